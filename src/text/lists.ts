@@ -1,0 +1,43 @@
+/** Code-unit order. Unlike `localeCompare`, it is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function earliest(times: (string | undefined)[]): string | undefined {
+  return times.filter((time) => time !== undefined).sort()[0];
+}
+
+export function latest(times: (string | undefined)[]): string | undefined {
+  return times
+    .filter((time) => time !== undefined)
+    .sort()
+    .at(-1);
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first items whose sizes add up to at most `room`, passing over any that is too large. */
+export function fitting<T>(items: Iterable<T>, room: number, sizeOf: (item: T) => number): T[] {
+  const taken: T[] = [];
+  let left = room;
+  for (const item of items) {
+    const size = sizeOf(item);
+    if (size > left) continue;
+    taken.push(item);
+    left -= size;
+  }
+  return taken;
+}
+
+export function chunks<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}

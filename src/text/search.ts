@@ -1,0 +1,28 @@
+import MiniSearch from 'minisearch';
+import { terms, Vocabulary } from './terms.ts';
+
+/** A query with a whole passage takes seconds; one with its rarest terms takes milliseconds. */
+const QUERY_TERMS = 12;
+
+/** Full-text search over any items. */
+export class Search<T> {
+  readonly vocabulary: Vocabulary;
+  readonly #items: T[];
+  readonly #index = new MiniSearch<{ id: number; text: string }>({ fields: ['text'], tokenize: terms });
+
+  constructor(items: T[], textOf: (item: T) => string) {
+    const texts = items.map(textOf);
+    this.#items = items;
+    this.vocabulary = new Vocabulary(texts);
+    this.#index.addAll(texts.map((text, id) => ({ id, text })));
+  }
+
+  /** Best first; equal scores keep the items' order. */
+  find(query: string): { item: T; score: number }[] {
+    const queries = this.vocabulary.mentions(query).slice(0, QUERY_TERMS);
+    return this.#index
+      .search(queries.join(' '), { tokenize: (text) => text.split(' ') })
+      .sort((a, b) => b.score - a.score || a.id - b.id)
+      .map(({ id, score }) => ({ item: this.#items[id] as T, score }));
+  }
+}

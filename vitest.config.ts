@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/corpus/**'],
+    setupFiles: ['test/support/isolate.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
