@@ -1,0 +1,121 @@
+import { posix } from 'node:path';
+import { groupBy } from '../text/lists.ts';
+import { field } from './header.ts';
+import { encodeAddress, type Link } from './links.ts';
+import { type Note, stem, withoutExtension } from './note.ts';
+
+export type Resolution =
+  | { kind: 'found'; path: string }
+  /** Broken as written, but only one note goes by that name. */
+  | { kind: 'misplaced'; path: string }
+  | { kind: 'ambiguous'; paths: string[] }
+  | { kind: 'missing' }
+  /** Out of the folder, or not a note: none of our business. */
+  | { kind: 'elsewhere' };
+
+/** A name without case, separators or `.md`. A separator between digits stays, so that 1-10 is not 11-0. */
+export function fold(name: string): string {
+  return withoutExtension(name)
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[-_\s]+/g, (gap, at, all) =>
+      /\d/.test(all.charAt(at - 1)) && /\d/.test(all.charAt(at + gap.length)) ? '-' : '',
+    );
+}
+
+/** Finds the note that a link means: by path, stem, `name`, alias, title, then the folded form of any of them. */
+export class Catalog {
+  readonly #files: Note[];
+  readonly #unread: ReadonlySet<string>;
+  readonly #paths: Set<string>;
+  readonly #byStem: Map<string, string[]>;
+  #byName?: { exact: Map<string, string[]>[]; folded: Map<string, string[]>[] };
+
+  constructor(files: Note[], unread: ReadonlySet<string>) {
+    const paths = [...files.map((file) => file.path), ...unread];
+    this.#files = files;
+    this.#unread = unread;
+    this.#paths = new Set(paths);
+    this.#byStem = groupBy(
+      paths.filter((path) => /\.md$/i.test(path)),
+      stem,
+    );
+  }
+
+  resolve(from: string, link: Pick<Link, 'form' | 'target'>): Resolution {
+    const { form, target } = link;
+    if (target === '') return { kind: 'found', path: from };
+    const beside = posix.join(posix.dirname(from), target);
+    const rooted = posix.normalize(target.replace(/^\/(?:.*\/)?memor(?:y|ies)\//, '').replace(/^\/+/, ''));
+    const exact = [beside, rooted].flatMap((path) => [`${path}.md`, path]).find((path) => this.#paths.has(path));
+    if (exact !== undefined) return { kind: 'found', path: exact };
+
+    const leaves = target.startsWith('/') || beside.split('/')[0] === '..' || this.#behindUnread(beside);
+    const looksLikeNote = form === 'wiki' || /\.md$/i.test(target) || /^\.\/.*[^/]$/.test(target);
+    if (leaves || !looksLikeNote || this.#isDirectory(form, beside)) return { kind: 'elsewhere' };
+
+    const named = form === 'wiki' ? this.#named(target) : [];
+    const paths = named.length > 0 ? named : this.#named(posix.basename(target));
+    const [path] = paths;
+    if (path === undefined) return { kind: 'missing' };
+    if (paths.length > 1) return { kind: 'ambiguous', paths };
+    return { kind: named.length > 0 ? 'found' : 'misplaced', path };
+  }
+
+  /** How a link of this form, standing in `from`, names the note at `path`. */
+  address(from: string, link: Pick<Link, 'form' | 'target'>, path: string): string {
+    if (link.form !== 'wiki') return encodeAddress(posix.relative(`/${posix.dirname(from)}`, `/${path}`));
+    const short = !link.target.includes('/') && this.#byStem.get(stem(path))?.length === 1;
+    return short ? stem(path) : withoutExtension(path);
+  }
+
+  #named(target: string): string[] {
+    const suffix = `/${withoutExtension(target)}`;
+    const byStem = this.#byStem.get(stem(target))?.filter((path) => withoutExtension(`/${path}`).endsWith(suffix));
+    if (byStem?.length) return byStem;
+    this.#byName ??= this.#nameTables();
+    const tables = [
+      ...this.#byName.exact.map((table) => table.get(target)),
+      ...this.#byName.folded.map((table) => table.get(fold(target))),
+    ];
+    return tables.find((paths) => paths !== undefined) ?? [];
+  }
+
+  #nameTables(): { exact: Map<string, string[]>[]; folded: Map<string, string[]>[] } {
+    const table = (
+      namesOf: (note: Note) => (string | undefined)[],
+      key: (name: string) => string,
+    ): Map<string, string[]> => {
+      const pairs = this.#files.flatMap((note) =>
+        [...new Set(namesOf(note).flatMap((name) => (name ? [key(name)] : [])))].map((name) => ({
+          name,
+          path: note.path,
+        })),
+      );
+      return new Map(
+        Array.from(
+          groupBy(pairs, (pair) => pair.name),
+          ([name, group]) => [name, group.map((pair) => pair.path)],
+        ),
+      );
+    };
+    const given = [
+      (note: Note) => [field(note.header, 'name')],
+      (note: Note) => note.aliases,
+      (note: Note) => [note.title],
+    ];
+    return {
+      exact: given.map((namesOf) => table(namesOf, String)),
+      folded: [(note: Note) => [note.path, stem(note.path)], ...given].map((namesOf) => table(namesOf, fold)),
+    };
+  }
+
+  #behindUnread(path: string): boolean {
+    const parent = posix.dirname(path);
+    return parent !== '.' && parent !== '/' && (this.#unread.has(parent) || this.#behindUnread(parent));
+  }
+
+  #isDirectory(form: Link['form'], path: string): boolean {
+    return form !== 'wiki' && !/\.md$/i.test(path) && this.#files.some((file) => file.path.startsWith(`${path}/`));
+  }
+}

@@ -1,0 +1,82 @@
+import matter from 'gray-matter';
+import { parse } from 'yaml';
+import type { Span } from '../text/spans.ts';
+
+/** A note's frontmatter. It is only ever read or spliced, never serialised again. */
+export interface Header {
+  /** Where the body starts: after the closing `---`, or after the BOM when there is no header. */
+  end: number;
+  /** Keys in lower case. Those under `metadata:` count as top-level ones. */
+  fields: Map<string, string | string[]>;
+  /** The header opens with `---` and never closes, so all of it is read as body. */
+  unclosed: boolean;
+}
+
+const OPENING = /^\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=[\s]*(?:#.*\s*)*(?:["']?[\w-]+["']?[ \t]*:|---))/;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![\s\S]))/m;
+const FIELD = /^([ \t]*)([\w-]+)[ \t]*:[ \t]*(.*?)[ \t]*\r?$/gm;
+const YAML_ONLY = {
+  engines: { yaml: (source: string): object => parse(source, { schema: 'failsafe', logLevel: 'error' }) },
+};
+
+export function readHeader(text: string): Header {
+  const opening = OPENING.exec(text)?.[0];
+  const closing = opening === undefined ? null : CLOSING.exec(text.slice(opening.length));
+  if (opening === undefined || !closing) {
+    return { end: text.startsWith('\ufeff') ? 1 : 0, fields: new Map(), unclosed: opening !== undefined };
+  }
+  const source = text.slice(opening.length, opening.length + closing.index);
+  return { end: opening.length + closing.index + closing[0].length, fields: readFields(source), unclosed: false };
+}
+
+function readFields(source: string): Header['fields'] {
+  const parsed = strictFields(source);
+  const fields: Header['fields'] = new Map(parsed);
+  // Agents write `description: see #88` and `description: a: b`. YAML cuts the one and rejects the other.
+  for (const [, indent, name = '', raw = ''] of source.matchAll(FIELD)) {
+    const key = name.toLowerCase();
+    const cutAtComment = !indent && key !== 'type' && key !== 'pinned' && /^[^"'[|>].* #/.test(raw);
+    if (raw && (parsed ? cutAtComment : !fields.has(key))) fields.set(key, raw.replace(/^(["'])(.*)\1$/, '$2'));
+  }
+  return fields;
+}
+
+function strictFields(source: string): Header['fields'] | undefined {
+  try {
+    // The delimiter is ours, so gray-matter never sees `---js`, which it would execute.
+    const { data } = matter(`---\n${source}---\n`, YAML_ONLY);
+    const entries = [
+      ...Object.entries(typeof data.metadata === 'object' ? data.metadata : {}),
+      ...Object.entries(data),
+    ];
+    return new Map(
+      entries.flatMap(([key, value]): [string, string | string[]][] => {
+        if (typeof value === 'string') return [[key.toLowerCase(), value.trim()]];
+        return Array.isArray(value) ? [[key.toLowerCase(), value.filter((item) => typeof item === 'string')]] : [];
+      }),
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+export function field(header: Header, key: string): string | undefined {
+  const value = header.fields.get(key);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Where a top-level field's value is written, with its quotes and continuation lines. */
+export function valueSpan(text: string, header: Header, key: string): Span | undefined {
+  const pattern = new RegExp(`^(${key}[ \\t]*:[ \\t]*)(.*(?:(?:\\r?\\n)+[ \\t]+\\S.*)*)`, 'im');
+  const match = pattern.exec(text.slice(0, header.end));
+  if (!match) return undefined;
+  const start = match.index + (match[1]?.length ?? 0);
+  return { start, end: start + (match[2]?.trimEnd().length ?? 0) };
+}
+
+/** Writes `value` in the style of `raw` where YAML reads that back, else double-quoted. */
+export function encodeLike(raw: string, value: string): string {
+  if (raw.startsWith("'")) return `'${value.replaceAll("'", "''")}'`;
+  const staysPlain = !/^["|>]/.test(raw) && strictFields(`key: ${value}\n`)?.get('key') === value;
+  return staysPlain ? value : JSON.stringify(value);
+}

@@ -1,0 +1,82 @@
+import { linesAround, type Span, textOf } from '../../text/spans.ts';
+import { clip, oneLine } from '../../text/wording.ts';
+import type { Folder } from '../folder.ts';
+import { field } from '../header.ts';
+import { linkedPath } from '../link-graph.ts';
+import { encodeAddress, type Link, scanLinks } from '../links.ts';
+import { type Note, stem } from '../note.ts';
+
+/** An index line that starts with a link, as in `- [Title](file.md) — hook`. Its span includes the line end. */
+export interface Entry extends Span {
+  file: Note;
+  link: Link;
+  hook: string;
+  /** The link is the only one on its line. */
+  plain: boolean;
+}
+
+const BEFORE_LINK = /^\ufeff?[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?[*_]{0,2}$/;
+const BEFORE_HOOK = /^[*_]{0,2}[ \t]*(?:[—–:-]+[ \t]*)?/;
+const ANY_LINK = /\[\[|\]\(|\]\[|https?:\/\//;
+const SHORT_HOOK = 100;
+const LONGEST_NEW_HOOK = 300;
+
+export function entriesOf(file: Note): Entry[] {
+  return file.links.flatMap((link) => {
+    const line = linesAround(file.text, link);
+    if (link.form === 'definition' || !BEFORE_LINK.test(file.text.slice(line.start, link.start))) return [];
+    const hook = file.text.slice(link.end, line.end).replace(BEFORE_HOOK, '').trim();
+    return [{ ...line, file, link, hook, plain: !ANY_LINK.test(hook) }];
+  });
+}
+
+/** Each note's entries, in the index and its pages. */
+export function entriesByNote(folder: Folder): Map<string, Entry[]> {
+  const entries = new Map<string, Entry[]>();
+  for (const entry of folder.indexFiles.flatMap(entriesOf)) {
+    const path = linkedPath(folder, { from: entry.file, link: entry.link });
+    if (path !== undefined) entries.set(path, [...(entries.get(path) ?? []), entry]);
+  }
+  return entries;
+}
+
+export function entryLine(entry: Entry): string {
+  return textOf(entry.file.text, entry).trimEnd();
+}
+
+export function newEntry(note: Note): string {
+  const name = oneLine(note.title ?? field(note.header, 'name') ?? stem(note.path));
+  const title = clip(asProse(name), 100).replace(/[[\]\\`<]/g, '\\$&');
+  const summary = asProse(note.summary);
+  const hook = summary.length > LONGEST_NEW_HOOK ? shortHook(summary) : summary;
+  return `- [${title}](${encodeAddress(note.path)})${hook && ` — ${hook}`}`;
+}
+
+/** The entry with only the start of its hook. */
+export function shortEntry(entry: Entry): string {
+  const line = entryLine(entry);
+  return (line.slice(0, line.length - entry.hook.length) + shortHook(asProse(entry.hook))).trimEnd();
+}
+
+/** Text that is safe to repeat in the index: links become their labels, and nothing is left open. */
+function asProse(text: string): string {
+  const unlinked = scanLinks(text).reduceRight(
+    (rest, link) => rest.slice(0, link.start) + link.label + rest.slice(link.end),
+    text,
+  );
+  return balanced(unlinked.replaceAll('<!--', '<!‐‐'));
+}
+
+function shortHook(hook: string): string {
+  if (hook.length <= SHORT_HOOK) return hook;
+  const start = clip(hook, SHORT_HOOK).slice(0, -1);
+  const clause = /^.{30,}(?=[.;:,] | [—–(]|[。、;])/u.exec(start) ?? /^.{30,}(?= )/u.exec(start);
+  return `${balanced((clause?.[0] ?? start).replace(/ ?\([^)]*$/, '')).trimEnd()} …`;
+}
+
+function balanced(text: string): string {
+  return ['`', '**'].reduce(
+    (rest, mark) => (rest.split(mark).length % 2 === 0 ? rest.replaceAll(mark, '') : rest),
+    text,
+  );
+}

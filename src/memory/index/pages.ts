@@ -1,0 +1,122 @@
+import { lineEnd, textOf, withLineEnds } from '../../text/spans.ts';
+import type { Block } from '../blocks.ts';
+import { type Edit, replacements } from '../edits.ts';
+import type { Folder } from '../folder.ts';
+import { Note, PAGE_MARK } from '../note.ts';
+import { appendLines } from './append.ts';
+
+/** Pages stand beside the index, so that the links that move into them still resolve. */
+export interface PageKind {
+  stem: string;
+  title: string;
+  hook: string;
+}
+
+export const DETAILS: PageKind = {
+  stem: 'MEMORY-details',
+  title: 'Index details',
+  hook: 'the full text of the entries that end in …',
+};
+
+export const MORE: PageKind = {
+  stem: 'MEMORY-more',
+  title: 'Index, continued',
+  hook: 'entries and sections that did not fit',
+};
+
+/** Small enough for an agent to read in one go. */
+const PAGE_BYTES = 40_000;
+
+/** The pages of a kind that exist, then the names free for more. */
+function* pagePaths(folder: Folder, kind: PageKind): Generator<string, never> {
+  const taken = new Set([...folder.unread, ...folder.notes.map((note) => note.path)].map((path) => path.toLowerCase()));
+  for (let n = 1; ; n++) {
+    const path = `${kind.stem}${n > 1 ? `-${n}` : ''}.md`;
+    if (!taken.has(path.toLowerCase())) yield path;
+  }
+}
+
+export function firstPage(folder: Folder, kind: PageKind): string {
+  return pagePaths(folder, kind).next().value;
+}
+
+export function pointerLine(kind: PageKind, path: string): string {
+  return `- [${kind.title}](${path}) — ${kind.hook}`;
+}
+
+/** Appends blocks of the index, verbatim and under their headings, to the pages of a kind. The first page links to the others. */
+export function moveToPages(
+  folder: Folder,
+  index: Note,
+  kind: PageKind,
+  all: Block[],
+  moving: (block: Block) => boolean,
+): Edit[] {
+  const eol = lineEnd(index.text);
+  const paths = pagePaths(folder, kind);
+  const additions = new Map<string, string>();
+  const first = paths.next().value;
+  let path = first;
+  let used = Buffer.byteLength(folder.get(path)?.text ?? '');
+  let shown: Block[] = [];
+
+  all.forEach((block, i) => {
+    if (!moving(block)) return;
+    const bytes = Buffer.byteLength(textOf(index.text, block));
+    while (used > 0 && used + bytes > PAGE_BYTES && block.kind !== 'heading') {
+      path = paths.next().value;
+      used = Buffer.byteLength(folder.get(path)?.text ?? '');
+      shown = [];
+    }
+    let text = '';
+    for (const part of [...block.parents.filter((parent) => !shown.includes(parent) && !isTitle(all, parent)), block]) {
+      const apart =
+        part.kind === 'heading' || part.kind === 'table-head' || (part === block && all[i - 1]?.kind === 'blank');
+      text += (apart ? eol : '') + textOf(index.text, part).replace(/(?<!\n)$/, eol);
+    }
+    text += definitionsUsed(index, all, block, moving)
+      .map((definition) => eol + definition + eol)
+      .join('');
+    shown = [...block.parents, block];
+    additions.set(path, (additions.get(path) ?? '') + text);
+    used += Buffer.byteLength(text);
+  });
+
+  const continuations = [...additions.keys()].filter((added) => added !== first && !folder.get(added));
+  if (continuations.length > 0) {
+    const links = continuations.map((added) => `- [${kind.title}: ${added}](${added})${eol}`).join('');
+    additions.set(first, eol + links + (additions.get(first) ?? ''));
+  }
+  return [...additions].flatMap(([target, text]): Edit[] => {
+    const page = folder.get(target) ?? new Note(target, withLineEnds(blankPage(kind, target), eol));
+    const addition = appendLines(page, text.replace(/^\r?\n/, ''));
+    return folder.get(target)
+      ? replacements(target, page.text, [addition])
+      : [{ op: 'create', path: target, text: page.text + addition.text }];
+  });
+}
+
+function isTitle(all: Block[], block: Block): boolean {
+  return block.depth === 1 && block === all.find((other) => other.kind === 'heading');
+}
+
+/** Reference links work only in the file that defines them. */
+function definitionsUsed(index: Note, all: Block[], block: Block, moving: (block: Block) => boolean): string[] {
+  if (!index.text.includes(']:')) return [];
+  const source = textOf(index.text, block).toLowerCase();
+  return all
+    .filter((other) => other.kind === 'definition' && !moving(other))
+    .map((definition) => textOf(index.text, definition).trim())
+    .filter((definition) => source.includes(definition.slice(0, definition.indexOf(']') + 1).toLowerCase()));
+}
+
+function blankPage(kind: PageKind, path: string): string {
+  const description = `Part of MEMORY.md, with ${kind.hook}`;
+  const header = [
+    `name: ${path.slice(0, -3)}`,
+    `description: ${description}`,
+    'type: reference',
+    `${PAGE_MARK.key}: ${PAGE_MARK.value}`,
+  ];
+  return `---\n${header.join('\n')}\n---\n# ${kind.title}\n`;
+}

@@ -1,0 +1,59 @@
+import type { Resolution } from './catalog.ts';
+import type { Folder } from './folder.ts';
+import { hasFragment } from './headings.ts';
+import type { Link } from './links.ts';
+import type { Note } from './note.ts';
+
+export interface PlacedLink {
+  from: Note;
+  link: Link;
+}
+
+/** A link whose note is missing, misplaced or ambiguous, or was found without the heading. */
+export interface BrokenLink extends PlacedLink {
+  resolution: Exclude<Resolution, { kind: 'elsewhere' }>;
+}
+
+export function brokenLinks(folder: Folder): BrokenLink[] {
+  return folder.files.flatMap((from) =>
+    from.linkCandidates.flatMap((link) => {
+      const resolution = folder.catalog.resolve(from.path, link);
+      if (resolution.kind === 'elsewhere') return [];
+      const target = resolution.kind === 'found' ? folder.get(resolution.path) : undefined;
+      const works =
+        resolution.kind === 'found' && (!target || !link.heading || hasFragment(folder, target, link.heading));
+      return !works && from.isLink(link) ? [{ from, link, resolution }] : [];
+    }),
+  );
+}
+
+export function linkedPath(folder: Folder, { from, link }: PlacedLink): string | undefined {
+  const resolution = folder.catalog.resolve(from.path, link);
+  return resolution.kind === 'found' ? resolution.path : undefined;
+}
+
+/** The links that lead to each of `paths` from other files. */
+export function inboundLinks(folder: Folder, paths: string[]): Map<string, PlacedLink[]> {
+  const inbound = new Map(paths.map((path): [string, PlacedLink[]] => [path, []]));
+  if (paths.length === 0) return inbound;
+  for (const from of folder.files) {
+    for (const link of from.linkCandidates) {
+      const path = linkedPath(folder, { from, link });
+      const links = path === undefined || path === from.path ? undefined : inbound.get(path);
+      if (links && from.isLink(link)) links.push({ from, link });
+    }
+  }
+  return inbound;
+}
+
+/** Notes and index pages that no chain of links from the index leads to. */
+export function unreachable(folder: Folder): Note[] {
+  const reached = new Set(folder.index ? [folder.index] : []);
+  for (const from of reached) {
+    for (const link of from.linkCandidates) {
+      const next = folder.get(linkedPath(folder, { from, link }) ?? '');
+      if (next && !reached.has(next) && from.isLink(link)) reached.add(next);
+    }
+  }
+  return folder.files.filter((file) => !reached.has(file) && (file.role === 'note' || file.role === 'page'));
+}

@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import type { Span, Splice } from '../text/spans.ts';
+
+/** A link that points into the memory folder. Its span covers all of its source. */
+export interface Link extends Span {
+  form: 'wiki' | 'inline' | 'definition';
+  /** The note as named, percent-decoded. Empty for a heading of the same note. */
+  target: string;
+  heading?: string;
+  /** What a reader sees. */
+  label: string;
+  /** The target and its `#heading`, as written. */
+  address: Span;
+}
+
+const WIKI = /(?<!\\)!?\[\[([^[\]|\n]{1,300}?)(?:\\?\|((?:[^[\]\n]|\[[^[\]\n]{0,100}\]){0,500}))?\]\](?!\()/dg;
+const INLINE =
+  /(?<!\\)!?\[((?:[^[\]\\]|\\.|\[[^[\]\n]{0,200}\]){0,500})\]\([ \t]*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}|[^\n()"]{1,300}\.md(?:#[^\s()]{0,200})?))(?:[ \t]+(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'))?[ \t]*\)/dg;
+const DEFINITION =
+  /^ {0,3}\[([^\]^\n][^\]\n]{0,200})\]:[ \t]*(?:<([^<>\n]+)>|(\S+))(?:[ \t]+["'(].*)?[ \t]*(?=\r?$)/dgm;
+
+const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:(?!\s)|\/\/|~\/)/i;
+const ATTACHMENT = /\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|mov|wav|canvas|csv|json|txt|zip)$/i;
+/** Shell tests, nested lists and POSIX classes, when they stand outside code. */
+const NOT_A_NAME = /^\s+[-$"!].*\s$|^:\w+:$|^[\d\s,.-]*,[\d\s,.-]*$|^["']/;
+
+/** Everything from `from` on that is written like a link, even inside code. */
+export function scanLinks(text: string, from = 0): Link[] {
+  const links: Link[] = [];
+  const collect = (form: Link['form'], pattern: RegExp): void => {
+    for (const match of text.matchAll(pattern)) {
+      const link = toLink(form, match);
+      if (link && link.start >= from) links.push(link);
+    }
+  };
+  if (text.includes('[[')) collect('wiki', WIKI);
+  if (text.includes('](')) collect('inline', INLINE);
+  if (text.includes(']:')) collect('definition', DEFINITION);
+  return links.sort((a, b) => a.start - b.start);
+}
+
+function toLink(form: Link['form'], match: RegExpExecArray): Link | undefined {
+  const group = form === 'wiki' ? 1 : match[2] === undefined ? 3 : 2;
+  const written = match[group] ?? '';
+  const [start, end] = match.indices?.[group] ?? [0, 0];
+  const [name = '', ...fragments] = (form === 'wiki' ? written : percentDecode(written)).split('#');
+  const target = name.trim();
+  const heading = fragments.join('#').trim() || undefined;
+  const pointsAtNote =
+    form === 'wiki'
+      ? !NOT_A_NAME.test(written) && !ATTACHMENT.test(target) && !target.includes('://')
+      : !EXTERNAL.test(target) && (target === '' || /\.md$/i.test(target) || posix.extname(target) === '');
+  if (!pointsAtNote || (target === '' && heading === undefined)) return undefined;
+  const label = (form === 'wiki' ? (match[2] ?? written) : match[1]) ?? '';
+  return {
+    form,
+    target,
+    heading,
+    label,
+    start: match.index,
+    end: match.index + match[0].length,
+    address: { start, end },
+  };
+}
+
+function percentDecode(address: string): string {
+  try {
+    return decodeURIComponent(address);
+  } catch {
+    return address;
+  }
+}
+
+export function encodeAddress(path: string): string {
+  const encoded = path.replace(/[\s%()<>#[\]\\`]/gu, (char) =>
+    Array.from(Buffer.from(char), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''),
+  );
+  return EXTERNAL.test(encoded) ? `./${encoded}` : encoded;
+}
+
+/** Gives a link another address. Its form, label and title stay. */
+export function readdress(text: string, link: Link, address: string): Splice {
+  const source = text.slice(link.start, link.address.start) + address + text.slice(link.address.end, link.end);
+  return { start: link.start, end: link.end, text: source };
+}

@@ -1,0 +1,56 @@
+import { distance } from 'fastest-levenshtein';
+import { fold } from './catalog.ts';
+
+const words = (name: string): string[] => name.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? [];
+const digits = (name: string): string => (name.match(/\d+/g) ?? []).join('.');
+const sortedLetters = (word: string): string => [...word].sort().join('');
+
+/** A name that a link could have meant, with the forms that comparisons need. */
+export interface Name<T> {
+  item: T;
+  folded: string;
+  words: string[];
+  digits: string;
+}
+
+export function toName<T>(text: string, item: T): Name<T> {
+  return { item, folded: fold(text), words: words(text), digits: digits(text) };
+}
+
+/** Names that `wanted` is a slip of one or two letters from, or the start of. More than one makes a link ambiguous. */
+export function rivals<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
+  const startsWithWanted = (name: Name<T>): boolean =>
+    wanted.words.length > 0 && wanted.words.every((word, i) => name.words[i] === word);
+  const near = (name: Name<T>): boolean =>
+    name.digits === wanted.digits &&
+    Math.abs(name.folded.length - wanted.folded.length) <= 2 &&
+    distance(name.folded, wanted.folded) <= (wanted.folded.length < 5 ? 1 : 2);
+  return names.filter((name) => near(name) || startsWithWanted(name));
+}
+
+/** Whether the difference can only be a typing slip. In a short word (`eu`, `us`) one letter is the whole meaning. */
+export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
+  const edits = distance(wanted.folded, name.folded);
+  if (wanted.digits !== name.digits || edits > 2) return false;
+  if (wanted.words.length !== name.words.length)
+    return edits <= 1 && name.words.every((word) => word.length > 1) && wanted.words.every((word) => word.length > 1);
+  return wanted.words.every((word, i) => {
+    const other = name.words[i] ?? '';
+    const length = Math.max(word.length, other.length);
+    const reversesMeaning =
+      [`un${word}`, `de${word}`, `re${word}`].includes(other) ||
+      [`un${other}`, `de${other}`, `re${other}`].includes(word);
+    if (word === other) return true;
+    if (length < 4 || reversesMeaning) return false;
+    return (
+      distance(word, other) === 1 ||
+      sortedLetters(word) === sortedLetters(other) ||
+      (length >= 7 && word[0] === other[0])
+    );
+  });
+}
+
+/** From 0 to 1. */
+export function similarity(a: Name<unknown>, b: Name<unknown>): number {
+  return 1 - distance(a.folded, b.folded) / Math.max(a.folded.length, b.folded.length, 1);
+}

@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import { overlap } from '../text/spans.ts';
+import { oneLine } from '../text/wording.ts';
+import { field, type Header, readHeader } from './header.ts';
+import { type Link, scanLinks } from './links.ts';
+import { type Outline, readOutline } from './outline.ts';
+
+export const INDEX_NAME = 'MEMORY.md';
+export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
+
+/**
+ * - `index`: MEMORY.md.
+ * - `page`: what overflowed from the index.
+ * - `rules`: written by people, so never changed.
+ */
+export type Role = 'note' | 'index' | 'page' | 'rules';
+
+const RULE_FILE = /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS)\.md$/;
+const MAY_HOLD_LITERALS = /`|~~~|<(?:!--|pre|code|script|style)|(?: {4}|\t).*(?:\[\[|\]\(|\]:)/i;
+
+/** One Markdown file of a memory folder. Immutable; each view of it is worked out once, when first needed. */
+export class Note {
+  /** Relative to the memory folder, with forward slashes. */
+  readonly path: string;
+  /** Exactly as on disk, BOM and line ends included. */
+  readonly text: string;
+  #header?: Header;
+  #outline?: Outline;
+  #candidates?: Link[];
+  #plain?: boolean;
+
+  constructor(path: string, text: string) {
+    this.path = path;
+    this.text = text;
+  }
+
+  get header(): Header {
+    this.#header ??= readHeader(this.text);
+    return this.#header;
+  }
+
+  get outline(): Outline {
+    this.#outline ??= readOutline(this.text, this.header.end);
+    return this.#outline;
+  }
+
+  /** Cheap, and may include text in code. Confirm with `isLink` before acting on one. */
+  get linkCandidates(): Link[] {
+    this.#candidates ??= scanLinks(this.text, this.header.end);
+    return this.#candidates;
+  }
+
+  get links(): Link[] {
+    return this.linkCandidates.filter((link) => this.isLink(link));
+  }
+
+  isLink(candidate: Link): boolean {
+    this.#plain ??= !MAY_HOLD_LITERALS.test(this.text);
+    return this.#plain || !this.outline.literals.some((literal) => overlap(literal, candidate.address));
+  }
+
+  get role(): Role {
+    if (isIndexPath(this.path)) return 'index';
+    if (RULE_FILE.test(this.path)) return 'rules';
+    return field(this.header, PAGE_MARK.key) === PAGE_MARK.value ? 'page' : 'note';
+  }
+
+  get body(): string {
+    return this.text.slice(this.header.end);
+  }
+
+  get description(): string | undefined {
+    return field(this.header, 'description');
+  }
+
+  get type(): string | undefined {
+    return field(this.header, 'type')?.toLowerCase();
+  }
+
+  /** Its text is never changed. */
+  get pinned(): boolean {
+    return this.role === 'rules' || /^(?:true|yes|on)\b/i.test(field(this.header, 'pinned') ?? '');
+  }
+
+  /** It records who the user is or what they asked for. */
+  get personal(): boolean {
+    return this.type === 'user' || this.type === 'feedback';
+  }
+
+  get aliases(): string[] {
+    return ['aliases', 'alias'].flatMap((key) => this.header.fields.get(key) ?? []);
+  }
+
+  get title(): string | undefined {
+    return field(this.header, 'title') ?? /^\s*# +(.+)/.exec(this.body)?.[1]?.trim();
+  }
+
+  /** The description, else the first line of prose. */
+  get summary(): string {
+    const prose = /^(?![#|<>]|---|```|~~~)[ \t]*(?:[-*+] +)?(.*[\p{L}\p{N}].*)/mu;
+    return oneLine(this.description ?? prose.exec(this.body)?.[1] ?? '');
+  }
+}
+
+export function isIndexPath(path: string): boolean {
+  return path.toLowerCase() === INDEX_NAME.toLowerCase();
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(/\.md$/i, '');
+}
+
+export function stem(path: string): string {
+  return withoutExtension(posix.basename(path));
+}

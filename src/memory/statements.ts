@@ -1,0 +1,53 @@
+import { overlap, type Span, splice, textOf } from '../text/spans.ts';
+import { blocksOf } from './blocks.ts';
+import type { Note } from './note.ts';
+
+const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
+const MARKER = /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?/;
+
+/** A note's body as the smallest parts that say something: sentences, table rows and code blocks. Headings are none. */
+export function statementsOf(note: Note): Span[] {
+  return blocksOf(note).flatMap((block) => {
+    if (block.kind !== 'item' && block.kind !== 'text') return [];
+    const source = textOf(note.text, block).trimEnd();
+    const start = block.start + (MARKER.exec(source)?.[0].length ?? 0);
+    const end = block.start + source.length;
+    if (/^\s*\||```|~~~/.test(source)) return [{ start, end }];
+
+    const unsplittable = [...note.outline.literals, ...note.linkCandidates].filter((span) => overlap(span, block));
+    const breaks = Array.from(
+      sentences.segment(note.text.slice(start, end).replace(/[\r\n]/g, ' ')),
+      (part) => start + part.index,
+    ).filter((at) => at === start || !unsplittable.some((span) => span.start < at && at < span.end));
+    return breaks.map((at, i) => ({ start: at, end: breaks[i + 1] ?? end }));
+  });
+}
+
+/** The body without some of its statements, and without the headings and bullets that this leaves empty. */
+export function bodyWithout(note: Note, dropped: Span[]): string {
+  const blocks = blocksOf(note).filter((block) => block.kind !== 'header');
+  const texts = blocks.map((block) => {
+    const inside = dropped.filter((span) => overlap(span, block));
+    const rest = splice(
+      textOf(note.text, block),
+      inside.map((span) => ({ start: span.start - block.start, end: span.end - block.start, text: '' })),
+    );
+    if (inside.length === 0) return rest;
+    return rest.replace(MARKER, '').trim() === '' ? '' : rest.replace(/[ \t]+(?=\r?\n?$)/, '');
+  });
+  const said = blocks.filter((block, i) => texts[i] !== '' && !['blank', 'heading', 'table-head'].includes(block.kind));
+  const needed = new Set(said.flatMap((block) => block.parents));
+  const emptied = new Set(blocks.filter((_, i) => texts[i] === '').flatMap((block) => block.parents));
+
+  return blocks
+    .map((block, i) => {
+      if (block.kind === 'item') return needed.has(block) ? textOf(note.text, block) : texts[i];
+      return (block.kind === 'heading' || block.kind === 'table-head') && emptied.has(block) && !needed.has(block)
+        ? ''
+        : texts[i];
+    })
+    .join('')
+    .replace(/(\r?\n){3,}(?![^`]*```)/g, '$1$1')
+    .replace(/^(?:\r?\n)+/, '')
+    .trimEnd();
+}
