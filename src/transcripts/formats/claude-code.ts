@@ -1,0 +1,87 @@
+import { blocksOf, plainText, speech, toolParts, withoutInjections } from './content.ts';
+import { asObject, asString, type Format, type JsonObject, type Part } from './format.ts';
+
+const INJECTED =
+  /^(?:<(?:teammate-message|task-notification|local-command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)\b|\[Request interrupted|Implement the following plan|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message)/;
+const HUMAN_ORIGINS = new Set([undefined, 'human', 'cli']);
+const REJECTION =
+  /^(?:The user doesn't want to proceed|Permission (?:for|to) [^\n]* (?:denied|rejected))[\s\S]*?the user said:\s*([\s\S]*)/;
+const WITHOUT_SESSION = new Set(['summary', 'file-history-snapshot']);
+
+export const claudeCode: Format = {
+  name: 'Claude Code',
+
+  recognises(record) {
+    const type = asString(record.type);
+    if (type === undefined || 'role' in record) return false;
+    return (
+      'sessionId' in record || WITHOUT_SESSION.has(type) || (/^(?:user|assistant)$/.test(type) && 'message' in record)
+    );
+  },
+
+  read(record) {
+    const parts = partsOf(record);
+    if (typeof parts === 'string') return parts;
+    if (parts.length === 0) return record.type === 'assistant' ? 'thinking' : 'injected text';
+    return [{ parts, uuid: asString(record.uuid), session: asString(record.sessionId), timestamp: record.timestamp }];
+  },
+};
+
+function partsOf(record: JsonObject): Part[] | string {
+  const message = asObject(record.message);
+  if (record.type === 'attachment') return typedMidTurn(record) ?? 'attachment records';
+  if (record.type !== 'user' && record.type !== 'assistant') {
+    return `${/^[\w-]{1,40}$/.exec(asString(record.type) ?? '')?.[0] ?? 'untyped'} records`;
+  }
+  if (record.isCompactSummary || record.isMeta) return 'injected text';
+  if (message?.model === '<synthetic>' || record.isApiErrorMessage) return 'generated notices';
+
+  return blocksOf(message?.content).flatMap((block) => {
+    const text = block.type === 'text' ? asString(block.text) : undefined;
+    if (text === undefined) return toolParts(block).flatMap((part) => withHiddenSpeech(record, part));
+    if (record.type === 'assistant') return speech('agent', text);
+    return byHuman(record) ? typed(text) : [];
+  });
+}
+
+/** In a sidechain, the "user" is the parent agent. */
+function byHuman(source: JsonObject): boolean {
+  return !source.isSidechain && !source.isMeta && HUMAN_ORIGINS.has(asString(asObject(source.origin)?.kind));
+}
+
+function typed(raw: string): Part[] {
+  const text = withoutInjections(raw).trim();
+  const tag = (name: string): string => new RegExp(`<${name}>([\\s\\S]*?)</${name}>`).exec(text)?.[1] ?? '';
+  if (INJECTED.test(text)) return [];
+  if (text.startsWith('<command-')) return speech('human', tag('command-args'));
+  if (text.startsWith('<bash-input>'))
+    return [{ kind: 'call', id: 'shell', tool: 'Bash', input: { command: tag('bash-input') } }];
+  if (text.startsWith('<bash-std')) {
+    return [
+      { kind: 'result', id: 'shell', text: `${tag('bash-stdout')}\n${tag('bash-stderr')}`.trim(), failed: false },
+    ];
+  }
+  return speech('human', text);
+}
+
+function typedMidTurn(record: JsonObject): Part[] | undefined {
+  const attachment = asObject(record.attachment);
+  if (attachment?.type !== 'queued_command' || attachment.commandMode !== 'prompt') return undefined;
+  return byHuman(record) && byHuman(attachment) ? typed(plainText(attachment.prompt)) : [];
+}
+
+/** An answer to the agent's question, and the reason given for rejecting a call, arrive as tool results. */
+function withHiddenSpeech(record: JsonObject, part: Part): Part[] {
+  if (part.kind !== 'result') return [part];
+  const closed: Part = { ...part, text: '', failed: false };
+  const said = part.failed ? REJECTION.exec(part.text)?.[1] : undefined;
+  if (said !== undefined) return [closed, ...speech('human', said)];
+
+  const answers = asObject(asObject(record.toolUseResult)?.answers);
+  if (!answers) return [part];
+  const exchanges = Object.entries(answers).flatMap(([question, answer]) => [
+    ...speech('agent', question),
+    ...speech('human', [answer].flat().join(', ')),
+  ]);
+  return [closed, ...exchanges];
+}

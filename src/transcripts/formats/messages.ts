@@ -1,0 +1,35 @@
+import { blocksOf, speech, toolParts, withoutInjections } from './content.ts';
+import { asString, type Format, type JsonObject, type Message, objectsIn } from './format.ts';
+
+const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
+  ['user', 'human'],
+  ['human', 'human'],
+  ['assistant', 'agent'],
+]);
+
+/** `{role, content}` objects, as an application on the Messages API keeps them. */
+export const messages: Format = {
+  name: 'Messages',
+
+  recognises(record) {
+    return listed(record).some((message) => typeof message.role === 'string' && 'content' in message);
+  },
+
+  read(record) {
+    const read = listed(record).flatMap((message) => toMessage(message, record.timestamp) ?? []);
+    return read.length > 0 ? read : 'records with no user or assistant text';
+  },
+};
+
+function listed(record: JsonObject): JsonObject[] {
+  return Array.isArray(record.messages) ? objectsIn(record.messages) : [record];
+}
+
+function toMessage(message: JsonObject, conversationTime: unknown): Message | undefined {
+  const speaker = SPEAKERS.get(asString(message.role)?.trim().toLowerCase());
+  if (!speaker) return undefined;
+  const parts = blocksOf(message.content).flatMap((block) =>
+    block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
+  );
+  return parts.length > 0 ? { parts, timestamp: message.timestamp ?? conversationTime } : undefined;
+}

@@ -1,0 +1,71 @@
+import { asString, type JsonObject, objectsIn } from './formats/format.ts';
+
+/** What a tool call did to a note. It dates the note or counts as a read; it is never evidence. */
+export type Action =
+  | { kind: 'read'; note: string }
+  /** `replaced` is undefined when the whole file was written. */
+  | { kind: 'write'; note: string; text: string; replaced?: string }
+  | { kind: 'rename'; note: string; to: string };
+
+export type Access = Action & { id: string; session: string; time: string | undefined };
+
+const MEMORY_FOLDER = /(?:^|\/)memor(?:y|ies)(?:\/|$)/g;
+const CERTAINLY_MEMORY = /^\/memories(?:\/|$)|\/projects\/[^/]+\/memory(?:\/|$)|(?:^|\/)MEMORY\.md$/;
+const SHELL_WORD = /"([^"]*)"|'([^']*)'|([^\s;|&<>()]+)/g;
+
+/**
+ * The actions of a call that touches the memory, or undefined for any other call. The logged path is the one
+ * on the machine that wrote the log, so a note is known by the part after `memory/` or `memories/`.
+ */
+export function memoryActions(tool: string, input: JsonObject, folder: string): Action[] | undefined {
+  const command = tool === 'memory' ? undefined : asString(input.command);
+  if (command !== undefined)
+    return command.includes(folder) || /memor/i.test(command) ? shellActions(command, folder) : undefined;
+
+  const note = noteAt(asString(input.file_path ?? input.path ?? input.old_path) ?? '', folder);
+  if (note === undefined) return tool === 'memory' ? [] : undefined;
+  const to = noteAt(asString(input.new_path) ?? '', folder);
+  if (to) return [{ kind: 'rename', note, to }];
+
+  const edits = Array.isArray(input.edits) ? objectsIn(input.edits) : [input];
+  const writes = edits.flatMap((edit): Action[] => {
+    const whole = asString(edit.content ?? edit.file_text);
+    const text = asString(edit.new_string ?? edit.new_str ?? edit.insert_text);
+    if (whole !== undefined) return [{ kind: 'write', note, text: whole }];
+    return text === undefined
+      ? []
+      : [{ kind: 'write', note, text, replaced: asString(edit.old_string ?? edit.old_str) ?? '' }];
+  });
+  const reads = note !== '' && (/^(?:read|view)/i.test(tool) || input.command === 'view');
+  return reads ? [{ kind: 'read', note }] : writes;
+}
+
+function shellActions(command: string, folder: string): Action[] | undefined {
+  const actions: Action[] = [];
+  let touches = false;
+  let inside = false;
+  for (const step of command.split(/&&|\|\||[;|\n]/)) {
+    const words = Array.from(step.matchAll(SHELL_WORD), (match) => match[1] ?? match[2] ?? match[3] ?? '');
+    const paths = words.flatMap((word) => noteAt(word, folder) ?? (inside && /^[^/].*\.md$/.test(word) ? word : []));
+    const notes = paths.filter((path) => path !== '' && !path.includes('*'));
+    const [note, to] = notes;
+    const program = words[0] === 'git' ? words[1] : words[0];
+    touches ||= paths.length > 0;
+    if (program === 'cd') inside = paths.length > 0;
+    else if (program === 'mv' && note && to && notes.length === 2) actions.push({ kind: 'rename', note, to });
+    else if (note && (program === 'tee' || />>?\s*\S*\.md/.test(step)))
+      actions.push({ kind: 'write', note: notes.at(-1) ?? note, text: command, replaced: '' });
+    else if (/^(?:cat|head|tail|less|bat)$/.test(program ?? ''))
+      actions.push(...notes.map((path): Action => ({ kind: 'read', note: path })));
+  }
+  return touches ? actions : undefined;
+}
+
+/** The note's path within the memory; empty for the folder itself. A project's own `src/memory/cache.ts` is neither. */
+function noteAt(logged: string, folder: string): string | undefined {
+  const path = logged.replaceAll('\\', '/');
+  if (`${path}/`.startsWith(`${folder}/`)) return path.slice(folder.length + 1);
+  const last = [...path.matchAll(MEMORY_FOLDER)].at(-1);
+  const rest = last ? path.slice(last.index + last[0].length) : path.slice(path.lastIndexOf('/') + 1);
+  return CERTAINLY_MEMORY.test(path) || (last && /\.md$/i.test(rest)) ? rest : undefined;
+}

@@ -1,0 +1,90 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
+/** A place between two records. */
+export interface Position {
+  offset: number;
+  /** Line ends before the offset. */
+  lines: number;
+}
+
+/** A stretch of a log: one JSON value, or something to skip. Together they cover every byte. */
+export interface LogRecord {
+  value?: unknown;
+  skip?: string;
+  line: number;
+  bytes: number;
+  end: Position;
+}
+
+export const NOT_JSON = 'lines that are not JSON';
+export const TOO_LONG = 'lines over 64 MB';
+const LONGEST_RECORD = 64 * 2 ** 20;
+const CHUNK = 2 ** 20;
+const NEWLINE = 0x0a;
+
+export function readRange(path: string, start: number, end: number): Buffer {
+  const fd = openSync(path, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(Math.max(0, end - start));
+    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function* chunksOf(path: string, start: number, end: number): Generator<Buffer> {
+  for (let offset = start; offset < end; ) {
+    const chunk = readRange(path, offset, Math.min(end, offset + CHUNK));
+    if (chunk.length === 0) return;
+    yield chunk;
+    offset += chunk.length;
+  }
+}
+
+/** Collects a record that spans chunks. Past the limit it only counts. */
+export class Pending {
+  bytes = 0;
+  #pieces: Buffer[] = [];
+
+  add(piece: Buffer): void {
+    this.bytes += piece.length;
+    if (this.bytes > LONGEST_RECORD) this.#pieces = [];
+    else this.#pieces.push(piece);
+  }
+
+  take(): Pick<LogRecord, 'value' | 'skip'> {
+    const [only] = this.#pieces;
+    const source = (this.#pieces.length === 1 && only ? only : Buffer.concat(this.#pieces)).toString().trim();
+    const tooLong = this.bytes > LONGEST_RECORD;
+    this.#pieces = [];
+    this.bytes = 0;
+    if (source === '') return { skip: tooLong ? TOO_LONG : 'blank lines' };
+    try {
+      return { value: JSON.parse(source) };
+    } catch {
+      return { skip: NOT_JSON };
+    }
+  }
+}
+
+/** The lines of a JSONL file. A last line that is half written is left for the next reading. */
+export function* jsonLines(path: string, from: Position, size: number): Generator<LogRecord> {
+  const pending = new Pending();
+  let { offset, lines } = from;
+  for (const chunk of chunksOf(path, offset, size)) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, start) + 1) {
+      pending.add(chunk.subarray(start, end));
+      const { bytes } = pending;
+      start = end;
+      offset += bytes;
+      lines++;
+      const { value, skip } = pending.take();
+      yield { value, skip, line: lines, bytes, end: { offset, lines } };
+    }
+    if (start < chunk.length) pending.add(chunk.subarray(start));
+  }
+  const { bytes } = pending;
+  const last = pending.take();
+  if (typeof last.value === 'object') yield { ...last, line: lines + 1, bytes, end: { offset: offset + bytes, lines } };
+}
