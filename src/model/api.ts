@@ -1,0 +1,103 @@
+import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import { errorMessage } from '../errors.ts';
+import { clip } from '../text/wording.ts';
+import { NO_TOKENS } from './prices.ts';
+import { messageSchema, tokensOf, toReply } from './reply.ts';
+import type { Halt, Transport } from './transport.ts';
+
+export interface ApiAccess {
+  apiKey: string;
+  baseUrl?: string | undefined;
+}
+
+export interface CallLimits {
+  /** For one request with its retries. The SDK obeys any `retry-after`, however long. */
+  deadlineMs?: number;
+  retries?: number;
+  signal?: AbortSignal | undefined;
+}
+
+const DEADLINE_MS = 600_000;
+const IDLE_MS = 120_000;
+
+/** The explicit key and null token keep the SDK from looking for other credentials on the machine. */
+export function createClient({ apiKey, baseUrl }: ApiAccess): Anthropic {
+  return new Anthropic({
+    apiKey,
+    authToken: null,
+    baseURL: baseUrl ?? null,
+    streamIdleTimeout: IDLE_MS,
+    logLevel: 'off',
+  });
+}
+
+export function apiTransport(
+  access: ApiAccess,
+  { deadlineMs = DEADLINE_MS, retries = 2, signal }: CallLimits = {},
+): Transport {
+  const client = createClient(access);
+  return async ({ params }, onStart) => {
+    const deadline = AbortSignal.timeout(deadlineMs);
+    const stream = client.messages.stream(params, {
+      maxRetries: retries,
+      signal: AbortSignal.any(signal ? [deadline, signal] : [deadline]),
+    });
+    let begun: Anthropic.Message | undefined;
+    stream.on('streamEvent', (_, snapshot) => {
+      begun = snapshot;
+      onStart();
+    });
+    try {
+      const message = await stream.finalMessage();
+      if (message.stop_reason === null) throw new Error('the stream ended early');
+      return { reply: toReply(messageSchema.parse(message)) };
+    } catch (error) {
+      if (isTooLarge(error))
+        return { reply: { tokens: NO_TOKENS, failure: 'the request was too large for the model' } };
+      // A stream that broke is billed for what it generated, which nobody reports. Count the most it can be.
+      const tokens = begun && { ...tokensOf(messageSchema.parse(begun)), output: params.max_tokens };
+      if (signal?.aborted)
+        return { tokens, halt: { kind: 'interrupted', message: 'The dream was stopped. Run it again to go on.' } };
+      const cause = deadline.aborted ? new Error(`no reply within ${Math.round(deadlineMs / 1000)} s`) : error;
+      return { tokens, halt: toHalt(cause, access) };
+    }
+  };
+}
+
+function isTooLarge(error: unknown): boolean {
+  return (
+    error instanceof APIError &&
+    (error.status === 413 || (error.status === 400 && /too long|too large/i.test(error.message)))
+  );
+}
+
+export function toHalt(error: unknown, { apiKey }: ApiAccess): Halt {
+  const api = error instanceof APIError ? error : undefined;
+  const status = api?.status;
+  const detail = clip((api?.apiMessage ?? errorMessage(error)).replaceAll(apiKey, '***'), 200).replace(/\.$/, '');
+  if (status === 401 || status === 403) {
+    return {
+      kind: 'refused',
+      message: `The API refused the key (${status}: ${detail}). Check ANTHROPIC_API_KEY, then run again.`,
+    };
+  }
+  if (status === 402 || (status === 400 && /credit balance|billing|usage limit/i.test(detail))) {
+    return {
+      kind: 'refused',
+      message: `The API account has no credit left (${status}: ${detail}). Add credit, then run again.`,
+    };
+  }
+  if (status === 429 || status === 529 || api?.type === 'overloaded_error' || api?.type === 'rate_limit_error') {
+    const retryAfterMs = Number(api?.headers?.get('retry-after')) * 1000 || undefined;
+    return {
+      kind: 'busy',
+      retryAfterMs,
+      message: `The API is rate limited or overloaded (${detail}). Run again later.`,
+    };
+  }
+  const step =
+    status === 400 || status === 404
+      ? 'Check the model name and ANTHROPIC_BASE_URL.'
+      : 'Check the network and ANTHROPIC_BASE_URL, then run again.';
+  return { kind: 'unavailable', message: `The API gave no reply (${status ? `${status}: ` : ''}${detail}). ${step}` };
+}

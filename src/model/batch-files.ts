@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { errorCode, MemdreamError } from '../errors.ts';
+import { redactData } from './redact.ts';
+import { messageSchema, type Reply, toReply } from './reply.ts';
+import type { Request } from './request.ts';
+
+/** One line of a Message Batches input file. */
+export function requestLine({ id, params }: Request): string {
+  return `${JSON.stringify({ custom_id: id, params })}\n`;
+}
+
+export const resultSchema = z.object({
+  custom_id: z.string(),
+  result: z.union([
+    z.object({ type: z.literal('succeeded'), message: messageSchema }),
+    z.object({ type: z.enum(['errored', 'canceled', 'expired']) }),
+  ]),
+});
+
+/** The replies in Message Batches result files, redacted. A later file overrides an earlier one. */
+export async function readResultFiles(paths: string[]): Promise<{ replies: Map<string, Reply>; warnings: string[] }> {
+  const replies: [string, Reply][] = [];
+  const warnings: string[] = [];
+  for (const path of paths) {
+    for (const [i, line] of readLines(path).entries()) {
+      if (line.trim() === '') continue;
+      const parsed = parseResult(line);
+      const place = `${path}:${i + 1}`;
+      if (!parsed)
+        warnings.push(
+          `${place} is not a batch result ({"custom_id", "result": {"type", "message"}}), so it was left out.`,
+        );
+      else if (parsed.result.type === 'succeeded') replies.push([parsed.custom_id, toReply(parsed.result.message)]);
+      else warnings.push(`${place} is ${parsed.result.type}, so its request still needs a reply.`);
+    }
+  }
+  return { replies: new Map(await redactData(replies)), warnings };
+}
+
+function readLines(path: string): string[] {
+  try {
+    return readFileSync(path, 'utf8').split('\n');
+  } catch (error) {
+    throw new MemdreamError(
+      `Could not read the replies in ${path} (${errorCode(error)}). Check the path given to --replies.`,
+    );
+  }
+}
+
+function parseResult(line: string): z.infer<typeof resultSchema> | undefined {
+  try {
+    return resultSchema.parse(JSON.parse(line.trim()));
+  } catch {
+    return undefined;
+  }
+}

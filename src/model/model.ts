@@ -1,0 +1,70 @@
+import { redactData } from './redact.ts';
+import type { Reply } from './reply.ts';
+import { type ModelChoice, type Question, toRequest } from './request.ts';
+import type { ReplySource } from './source.ts';
+
+export type Answer<T> =
+  | { kind: 'answered'; value: T }
+  /** The model was asked and gave nothing usable. Asking the same again would not help. */
+  | { kind: 'failed'; reason: string }
+  /** No reply in this dream. The work stays queued. */
+  | { kind: 'waiting' };
+
+/** All that a pass knows of the model. */
+export interface Model {
+  ask<T>(question: Question<T>): Promise<Answer<T>>;
+  /** No further reply will come, so long work can stop early. */
+  readonly halted: boolean;
+  /** Some request will be answered later, so what depends on its reply cannot be asked yet. */
+  readonly deferred: boolean;
+}
+
+export interface ReplyStore {
+  get(id: string): Reply | undefined;
+  put(id: string, reply: Reply): void;
+}
+
+const INVALID = 'the reply did not follow its schema';
+
+/** Answers from stored replies first, so that no request is paid for twice. */
+export class ReplayingModel implements Model {
+  /** Requests answered from the store, and those that got no reply. */
+  readonly tally = { replayed: 0, waiting: 0 };
+  readonly #choice: ModelChoice;
+  readonly #store: ReplyStore;
+  readonly #source: ReplySource;
+
+  constructor(choice: ModelChoice, store: ReplyStore, source: ReplySource) {
+    this.#choice = choice;
+    this.#store = store;
+    this.#source = source;
+  }
+
+  get halted(): boolean {
+    return this.#source.halt !== undefined;
+  }
+
+  get deferred(): boolean {
+    return this.#source.deferred;
+  }
+
+  async ask<T>(question: Question<T>): Promise<Answer<T>> {
+    const request = toRequest(question, this.#choice);
+    let reply = this.#store.get(request.id);
+    if (reply) this.tally.replayed++;
+    else {
+      const fresh = await this.#source.get(request);
+      if (!fresh) {
+        this.tally.waiting++;
+        return { kind: 'waiting' };
+      }
+      reply = await redactData(fresh);
+      this.#store.put(request.id, reply);
+    }
+    if ('failure' in reply) return { kind: 'failed', reason: reply.failure };
+    const parsed = question.reply.safeParse(reply.data);
+    if (parsed.success) return { kind: 'answered', value: parsed.data };
+    this.#store.put(request.id, { tokens: reply.tokens, failure: INVALID });
+    return { kind: 'failed', reason: INVALID };
+  }
+}

@@ -1,0 +1,71 @@
+import { MemdreamError } from '../errors.ts';
+import type { Request } from './request.ts';
+
+/** USD per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+export interface Tokens {
+  input: number;
+  cacheWrite: number;
+  cacheRead: number;
+  output: number;
+}
+
+export const NO_TOKENS: Tokens = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
+
+export type Tariff = (tokens: Tokens) => number;
+
+export const DEFAULT_MODEL = 'claude-sonnet-5-6';
+
+const PRICES = new Map<string, Price & { longPromptFactor?: number }>([
+  [DEFAULT_MODEL, { input: 2, output: 10 }],
+  ['claude-opus-5-6', { input: 4, output: 20 }],
+  ['claude-haiku-5-5', { input: 0.1, output: 0.5, longPromptFactor: 5 }],
+]);
+const LONG_PROMPT = 100_000;
+const CACHE_WRITE_FACTOR = 1.25;
+const CACHE_READ_FACTOR = 0.1;
+
+export function tariffFor(model: string, override?: Price): Tariff {
+  const price = override ?? PRICES.get(model);
+  if (!price) {
+    const known = [...PRICES.keys()].join(', ');
+    throw new MemdreamError(
+      `No price is known for the model ${model}, so no cost cap could hold. Use one of ${known}, or give its price.`,
+    );
+  }
+  const longPromptFactor = (override ? undefined : PRICES.get(model)?.longPromptFactor) ?? 1;
+  return (tokens) => {
+    const input = tokens.input + tokens.cacheWrite * CACHE_WRITE_FACTOR + tokens.cacheRead * CACHE_READ_FACTOR;
+    const factor = promptTokens(tokens) > LONG_PROMPT ? longPromptFactor : 1;
+    return (factor * (input * price.input + tokens.output * price.output)) / 1e6;
+  };
+}
+
+export function promptTokens(tokens: Tokens): number {
+  return tokens.input + tokens.cacheWrite + tokens.cacheRead;
+}
+
+export function addTokens(a: Tokens, b: Tokens): Tokens {
+  return {
+    input: a.input + b.input,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    cacheRead: a.cacheRead + b.cacheRead,
+    output: a.output + b.output,
+  };
+}
+
+const requestBytes = (request: Request): number => Buffer.byteLength(JSON.stringify(request.params));
+
+/** No token is shorter than a byte and no reply longer than `max_tokens`. A cap that reserves this cannot be passed. */
+export function worstCase(request: Request): Tokens {
+  return { ...NO_TOKENS, cacheWrite: requestBytes(request), output: request.params.max_tokens };
+}
+
+/** For estimates: about three bytes a token, and a reply of an eighth of its limit. */
+export function likelyCase(request: Request): Tokens {
+  return { ...NO_TOKENS, input: Math.ceil(requestBytes(request) / 3), output: request.params.max_tokens / 8 };
+}

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import type { MessageCreateParamsNonStreaming, TextBlockParam } from '@anthropic-ai/sdk/resources/messages';
+import { z } from 'zod';
+import { shippedFile } from '../package.ts';
+import { digest } from '../text/digest.ts';
+
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+
+export interface ModelChoice {
+  model: string;
+  effort: (typeof EFFORTS)[number];
+}
+
+/** What a pass wants to know. All of its text is already redacted. */
+export interface Question<T> {
+  /** A file in `prompts/`. */
+  prompt: string;
+  /** The part that many questions share. It is sent first and cached. */
+  shared?: string;
+  input: string;
+  reply: z.ZodType<T>;
+  /** Thinking counts against it. */
+  maxTokens: number;
+}
+
+export interface Request {
+  /** The SHA-256 of the params, which depend on no clock, path or budget. */
+  id: string;
+  params: MessageCreateParamsNonStreaming;
+}
+
+const prompts = new Map<string, string>();
+
+export function toRequest(question: Question<unknown>, { model, effort }: ModelChoice): Request {
+  const system = prompts.get(question.prompt) ?? readFileSync(shippedFile('prompts', `${question.prompt}.md`), 'utf8');
+  prompts.set(question.prompt, system);
+  const content: TextBlockParam[] = [{ type: 'text', text: question.input.toWellFormed() }];
+  if (question.shared)
+    content.unshift({ type: 'text', text: question.shared.toWellFormed(), cache_control: { type: 'ephemeral' } });
+
+  const params: MessageCreateParamsNonStreaming = {
+    model,
+    max_tokens: question.maxTokens,
+    system,
+    messages: [{ role: 'user', content }],
+    output_config: { effort, format: { type: 'json_schema', schema: plainSchema(question.reply) } },
+  };
+  return { id: digest(JSON.stringify(params)), params };
+}
+
+/** Structured output accepts no numeric bounds, which zod puts on every integer. */
+function plainSchema(reply: z.ZodType): Record<string, unknown> {
+  const { $schema: _, ...schema } = z.toJSONSchema(reply, {
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
+  });
+  return schema;
+}

@@ -1,0 +1,79 @@
+import pLimit from 'p-limit';
+import type { Cap, Hold } from './budget.ts';
+import { NO_TOKENS, type Tariff, type Tokens, worstCase } from './prices.ts';
+import type { Reply } from './reply.ts';
+import type { Request } from './request.ts';
+import type { ReplySource } from './source.ts';
+import type { Halt, Transport } from './transport.ts';
+
+export const CONCURRENCY = 4;
+
+/** Sends requests in the order asked, a few at a time, each only once its worst case fits under the cap. */
+export class Sender implements ReplySource {
+  halt: Halt | undefined;
+  readonly deferred = false;
+  readonly #transport: Transport;
+  readonly #tariff: Tariff;
+  readonly #cap: Cap;
+  readonly #onSpend: (tokens: Tokens, cost: number) => void;
+  readonly #gate = pLimit(1);
+  readonly #inFlight = new Set<Promise<unknown>>();
+  /** Once a prompt meets the cap, its later requests wait too, and what is left goes to cheaper prompts. */
+  readonly #capped = new Set<unknown>();
+  #firstReply: Promise<void> | undefined;
+
+  constructor(transport: Transport, tariff: Tariff, cap: Cap, onSpend: (tokens: Tokens, cost: number) => void) {
+    this.#transport = transport;
+    this.#tariff = tariff;
+    this.#cap = cap;
+    this.#onSpend = onSpend;
+  }
+
+  async get(request: Request): Promise<Reply | undefined> {
+    const { reply } = await this.#gate(async () => {
+      const hold = await this.#admit(request);
+      if (!hold) return { reply: undefined };
+      const sending = this.#send(request, hold).finally(() => this.#inFlight.delete(sending));
+      this.#inFlight.add(sending);
+      return { reply: sending };
+    });
+    return reply;
+  }
+
+  async #admit(request: Request): Promise<Hold | undefined> {
+    // The first request goes alone: it fills the prompt cache, and it finds out about a bad key once.
+    await this.#firstReply;
+    while (!this.halt || (this.halt.kind === 'cost-cap' && !this.#capped.has(request.params.system))) {
+      if (this.#inFlight.size < CONCURRENCY) {
+        const nothingToWaitFor = this.#inFlight.size === 0;
+        const hold = await this.#cap(this.#tariff(worstCase(request)));
+        if (!('kind' in hold)) return hold;
+        if (nothingToWaitFor) {
+          this.halt ??= hold;
+          this.#capped.add(request.params.system);
+        }
+      }
+      if (this.#inFlight.size > 0) await Promise.race(this.#inFlight);
+    }
+    return undefined;
+  }
+
+  async #send(request: Request, hold: Hold): Promise<Reply | undefined> {
+    let started = (): void => {};
+    const start = new Promise<void>((resolve) => {
+      started = resolve;
+    });
+    this.#firstReply ??= start;
+    try {
+      const delivery = await this.#transport(request, started);
+      const tokens = ('reply' in delivery ? delivery.reply.tokens : delivery.tokens) ?? NO_TOKENS;
+      const cost = this.#tariff(tokens);
+      if ('halt' in delivery) this.halt = delivery.halt;
+      if ('reply' in delivery || cost > 0) this.#onSpend(tokens, cost);
+      await hold.settle(cost);
+      return 'reply' in delivery ? delivery.reply : undefined;
+    } finally {
+      started();
+    }
+  }
+}
