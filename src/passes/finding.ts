@@ -1,0 +1,38 @@
+import type { Edit } from '../memory/edits.ts';
+import type { Quote } from '../verify/quotes.ts';
+import type { Level } from '../verify/trust.ts';
+
+/** Something wrong at a place in the memory. */
+export interface Finding {
+  rule: string;
+  /** Relative to the memory folder. */
+  note: string;
+  line: number;
+  message: string;
+  evidence: Quote[];
+  /** Without one, the finding is only reported. */
+  fix?: Fix;
+}
+
+export interface Fix {
+  /** They apply together or not at all. */
+  edits: Edit[];
+  level: Level;
+  /** Why it waits for a person at every level. */
+  hold?: string | undefined;
+  /** What it is known by. A fix that shares a key with one that a person undid or rejected is not applied. */
+  keys: string[];
+  moves?: Move[];
+}
+
+export type Fixable = Finding & { fix: Fix };
+
+/** A name that a note no longer has, and the note that has its text now. */
+export interface Move {
+  from: string;
+  to: string;
+}
+
+export function isFixable(finding: Finding): finding is Fixable {
+  return finding.fix !== undefined;
+}

@@ -1,0 +1,70 @@
+import { type Edit, replacements } from '../memory/edits.ts';
+import type { Folder } from '../memory/folder.ts';
+import { appendLines, insertLines } from '../memory/index/append.ts';
+import { newEntry } from '../memory/index/entries.ts';
+import { unreachable } from '../memory/link-graph.ts';
+import { INDEX_NAME, type Note } from '../memory/note.ts';
+import { lineNumber, type Splice } from '../text/spans.ts';
+import { count } from '../text/wording.ts';
+import type { Finding, Fixable } from './finding.ts';
+
+const HEADING = 'Other notes';
+
+export function reportUnreachable(folder: Folder): Finding[] {
+  if (folder.indexUnread) return [];
+  const lost = unreachable(folder);
+  if (!folder.index && lost.length > 0) {
+    const message = `There is no index, so an agent starts without knowing of ${count(lost.length, 'note')}.`;
+    return [{ rule: 'missing-index', note: INDEX_NAME, line: 1, message, evidence: [] }];
+  }
+  return lost.map((note) => ({
+    rule: 'unreachable-note',
+    note: note.path,
+    line: 1,
+    message: 'No chain of links from the index leads here.',
+    evidence: [],
+  }));
+}
+
+/** Gives an index entry to each note that the index does not lead to, and an index to a folder without one. */
+export function addEntries(folder: Folder, declined: (key: string) => boolean): Fixable[] {
+  const keyOf = (note: Note): string => `unreachable-note:${note.path}`;
+  const lost = folder.indexUnread ? [] : unreachable(folder).filter((note) => !declined(keyOf(note)));
+  if (lost.length === 0) return [];
+  const rank = (note: Note): number => Number(note.pinned) * 2 + Number(note.personal);
+  const lines = lost
+    .sort((a, b) => rank(b) - rank(a))
+    .map((note) => `${newEntry(note)}\n`)
+    .join('');
+  const finding = (rule: string, note: string, line: number, message: string, edits: Edit[]): Fixable[] => [
+    { rule, note, line, message, evidence: [], fix: { edits, level: 'structure', keys: lost.map(keyOf) } },
+  ];
+
+  const { index } = folder;
+  if (!index) {
+    const message = `There was no index. The new one lists ${count(lost.length, 'note')}.`;
+    return finding('missing-index', INDEX_NAME, 1, message, [
+      { op: 'create', path: INDEX_NAME, text: `# Memory\n\n${lines}` },
+    ]);
+  }
+  const addition = placeFor(index, lines);
+  const message = `Added ${count(lost.length, 'note')} that the index did not lead to.`;
+  return finding(
+    'unreachable-note',
+    index.path,
+    lineNumber(index.text, addition.start),
+    message,
+    replacements(index.path, index.text, [addition]),
+  );
+}
+
+/** In an index with sections they get one of their own, so as not to seem part of the last. */
+function placeFor(index: Note, lines: string): Splice {
+  const { headings } = index.outline;
+  const own = headings.findIndex((heading) => heading.text === HEADING);
+  const next = own === -1 ? undefined : headings[own + 1];
+  if (next)
+    return insertLines(index, index.text.indexOf('\n', index.text.slice(0, next.start).trimEnd().length) + 1, lines);
+  const hasSections = headings.length > 1 || headings.some((heading) => heading.depth > 1);
+  return appendLines(index, hasSections && own === -1 ? `## ${HEADING}\n${lines}` : lines);
+}

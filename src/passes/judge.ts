@@ -1,0 +1,153 @@
+import { z } from 'zod';
+import { claimKeys } from '../memory/claims.ts';
+import { field } from '../memory/header.ts';
+import type { Subject } from '../memory/subjects.ts';
+import type { Answer, Model } from '../model/model.ts';
+import { compareText, earliest, groupBy, latest } from '../text/lists.ts';
+import { lineNumber, overlap } from '../text/spans.ts';
+import { clip, oneLine } from '../text/wording.ts';
+import type { Turn } from '../transcripts/turn.ts';
+import { type Correction, verifyCorrection } from '../verify/correction.ts';
+import { Rejection } from '../verify/rejection.ts';
+import { PARTS } from '../verify/spans.ts';
+import type { Fixable } from './finding.ts';
+import { element, escaped, renderDialogue, renderSubject } from './prompt-text.ts';
+import type { Suspect } from './suspect.ts';
+
+const change = z.object({
+  summary: z.string(),
+  evidence: z.array(z.object({ quote: z.string(), turn: z.int() })),
+  edits: z.array(z.object({ old: z.string(), new: z.string(), part: z.enum(PARTS) })),
+  about: z.enum(['person', 'world']),
+  basis: z.enum(['stated', 'implied']),
+});
+const reply = z.object({ changes: z.array(change), doubt: z.string().nullable(), volatile: z.boolean() });
+
+export interface Hearing {
+  subject: Subject;
+  suspects: Suspect[];
+  passages: Turn[];
+  /** When each of these lines was written, as far as that is known. */
+  datesOf(lines: string): string[];
+}
+
+export interface Judgement {
+  findings: Fixable[];
+  /** Why the subject may be wrong, though nothing could be proved. */
+  doubt: string | undefined;
+  volatile: boolean;
+  rejections: string[];
+}
+
+type Checked = { proposal: z.infer<typeof change> } & ({ correction: Correction } | { rejection: string });
+
+/** Asks what the evidence changes in one subject. A rejected proposal is sent back once, with the reason. */
+export async function judge(hearing: Hearing, model: Model): Promise<Answer<Judgement>> {
+  const turns = inOrder([...hearing.suspects.flatMap((suspect) => suspect.turns), ...hearing.passages]);
+  const ask = (input: string): Promise<Answer<z.infer<typeof reply>>> =>
+    model.ask({ prompt: 'judge', input, reply, maxTokens: 8000 });
+  const check = (proposal: z.infer<typeof change>): Checked => verify(hearing, turns, proposal);
+  const input = render(hearing, turns);
+
+  const answer = await ask(input);
+  if (answer.kind !== 'answered') return answer;
+  const first = answer.value.changes.map(check);
+  const faulted = first.filter((checked) => complaint(checked));
+  const retry = faulted.length > 0 ? await ask(`${input}\n${faulted.map(renderRejected).join('\n')}`) : undefined;
+  if (retry?.kind === 'waiting') return retry;
+  const second = retry?.kind === 'answered' ? retry.value.changes.map(check) : [];
+
+  const reasons = (list: Checked[]): string[] =>
+    list.flatMap((checked) => ('rejection' in checked ? checked.rejection : []));
+  const unresolved = retry?.kind === 'failed' ? reasons(first)[0] : reasons(second)[0];
+  const doubt = (retry?.kind === 'answered' ? retry.value.doubt : null) || answer.value.doubt;
+  const value: Judgement = {
+    findings: withoutClashes([...first.filter((checked) => !complaint(checked)), ...second, ...faulted]).map(
+      ({ proposal, correction }) => toFinding(hearing, proposal.summary, correction),
+    ),
+    doubt: doubt
+      ? clip(oneLine(doubt), 400)
+      : unresolved && `The transcripts seem to contradict it, but the correction failed a check: ${unresolved}.`,
+    volatile: answer.value.volatile,
+    rejections: reasons([...first, ...second]),
+  };
+  return { kind: 'answered', value };
+}
+
+function verify({ subject, datesOf }: Hearing, turns: Turn[], proposal: z.infer<typeof change>): Checked {
+  try {
+    return { proposal, correction: verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines))) };
+  } catch (error) {
+    if (error instanceof Rejection) return { proposal, rejection: error.message };
+    throw error;
+  }
+}
+
+function complaint(checked: Checked): string | undefined {
+  return 'rejection' in checked ? checked.rejection : checked.correction.leftover;
+}
+
+/** Of two corrections to the same span, the earlier in the list stands. */
+function withoutClashes(list: Checked[]): Extract<Checked, { correction: Correction }>[] {
+  const spans = ({ edits }: Correction) =>
+    edits.map(({ path, at, old }) => ({ path, start: at, end: at + Math.max(1, old.length) }));
+  const kept: Extract<Checked, { correction: Correction }>[] = [];
+  for (const checked of list) {
+    if (!('correction' in checked)) continue;
+    const taken = kept.flatMap(({ correction }) => spans(correction));
+    if (!spans(checked.correction).some((a) => taken.some((b) => a.path === b.path && overlap(a, b))))
+      kept.push(checked);
+  }
+  return kept;
+}
+
+/** Sessions by their start, and each by line: timestamps go backwards within a file. Of two copies, the longer. */
+function inOrder(turns: Turn[]): Turn[] {
+  const unique = Array.from(groupBy(turns, (turn) => turn.id).values(), (copies) =>
+    copies.reduce((a, b) => (b.text.length > a.text.length ? b : a)),
+  );
+  const start = (session: Turn[]): string => earliest(session.map((turn) => turn.time)) ?? '';
+  return [...groupBy(unique, (turn) => turn.file).values()]
+    .sort((a, b) => compareText(start(a), start(b)))
+    .flatMap((session) => session.sort((a, b) => a.line - b.line));
+}
+
+function render({ subject, suspects, datesOf }: Hearing, turns: Turn[]): string {
+  const dates = datesOf(subject.text);
+  const written = [
+    ...new Set([earliest(dates), latest(dates)].map((time) => time?.slice(0, 16).replace('T', ' '))),
+  ].join(' to ');
+  const numbers = (suspect: Suspect): string =>
+    suspect.cited.map((id) => turns.findIndex((turn) => turn.id === id) + 1).join(', ');
+  return [
+    renderSubject(subject, subject.text, {
+      written: written || 'unknown',
+      modified: field(subject.file.header, 'modified'),
+    }),
+    ...suspects.map((suspect) => element('suspicion', escaped(suspect.why), { turns: numbers(suspect) })),
+    renderDialogue(turns, (turn) =>
+      turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text,
+    ),
+  ].join('\n');
+}
+
+function renderRejected(checked: Checked): string {
+  return element('rejected', escaped(JSON.stringify(checked.proposal)), { because: complaint(checked) });
+}
+
+function toFinding({ subject, suspects }: Hearing, summary: string, correction: Correction): Fixable {
+  const { edits, evidence, level, hold, oldLines } = correction;
+  const { file, body } = subject;
+  const offsets = edits.filter((edit) => edit.path === file.path).map((edit) => edit.at);
+  const turns = new Set([...evidence.map((quote) => quote.turn), ...suspects.flatMap((suspect) => suspect.cited)]);
+  const keys = claimKeys(oldLines).flatMap((claim) => Array.from(turns, (turn) => `contradiction:${claim}:${turn}`));
+  const line = lineNumber(file.text, offsets.findLast((at) => at >= body.start) ?? offsets[0] ?? 0);
+  return {
+    rule: 'contradiction',
+    note: file.path,
+    line,
+    message: clip(oneLine(summary), 300),
+    evidence,
+    fix: { edits, level, hold, keys },
+  };
+}

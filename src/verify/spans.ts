@@ -1,0 +1,122 @@
+import { type Replacement, replacements } from '../memory/edits.ts';
+import { encodeLike, valueSpan } from '../memory/header.ts';
+import type { Note } from '../memory/note.ts';
+import type { Subject } from '../memory/subjects.ts';
+import { groupBy } from '../text/lists.ts';
+import { REDACTED } from '../text/redaction-mark.ts';
+import { difference, lineEnd, overlap, type Span, type Splice, splice, textOf, withLineEnds } from '../text/spans.ts';
+import { clip, oneLine } from '../text/wording.ts';
+import { findAll } from './quotes.ts';
+import { Rejection } from './rejection.ts';
+
+export const PARTS = ['body', 'description', 'index'] as const;
+
+export interface ProposedEdit {
+  old: string;
+  new: string;
+  part: (typeof PARTS)[number];
+}
+
+interface PlacedSplice extends Splice {
+  file: Note;
+}
+
+/** Finds each proposed span in the part of the subject that it names, and gives the exact edits. */
+export function placeEdits(subject: Subject, proposed: ProposedEdit[]): Replacement[] {
+  const isNote = subject.file.role === 'note';
+  const inPart = (part: ProposedEdit['part']): ProposedEdit[] =>
+    proposed.filter((edit) => (isNote ? edit.part : 'body') === part);
+  const splices = [
+    ...inPart('body').map((edit) => inBody(subject, edit)),
+    ...inDescription(subject.file, inPart('description')),
+    ...inPart('index').flatMap((edit) => inEntries(subject, edit)),
+  ].map(narrowed);
+
+  const edits = [...groupBy(splices, ({ file }) => file.path).values()].flatMap((group) => {
+    const { file } = group[0] as PlacedSplice;
+    refuseOverlaps(group);
+    return replacements(file.path, file.text, group);
+  });
+  if (edits.length === 0) throw new Rejection('it changes nothing');
+  return edits.map(clearOfSecrets);
+}
+
+function inBody({ file, body }: Subject, edit: ProposedEdit): PlacedSplice {
+  const span = theOnly(textOf(file.text, body), edit);
+  const [start, end] = [body.start + span.start, body.start + span.end];
+  const text = withLineEnds(edit.old === edit.old.trim() ? edit.new.trimEnd() : edit.new.trim(), lineEnd(file.text));
+  if (text !== '') return { file, start, end, text };
+  // A line that is removed takes its bullet and its line end along.
+  const before = /(?<=^|\n)[ \t]*(?:[-*+] +)?$/.exec(file.text.slice(Math.max(0, start - 40), start))?.[0];
+  const after = /^[ \t]*(?:\r?\n|$)/.exec(file.text.slice(end, end + 40))?.[0];
+  return before === undefined || after === undefined
+    ? { file, start, end, text }
+    : { file, start: start - before.length, end: end + after.length, text };
+}
+
+function inDescription(file: Note, edits: ProposedEdit[]): PlacedSplice[] {
+  if (edits.length === 0) return [];
+  const [value, span] = [file.description, valueSpan(file.text, file.header, 'description')];
+  if (value === undefined || !span) throw new Rejection('the note has no description to edit');
+  const splices = edits.map((edit) => ({ ...theOnly(value, edit), text: oneLine(edit.new) }));
+  refuseOverlaps(splices);
+  const raw = textOf(file.text, span);
+  const updated = oneLine(splice(value, splices));
+  // A header that YAML already misreads is left in its own style.
+  const loose = raw === value && encodeLike(raw, value) !== raw;
+  return [{ file, ...span, text: loose ? updated : encodeLike(raw, updated) }];
+}
+
+function inEntries({ entries }: Subject, edit: ProposedEdit): PlacedSplice[] {
+  const holders = entries.filter((entry) => findAll(textOf(entry.file.text, entry), edit.old).length > 0);
+  if (holders.length === 0) throw notFound(edit);
+  return holders.map(({ file, link, ...entry }) => {
+    const line = textOf(file.text, entry);
+    const span = theOnly(line, edit);
+    const text = oneLine(edit.new);
+    if (!splice(line, [{ ...span, text }]).includes(textOf(file.text, link.address))) {
+      throw new Rejection('it removes the link from the index line');
+    }
+    return { file, start: entry.start + span.start, end: entry.start + span.end, text };
+  });
+}
+
+function theOnly(text: string, edit: ProposedEdit): Span {
+  const all = findAll(text, edit.old);
+  const wholeWords = all.filter(
+    ({ start, end }) =>
+      !/^\w\w$/.test(text.slice(start - 1, start + 1)) && !/^\w\w$/.test(text.slice(end - 1, end + 1)),
+  );
+  const [span, ...others] = wholeWords;
+  if (!span) throw notFound(edit);
+  if (others.length > 0)
+    throw new Rejection(
+      `"${clip(edit.old, 80)}" stands ${wholeWords.length} times in the ${edit.part}; quote a longer span`,
+    );
+  return span;
+}
+
+function notFound(edit: ProposedEdit): Rejection {
+  return new Rejection(
+    `"${clip(oneLine(edit.old), 80)}" is not in the ${edit.part === 'index' ? 'index line' : edit.part}`,
+  );
+}
+
+function refuseOverlaps(spans: Span[]): void {
+  if (spans.some((a, i) => spans.some((b, k) => i < k && overlap(a, b))))
+    throw new Rejection('two of its edits overlap');
+}
+
+function narrowed({ file, start, end, text }: PlacedSplice): PlacedSplice {
+  const change = difference(file.text.slice(start, end), text);
+  return { file, start: start + change.start, end: start + change.end, text: change.text };
+}
+
+/** The edit will be applied to the real text, where a secret stands in place of each mark. */
+function clearOfSecrets(edit: Replacement): Replacement {
+  const [opening, closing] = [REDACTED.charAt(0), REDACTED.slice(-1)];
+  if ((edit.old + edit.new).includes(REDACTED) || edit.prefix.endsWith(closing) || edit.suffix.startsWith(opening)) {
+    throw new Rejection(`it touches ${REDACTED}, which must stay as it is`);
+  }
+  return { ...edit, prefix: edit.prefix.split(closing).at(-1) ?? '', suffix: edit.suffix.split(opening)[0] ?? '' };
+}
