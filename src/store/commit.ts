@@ -1,0 +1,128 @@
+import { randomBytes } from 'node:crypto';
+import { lchownSync, mkdirSync, statSync } from 'node:fs';
+import { MemdreamError } from '../errors.ts';
+import type { FileChange } from '../memory/folder.ts';
+import { isIndexPath } from '../memory/note.ts';
+import { type Access, codeOf, holds, ignoring, isRoot, statOf, writeNew } from './disk.ts';
+import { advance, type Journal, openJournal, phaseOf, type Slot, slotsOf } from './journal.ts';
+import { abandon, land, type Recovery, settle, syncDirectories } from './recover.ts';
+import { parentsOf, type Site, within } from './site.ts';
+import { create, replace, retire } from './swap.ts';
+
+export type { Site };
+
+export interface Commit {
+  /** In the memory folder. */
+  files: FileChange[];
+  /** Files in the state directory, by relative path. Undefined deletes one. */
+  records: Record<string, string | undefined>;
+  /** For files that the commit creates. */
+  modes?: Record<string, number>;
+}
+
+/**
+ * Writes the files and the records, wholly or not at all. The caller holds the lock.
+ * `raced` names a file that was not as `before` says: nothing was changed, and the caller plans again.
+ */
+export function commit(site: Site, plan: Commit): { raced: string } | undefined {
+  if (needsRecovery(site)) {
+    throw new MemdreamError(`An earlier write to ${site.memory} is unfinished. Run the command again to recover it.`);
+  }
+  let journal: Journal | undefined;
+  let raced: string | undefined;
+  try {
+    const outline = outlineOf(site, plan);
+    raced = plan.files.find(({ path, before }) => !holds(within(site.memory, path), before))?.path;
+    if (raced !== undefined) return { raced };
+    journal = openJournal(site, outline);
+    stage(site, journal, plan);
+    advance(site, 'staging', 'swapping');
+    raced = slotsOf(site.memory, journal.id, journal.files).find((file) => !swap(file))?.path;
+    if (raced === undefined) land(site, journal);
+    else abandon(site, journal);
+  } catch (error) {
+    if (recover(site) === 'finished') return undefined;
+    if (raced === undefined) throw explained(error, `Nothing in ${site.memory} was changed`);
+  }
+  return raced === undefined ? undefined : { raced };
+}
+
+/** The permission bits of those files that exist. */
+export function modesOf(site: Site, paths: string[]): Record<string, number> {
+  return Object.fromEntries(
+    paths.flatMap((path) => {
+      const stats = statOf(within(site.memory, path));
+      return stats?.isFile() ? [[path, stats.mode & 0o7777]] : [];
+    }),
+  );
+}
+
+export function needsRecovery(site: Site): boolean {
+  return phaseOf(site) !== undefined;
+}
+
+/** Finishes an interrupted commit if it had written every note, else rolls it back. The caller holds the lock. */
+export function recover(site: Site): Recovery | undefined {
+  try {
+    return settle(site);
+  } catch (error) {
+    throw explained(error, `A write to ${site.memory} is unfinished, and the next run will recover it`);
+  }
+}
+
+function outlineOf(site: Site, plan: Commit): Omit<Journal, 'version'> {
+  const files = plan.files
+    .filter(({ before, after }) => before !== after)
+    .map(({ path, before, after }) => ({ path, before, after }))
+    .sort((a, b) => rank(a) - rank(b));
+  const records = Object.entries(plan.records).map(([path, text]) => ({ path, deleted: text === undefined }));
+  const made = { memory: missingParents(site.memory, files), dir: missingParents(site.dir, records) };
+  return { id: randomBytes(4).toString('hex'), files, records, made };
+}
+
+/** Text reaches its new place before it leaves the old one, so a crash can leave a duplicate but never a loss. */
+function rank({ path, before, after }: FileChange): number {
+  if (before === undefined) return 0;
+  if (after === undefined) return 3;
+  return isIndexPath(path) ? 2 : 1;
+}
+
+function missingParents(root: string, entries: { path: string }[]): string[] {
+  for (const { path } of entries) within(root, path);
+  const parents = new Set(entries.flatMap(({ path }) => parentsOf(path)));
+  return [...parents].filter((parent) => !statOf(within(root, parent)));
+}
+
+/** Everything that needs free space is written here, before any note changes. */
+function stage(site: Site, journal: Journal, plan: Commit): void {
+  const { uid, gid } = statSync(site.memory);
+  const owner: Access = isRoot() ? { uid, gid } : {};
+  for (const directory of journal.made.memory) {
+    const path = within(site.memory, directory);
+    ignoring(['EEXIST'], () => mkdirSync(path));
+    if (isRoot()) ignoring(['EPERM', 'EINVAL', 'ENOTSUP'], () => lchownSync(path, uid, gid));
+  }
+  const files = slotsOf(site.memory, journal.id, journal.files);
+  for (const { path, target, staged, after } of files) {
+    if (after !== undefined) writeNew(staged, after, statOf(target) ?? { ...owner, mode: plan.modes?.[path] });
+  }
+
+  for (const directory of journal.made.dir) mkdirSync(within(site.dir, directory), { mode: 0o700 });
+  const records = slotsOf(site.dir, journal.id, journal.records);
+  for (const { path, staged } of records) {
+    const text = plan.records[path];
+    if (text !== undefined) writeNew(staged, text, { mode: 0o600 });
+  }
+  syncDirectories([...files, ...records]);
+}
+
+function swap({ target, before, after, staged, kept }: Journal['files'][number] & Slot): boolean {
+  if (before === undefined) return create(target, staged);
+  return after === undefined ? retire(target, before, kept) : replace(target, before, staged, kept);
+}
+
+function explained(error: unknown, outcome: string): unknown {
+  if (!(error instanceof Error && 'syscall' in error)) return error;
+  const step = ['ENOSPC', 'EDQUOT'].includes(codeOf(error)) ? 'Free some disk space' : 'Check the permissions';
+  return new MemdreamError(`${outcome}: ${error.message}. ${step}, then run again.`);
+}

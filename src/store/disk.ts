@@ -1,0 +1,105 @@
+import {
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readSync,
+  type Stats,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+
+/** Whatever is left out follows the umask and the current user. */
+export interface Access {
+  mode?: number;
+  uid?: number;
+  gid?: number;
+}
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? String(error);
+}
+
+/** Gives nothing when the call fails with one of these codes. */
+export function ignoring<T>(codes: string[], call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (codes.includes(codeOf(error))) return undefined;
+    throw error;
+  }
+}
+
+/** Describes a symlink itself, never its target. */
+export function statOf(path: string): Stats | undefined {
+  return ignoring(['ENOTDIR'], () => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function remove(path: string): void {
+  if (statOf(path)) unlinkSync(path);
+}
+
+/** Opens a regular file, and nothing else: it follows no symlink and waits on no FIFO. */
+export function openPlainFile(path: string): number | undefined {
+  const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+  const fd = ignoring(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENXIO'], () => openSync(path, flags));
+  if (fd === undefined || fstatSync(fd).isFile()) return fd;
+  closeSync(fd);
+  return undefined;
+}
+
+/** From the start, however much has been read before. */
+export function bytesOf(fd: number): Buffer {
+  const bytes = Buffer.alloc(fstatSync(fd).size);
+  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
+}
+
+export function readPlainFile(path: string): Buffer | undefined {
+  const fd = openPlainFile(path);
+  if (fd === undefined) return undefined;
+  try {
+    return bytesOf(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Whether `path` is a regular file with exactly this text or, for no text, does not exist. */
+export function holds(path: string, text: string | undefined): boolean {
+  return text === undefined ? !statOf(path) : readPlainFile(path)?.equals(Buffer.from(text)) === true;
+}
+
+/** Writes a file that must not exist yet, all the way to the disk. */
+export function writeNew(path: string, content: string | Buffer, { mode, uid = -1, gid = -1 }: Access): void {
+  const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
+  try {
+    // Only root may give a file away, and some file systems have neither owners nor modes.
+    const refusals = ['EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS'];
+    if (uid !== -1 || gid !== -1) ignoring(refusals, () => fchownSync(fd, isRoot() ? uid : -1, gid));
+    if (mode !== undefined) ignoring(refusals, () => fchmodSync(fd, mode & 0o7777));
+    writeFileSync(fd, content);
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Makes the renames in a directory survive a power cut, where the platform can. */
+export function syncDirectory(path: string): void {
+  ignoring(['ENOENT', 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => {
+    const fd = openSync(path, 'r');
+    try {
+      fsyncSync(fd);
+    } finally {
+      closeSync(fd);
+    }
+  });
+}
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}

@@ -1,0 +1,94 @@
+import { readFileSync, renameSync, unlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { MemdreamError } from '../errors.ts';
+import { statOf, syncDirectory, writeNew } from './disk.ts';
+import { type Site, within } from './site.ts';
+
+/**
+ * The journal's name says how far its commit got, so moving on is one atomic rename that needs no free space.
+ * - `draft`: the journal itself may be cut off.
+ * - `staging`: there may be temporary files, and no note differs.
+ * - `swapping`: everything is staged, and the temporary files tell which notes were written.
+ * - `landed`: every note is written, and the records follow.
+ */
+const NAMES = {
+  landed: 'journal.landed.json',
+  swapping: 'journal.json',
+  staging: 'journal.staging.json',
+  draft: 'journal.draft',
+};
+type Phase = keyof typeof NAMES;
+
+const VERSION = 1;
+const schema = z.object({
+  version: z.literal(VERSION),
+  id: z.string().regex(/^\w+$/),
+  /** In the order of writing. */
+  files: z.array(z.object({ path: z.string(), before: z.string().optional(), after: z.string().optional() })),
+  records: z.array(z.object({ path: z.string(), deleted: z.boolean() })),
+  /** The directories that the commit makes, outermost first. */
+  made: z.object({ memory: z.array(z.string()), dir: z.array(z.string()) }),
+});
+export type Journal = z.infer<typeof schema>;
+
+/** A file of a commit, and the hidden files beside it. */
+export interface Slot {
+  target: string;
+  /** The new text, until it lands. */
+  staged: string;
+  /** The old file, from just before the new one lands. */
+  kept: string;
+  /** Room for a rollback to work in. */
+  spare: string;
+}
+
+export function slotsOf<T extends { path: string }>(root: string, id: string, entries: T[]): (T & Slot)[] {
+  return entries.map((entry, position) => {
+    const target = within(root, entry.path);
+    const base = join(dirname(target), `.memdream-${id}-${position}`);
+    return { ...entry, target, staged: `${base}.new`, kept: `${base}.old`, spare: `${base}.tmp` };
+  });
+}
+
+export function phaseOf({ dir }: Site): Phase | undefined {
+  return (Object.keys(NAMES) as Phase[]).find((phase) => statOf(join(dir, NAMES[phase])));
+}
+
+export function openJournal(site: Site, plan: Omit<Journal, 'version'>): Journal {
+  const journal: Journal = { version: VERSION, ...plan };
+  writeNew(join(site.dir, NAMES.draft), JSON.stringify(journal), { mode: 0o600 });
+  advance(site, 'draft', 'staging');
+  return journal;
+}
+
+export function advance({ dir }: Site, from: Phase, to: Phase): void {
+  renameSync(join(dir, NAMES[from]), join(dir, NAMES[to]));
+  syncDirectory(dir);
+}
+
+export function closeJournal({ dir }: Site, phase: Phase): void {
+  unlinkSync(join(dir, NAMES[phase]));
+}
+
+export function readJournal({ dir, memory }: Site, phase: Phase): Journal {
+  const path = join(dir, NAMES[phase]);
+  const data = parseJson(readFileSync(path, 'utf8'));
+  const journal = schema.safeParse(data).data;
+  if (journal) return journal;
+  if (z.object({ version: z.number().gt(VERSION) }).safeParse(data).success) {
+    throw new MemdreamError(`${path} is an unfinished write by a newer memdream. Upgrade memdream to recover it.`);
+  }
+  throw new MemdreamError(
+    `${path} is damaged, so an unfinished write cannot be recovered. Check the notes in ${memory} ` +
+      '(their earlier texts are beside them, as .memdream-*.old), then move the journal away.',
+  );
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,43 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { codeOf } from './disk.ts';
+
+/** A process id means something only on one host and, among containers, in one pid namespace. */
+const HOST = createHash('sha256')
+  .update(hostname() + fromProc(() => readlinkSync('/proc/self/ns/pid')))
+  .digest('hex')
+  .slice(0, 12);
+
+/** A file name that identifies one holding of a lock, and the process behind it. */
+export function newOwner(): string {
+  return [HOST, process.pid, startOf(process.pid), randomBytes(6).toString('hex')].join('-');
+}
+
+export function stateOf(owner: string): 'alive' | 'dead' | 'elsewhere' {
+  const [host, pid, start] = owner.split('-');
+  if (host !== HOST) return 'elsewhere';
+  try {
+    process.kill(Number(pid), 0);
+  } catch (error) {
+    if (codeOf(error) === 'ESRCH') return 'dead';
+  }
+  const now = startOf(Number(pid));
+  return now && start && now !== start ? 'dead' : 'alive';
+}
+
+/** Tells a process from a later one with the same id, and from its own remains that no parent has collected. */
+function startOf(pid: number): string {
+  const stat = fromProc(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields[0] === 'Z' ? 'ended' : (fields[19] ?? '');
+}
+
+/** Only Linux has /proc. */
+function fromProc(read: () => string): string {
+  try {
+    return read();
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,132 @@
+import { closeSync, fstatSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MemdreamError } from '../errors.ts';
+import { Folder } from '../memory/folder.ts';
+import { INDEX_NAME, Note } from '../memory/note.ts';
+import type { Problem } from '../problem.ts';
+import { compareText } from '../text/lists.ts';
+import { lineNumber } from '../text/spans.ts';
+import { codeOf, openPlainFile } from './disk.ts';
+
+const MOST_NOTES = 50_000;
+const MOST_BYTES = 1_000_000;
+/** remark's time grows with the square of the nesting, or faster. */
+const TOO_DEEP = /^\ufeff?(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])){33}/m;
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+interface Entry {
+  path: string;
+  kind: 'note' | 'attachment' | 'refused';
+  problem?: Problem;
+}
+
+/** Reads every note under `memory`, a real path. What cannot be read is left alone and named. */
+export function readFolder(memory: string): { folder: Folder; problems: Problem[] } {
+  const notes: Note[] = [];
+  const unread: string[] = [];
+  const problems: Problem[] = [];
+  for (const { path, kind, problem } of walk(memory)) {
+    const result = kind === 'note' ? readNote(memory, path) : problem;
+    if (result instanceof Note) {
+      notes.push(result);
+    } else {
+      unread.push(path);
+      if (result) problems.push(result);
+    }
+  }
+  const folder = new Folder(notes, unread);
+  for (const { path } of folder.files.filter((file) => file.role === 'index' && file.path !== INDEX_NAME)) {
+    const step = folder.get(INDEX_NAME) ? `Move its text into ${INDEX_NAME}` : `Rename it to ${INDEX_NAME}`;
+    problems.push({ rule: 'index-name', file: path, message: `Claude Code loads only ${INDEX_NAME}. ${step}.` });
+  }
+  return { folder, problems };
+}
+
+/** The Markdown files, with enough of their metadata to tell whether any has changed. */
+export function listFolder(memory: string): { path: string; size: number; mtimeMs: number; ctimeMs: number }[] {
+  return walk(memory).flatMap(({ path, kind }) => {
+    if (kind !== 'note') return [];
+    try {
+      const { size, mtimeMs, ctimeMs } = lstatSync(join(memory, path));
+      return [{ path, size, mtimeMs, ctimeMs }];
+    } catch {
+      return [];
+    }
+  });
+}
+
+function walk(memory: string): Entry[] {
+  const entries: Entry[] = [];
+  const directories = [''];
+  let notes = 0;
+  for (const directory of directories) {
+    try {
+      for (const child of readdirSync(join(memory, directory), { withFileTypes: true })) {
+        if (child.name.startsWith('.') || child.name === 'node_modules') continue;
+        const path = directory ? `${directory}/${child.name}` : child.name;
+        if (child.isDirectory()) directories.push(path);
+        else if (child.isSymbolicLink()) entries.push({ path, kind: 'refused', problem: symlink(path) });
+        else if (!/\.md$/i.test(path)) entries.push({ path, kind: 'attachment' });
+        else if (++notes <= MOST_NOTES) entries.push({ path, kind: 'note' });
+      }
+    } catch (error) {
+      if (!directory) throw noFolder(memory, error);
+      const message = `This folder cannot be opened (${codeOf(error)}), so its notes were skipped. Check its permissions.`;
+      entries.push({ path: directory, kind: 'refused', problem: unreadable(directory, message) });
+    }
+    if (notes > MOST_NOTES) {
+      throw new MemdreamError(`${memory} holds more than 50,000 notes. Give the memory folder itself, not its parent.`);
+    }
+  }
+  return entries.sort((a, b) => compareText(a.path, b.path));
+}
+
+function readNote(memory: string, path: string): Note | Problem {
+  const text = readText(memory, path);
+  if (typeof text !== 'string') return text;
+  const deep = TOO_DEEP.exec(text);
+  if (deep) {
+    const message = 'Lists or quotes are nested too deep to parse. Flatten them.';
+    return { ...unreadable(path, message), line: lineNumber(text, deep.index) };
+  }
+  const note = new Note(path, text);
+  if (!note.header.unclosed) return note;
+  const message = 'The frontmatter opens with --- and never closes. Add a --- line after its last field.';
+  return { rule: 'broken-header', file: path, line: lineNumber(text, text.indexOf('---')), message };
+}
+
+function readText(memory: string, path: string): string | Problem {
+  const notText = 'It is binary, or not UTF-8. Save it as UTF-8 text, or move it out of the folder.';
+  let fd: number | undefined;
+  try {
+    fd = openPlainFile(join(memory, path));
+    if (fd === undefined) return unreadable(path, 'It is not a regular file. Move it out of the folder.');
+    if (fstatSync(fd).size > MOST_BYTES) return unreadable(path, 'It is over the 1 MB limit for a note. Split it.');
+    const text = utf8.decode(readFileSync(fd));
+    return text.includes('\0') ? unreadable(path, notText) : text;
+  } catch (error) {
+    if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') return unreadable(path, notText);
+    return unreadable(path, `It cannot be read (${codeOf(error)}). Check its permissions.`);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+function unreadable(file: string, message: string): Problem {
+  return { rule: 'unreadable-note', file, message };
+}
+
+function symlink(file: string): Problem {
+  return {
+    rule: 'symlink',
+    file,
+    message: 'Symbolic links are never followed. To include it, replace it with a copy.',
+  };
+}
+
+function noFolder(memory: string, error: unknown): MemdreamError {
+  const code = codeOf(error);
+  if (code === 'ENOENT') return new MemdreamError(`There is no memory folder at ${memory}. Check the path.`);
+  if (code === 'ENOTDIR') return new MemdreamError(`${memory} is a file. Give the folder that holds the notes.`);
+  return new MemdreamError(`The memory folder ${memory} cannot be opened (${code}). Check its permissions.`);
+}

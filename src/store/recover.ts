@@ -1,0 +1,74 @@
+import { renameSync, rmdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { holds, ignoring, remove, statOf, syncDirectory } from './disk.ts';
+import { advance, closeJournal, type Journal, phaseOf, readJournal, type Slot, slotsOf } from './journal.ts';
+import { rollBack, wasWritten } from './roll-back.ts';
+import { parentsOf, type Site, within } from './site.ts';
+
+export type Recovery = 'finished' | 'rolled back';
+
+/** Takes the journal from whatever phase it is in to its end. Safe to repeat after a crash. */
+export function settle(site: Site): Recovery | undefined {
+  const phase = phaseOf(site);
+  if (phase === undefined) return undefined;
+  if (phase === 'draft') {
+    closeJournal(site, phase);
+    return 'rolled back';
+  }
+  const journal = readJournal(site, phase);
+  if (phase === 'swapping') {
+    const files = slotsOf(site.memory, journal.id, journal.files);
+    // An old file that no longer matches holds something that the agent wrote at the last moment.
+    const whole = files.every((file) => wasWritten(file) && holds(file.kept, file.before));
+    return whole ? land(site, journal) : abandon(site, journal);
+  }
+  return phase === 'landed' ? finish(site, journal) : discard(site, journal);
+}
+
+/** Goes on from a journal whose every note is written. */
+export function land(site: Site, journal: Journal): Recovery {
+  syncDirectories(slotsOf(site.memory, journal.id, journal.files));
+  advance(site, 'swapping', 'landed');
+  return finish(site, journal);
+}
+
+/** Goes back from a journal that may have written some notes. */
+export function abandon(site: Site, journal: Journal): Recovery {
+  const files = slotsOf(site.memory, journal.id, journal.files);
+  rollBack(files);
+  syncDirectories(files);
+  advance(site, 'swapping', 'staging');
+  return discard(site, journal);
+}
+
+function finish(site: Site, journal: Journal): Recovery {
+  const records = slotsOf(site.dir, journal.id, journal.records);
+  for (const { target, staged, deleted } of records) {
+    if (deleted) remove(target);
+    else if (statOf(staged)) renameSync(staged, target);
+  }
+  syncDirectories(records);
+  const emptied = journal.files.filter((file) => file.after === undefined).flatMap((file) => parentsOf(file.path));
+  sweep(site.memory, slotsOf(site.memory, journal.id, journal.files), emptied);
+  closeJournal(site, 'landed');
+  return 'finished';
+}
+
+function discard(site: Site, journal: Journal): Recovery {
+  sweep(site.memory, slotsOf(site.memory, journal.id, journal.files), journal.made.memory);
+  sweep(site.dir, slotsOf(site.dir, journal.id, journal.records), journal.made.dir);
+  closeJournal(site, 'staging');
+  return 'rolled back';
+}
+
+/** Removes the temporary files, then those of the directories that are empty. */
+function sweep(root: string, slots: Slot[], directories: string[]): void {
+  for (const { staged, kept, spare } of slots) for (const path of [staged, kept, spare]) remove(path);
+  for (const directory of directories.toReversed()) {
+    ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'EBUSY', 'EACCES'], () => rmdirSync(within(root, directory)));
+  }
+}
+
+export function syncDirectories(slots: Slot[]): void {
+  for (const directory of new Set(slots.map((slot) => dirname(slot.target)))) syncDirectory(directory);
+}

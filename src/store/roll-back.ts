@@ -1,0 +1,77 @@
+import { isUtf8 } from 'node:buffer';
+import { renameSync } from 'node:fs';
+import { diffLines } from 'diff';
+import { MemdreamError } from '../errors.ts';
+import { applyEdit, replacements } from '../memory/edits.ts';
+import type { Splice } from '../text/spans.ts';
+import { holds, readPlainFile, remove, statOf, writeNew } from './disk.ts';
+import type { Journal, Slot } from './journal.ts';
+import { create, replace, retire } from './swap.ts';
+
+type File = Journal['files'][number] & Slot;
+
+/** Read from the temporary files, not from the text, which the agent may have changed since. */
+export function wasWritten({ before, after, staged, kept }: File): boolean {
+  if (before === undefined) return statOf(staged)?.nlink !== 1;
+  return statOf(kept) !== undefined && (after === undefined || !statOf(staged));
+}
+
+/** Takes back what was written, last first, and keeps what the agent did since. Safe to repeat after a crash. */
+export function rollBack(files: File[]): void {
+  for (const file of files.filter(wasWritten).reverse()) {
+    if (takeBack(file)) continue;
+    throw new MemdreamError(
+      `An unfinished write cannot be rolled back, because ${file.target} has changed since. Nothing is lost: ` +
+        `its earlier text is in ${file.kept}. Copy what you need from there, delete that file, and run again.`,
+    );
+  }
+}
+
+function takeBack(file: File): boolean {
+  const { target, before, after, kept, spare } = file;
+  if (before === undefined) {
+    // A new note that the agent has added to stays, since a duplicate is better than a loss.
+    if (after !== undefined) retire(target, after, spare);
+    return true;
+  }
+  if (after === undefined) return create(target, kept) || statOf(target)?.ino === statOf(kept)?.ino;
+
+  const stats = statOf(target);
+  if (!stats) return true;
+  const bytes = readPlainFile(target);
+  if (!bytes || !isUtf8(bytes)) return false;
+  const current = bytes.toString();
+  remove(spare);
+  if (current !== after) {
+    const text = withoutChange(current, before, after);
+    if (text === undefined) return false;
+    if (!holds(kept, text)) {
+      writeNew(spare, text, stats);
+      renameSync(spare, kept);
+    }
+  }
+  return replace(target, current, kept, spare) || !statOf(kept);
+}
+
+/** `current` without the change from `before` to `after`, or nothing when later edits overlap that change. */
+function withoutChange(current: string, before: string, after: string): string | undefined {
+  if (current.startsWith(before) && !after.startsWith(before) && !current.startsWith(after)) return current;
+  if (current.startsWith(after)) return before + current.slice(after.length);
+  let text: string | undefined = current;
+  for (const edit of replacements('', after, lineSplices(after, before))) text = applyEdit(text, edit)?.text;
+  return text;
+}
+
+function lineSplices(from: string, to: string): Splice[] {
+  const splices: Splice[] = [];
+  let at = 0;
+  for (const { added, removed, value } of diffLines(from, to)) {
+    const end = added ? at : at + value.length;
+    if (added || removed) {
+      const last = splices.at(-1)?.end === at ? splices.pop() : undefined;
+      splices.push({ start: last?.start ?? at, end, text: (last?.text ?? '') + (added ? value : '') });
+    }
+    at = end;
+  }
+  return splices;
+}

@@ -1,0 +1,88 @@
+import { closeSync, constants, fstatSync, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { bytesOf, codeOf, holds, openPlainFile, remove, statOf, writeNew } from './disk.ts';
+
+/*
+ * Changes one file beside an agent that takes no lock. Each function returns false, with the agent's file in place,
+ * when the agent got there first.
+ *
+ * A file system has no compare-and-rename, so two windows stay open. A file that the agent renames into place between
+ * our last look and our rename, one system call later, is replaced. And what the agent writes after our second look,
+ * through a descriptor that it opened before our rename, goes to a file that no longer has the name.
+ */
+
+const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK'];
+
+/** Moves `incoming` to `target`, unless something is there. */
+export function create(target: string, incoming: string): boolean {
+  if (statOf(target)) return false;
+  try {
+    if (link(incoming, target)) remove(incoming);
+    else renameSync(incoming, target);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** Moves `incoming` over `target`, if that holds `expected`. The old file lives on as `outgoing`. */
+export function replace(target: string, expected: string, incoming: string, outgoing: string): boolean {
+  const fd = openPlainFile(target);
+  if (fd === undefined) return false;
+  try {
+    const bytes = Buffer.from(expected);
+    const old = fstatSync(fd);
+    const linked = link(target, outgoing);
+    if (!linked) writeNew(outgoing, bytes, old);
+    if (!bytesOf(fd).equals(bytes) || statOf(target)?.ino !== old.ino) return false;
+    renameSync(incoming, target);
+
+    const late = bytesOf(fd);
+    if (late.subarray(0, bytes.length).equals(bytes)) {
+      if (late.length > bytes.length) append(target, late.subarray(bytes.length));
+      return true;
+    }
+    if (!linked) writeFileSync(outgoing, late);
+    renameSync(outgoing, target);
+    return false;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' && !statOf(target)) return false;
+    throw error;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Moves `target` to `outgoing`, if it holds `expected`. Looking again afterwards catches any write in between. */
+export function retire(target: string, expected: string, outgoing: string): boolean {
+  if (!holds(target, expected)) return false;
+  try {
+    renameSync(target, outgoing);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return false;
+    throw error;
+  }
+  if (holds(outgoing, expected)) return true;
+  create(target, outgoing);
+  return false;
+}
+
+/** False on a file system without hard links. */
+function link(existing: string, path: string): boolean {
+  try {
+    linkSync(existing, path);
+    return true;
+  } catch (error) {
+    if (NO_HARD_LINKS.includes(codeOf(error))) return false;
+    throw error;
+  }
+}
+
+function append(path: string, tail: Buffer): void {
+  const fd = openSync(path, constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW);
+  try {
+    writeFileSync(fd, tail);
+  } finally {
+    closeSync(fd);
+  }
+}
