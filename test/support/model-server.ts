@@ -1,0 +1,200 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { shippedFile } from '../../src/package.ts';
+
+export const API_KEY = 'test-key-for-the-loopback-server';
+
+/** Anything but a plain reply. An answer function returns one in place of the reply's data. */
+class Fault {
+  constructor(fields) {
+    Object.assign(this, fields);
+  }
+}
+
+/** `retryAfter` is in seconds. Without it, the SDK is told to retry at once, which keeps tests quick. */
+export const httpError = (status, { retryAfter, message } = {}) => new Fault({ status, retryAfter, message });
+export const stopsWith = (stopReason, text = '{"cut') => new Fault({ stopReason, text });
+export const rawText = (text) => new Fault({ text });
+/** The reply begins, then: `reset` drops the connection, `end` closes the stream cleanly, `error` sends an overload event. */
+export const cutShort = (how = 'reset') => new Fault({ cut: how, text: '{"cut' });
+/** Nothing more comes, before the reply has begun or after. */
+export const stall = ({ begun = false } = {}) => new Fault({ cut: begun ? 'stall' : 'silence', text: '{"cut' });
+/** A reply or a fault that reports these tokens. Those left out are 0. */
+export const withUsage = (reply, tokens) => new Fault({ ...faultOf(reply), tokens });
+
+const faultOf = (reply) => (reply instanceof Fault ? reply : new Fault({ text: JSON.stringify(reply) }));
+
+const ERROR_TYPES = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  402: 'billing_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  413: 'request_too_large',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+const UNSUPPORTED_KEYWORDS =
+  /^(?:oneOf|\$ref|(?:exclusive)?(?:min|max)imum|multipleOf|(?:min|max)Length|maxItems|propertyNames)$/i;
+
+/**
+ * A loopback server that speaks the Messages API, until the test ends. `answer(request)` gives each reply's data,
+ * or a fault. `requests` lists those that reached it, retries included; `refused` has the reasons for the others.
+ */
+export async function modelServer(answer) {
+  const requests = [];
+  const refused = [];
+  const cached = new Set();
+  const crashes = [];
+
+  async function messages(params, response) {
+    const request = describeRequest(params);
+    requests.push(request);
+    const prefix = cachedPrefix(params);
+    const wasCached = cached.has(prefix);
+    const fault = faultOf(await answer(request));
+    if (fault.status) return sendError(response, fault);
+    if (fault.cut === 'silence') return;
+    cached.add(prefix);
+    const message = toMessage(params, fault, wasCached);
+    return params.stream ? sendStream(response, message, fault.cut) : sendJson(response, 200, message);
+  }
+
+  async function route(incoming, response) {
+    const refuse = (status, message) => {
+      refused.push(message);
+      sendError(response, { status, message });
+    };
+    if (incoming.headers.authorization !== `Bearer ${API_KEY}`) return refuse(401, 'invalid API key');
+    if (`${incoming.method} ${incoming.url}` !== 'POST /v1/messages') return refuse(404, 'no such route');
+    const params = await json(incoming);
+    const objection = objectionTo(params);
+    return objection ? refuse(400, objection) : messages(params, response);
+  }
+
+  const server = createServer((incoming, response) =>
+    route(incoming, response).catch((error) => {
+      if (!incoming.errored) crashes.push(error);
+      sendError(response, { status: 400, message: String(error) });
+    }),
+  );
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+    if (crashes.length > 0) throw crashes[0];
+  });
+  const url = `http://127.0.0.1:${server.address().port}`;
+  return { url, env: { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: url }, requests, refused };
+}
+
+/** What an answer function is given. */
+export function describeRequest(params) {
+  const file = readdirSync(shippedFile('prompts')).find(
+    (name) => readFileSync(shippedFile('prompts', name), 'utf8') === params.system,
+  );
+  const text = blocksOf(params)
+    .map((block) => block.text)
+    .join('\n');
+  return { prompt: file?.replace(/\.md$/, ''), text, params };
+}
+
+/** The API's message for a reply's data or a fault, as it also stands in a batch result. */
+export function toMessage(params, reply, wasCached = false) {
+  const { text, stopReason = 'end_turn', tokens } = faultOf(reply);
+  const tokensIn = (content) => Math.ceil(content.length / 4);
+  const prefix = tokensIn(cachedPrefix(params));
+  const usage = tokens ?? {
+    input: tokensIn(params.system + describeRequest(params).text) - prefix,
+    [wasCached ? 'cacheRead' : 'cacheWrite']: prefix,
+    output: stopReason === 'max_tokens' ? params.max_tokens : 50 + tokensIn(text),
+  };
+  return {
+    id: 'msg_test',
+    type: 'message',
+    role: 'assistant',
+    model: params.model,
+    content: [
+      { type: 'thinking', thinking: 'Reading the material.', signature: 'signature' },
+      { type: 'text', text },
+    ],
+    stop_reason: stopReason,
+    stop_sequence: null,
+    usage: {
+      input_tokens: usage.input ?? 0,
+      cache_creation_input_tokens: usage.cacheWrite ?? 0,
+      cache_read_input_tokens: usage.cacheRead ?? 0,
+      output_tokens: usage.output ?? 0,
+    },
+  };
+}
+
+function blocksOf({ messages }) {
+  return messages.flatMap(({ content }) => (typeof content === 'string' ? { text: content } : content));
+}
+
+function cachedPrefix(params) {
+  const blocks = blocksOf(params);
+  const marked = blocks.slice(0, blocks.findLastIndex((block) => block.cache_control) + 1);
+  return marked.length > 0 ? params.system + marked.map((block) => block.text).join('\n') : '';
+}
+
+function objectionTo(params) {
+  if ('temperature' in params) return 'temperature is not supported';
+  if (params.messages.at(-1).role !== 'user') return 'prefill is not supported';
+  if (['tool', 'any'].includes(params.tool_choice?.type)) return 'a forced tool_choice is not supported';
+  if (params.thinking?.type === 'disabled') return 'thinking cannot be disabled';
+  if (blocksOf(params).some(({ text }) => !text.trim() || !text.isWellFormed()))
+    return 'text blocks must hold well-formed text';
+  return objectionToSchema(params.output_config?.format?.schema ?? {});
+}
+
+function objectionToSchema(schema) {
+  const keyword = Object.keys(schema).find((key) => UNSUPPORTED_KEYWORDS.test(key));
+  if (keyword) return `the schema keyword ${keyword} is not supported`;
+  if (schema.type === 'object' && schema.additionalProperties !== false) return 'additionalProperties must be false';
+  const inner = [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), ...[schema.items ?? []].flat()];
+  return inner.map(objectionToSchema).find(Boolean);
+}
+
+function sendJson(response, status, body, headers = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+}
+
+function errorBody(status, message) {
+  const type = ERROR_TYPES[status] ?? 'api_error';
+  return { type: 'error', error: { type, message: message ?? type.replaceAll('_', ' ') } };
+}
+
+function sendError(response, { status, retryAfter, message }) {
+  const wait = retryAfter === undefined ? { 'retry-after-ms': '1' } : { 'retry-after': String(retryAfter) };
+  sendJson(response, status, errorBody(status, message), wait);
+}
+
+function sendStream(response, { content: [thought, { text }], usage, ...message }, cut) {
+  const send = (type, fields, then) =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`, then);
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  send('message_start', {
+    message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+  });
+  send('content_block_start', { index: 0, content_block: { type: 'thinking', thinking: '', signature: '' } });
+  send('content_block_delta', { index: 0, delta: { type: 'thinking_delta', thinking: thought.thinking } });
+  send('content_block_delta', { index: 0, delta: { type: 'signature_delta', signature: thought.signature } });
+  send('content_block_stop', { index: 0 });
+  send('content_block_start', { index: 1, content_block: { type: 'text', text: '' } });
+  for (const piece of text.match(/.{1,200}/gsu) ?? [])
+    send('content_block_delta', { index: 1, delta: { type: 'text_delta', text: piece } });
+
+  if (cut === 'stall') return;
+  if (cut === 'reset') return send('ping', {}, () => response.socket?.end());
+  if (cut === 'error') send('error', errorBody(529));
+  if (!cut) {
+    send('content_block_stop', { index: 1 });
+    send('message_delta', { delta: { stop_reason: message.stop_reason, stop_sequence: null }, usage });
+    send('message_stop');
+  }
+  response.end();
+}

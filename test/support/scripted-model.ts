@@ -1,0 +1,150 @@
+import { ReplayingModel } from '../../src/model/model.ts';
+import { DEFAULT_MODEL } from '../../src/model/prices.ts';
+import { messageSchema, toReply } from '../../src/model/reply.ts';
+import { describeRequest, toMessage } from './model-server.ts';
+
+/**
+ * An answer function that works from a request's text alone. Each entry acts once its note and its quote are shown.
+ *
+ * - `corrections`: `{ note, quote, edits: [{ old, new, part = 'body' }], basis = 'stated', about = 'world', summary }`.
+ *   `quote` may be a list. `cites` is what the judge quotes in its place. With no `edits`, the judge dismisses the
+ *   suspicion, or gives its `doubt`.
+ * - `confirmations`: `{ note, quote, volatile = false }`.
+ * - `duplicates`: `{ notes: [a, b], repeats: [[words of one, words of the other that say the same]] }`.
+ *   With no `repeats`, every statement is claimed as a repeat, and the verifier decides.
+ * - `retargets`: `{ link, to, quote }`: the address as written, the note or heading meant, and words from it.
+ */
+export function scripted({ corrections = [], confirmations = [], duplicates = [], retargets = [] } = {}) {
+  const answers = {
+    screen: (text) => ({
+      contradicted: corrections.flatMap(({ note, quote, summary }) => {
+        const turns = [quote].flat().flatMap((words) => turnWith(text, words) ?? []);
+        return turns.length > 0 && text.includes(note) ? { note, turns, why: summary ?? [quote].flat()[0] } : [];
+      }),
+      confirmed: confirmations.flatMap(({ note, quote, volatile = false }) => {
+        const turn = turnWith(text, quote);
+        return turn && text.includes(note) ? { note, quote, turn, volatile } : [];
+      }),
+    }),
+    judge: (text) => {
+      const own = corrections.filter(
+        ({ note, quote }) => note === idsIn(text)[0] && [quote].flat().some((words) => turnWith(text, words)),
+      );
+      const stillStands = ({ old }) => squeezed(text.slice(0, text.indexOf('</note>'))).includes(squeezed(old));
+      return {
+        changes: own.filter(({ edits }) => edits?.some(stillStands)).map((correction) => toChange(text, correction)),
+        doubt: own.find(({ doubt }) => doubt)?.doubt ?? null,
+        volatile: own.some(({ volatile }) => volatile),
+      };
+    },
+    nominate: (text) => ({
+      pairs: duplicates
+        .filter(({ notes }) => notes.every((note) => text.includes(` ${note}:`)))
+        .map(({ notes: [first, second] }) => ({ first, second })),
+    }),
+    merge: (text) => {
+      const pair = duplicates.find(({ notes }) => notes.every((note) => idsIn(text).includes(note)));
+      return { duplicates: pair !== undefined, repeats: pair ? repeatsIn(text, pair.repeats) : [] };
+    },
+    relink: (text) => ({
+      retargets: [...text.matchAll(/<link number="(\d+)" to="(.*?)">(.*?)<\/link>/gs)].flatMap(
+        ([, number, address, inner]) =>
+          retargets
+            .filter(({ link }) => link === address)
+            .map(({ to, quote }) => ({
+              link: Number(number),
+              candidate: to,
+              quote: quote ?? inner.split(`<candidate id="${to}">`)[1]?.split('<')[0] ?? to,
+            })),
+      ),
+    }),
+  };
+  return ({ prompt, text }) => answers[prompt](text);
+}
+
+/** Fills every field of any schema. Its notes, turns and spans are real; its quotes and facts are not. */
+export function inventing({ text, params }) {
+  const ids = idsIn(text);
+  const lastTurn = Math.max(1, turnsIn(text).length);
+  const invent = (schema, key, i) => {
+    if (schema.anyOf) return invent(schema.anyOf[0], key, i);
+    if (schema.enum) return schema.enum[0];
+    const [type] = [schema.type].flat();
+    if (type === 'object')
+      return Object.fromEntries(Object.entries(schema.properties).map(([k, inner]) => [k, invent(inner, k, i)]));
+    if (type === 'array')
+      return Array.from({ length: key === 'edits' ? 1 : Math.min(8, Math.max(1, ids.length)) }, (_, k) =>
+        invent(schema.items, key, i + k),
+      );
+    if (type === 'boolean') return true;
+    if (type !== 'string') return 1 + (i % lastTurn);
+    if (['note', 'first', 'second', 'candidate'].includes(key)) return ids[(i + (key === 'second')) % ids.length] ?? '';
+    if (key === 'old') return /<body>\s*([^\n<]+)/.exec(text)?.[1] ?? 'the old service';
+    return key === 'quote' ? 'we moved everything over to the zebra cluster' : 'It runs on zebra.internal:9092 now.';
+  };
+  return invent(params.output_config.format.schema, '', 0);
+}
+
+/** A `Model` with no server, for tests of a pass. An answer of `undefined` leaves the request waiting. */
+export function modelOf(answer) {
+  const requests = [];
+  const stored = new Map();
+  const source = {
+    halt: undefined,
+    deferred: false,
+    async get({ params }) {
+      requests.push(describeRequest(params));
+      const reply = await answer(requests.at(-1));
+      return reply && toReply(messageSchema.parse(toMessage(params, reply)));
+    },
+  };
+  const store = { get: (id) => stored.get(id), put: (id, reply) => stored.set(id, reply) };
+  return Object.assign(new ReplayingModel({ model: DEFAULT_MODEL, effort: 'medium' }, store, source), { requests });
+}
+
+/** The turns of a request's dialogue, as `{ number, label, text }`. */
+export function turnsIn(text) {
+  const dialogue = /<dialogue>(.*)<\/dialogue>/s.exec(text)?.[1] ?? '';
+  return Array.from(dialogue.matchAll(/^\[(\d+)\] ([a-z ]+): (.*(?:\n .*)*)/gm), ([, number, label, said]) => ({
+    number: Number(number),
+    label,
+    text: said,
+  }));
+}
+
+const squeezed = (text) => text.replace(/\s+/g, ' ').trim();
+
+function turnWith(text, quote) {
+  return turnsIn(text).find((turn) => squeezed(turn.text).includes(squeezed(quote)))?.number;
+}
+
+function idsIn(text) {
+  const named = text.matchAll(/<(?:note|statements|candidate) id="(.*?)"|^(?:[*-] )?(\S+\.md): /gm);
+  return [...new Set(Array.from(named, ([, id, path]) => id ?? path))];
+}
+
+function toChange(text, { quote, cites, edits, basis = 'stated', about = 'world', summary }) {
+  const evidence = [quote].flat().flatMap((words) => {
+    const turn = turnWith(text, words);
+    return turn ? { quote: cites ?? words, turn } : [];
+  });
+  return {
+    summary: summary ?? `Now: ${edits[0].new}`,
+    evidence,
+    edits: edits.map((edit) => ({ part: 'body', ...edit })),
+    about,
+    basis,
+  };
+}
+
+function repeatsIn(text, pairs) {
+  const [keeper, listed] = text.split('<statements');
+  const body = /<body>(.*)<\/body>/s.exec(keeper)?.[1] ?? '';
+  return [...listed.matchAll(/\[(\d+)\] (.*)/g)].flatMap(([, number, said]) => {
+    const quotes = pairs
+      ?.flatMap((pair) => [pair, pair.toReversed()])
+      .filter(([own, other]) => said.includes(own) && keeper.includes(other))
+      .map(([, other]) => other);
+    return (quotes ?? [body]).map((quote) => ({ statement: Number(number), quote }));
+  });
+}
