@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { lchownSync, mkdirSync, statSync } from 'node:fs';
-import { MemdreamError } from '../errors.ts';
+import { errorCode, MemdreamError } from '../errors.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { isIndexPath } from '../memory/note.ts';
-import { type Access, codeOf, holds, ignoring, isRoot, statOf, writeNew } from './disk.ts';
+import { type Access, holds, ignoring, isRoot, statOf, writeNew } from './disk.ts';
 import { advance, type Journal, openJournal, phaseOf, type Slot, slotsOf } from './journal.ts';
 import { abandon, land, type Recovery, settle, syncDirectories } from './recover.ts';
 import { parentsOf, type Site, within } from './site.ts';
@@ -123,6 +123,6 @@ function swap({ target, before, after, staged, kept }: Journal['files'][number] 
 
 function explained(error: unknown, outcome: string): unknown {
   if (!(error instanceof Error && 'syscall' in error)) return error;
-  const step = ['ENOSPC', 'EDQUOT'].includes(codeOf(error)) ? 'Free some disk space' : 'Check the permissions';
+  const step = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '') ? 'Free some disk space' : 'Check the permissions';
   return new MemdreamError(`${outcome}: ${error.message}. ${step}, then run again.`);
 }

@@ -12,6 +12,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { errorCode } from '../errors.ts';
 
 /** Whatever is left out follows the umask and the current user. */
 export interface Access {
@@ -20,16 +21,12 @@ export interface Access {
   gid?: number;
 }
 
-export function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? String(error);
-}
-
 /** Gives nothing when the call fails with one of these codes. */
 export function ignoring<T>(codes: string[], call: () => T): T | undefined {
   try {
     return call();
   } catch (error) {
-    if (codes.includes(codeOf(error))) return undefined;
+    if (codes.includes(errorCode(error) ?? '')) return undefined;
     throw error;
   }
 }

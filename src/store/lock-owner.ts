@@ -1,13 +1,11 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from './disk.ts';
+import { errorCode } from '../errors.ts';
+import { digest } from '../text/digest.ts';
 
 /** A process id means something only on one host and, among containers, in one pid namespace. */
-const HOST = createHash('sha256')
-  .update(hostname() + fromProc(() => readlinkSync('/proc/self/ns/pid')))
-  .digest('hex')
-  .slice(0, 12);
+const HOST = digest(hostname() + fromProc(() => readlinkSync('/proc/self/ns/pid'))).slice(0, 12);
 
 /** A file name that identifies one holding of a lock, and the process behind it. */
 export function newOwner(): string {
@@ -20,7 +18,7 @@ export function stateOf(owner: string): 'alive' | 'dead' | 'elsewhere' {
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
-    if (codeOf(error) === 'ESRCH') return 'dead';
+    if (errorCode(error) === 'ESRCH') return 'dead';
   }
   const now = startOf(Number(pid));
   return now && start && now !== start ? 'dead' : 'alive';

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
-import { MemdreamError } from '../errors.ts';
-import { codeOf, ignoring, statOf } from './disk.ts';
+import { errorCode, MemdreamError } from '../errors.ts';
+import { ignoring, statOf } from './disk.ts';
 import { newOwner, stateOf } from './lock-owner.ts';
 
 /*
@@ -15,7 +15,9 @@ const STALE_MS = 10_000;
 /** How long a holder may go without a sign of life. One that is known to run may only be busy, so it gets longer. */
 const PATIENCE_MS = { dead: -Infinity, elsewhere: STALE_MS, alive: 600_000 };
 
-export class LockedError extends MemdreamError {}
+export class LockedError extends MemdreamError {
+  override readonly name: string = 'LockedError';
+}
 
 export interface Lock {
   /** Throws if the lock was taken over or removed. Call it just before writing. */
@@ -57,8 +59,8 @@ async function acquire(
       evictAbandoned(path);
       return await lockfile.lock(ownerFile, options);
     } catch (error) {
-      if (codeOf(error) !== 'ELOCKED') {
-        throw new MemdreamError(`Cannot lock ${path} (${codeOf(error)}). Check that its folder can be written to.`);
+      if (errorCode(error) !== 'ELOCKED') {
+        throw new MemdreamError(`Cannot lock ${path} (${errorCode(error)}). Check that its folder can be written to.`);
       }
     }
     if (performance.now() >= deadline) {

@@ -1,17 +1,16 @@
 import { closeSync, fstatSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MemdreamError } from '../errors.ts';
+import { errorCode, MemdreamError } from '../errors.ts';
 import { Folder } from '../memory/folder.ts';
 import { INDEX_NAME, Note } from '../memory/note.ts';
 import type { Problem } from '../problem.ts';
 import { compareText } from '../text/lists.ts';
 import { lineNumber } from '../text/spans.ts';
-import { codeOf, openPlainFile } from './disk.ts';
+import { openPlainFile } from './disk.ts';
+import { tooDeepAt } from './nesting.ts';
 
 const MOST_NOTES = 50_000;
 const MOST_BYTES = 1_000_000;
-/** remark's time grows with the square of the nesting, or faster. */
-const TOO_DEEP = /^\ufeff?(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])){33}/m;
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 interface Entry {
@@ -71,7 +70,7 @@ function walk(memory: string): Entry[] {
       }
     } catch (error) {
       if (!directory) throw noFolder(memory, error);
-      const message = `This folder cannot be opened (${codeOf(error)}), so its notes were skipped. Check its permissions.`;
+      const message = `This folder cannot be opened (${errorCode(error)}), so its notes were skipped. Check its permissions.`;
       entries.push({ path: directory, kind: 'refused', problem: unreadable(directory, message) });
     }
     if (notes > MOST_NOTES) {
@@ -84,10 +83,10 @@ function walk(memory: string): Entry[] {
 function readNote(memory: string, path: string): Note | Problem {
   const text = readText(memory, path);
   if (typeof text !== 'string') return text;
-  const deep = TOO_DEEP.exec(text);
-  if (deep) {
-    const message = 'Lists or quotes are nested too deep to parse. Flatten them.';
-    return { ...unreadable(path, message), line: lineNumber(text, deep.index) };
+  const deep = tooDeepAt(text);
+  if (deep !== undefined) {
+    const message = 'Its Markdown is nested too deep to parse. Flatten it.';
+    return { ...unreadable(path, message), line: lineNumber(text, deep) };
   }
   const note = new Note(path, text);
   if (!note.header.unclosed) return note;
@@ -100,13 +99,13 @@ function readText(memory: string, path: string): string | Problem {
   let fd: number | undefined;
   try {
     fd = openPlainFile(join(memory, path));
-    if (fd === undefined) return unreadable(path, 'It is not a regular file. Move it out of the folder.');
+    if (fd === undefined) return unreadable(path, 'It is not a regular file with a UTF-8 name. Rename or move it.');
     if (fstatSync(fd).size > MOST_BYTES) return unreadable(path, 'It is over the 1 MB limit for a note. Split it.');
     const text = utf8.decode(readFileSync(fd));
     return text.includes('\0') ? unreadable(path, notText) : text;
   } catch (error) {
-    if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') return unreadable(path, notText);
-    return unreadable(path, `It cannot be read (${codeOf(error)}). Check its permissions.`);
+    if (errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') return unreadable(path, notText);
+    return unreadable(path, `It cannot be read (${errorCode(error)}). Check its permissions.`);
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
@@ -125,7 +124,7 @@ function symlink(file: string): Problem {
 }
 
 function noFolder(memory: string, error: unknown): MemdreamError {
-  const code = codeOf(error);
+  const code = errorCode(error);
   if (code === 'ENOENT') return new MemdreamError(`There is no memory folder at ${memory}. Check the path.`);
   if (code === 'ENOTDIR') return new MemdreamError(`${memory} is a file. Give the folder that holds the notes.`);
   return new MemdreamError(`The memory folder ${memory} cannot be opened (${code}). Check its permissions.`);

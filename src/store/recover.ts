@@ -2,7 +2,7 @@ import { renameSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { holds, ignoring, remove, statOf, syncDirectory } from './disk.ts';
 import { advance, closeJournal, type Journal, phaseOf, readJournal, type Slot, slotsOf } from './journal.ts';
-import { rollBack, wasWritten } from './roll-back.ts';
+import { restoreKept, rollBack, wasWritten } from './roll-back.ts';
 import { parentsOf, type Site, within } from './site.ts';
 
 export type Recovery = 'finished' | 'rolled back';
@@ -18,6 +18,7 @@ export function settle(site: Site): Recovery | undefined {
   const journal = readJournal(site, phase);
   if (phase === 'swapping') {
     const files = slotsOf(site.memory, journal.id, journal.files);
+    restoreKept(files);
     // An old file that no longer matches holds something that the agent wrote at the last moment.
     const whole = files.every((file) => wasWritten(file) && holds(file.kept, file.before));
     return whole ? land(site, journal) : abandon(site, journal);

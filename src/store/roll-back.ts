@@ -16,6 +16,18 @@ export function wasWritten({ before, after, staged, kept }: File): boolean {
   return statOf(kept) !== undefined && (after === undefined || !statOf(staged));
 }
 
+/** When someone has cleaned every temporary file away, the journal's originals and the notes' texts stand in. */
+export function restoreKept(files: File[]): void {
+  if (files.some(({ staged, kept }) => statOf(staged) ?? statOf(kept))) return;
+  for (const file of files) {
+    const { target, before, after } = file;
+    if (before === undefined) continue;
+    const current = readPlainFile(target)?.toString();
+    const edited = current !== undefined && after !== undefined;
+    if (edited ? (withoutChange(current, before, after) ?? current) !== current : current === after) keep(file, before);
+  }
+}
+
 /** Takes back what was written, last first, and keeps what the agent did since. Safe to repeat after a crash. */
 export function rollBack(files: File[]): void {
   for (const file of files.filter(wasWritten).reverse()) {
@@ -36,8 +48,7 @@ function takeBack(file: File): boolean {
   }
   if (after === undefined) return create(target, kept) || statOf(target)?.ino === statOf(kept)?.ino;
 
-  const stats = statOf(target);
-  if (!stats) return true;
+  if (!statOf(target)) return true;
   const bytes = readPlainFile(target);
   if (!bytes || !isUtf8(bytes)) return false;
   const current = bytes.toString();
@@ -45,17 +56,20 @@ function takeBack(file: File): boolean {
   if (current !== after) {
     const text = withoutChange(current, before, after);
     if (text === undefined) return false;
-    if (!holds(kept, text)) {
-      writeNew(spare, text, stats);
-      renameSync(spare, kept);
-    }
+    if (!holds(kept, text)) keep(file, text);
   }
   return replace(target, current, kept, spare) || !statOf(kept);
 }
 
+function keep({ target, kept, spare }: File, text: string): void {
+  remove(spare);
+  writeNew(spare, text, statOf(target) ?? {});
+  renameSync(spare, kept);
+}
+
 /** `current` without the change from `before` to `after`, or nothing when later edits overlap that change. */
 function withoutChange(current: string, before: string, after: string): string | undefined {
-  if (current.startsWith(before) && !after.startsWith(before) && !current.startsWith(after)) return current;
+  if (current.startsWith(before) && (before.length > after.length || !current.startsWith(after))) return current;
   if (current.startsWith(after)) return before + current.slice(after.length);
   let text: string | undefined = current;
   for (const edit of replacements('', after, lineSplices(after, before))) text = applyEdit(text, edit)?.text;

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
-import { bytesOf, codeOf, holds, openPlainFile, remove, statOf, writeNew } from './disk.ts';
+import { errorCode } from '../errors.ts';
+import { bytesOf, holds, openPlainFile, remove, statOf, writeNew } from './disk.ts';
 
 /*
  * Changes one file beside an agent that takes no lock. Each function returns false, with the agent's file in place,
@@ -20,7 +21,7 @@ export function create(target: string, incoming: string): boolean {
     else renameSync(incoming, target);
     return true;
   } catch (error) {
-    if (codeOf(error) === 'EEXIST') return false;
+    if (errorCode(error) === 'EEXIST') return false;
     throw error;
   }
 }
@@ -46,7 +47,7 @@ export function replace(target: string, expected: string, incoming: string, outg
     renameSync(outgoing, target);
     return false;
   } catch (error) {
-    if (codeOf(error) === 'ENOENT' && !statOf(target)) return false;
+    if (errorCode(error) === 'ENOENT' && !statOf(target)) return false;
     throw error;
   } finally {
     closeSync(fd);
@@ -59,7 +60,7 @@ export function retire(target: string, expected: string, outgoing: string): bool
   try {
     renameSync(target, outgoing);
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return false;
+    if (errorCode(error) === 'ENOENT') return false;
     throw error;
   }
   if (holds(outgoing, expected)) return true;
@@ -73,7 +74,7 @@ function link(existing: string, path: string): boolean {
     linkSync(existing, path);
     return true;
   } catch (error) {
-    if (NO_HARD_LINKS.includes(codeOf(error))) return false;
+    if (NO_HARD_LINKS.includes(errorCode(error) ?? '')) return false;
     throw error;
   }
 }

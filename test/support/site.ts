@@ -1,0 +1,57 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFiles, tempDir, writeFiles } from './files.ts';
+
+/** A memory folder and its state directory. */
+export function tempSite(notes = {}, records = {}) {
+  const root = tempDir();
+  const site = { memory: join(root, 'memory'), dir: join(root, 'state') };
+  for (const dir of Object.values(site)) mkdirSync(dir);
+  writeFiles(site.memory, notes);
+  writeFiles(site.dir, records);
+  return site;
+}
+
+/** Every file and directory of a site, hidden ones too. */
+export function contentsOf({ memory, dir }) {
+  const directories = [memory, dir].flatMap((root) =>
+    readdirSync(root, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map((entry) => entry.name),
+  );
+  return { notes: readFiles(memory), records: readFiles(dir), directories: directories.sort() };
+}
+
+export const BEFORE = {
+  notes: {
+    'MEMORY.md': '- [Deploy](deploy.md)\n- [Copy](old/copy.md)\n',
+    'deploy.md': '# Deploying the shop\n\nStaging runs Postgres 15.\n\nAsk before a Friday release.\n',
+    'old/copy.md': 'Releases are tagged by hand.\n',
+  },
+  records: { 'pin.json': 'pin', 'state.json': 'first' },
+  directories: ['old'],
+};
+
+export const AFTER = {
+  notes: {
+    'MEMORY.md': '- [Deploy](deploy.md)\n- [Tags](new/deep/tags.md)\n',
+    'deploy.md': '# Deploying the shop\n\nStaging runs Postgres 17.\n\nAsk before a Friday release.\n',
+    'new/deep/tags.md': 'Releases are tagged by hand.\n',
+  },
+  records: { 'runs/1.json': 'run', 'state.json': 'second' },
+  directories: ['deep', 'new', 'runs'],
+};
+
+/** From BEFORE to AFTER with every kind of write, listed in the opposite of the safe order. */
+export const PLAN = {
+  files: ['old/copy.md', 'MEMORY.md', 'deploy.md', 'new/deep/tags.md'].map((path) => ({
+    path,
+    before: BEFORE.notes[path],
+    after: AFTER.notes[path],
+  })),
+  records: { ...AFTER.records, 'pin.json': undefined },
+};
+
+export function siteBefore() {
+  return tempSite(BEFORE.notes, BEFORE.records);
+}
