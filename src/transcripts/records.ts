@@ -19,7 +19,7 @@ export interface LogRecord {
 export const NOT_JSON = 'lines that are not JSON';
 export const TOO_LONG = 'lines over 64 MB';
 const LONGEST_RECORD = 64 * 2 ** 20;
-const CHUNK = 2 ** 20;
+const CHUNK = 2 ** 17;
 const NEWLINE = 0x0a;
 
 export function readRange(path: string, start: number, end: number): Buffer {

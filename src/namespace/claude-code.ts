@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { workingDirectoryOf } from '../transcripts/working-directory.ts';
+import { checkoutOf, mainCheckout } from './git.ts';
+import { entriesOf, expandHome, homeOf, realIfExists } from './paths.ts';
+
+/** A folder of `projects/`. Claude Code keeps logs by working directory, but memory by repository. */
+export interface ProjectFolder {
+  path: string;
+  sessions: Session[];
+}
+
+interface Session {
+  log: string;
+  cwd: string;
+  /** The project whose memory the session used. */
+  root: string;
+}
+
+/** A longer name is cut here and given a hash, which differs between releases of Claude Code. */
+const LONGEST_NAME = 200;
+
+export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
+  return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));
+}
+
+/** The main checkout of the repository, or the folder itself outside git. */
+export function projectRoot(cwd: string): string {
+  const folder = realIfExists(cwd);
+  const checkout = checkoutOf(folder);
+  return checkout ? mainCheckout(checkout) : folder;
+}
+
+/** Every folder of `projects/`. Their names lose information, so the logs say whose each session is. */
+export function projectFolders(projects: string): ProjectFolder[] {
+  const roots = new Map<string, string>();
+  const sessionOf = (log: string): Session[] => {
+    const cwd = workingDirectoryOf(log);
+    if (cwd === undefined) return [];
+    const root = roots.get(cwd) ?? projectRoot(cwd);
+    roots.set(cwd, root);
+    return [{ log, cwd, root }];
+  };
+  return entriesOf(projects).map(({ name }) => {
+    const path = join(projects, name);
+    const logs = entriesOf(path).filter((entry) => entry.isFile() && entry.name.endsWith('.jsonl'));
+    return { path, sessions: logs.flatMap((log) => sessionOf(join(path, log.name))) };
+  });
+}
+
+/** The folder that holds a project's `memory/`, whether or not it exists. */
+export function folderOf(root: string, projects: string, folders: ProjectFolder[]): string {
+  const name = root.replace(/[^a-zA-Z0-9]/g, '-');
+  if (name.length <= LONGEST_NAME) return join(projects, name);
+  const stem = join(projects, `${name.slice(0, LONGEST_NAME)}-`);
+  const own = folders.find(
+    ({ path, sessions }) => path.startsWith(stem) && sessions.some(({ cwd }) => realIfExists(cwd) === root),
+  );
+  return own?.path ?? `${stem}*`;
+}
+
+/** The logs of a project, its worktrees and its subfolders. */
+export function transcriptsOfRoot(root: string, folders: ProjectFolder[]): string[] {
+  return folders.flatMap((folder) => logsIn(folder, (session) => session.root === root));
+}
+
+/** The logs of every session that used the `memory/` of this project folder. */
+export function transcriptsOfFolder(own: string, folders: ProjectFolder[]): string[] {
+  const usesIt = ({ root }: Session): boolean => folderOf(root, dirname(own), folders) === own;
+  // A project that was moved, deleted or copied from another machine cannot be traced: its logs stay where they lie.
+  const isUntraceable = ({ cwd }: Session): boolean => !existsSync(cwd);
+  return folders.flatMap((folder) => {
+    if (folder.path !== own) return logsIn(folder, usesIt);
+    return folder.sessions.length === 0
+      ? [own]
+      : logsIn(folder, (session) => usesIt(session) || isUntraceable(session));
+  });
+}
+
+/** The whole folder, unless it is shared: `app-old` and `app/old` have the same one. */
+function logsIn({ path, sessions }: ProjectFolder, isWanted: (session: Session) => boolean): string[] {
+  const wanted = sessions.filter(isWanted);
+  if (wanted.length > 0 && wanted.length === sessions.length) return [path];
+  return wanted.flatMap(({ log }) => [log, join(path, basename(log, '.jsonl'))]).filter(existsSync);
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { MemdreamError } from '../errors.ts';
+import {
+  configFolder,
+  folderOf,
+  projectFolders,
+  projectRoot,
+  transcriptsOfFolder,
+  transcriptsOfRoot,
+} from './claude-code.ts';
+import { movedMemory } from './claude-settings.ts';
+import { isNamedMemory, memoryFolder, transcriptsBeside } from './folder.ts';
+import type { Namespace } from './namespace.ts';
+import { abbreviateHome, expandHome, homeOf, realIfExists } from './paths.ts';
+
+interface Places {
+  cwd: string;
+  home: string;
+  config: string;
+}
+
+/** The namespace of a memory folder, or with no target that of the Claude Code project around `cwd`. */
+export function findNamespace(
+  target: string | undefined,
+  options: { transcripts?: string[]; cwd: string; env: NodeJS.ProcessEnv },
+): Namespace {
+  const cwd = realIfExists(options.cwd);
+  const places = { cwd, home: homeOf(options.env), config: configFolder(options.env, cwd) };
+  // An unset shell variable gives an empty target, which must not mean the current folder.
+  if (target === '') throw new MemdreamError('The folder name is empty. Name a memory folder, or leave it out.');
+  const found = target === undefined ? ofCurrentProject(places) : ofFolder(absolute(target, places), places);
+  const given = options.transcripts?.map((path) => givenTranscripts(path, places)) ?? [];
+  return given.length > 0 ? { ...found, transcripts: given } : found;
+}
+
+function ofCurrentProject(places: Places): Namespace {
+  const root = projectRoot(places.cwd);
+  const name = abbreviateHome(root, places.home);
+  const projects = join(places.config, 'projects');
+  const folders = projectFolders(projects);
+  const own = folderOf(root, projects, folders);
+  const moved = movedMemory({ ...places, root });
+  const memory = moved?.memory ?? join(own, 'memory');
+  if (!existsSync(memory)) {
+    throw new MemdreamError(
+      [
+        `Found no Claude Code memory for ${name}.`,
+        `Looked in ${memory}${moved ? ` (autoMemoryDirectory in ${moved.file})` : ''}.`,
+        'Run memdream in a project that has one, or name a folder: memdream run FOLDER. To see a sample: memdream demo',
+      ].join('\n'),
+    );
+  }
+  const transcripts = moved ? transcriptsOfRoot(root, folders) : transcriptsOfFolder(own, folders);
+  return { name, memory: memoryFolder(memory, places), transcripts };
+}
+
+function ofFolder(path: string, places: Places): Namespace {
+  const memory = memoryFolder(path, places);
+  // When `memory` is a symlink, the transcripts are beside the link.
+  const named = [path, memory].find(isNamedMemory);
+  return { name: abbreviateHome(path, places.home), memory, transcripts: named ? transcriptsNear(named, places) : [] };
+}
+
+function transcriptsNear(memory: string, { config }: Places): string[] {
+  const parent = dirname(memory);
+  const projects = dirname(parent);
+  const isClaudeCode =
+    realIfExists(projects) === realIfExists(join(config, 'projects')) ||
+    projects.endsWith(join(sep, '.claude', 'projects'));
+  return isClaudeCode ? transcriptsOfFolder(parent, projectFolders(projects)) : transcriptsBeside(memory);
+}
+
+function givenTranscripts(typed: string, places: Places): string {
+  const path = absolute(typed, places);
+  if (typed !== '' && existsSync(path)) return path;
+  throw new MemdreamError(`There are no transcripts at "${typed}". Give --transcripts a log file or a folder of logs.`);
+}
+
+function absolute(typed: string, { cwd, home }: Places): string {
+  return resolve(cwd, expandHome(typed, home));
+}

@@ -1,0 +1,54 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { MemdreamError } from '../errors.ts';
+import { entriesOf, isWithin } from './paths.ts';
+
+const NEXT_STEP = 'Name the folder that holds the notes, or give no folder to use the memory of the current project.';
+const MEMORY_NAME = /^memor(?:y|ies)$/i;
+const TRANSCRIPTS_NAME = /^(?:transcripts|chats|sessions)$/i;
+const NO_SIGN_OF_CODE = /\.md$|^LICEN[CS]E/i;
+
+/** The real path of a folder that may be dreamt. A dream rewrites Markdown, so it is kept off places that hold much else. */
+export function memoryFolder(path: string, places: { home: string; config: string }): string {
+  if (!existsSync(path)) throw new MemdreamError(`There is no folder at ${path}. ${NEXT_STEP}`);
+  const real = realpathSync(path);
+  const unfit = whyUnfit(real, places);
+  if (unfit) throw new MemdreamError(`${path} is ${unfit}, not a memory folder. ${NEXT_STEP}`);
+  return real;
+}
+
+export function isNamedMemory(path: string): boolean {
+  return MEMORY_NAME.test(basename(path));
+}
+
+/** The parent may be a code project, so only what is named like a transcript is taken from it. */
+export function transcriptsBeside(memory: string): string[] {
+  const parent = dirname(memory);
+  return entriesOf(parent).flatMap((entry) => {
+    const path = join(parent, entry.name);
+    if (entry.name.startsWith('.')) return [];
+    if (entry.isFile()) return /\.(?:jsonl|ndjson)$/i.test(entry.name) ? [path] : [];
+    if (!entry.isDirectory()) return [];
+    if (TRANSCRIPTS_NAME.test(entry.name)) return [path];
+    return entriesOf(path).some((inner) => inner.isDirectory() && inner.name === 'subagents')
+      ? [join(path, 'subagents')]
+      : [];
+  });
+}
+
+function whyUnfit(folder: string, { home, config }: { home: string; config: string }): string | undefined {
+  if (!statSync(folder).isDirectory()) return 'a file';
+  if (dirname(folder) === folder) return 'the root of the file system';
+  if (isWithin(home, folder)) return folder === home ? 'your home folder' : 'above your home folder';
+  if (folder === config || folder === join(config, 'projects')) return "Claude Code's folder for all projects";
+  const isCode = existsSync(join(folder, '.git')) && !existsSync(join(folder, 'MEMORY.md')) && !isAllMarkdown(folder);
+  return isCode ? 'a code repository' : undefined;
+}
+
+function isAllMarkdown(folder: string): boolean {
+  return entriesOf(folder)
+    .filter(({ name }) => !name.startsWith('.'))
+    .every((entry) =>
+      entry.isDirectory() ? isAllMarkdown(join(folder, entry.name)) : NO_SIGN_OF_CODE.test(entry.name),
+    );
+}
