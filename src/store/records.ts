@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import type { z } from 'zod';
+import { errorCode, MemdreamError } from '../errors.ts';
+
+/** The version of everything in a state directory. Raising it takes a tested migration. */
+export const STATE_FORMAT = 1;
+
+export function toRecord(content: object): string {
+  return `${JSON.stringify({ format: STATE_FORMAT, ...content })}\n`;
+}
+
+/** A file of the state directory, or undefined if there is none. One that is damaged or newer is named, and left as it is. */
+export function readRecord<T>(path: string, outline: z.ZodType): T | undefined {
+  let record: { format?: unknown } | null = null;
+  try {
+    record = JSON.parse(readFileSync(path, 'utf8'));
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === 'ENOENT') return undefined;
+    if (code)
+      throw new MemdreamError(`Could not read ${path} (${code}). Check its permissions, or give another --state.`);
+  }
+  const { format, ...content } = record ?? {};
+  if (typeof format === 'number' && format > STATE_FORMAT) {
+    throw new MemdreamError(`${path} was written by a newer memdream (state format ${format}). Upgrade memdream.`);
+  }
+  if (format !== STATE_FORMAT || !outline.safeParse(content).success) {
+    throw new MemdreamError(
+      `${path} is damaged, and was left as it is. Restore it from a backup, or move its folder away to start afresh: the notes are not in it.`,
+    );
+  }
+  return content as T;
+}

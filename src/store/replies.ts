@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { ReplyStore } from '../model/model.ts';
+import type { Reply } from '../model/reply.ts';
+
+const KEPT_MS = 30 * 86_400_000;
+const FAILED = '.failed.json';
+
+/** Replies by request id. Only a cache: one that cannot be read is asked for again. */
+export class StoredReplies implements ReplyStore {
+  readonly #dir: string;
+
+  constructor(dir: string) {
+    this.#dir = dir;
+  }
+
+  get(id: string): Reply | undefined {
+    const path = [`${id}.json`, id + FAILED].map((name) => join(this.#dir, name)).find(existsSync);
+    try {
+      return path === undefined ? undefined : JSON.parse(readFileSync(path, 'utf8'));
+    } catch {
+      return undefined;
+    }
+  }
+
+  put(id: string, reply: Reply): void {
+    // Not recursive: a namespace that was erased meanwhile must not come back.
+    if (!existsSync(this.#dir)) mkdirSync(this.#dir, { mode: 0o700 });
+    const [name, other] = 'failure' in reply ? [id + FAILED, `${id}.json`] : [`${id}.json`, id + FAILED];
+    writeFileAtomic.sync(join(this.#dir, name), JSON.stringify(reply), { mode: 0o600 });
+    rmSync(join(this.#dir, other), { force: true });
+  }
+
+  /** Drops old replies, and failed attempts: these matter only until their dream is over. */
+  prune(): void {
+    for (const name of existsSync(this.#dir) ? readdirSync(this.#dir) : []) {
+      const path = join(this.#dir, name);
+      if (name.endsWith(FAILED) || Date.now() - statSync(path).mtimeMs > KEPT_MS) rmSync(path);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { Edit } from '../memory/edits.ts';
+import type { IndexSize } from '../memory/index/budget.ts';
+import type { Tokens } from '../model/prices.ts';
+import type { Halt } from '../model/transport.ts';
+import type { Finding } from '../passes/finding.ts';
+import type { Problem } from '../problem.ts';
+import type { Coverage } from '../transcripts/cursor.ts';
+import type { Level } from '../verify/trust.ts';
+
+/** The stored record of a dream, an undo or a review. All of its text is redacted. */
+export type Run = DreamRun | ManualRun;
+
+interface RunBase {
+  /** From 1. Null when nothing was stored: a dry run, or one with nothing to do. */
+  id: number | null;
+  time: string;
+  changes: Change[];
+  problems: Problem[];
+}
+
+export interface ManualRun extends RunBase {
+  kind: 'undo' | 'review';
+}
+
+export interface DreamRun extends RunBase {
+  kind: 'dream';
+  dryRun: boolean;
+  /** Nothing was left undone that another run, or a person, could do. */
+  complete: boolean;
+  halt?: Halt;
+  /** Held for the first time in this run. */
+  held: HeldChange[];
+  doubts: Remark[];
+  /** Proposals that failed a check. */
+  rejected: Remark[];
+  /** Changes that were not made again because a person undid or rejected them. */
+  declined: number;
+  spend: Spend;
+  /** The namespace as the run left it. */
+  after: Standing;
+}
+
+export interface Remark {
+  note: string;
+  reason: string;
+}
+
+export interface Spend {
+  requests: number;
+  /** Answered from stored replies, at no cost. */
+  replayed: number;
+  tokens: Tokens;
+  cost: number;
+}
+
+export interface Standing {
+  notes: number;
+  /** Notes that have not been read beside all of the transcripts. */
+  unchecked: number;
+  held: number;
+  /** Subjects that wait for the judge. */
+  queued: number;
+  /** What `check` still reports, by rule. */
+  findings: Record<string, number>;
+  index?: IndexSize;
+  transcripts: Coverage;
+}
+
+export interface Change extends Omit<Finding, 'fix'> {
+  /** `3.2` is the second change of run 3. */
+  id: string;
+  level: Level;
+  diffs: FileDiff[];
+  /** The run that took it back. */
+  undoneBy?: number;
+  /** The change that this one takes back. */
+  undoes?: string;
+}
+
+export interface HeldChange extends Change {
+  reason: string;
+}
+
+export interface FileDiff {
+  path: string;
+  kind: 'created' | 'changed' | 'deleted';
+  /** Each line starts with `+`, `-` or a space. */
+  hunks: { line: number; lines: string[] }[];
+}
+
+/** What it takes to undo a run: the only stored text that is exact, secrets included. */
+export interface UndoRecord {
+  /** In the order of the run's changes. */
+  changes: { edits: Edit[]; keys: string[] }[];
+  /** Of the files that the run deleted. */
+  modes: Record<string, number>;
+}
+
+export const runOutline = z.object({ id: z.int(), kind: z.string(), changes: z.array(z.object({ id: z.string() })) });
+export const undoOutline = z.object({ changes: z.array(z.object({ edits: z.array(z.object({ path: z.string() })) })) });

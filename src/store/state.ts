@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { Fixable, Move } from '../passes/finding.ts';
+import type { LinkVerdict } from '../passes/link-repair.ts';
+import type { Gap } from '../passes/screen.ts';
+import type { Suspect } from '../passes/suspect.ts';
+import type { Cursors } from '../transcripts/cursor.ts';
+import type { Quote } from '../verify/quotes.ts';
+import type { HeldChange } from './runs.ts';
+
+/** What a namespace carries from one dream to the next. All of its text is redacted. */
+export interface State {
+  lastRun: number;
+  /** When the notes were last pinned. */
+  pinnedAt?: string;
+  cursors: Cursors;
+  gaps: Gap[];
+  suspects: Suspect[];
+  held: Held[];
+  /** The keys of fixes that a person undid or rejected. */
+  refused: string[];
+  moves: Move[];
+  linkVerdicts: LinkVerdict[];
+  ledger: Ledger;
+  /** When each line of the memory was written, by claim key. Empty: unknown. */
+  claims: Record<string, string>;
+}
+
+/** By path. */
+export type Ledger = Record<string, NoteRecord>;
+
+export interface NoteRecord {
+  /** Of the text as memdream last saw or wrote it. Any other text is someone else's edit. */
+  hash: string;
+  /** It has been looked at for duplicates, and as the target of broken links. */
+  compared: boolean;
+  /** The latest independent evidence that it holds. */
+  verified?: Quote;
+  volatile?: boolean;
+  /** The latest, oldest first. */
+  reads: Read[];
+  earlierReads: number;
+  contradictions: number;
+  doubt?: Doubt;
+}
+
+export interface Read {
+  id: string;
+  session: string;
+  time?: string;
+}
+
+export interface Doubt {
+  reason: string;
+  /** Packed claim keys of the text in doubt. Once one is gone, someone has dealt with it. */
+  lines: string;
+  /** The time of the turn that raised it. */
+  time?: string;
+}
+
+export interface Held {
+  change: HeldChange;
+  keys: string[];
+  /** Absent when code made the change: it is then worked out again from the folder as it is. */
+  proposal?: Proposal;
+}
+
+/** A change that rests on the model's reading of some notes. */
+export interface Proposal {
+  finding: Fixable;
+  /** The notes that the model read. */
+  notes: string[];
+  /** What goes back in the queue if the change can no longer be applied. */
+  suspects: Suspect[];
+}
+
+export function emptyState(): State {
+  return {
+    lastRun: 0,
+    cursors: {},
+    gaps: [],
+    suspects: [],
+    held: [],
+    refused: [],
+    moves: [],
+    linkVerdicts: [],
+    ledger: {},
+    claims: {},
+  };
+}
+
+export const stateOutline = z.object({
+  lastRun: z.int(),
+  cursors: z.record(z.string(), z.object({ offset: z.int(), seen: z.string() })),
+  gaps: z.array(z.object({ file: z.string() })),
+  suspects: z.array(z.object({ subject: z.string(), turns: z.array(z.object({})) })),
+  held: z.array(z.object({ change: z.object({ id: z.string() }), keys: z.array(z.string()) })),
+  refused: z.array(z.string()),
+  moves: z.array(z.object({ from: z.string(), to: z.string() })),
+  linkVerdicts: z.array(z.object({ key: z.string() })),
+  ledger: z.record(z.string(), z.object({ hash: z.string(), reads: z.array(z.object({})) })),
+  claims: z.object({}),
+});

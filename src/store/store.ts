@@ -1,0 +1,125 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import envPaths from 'env-paths';
+import { errorCode, MemdreamError } from '../errors.ts';
+import { digest } from '../text/digest.ts';
+import { type Commit, commit, needsRecovery, recover, type Site } from './commit.ts';
+import { type Lock, withLock } from './lock.ts';
+import { readRecord } from './records.ts';
+import { StoredReplies } from './replies.ts';
+import { type Run, runOutline, type UndoRecord, undoOutline } from './runs.ts';
+import { Spending } from './spending.ts';
+import { emptyState, type State, stateOutline } from './state.ts';
+
+export const STATE_FILE = 'state.json';
+export const runFile = (id: number): string => `runs/${id}.json`;
+export const undoFile = (id: number): string => `undo/${id}.json`;
+
+export function defaultStateRoot(): string {
+  return envPaths('memdream', { suffix: '' }).data;
+}
+
+/** Writes a commit. `raced` names a file that changed meanwhile; nothing was written then. */
+export type Committer = (plan: Commit) => { raced: string } | undefined;
+
+/** One namespace's memory folder and private state directory. Reading creates nothing. */
+export class Store implements Site {
+  readonly memory: string;
+  readonly dir: string;
+  readonly replies: StoredReplies;
+  readonly spending: Spending;
+  #session?: Lock;
+
+  /** `memory` is a real path. */
+  constructor(memory: string, stateRoot: string = defaultStateRoot()) {
+    const label = `${basename(dirname(memory))}-${basename(memory)}`
+      .replace(/[^A-Za-z\d]+/g, '-')
+      .slice(-40)
+      .replace(/^-/, '');
+    this.memory = memory;
+    this.dir = resolve(stateRoot, `${label}-${digest(memory).slice(0, 16)}`);
+    this.replies = new StoredReplies(join(this.dir, 'replies'));
+    this.spending = new Spending(join(this.dir, 'spend.jsonl'));
+    if (this.dir.startsWith(memory + sep)) {
+      throw new MemdreamError(
+        `The state folder ${stateRoot} is inside the memory, where the agent would read it. Give another --state.`,
+      );
+    }
+  }
+
+  state(): State {
+    const state = readRecord<State>(join(this.dir, STATE_FILE), stateOutline);
+    if (state || this.runIds().length === 0) return state ?? emptyState();
+    throw new MemdreamError(
+      `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or move the folder away to start afresh.`,
+    );
+  }
+
+  /** Newest first. */
+  runIds(): number[] {
+    const runs = join(this.dir, 'runs');
+    const names = existsSync(runs) ? readdirSync(runs) : [];
+    return names
+      .filter((name) => /^\d+\.json$/.test(name))
+      .map((name) => Number.parseInt(name, 10))
+      .sort((a, b) => b - a);
+  }
+
+  run(id: number): Run | undefined {
+    return readRecord(join(this.dir, runFile(id)), runOutline);
+  }
+
+  /** Newest first, each read when it is reached. */
+  *runs(): Generator<Run> {
+    for (const id of this.runIds()) {
+      const run = this.run(id);
+      if (run) yield run;
+    }
+  }
+
+  undoRecord(id: number): UndoRecord | undefined {
+    return readRecord(join(this.dir, undoFile(id)), undoOutline);
+  }
+
+  /** Finishes or rolls back a commit that a crash cut short. Every command does this first. */
+  async recover(): Promise<void> {
+    if (needsRecovery(this)) await this.writing(async () => {});
+  }
+
+  /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
+  async exclusively<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
+    this.#create();
+    const owning = async (lock: Lock): Promise<T> => {
+      this.#session = lock;
+      await this.recover();
+      return work().finally(() => {
+        this.#session = undefined;
+      });
+    };
+    return withLock(join(this.dir, 'dream.lock'), owning, options);
+  }
+
+  /** One writer of the memory at a time. This lock is held only to read, plan and commit. */
+  async writing<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
+    if (this.#session) this.#session.assertHeld();
+    else this.#create();
+    return withLock(join(this.dir, 'write.lock'), (lock) => {
+      recover(this);
+      return work((plan) => {
+        this.#session?.assertHeld();
+        lock.assertHeld();
+        return commit(this, plan);
+      });
+    });
+  }
+
+  #create(): void {
+    try {
+      mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw new MemdreamError(
+        `Could not create ${this.dir} (${errorCode(error)}). Give --state a folder that you can write to.`,
+      );
+    }
+  }
+}
