@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import type { Folder } from '../memory/folder.ts';
+import { measure } from '../memory/index/budget.ts';
+import type { Halt } from '../model/transport.ts';
+import type { Gap } from '../passes/screen.ts';
+import type { Problem } from '../problem.ts';
+import type { DreamRun, Spend, Standing } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
+import type { Store } from '../store/store.ts';
+import { groupBy } from '../text/lists.ts';
+import { coverageOf } from '../transcripts/cursor.ts';
+import type { Consultation } from './consultation.ts';
+import { commitPlanned, enterChanges, stored } from './record.ts';
+import { settle } from './settle.ts';
+import { structuralFindings } from './structure.ts';
+import type { Survey } from './survey.ts';
+
+export interface Ending {
+  dryRun: boolean;
+  offline: boolean;
+  halt: Halt | undefined;
+  spend: Spend;
+}
+
+/** Applies what a consultation found, and records the run. A dream that learned nothing new writes nothing. */
+export function conclude(
+  store: Store,
+  survey: Survey,
+  consultation: Consultation,
+  { offline, ...ending }: Ending,
+): Promise<DreamRun> {
+  const { pin } = survey;
+  const { finished, doubts, rejected } = consultation;
+  const hasModel = !offline && ending.halt?.kind !== 'no-model';
+
+  return commitPlanned(store, async (folder, noteProblems) => {
+    const { plan, state, newlyHeld } = await settle(folder, pin, consultation, hasModel && !finished.has('linking'));
+    const changes = await enterChanges(state, plan);
+    forgetVanishedTranscripts(state, survey);
+    const after = standing(plan.folder, state, consultation);
+    const problems = [...noteProblems, ...survey.problems, ...consultation.problems, ...state.gaps.map(gapProblem)];
+    const askedAll = finished.has('screening') && after.queued === 0 && !(hasModel && ending.halt);
+    const run: DreamRun = {
+      id: null,
+      kind: 'dream',
+      time: new Date().toISOString(),
+      complete: problems.length === 0 && (offline || askedAll),
+      ...ending,
+      changes,
+      held: newlyHeld.map(({ change }) => change),
+      doubts,
+      rejected,
+      declined: plan.refused.size,
+      problems: [...problems, ...survey.warnings],
+      after,
+    };
+    const eventful =
+      changes.length > 0 || ending.spend.requests > 0 || !isDeepStrictEqual(essence(state), essence(store.state()));
+    return eventful && !ending.dryRun ? stored(store, state, plan, run) : { run };
+  });
+}
+
+/** The claims and the pin's time change only along with something else, or can be worked out again. */
+function essence({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unknown {
+  return JSON.parse(JSON.stringify(rest));
+}
+
+function forgetVanishedTranscripts(state: State, { pin }: Survey): void {
+  const listed = new Set(pin.transcripts.map(({ path }) => path));
+  const isThere = (path: string): boolean => listed.has(path) || existsSync(path);
+  state.cursors = Object.fromEntries(Object.entries(state.cursors).filter(([path]) => isThere(path)));
+  state.gaps = state.gaps.filter(({ file }) => isThere(file));
+}
+
+function standing(folder: Folder, state: State, { unread, cursors, finished }: Consultation): Standing {
+  const transcripts = coverageOf(unread.transcripts, cursors);
+  const checked = transcripts.read > 0 && (finished.has('screening') || transcripts.waiting === 0);
+  const findings = groupBy(structuralFindings(folder, state), (finding) => finding.rule);
+  return {
+    notes: folder.notes.length,
+    unchecked: checked ? 0 : folder.notes.length,
+    held: state.held.length,
+    queued: new Set(state.suspects.map((suspect) => suspect.subject)).size,
+    findings: Object.fromEntries(Array.from(findings, ([rule, group]) => [rule, group.length])),
+    index: folder.index && measure(folder.index.text),
+    transcripts,
+  };
+}
+
+function gapProblem({ file, fromLine, toLine, reason }: Gap): Problem {
+  return {
+    rule: 'gap',
+    file,
+    line: fromLine,
+    message: `Lines ${fromLine} to ${toLine} were not screened: ${reason}. Run with --full to try them again.`,
+  };
+}

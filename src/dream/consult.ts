@@ -1,0 +1,78 @@
+import type { Folder } from '../memory/folder.ts';
+import type { Note } from '../memory/note.ts';
+import { type Fixable, isFixable } from '../passes/finding.ts';
+import { identicalNotes } from '../passes/identical.ts';
+import { relink } from '../passes/relink.ts';
+import { type Suspect, subjectPath } from '../passes/suspect.ts';
+import { REDACTED } from '../text/redaction-mark.ts';
+import type { Consultation } from './consultation.ts';
+import { judgeQueued } from './judging.ts';
+import { mergeDuplicates } from './merging.ts';
+import { screenUnread } from './screening.ts';
+import { withMovesOf } from './structure.ts';
+
+/** What needs no model comes first: one of two identical notes is enough to read, and held changes may be allowed now. */
+export function prepare(consultation: Consultation): void {
+  const { plan, state } = consultation;
+  for (const finding of identicalNotes(plan.folder).filter(isFixable)) {
+    if (!plan.folder.get(finding.note)?.text.includes(REDACTED)) plan.offer(finding);
+  }
+  for (const { proposal } of state.held) {
+    if (proposal)
+      consultation.propose({ ...proposal, finding: relocated(plan.folder, proposal.finding), carried: true });
+  }
+}
+
+/**
+ * Asks the model, stage by stage, until a reply is lacking. A stage starts only when those before it are settled,
+ * because their changes are part of its requests.
+ */
+export async function consult(consultation: Consultation, full: boolean): Promise<void> {
+  const { model, state, plan, finished } = consultation;
+  const heard = new Set<Suspect>();
+  await judgeQueued(consultation, heard);
+  if (model.deferred) return;
+  await screenUnread(consultation, full);
+  if (model.deferred) return;
+  await judgeQueued(consultation, heard);
+  if (model.deferred || !finished.has('screening')) return;
+
+  const inQuestion = new Set([
+    ...state.suspects.map(({ subject }) => subjectPath(subject)),
+    ...Array.from(plan.held.values(), ({ finding }) => finding.note),
+  ]);
+  const candidates = plan.folder.notes.filter((note) => !inQuestion.has(note.path));
+  const isNew = (note: Note): boolean => !state.ledger[note.path]?.compared;
+  await mergeDuplicates(consultation, candidates, isNew);
+  if (model.deferred) return;
+  await decideLinks(consultation, isNew);
+  if (!finished.has('merging') || !finished.has('linking')) return;
+  for (const record of candidates.flatMap((note) => state.ledger[note.path] ?? [])) record.compared = true;
+}
+
+async function decideLinks(consultation: Consultation, isNew: (note: Note) => boolean): Promise<void> {
+  const { plan, state, model } = consultation;
+  consultation.progress('Reading broken links');
+  const { verdicts, complete, failure } = await relink(plan.folder, withMovesOf(plan, state), isNew, model);
+  state.linkVerdicts = [
+    ...new Map([...state.linkVerdicts, ...verdicts].map((verdict) => [verdict.key, verdict])).values(),
+  ];
+  if (failure)
+    consultation.problems.push({
+      rule: 'relink-failed',
+      file: '.',
+      message: `Some broken links were not decided: ${failure}. Run again.`,
+    });
+  if (complete) consultation.finished.add('linking');
+}
+
+/** While a change was held, the index may have moved its lines to one of its pages. */
+export function relocated(folder: Folder, finding: Fixable): Fixable {
+  const places = folder.indexFiles.map((file) => file.path);
+  if (folder.preview(finding.fix.edits)) return finding;
+  const edits = finding.fix.edits.map((edit) => {
+    const options = places.includes(edit.path) ? [edit, ...places.map((path) => ({ ...edit, path }))] : [];
+    return options.find((option) => folder.preview([option])) ?? edit;
+  });
+  return { ...finding, fix: { ...finding.fix, edits } };
+}

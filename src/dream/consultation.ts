@@ -1,0 +1,68 @@
+import type { Folder } from '../memory/folder.ts';
+import type { Model } from '../model/model.ts';
+import type { Fixable } from '../passes/finding.ts';
+import type { Problem } from '../problem.ts';
+import type { Remark } from '../store/runs.ts';
+import type { Proposal, State } from '../store/state.ts';
+import type { Cursors } from '../transcripts/cursor.ts';
+import type { Unread } from '../transcripts/windows.ts';
+import { dateOwnLines } from './claim-dates.ts';
+import { type Fate, Plan, type Policy } from './plan.ts';
+import type { Survey } from './survey.ts';
+
+export interface OpenProposal extends Proposal {
+  /** Works the same change out again for the real folder, where links may have moved. */
+  rebuild?: (folder: Folder) => Fixable | undefined;
+  /** It was held by an earlier run, and the model's reading is not checked against the pin. */
+  carried?: boolean;
+}
+
+export type Progress = (doing: string) => void;
+
+/** What the stages that ask the model share. They work on the redacted memory, and write nothing. */
+export class Consultation {
+  readonly model: Model;
+  readonly progress: Progress;
+  readonly unread: Unread;
+  /** How far the transcripts are screened by now. They replace the state's once a window has been read. */
+  readonly cursors: Cursors;
+  /** A draft, which the stages change. */
+  readonly state: State;
+  /** The memory with the changes so far, which later stages build on. */
+  readonly plan: Plan;
+  /** The claims' dates as they are in `plan`. */
+  readonly claims: State['claims'];
+  readonly proposals: OpenProposal[] = [];
+  readonly doubts: Remark[] = [];
+  readonly rejected: Remark[] = [];
+  readonly problems: Problem[] = [];
+  /** The stages that got every reply they needed. */
+  readonly finished = new Set<'screening' | 'merging' | 'linking'>();
+
+  constructor(survey: Survey, policy: Policy, model: Model, progress: Progress = () => {}) {
+    this.model = model;
+    this.progress = progress;
+    this.unread = survey.unread;
+    this.cursors = { ...survey.unread.cursors };
+    this.state = structuredClone(survey.state);
+    this.plan = new Plan(survey.folder, policy);
+    this.claims = { ...survey.state.claims };
+  }
+
+  propose(proposal: OpenProposal): Fate {
+    const fate = this.plan.offer(proposal.finding);
+    if (fate === 'applied') dateOwnLines(this.claims, this.plan.applied.at(-1)?.files ?? [], proposal.finding.evidence);
+    if (fate === 'stale') requeue(this.state, proposal);
+    else this.proposals.push(proposal);
+    return fate;
+  }
+}
+
+/** A change whose text has moved on goes back to the stage that made it. */
+export function requeue(state: State, { suspects, notes }: Proposal): void {
+  const keyOf = ({ subject, cited }: Proposal['suspects'][number]): string => [subject, ...cited].join('\n');
+  const queued = new Set(state.suspects.map(keyOf));
+  state.suspects.push(...suspects.filter((suspect) => !queued.has(keyOf(suspect))));
+  for (const record of suspects.length === 0 ? notes.flatMap((path) => state.ledger[path] ?? []) : [])
+    record.compared = false;
+}

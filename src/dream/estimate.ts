@@ -1,0 +1,51 @@
+import { ReplayingModel, type ReplyStore } from '../model/model.ts';
+import { likelyCase, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
+import { Collector } from '../model/source.ts';
+import { coverageOf } from '../transcripts/cursor.ts';
+import { consult, prepare } from './consult.ts';
+import { Consultation } from './consultation.ts';
+import { policyFor } from './plan.ts';
+import type { Settings } from './settings.ts';
+import type { Survey } from './survey.ts';
+
+export interface Estimate {
+  model: string;
+  notes: number;
+  unreadBytes: number;
+  /** The requests that are known now. Their replies decide how many follow. */
+  requests: number;
+  /** USD, with an allowance for the requests that follow. */
+  cost: number;
+  maxCost: number;
+}
+
+/** A judge, a merge or a link request, with its reply. */
+const FOLLOW_UP: Tokens = { ...NO_TOKENS, input: 4000, output: 1000 };
+const FOLLOW_UPS_PER_REQUEST = 1;
+
+/** Rehearses the dream as far as the stored replies take it, and prices what it would ask next. */
+export async function estimateFrom(
+  survey: Survey,
+  settings: Settings,
+  replies: Pick<ReplyStore, 'get'>,
+): Promise<Estimate> {
+  const tariff = tariffFor(settings.model, settings.price);
+  let [requests, cost] = [0, 0];
+  const collector = new Collector((request) => {
+    requests++;
+    cost += tariff(likelyCase(request)) + FOLLOW_UPS_PER_REQUEST * tariff(FOLLOW_UP);
+  });
+  const model = new ReplayingModel(settings, { get: (id) => replies.get(id), put: () => {} }, collector);
+  const consultation = new Consultation(survey, policyFor(settings.apply, survey.state.refused), model);
+  prepare(consultation);
+  await consult(consultation, survey.pin.full);
+  const unreadBytes = coverageOf(survey.unread.transcripts, survey.unread.cursors).waiting;
+  return {
+    model: settings.model,
+    notes: survey.folder.notes.length,
+    unreadBytes,
+    requests,
+    cost,
+    maxCost: settings.maxCost,
+  };
+}

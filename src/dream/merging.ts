@@ -1,0 +1,62 @@
+import type { Note } from '../memory/note.ts';
+import { compare, isMergeable } from '../passes/merge.ts';
+import { nominate, type Pair } from '../passes/nominate.ts';
+import { count } from '../text/wording.ts';
+import type { Consultation } from './consultation.ts';
+import { follow } from './ledger.ts';
+import { withMovesOf } from './structure.ts';
+
+/** Merges the notes that say the same in other words. `candidates` holds no note whose truth is in question. */
+export async function mergeDuplicates(
+  consultation: Consultation,
+  candidates: Note[],
+  isNew: (note: Note) => boolean,
+): Promise<void> {
+  const { model, plan, state, problems } = consultation;
+  consultation.progress('Looking for duplicates');
+  const nominated = await nominate(candidates.filter(isMergeable), isNew, model);
+  if (nominated.kind === 'failed') {
+    problems.push({
+      rule: 'merge-failed',
+      file: '.',
+      message: `Not searched for duplicates: ${nominated.reason}. Run again.`,
+    });
+  }
+  if (nominated.kind !== 'answered') return;
+
+  const now = (path: string): Note | undefined =>
+    plan.folder.get(follow(withMovesOf(plan, state).moves, path, (next) => Boolean(plan.folder.get(next))) ?? '');
+  for (let waiting = nominated.value; waiting.length > 0; ) {
+    const { round, later } = disjoint(waiting, now);
+    consultation.progress(`Comparing ${count(round.length, 'pair')} of notes`);
+    const answers = await Promise.all(round.map((pair) => compare(plan.folder, pair, model)));
+    for (const [i, answer] of answers.entries()) {
+      const notes = (round[i] ?? []).map((note) => note.path);
+      if (answer.kind === 'failed')
+        consultation.rejected.push({ note: notes.join(' and '), reason: `not compared: ${answer.reason}` });
+      const finding = answer.kind === 'answered' ? answer.value(plan.folder) : undefined;
+      if (finding && answer.kind === 'answered')
+        consultation.propose({ finding, notes, suspects: [], rebuild: answer.value });
+    }
+    if (answers.some((answer) => answer.kind === 'waiting')) return;
+    waiting = later;
+  }
+  consultation.finished.add('merging');
+}
+
+/** Each note has one writer at a time, so a note that is in two pairs waits for the first to be settled. */
+function disjoint(pairs: Pair[], now: (path: string) => Note | undefined): { round: [Note, Note][]; later: Pair[] } {
+  const round: [Note, Note][] = [];
+  const later: Pair[] = [];
+  const busy = new Set<Note>();
+  for (const pair of pairs) {
+    const [a, b] = pair.map(now);
+    if (!a || !b || a === b || round.some((other) => other.includes(a) && other.includes(b))) continue;
+    if (busy.has(a) || busy.has(b)) later.push(pair);
+    else {
+      round.push([a, b]);
+      busy.add(a).add(b);
+    }
+  }
+  return { round, later };
+}

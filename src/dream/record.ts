@@ -1,0 +1,83 @@
+import { MemdreamError } from '../errors.ts';
+import type { Folder } from '../memory/folder.ts';
+import { redact } from '../model/redact.ts';
+import type { Problem } from '../problem.ts';
+import { type Commit, modesOf } from '../store/commit.ts';
+import { readFolder } from '../store/read-folder.ts';
+import { toRecord } from '../store/records.ts';
+import type { Change, Run, UndoRecord } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
+import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
+import { dateOwnLines } from './claim-dates.ts';
+import { type Excerpt, redactedExcerpts, toDiff } from './diffs.ts';
+import { addMoves, recordOwnEdits } from './ledger.ts';
+import type { Plan, Step } from './plan.ts';
+
+/** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
+const MOST_RACES = 8;
+
+/** A run, and the commit that stores it. Without a commit, nothing is written. */
+export interface Draft<R extends Run> {
+  run: R;
+  commit?: Commit;
+}
+
+/** Plans against the folder as it is right now, and commits. If a file changes in between, plans again. */
+export function commitPlanned<R extends Run>(
+  store: Store,
+  draft: (folder: Folder, problems: Problem[]) => Promise<Draft<R>>,
+): Promise<R> {
+  return store.writing(async (commit) => {
+    for (let races = 1; ; races++) {
+      const { folder, problems } = readFolder(store.memory);
+      const { run, commit: planned } = await draft(folder, problems);
+      const lost = planned && commit(planned);
+      if (!lost) return run;
+      if (races === MOST_RACES)
+        throw new MemdreamError(
+          `${lost.raced} keeps changing, so nothing was written. Run again when the agent is quieter.`,
+        );
+    }
+  });
+}
+
+/** Steps as a run shows them: redacted, with diffs in place of edits. */
+export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'id'>; excerpts: Excerpt[] }[]> {
+  const excerpts = await redactedExcerpts(steps.map((step) => step.files));
+  const messages = await redact(steps.map((step) => step.finding.message));
+  return steps.map(({ finding: { fix, ...finding } }, i) => ({
+    change: { ...finding, message: messages[i] ?? '', level: fix.level, diffs: (excerpts[i] ?? []).map(toDiff) },
+    excerpts: excerpts[i] ?? [],
+  }));
+}
+
+/** Enters a plan's changes in the state, and returns them as the next run's. */
+export async function enterChanges(state: State, { applied }: Plan): Promise<Change[]> {
+  return (await describe(applied)).map(({ change, excerpts }, i) => {
+    const { files, finding } = applied[i] as Step;
+    dateOwnLines(state.claims, excerpts, finding.evidence);
+    recordOwnEdits(state.ledger, files, finding.fix.moves);
+    if (finding.fix.moves) addMoves(state, finding.fix.moves);
+    return { id: `${state.lastRun + 1}.${i + 1}`, ...change };
+  });
+}
+
+/** Numbers the run, and stores it with its changes, the state and what undo needs, all or nothing. */
+export function stored<R extends Run>(store: Store, state: State, plan: Plan, unnumbered: R): Required<Draft<R>> {
+  const id = state.lastRun + 1;
+  const run = { ...unnumbered, id };
+  const { files } = plan;
+  const undo: UndoRecord = {
+    changes: plan.applied.map(({ edits, finding }) => ({ edits, keys: finding.fix.keys })),
+    modes: modesOf(
+      store,
+      files.filter((file) => file.after === undefined).map((file) => file.path),
+    ),
+  };
+  const records = {
+    ...(undo.changes.length > 0 && { [undoFile(id)]: toRecord(undo) }),
+    [runFile(id)]: toRecord(run),
+    [STATE_FILE]: toRecord({ ...state, lastRun: id }),
+  };
+  return { run, commit: { files, records } };
+}

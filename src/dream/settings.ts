@@ -1,0 +1,13 @@
+import { DEFAULT_MODEL, type Price } from '../model/prices.ts';
+import type { ModelChoice } from '../model/request.ts';
+import type { ApplyLevel } from '../verify/trust.ts';
+
+export interface Settings extends ModelChoice {
+  apply: ApplyLevel;
+  /** USD for one dream. */
+  maxCost: number;
+  /** For a model whose price memdream does not know, or knows wrongly. */
+  price?: Price | undefined;
+}
+
+export const DEFAULT_SETTINGS: Settings = { model: DEFAULT_MODEL, effort: 'medium', apply: 'stated', maxCost: 2 };

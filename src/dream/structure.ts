@@ -1,0 +1,45 @@
+import type { Folder } from '../memory/folder.ts';
+import { type Finding, isFixable } from '../passes/finding.ts';
+import { identicalNotes } from '../passes/identical.ts';
+import { fitIndex, reportBudget } from '../passes/index-budget.ts';
+import { addEntries, reportUnreachable } from '../passes/index-entries.ts';
+import type { LinkKnowledge } from '../passes/link-repair.ts';
+import { repairLinks, reportLinks } from '../passes/links.ts';
+import { shortDigest } from '../text/digest.ts';
+import type { Plan } from './plan.ts';
+
+/** One repair can call for another: a repaired link can make two notes identical, a new entry can overflow the index. */
+const MOST_ROUNDS = 10;
+
+/** What is wrong with a folder that code can see by itself. */
+export function structuralFindings(folder: Folder, knowledge: LinkKnowledge): Finding[] {
+  return [
+    ...reportBudget(folder),
+    ...reportUnreachable(folder),
+    ...identicalNotes(folder),
+    ...reportLinks(folder, knowledge),
+  ];
+}
+
+/** Makes every repair that needs no model. `original` is the folder as it is on disk. */
+export function repairStructure(plan: Plan, original: Folder, knowledge: LinkKnowledge, awaitingModel: boolean): void {
+  const { folder } = plan;
+  const declined = (key: string): boolean => plan.policy.refuses(key) && Boolean(plan.refused.add(key));
+  const passes: (() => Finding[])[] = [
+    () => identicalNotes(folder),
+    () => repairLinks(folder, withMovesOf(plan, knowledge), awaitingModel),
+    () => addEntries(folder, declined),
+    () => fitIndex(folder, shortDigest(original.index?.text ?? '')),
+  ];
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const before = plan.applied.length;
+    for (const pass of passes) {
+      for (const finding of pass().filter(isFixable)) plan.offer(finding);
+    }
+    if (plan.applied.length === before) return;
+  }
+}
+
+export function withMovesOf(plan: Plan, { moves, linkVerdicts }: LinkKnowledge): LinkKnowledge {
+  return { moves: [...moves, ...plan.applied.flatMap((step) => step.finding.fix.moves ?? [])], linkVerdicts };
+}

@@ -1,0 +1,80 @@
+import { dreamCap } from '../model/budget.ts';
+import type { ReplyStore } from '../model/model.ts';
+import { addTokens, NO_TOKENS, tariffFor } from '../model/prices.ts';
+import type { Reply } from '../model/reply.ts';
+import type { Request } from '../model/request.ts';
+import { Sender } from '../model/sender.ts';
+import { Collector, NoSource, type ReplySource } from '../model/source.ts';
+import type { Transport } from '../model/transport.ts';
+import type { Spend } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import type { Settings } from './settings.ts';
+
+/** How a dream gets the replies that are not stored yet. */
+export type Supply =
+  /** It asks nothing, and uses no stored reply. */
+  | { kind: 'offline' }
+  /** There is no model. It goes as far as the stored replies take it. */
+  | { kind: 'none' }
+  | { kind: 'live'; transport: Transport }
+  /** It hands over its requests, and changes nothing while there are any. */
+  | { kind: 'export'; onRequest: (request: Request) => void };
+
+const NO_MODEL =
+  'No model was asked. Set ANTHROPIC_API_KEY and run again, or export the requests with --save-requests.';
+
+export function noSpend(): Spend {
+  return { requests: 0, replayed: 0, tokens: NO_TOKENS, cost: 0 };
+}
+
+/** `spend` is kept up to date as requests are paid. */
+export function sourceFor(supply: Supply, store: Store, settings: Settings, spend: Spend): ReplySource {
+  if (supply.kind === 'export') return new Collector(supply.onRequest);
+  if (supply.kind !== 'live') return new NoSource({ kind: 'no-model', message: NO_MODEL });
+  return new Sender(
+    supply.transport,
+    tariffFor(settings.model, settings.price),
+    dreamCap(settings.maxCost),
+    (tokens, cost) => {
+      store.spending.add(tokens, cost);
+      Object.assign(spend, {
+        requests: spend.requests + 1,
+        tokens: addTokens(spend.tokens, tokens),
+        cost: spend.cost + cost,
+      });
+    },
+  );
+}
+
+/** Stored replies, and those given in files. A given reply is stored once a request turns out to want it. */
+export class Replies implements ReplyStore {
+  readonly #stored: ReplyStore;
+  readonly #given: Map<string, Reply>;
+  readonly #unused: Set<string>;
+
+  constructor(stored: ReplyStore, given: Map<string, Reply> = new Map()) {
+    this.#stored = stored;
+    this.#given = given;
+    this.#unused = new Set(given.keys());
+  }
+
+  get unused(): string[] {
+    return [...this.#unused];
+  }
+
+  /** Stores nothing. */
+  peek(id: string): Reply | undefined {
+    const stored = this.#stored.get(id);
+    return stored && 'data' in stored ? stored : (this.#given.get(id) ?? stored);
+  }
+
+  get(id: string): Reply | undefined {
+    const reply = this.peek(id);
+    if (this.#unused.delete(id) && reply) this.#stored.put(id, reply);
+    return reply;
+  }
+
+  put(id: string, reply: Reply): void {
+    this.#stored.put(id, reply);
+  }
+}

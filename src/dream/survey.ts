@@ -1,0 +1,70 @@
+import type { Folder } from '../memory/folder.ts';
+import type { Move } from '../passes/finding.ts';
+import type { Problem } from '../problem.ts';
+import type { Read, State } from '../store/state.ts';
+import { groupBy } from '../text/lists.ts';
+import { count } from '../text/wording.ts';
+import { openUnread } from '../transcripts/pin.ts';
+import { type Unread, type Window, windowsOf } from '../transcripts/windows.ts';
+import { LoggedWrites } from './claim-dates.ts';
+import { addMoves, addReads, follow, updateLedger } from './ledger.ts';
+import { type Pin, pinnedFolder } from './pin.ts';
+
+/** All that is known of a namespace before the model is asked. */
+export interface Survey {
+  pin: Pin;
+  /** Redacted. */
+  folder: Folder;
+  unread: Unread;
+  /** The stored state, with the ledger and the claims' dates brought up to the pin. */
+  state: State;
+  problems: Problem[];
+  /** Lines that were skipped. Running again would not help, so they leave no work undone. */
+  warnings: Problem[];
+}
+
+/** Scans every unread byte for what the agent did to its notes. It is free, so no cost cap cuts it short. */
+export async function survey(pin: Pin, stored: State, memoryFolder: string): Promise<Survey> {
+  const state = structuredClone(stored);
+  const folder = pinnedFolder(pin);
+  const { unread, problems } = openUnread(pin.transcripts, pin.full ? {} : state.cursors, memoryFolder);
+  const writes = new LoggedWrites(folder);
+  const reads: (Read & { note: string })[] = [];
+  const renames: Move[] = [];
+  const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
+
+  for await (const window of windowsOf(unread, () => 0)) {
+    for (const access of window.accesses) {
+      if (access.kind === 'write') writes.add(access, folder.get(access.note));
+      else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
+      else reads.push({ note: access.note, id: access.id, session: access.session, time: access.time });
+    }
+    for (const bad of window.badLines) {
+      const first = badLines.get(bad.file) ?? { ...bad, lines: 0 };
+      badLines.set(bad.file, { ...first, lines: first.lines + 1 });
+    }
+  }
+
+  addMoves(
+    state,
+    renames.filter(({ from }) => !state.moves.some((move) => move.from === from)),
+  );
+  state.claims = writes.claims(stored);
+  state.pinnedAt = pin.time;
+  updateLedger(state, pin);
+  for (const [note, group] of groupBy(reads, (read) => read.note)) {
+    const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
+    if (record)
+      addReads(
+        record,
+        group.map(({ note: _, ...read }) => read),
+      );
+  }
+  const warnings = Array.from(badLines.values(), ({ file, line, reason, lines }) => ({
+    rule: 'bad-log-line',
+    file,
+    line,
+    message: `Skipped ${count(lines, 'line')}, from this one on (${reason}). The rest was read. If they matter, repair them and run with --full.`,
+  }));
+  return { pin, folder, unread, state, problems: [...pin.problems, ...problems], warnings };
+}

@@ -1,0 +1,89 @@
+import { MemdreamError } from '../errors.ts';
+import { editedPaths, invert } from '../memory/edits.ts';
+import type { Problem } from '../problem.ts';
+import { findRun } from '../store/find-run.ts';
+import { toRecord } from '../store/records.ts';
+import type { Change, ManualRun, Run } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
+import { runFile, type Store } from '../store/store.ts';
+import { Plan } from './plan.ts';
+import { commitPlanned, enterChanges, stored } from './record.ts';
+
+const ANYTHING = { hold: () => undefined, refuses: () => false };
+
+/**
+ * Takes back a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits by anyone
+ * stay; a change whose text they rewrote is named and left. What is undone is not proposed again.
+ */
+export function undo(store: Store, id?: string): Promise<ManualRun> {
+  return store.exclusively(() =>
+    commitPlanned(store, async (folder) => {
+      const { target, wanted } = select(store, id);
+      const record = store.undoRecord(target.id as number);
+      if (!record)
+        throw new MemdreamError(`Run ${target.id} can no longer be undone: its copies of the notes are gone.`);
+
+      const plan = new Plan(folder, ANYTHING);
+      const undone: Change[] = [];
+      const problems: Problem[] = [];
+      for (const change of wanted.toReversed()) {
+        const { edits = [], keys = [] } = record.changes[target.changes.indexOf(change)] ?? {};
+        const fix = { edits: invert(edits), keys, level: change.level };
+        const finding = {
+          rule: 'undo',
+          note: change.note,
+          line: change.line,
+          message: `Took back ${change.id}: ${change.message}`,
+          evidence: [],
+          fix,
+        };
+        if (plan.offer(finding) === 'applied') undone.push(change);
+        else problems.push(notUndone(change, editedPaths(edits)));
+      }
+
+      const state = store.state();
+      const changes = (await enterChanges(state, plan)).map((change, i) => ({ ...change, undoes: undone[i]?.id }));
+      const run: ManualRun = { id: null, kind: 'undo', time: new Date().toISOString(), changes, problems };
+      if (changes.length === 0) return { run };
+      for (const [i, change] of undone.entries()) forget(state, change, plan.applied[i]?.finding.fix.keys ?? []);
+      for (const change of undone) change.undoneBy = state.lastRun + 1;
+      const draft = stored(store, state, plan, run);
+      Object.assign(draft.commit.records, { [runFile(target.id as number)]: toRecord(target) });
+      return { ...draft, commit: { ...draft.commit, modes: record.modes } };
+    }),
+  );
+}
+
+function select(store: Store, id: string | undefined): { target: Run; wanted: Change[] } {
+  const inForce = (run: Run): Change[] => run.changes.filter((change) => change.undoneBy === undefined);
+  if (id === undefined) {
+    for (const run of store.runs()) {
+      if (run.kind !== 'undo' && inForce(run).length > 0) return { target: run, wanted: inForce(run) };
+    }
+    throw new MemdreamError(
+      `There is nothing to undo in ${store.memory}. If it was dreamed with --state, give the same folder.`,
+    );
+  }
+  const { run: target, change } = findRun(store, id);
+  const named = change ? [change] : target.changes;
+  if (named.length === 0) throw new MemdreamError(`Run ${id} changed nothing. \`memdream log\` lists the others.`);
+  const wanted = inForce(target).filter((change) => named.includes(change));
+  if (wanted.length === 0)
+    throw new MemdreamError(`${id} was already undone, by run ${named[0]?.undoneBy}. Undo that run to bring it back.`);
+  return { target, wanted };
+}
+
+/** Undoing an undo brings the change back, and lifts its refusal. */
+function forget(state: State, change: Change, keys: string[]): void {
+  const refusedNow = keys.every((key) => state.refused.includes(key)) && change.undoes !== undefined;
+  state.refused = refusedNow
+    ? state.refused.filter((key) => !keys.includes(key))
+    : [...new Set([...state.refused, ...keys])];
+  const record = state.ledger[change.note];
+  if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
+}
+
+function notUndone(change: Change, paths: string[]): Problem {
+  const message = `Change ${change.id} was not undone: its text in ${paths.slice(0, 3).join(', ')} has changed since. Undo later runs first, or see \`memdream log\` for its diff and edit by hand.`;
+  return { rule: 'not-undone', file: change.note, line: change.line, message };
+}
