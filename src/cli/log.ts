@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { changeLines } from '../report/change-text.ts';
+import { runLine, runText } from '../report/run-text.ts';
+import { paragraphs } from '../report/terminal.ts';
+import { findRun, isRunId } from '../store/find-run.ts';
+import { type ExitCode, print, warnOf } from './output.ts';
+import { openTarget, type TargetFlags } from './target.ts';
+
+export default async function logCommand(
+  first: string | undefined,
+  second: string | undefined,
+  flags: TargetFlags,
+): Promise<ExitCode> {
+  const [target, id] =
+    second === undefined && isRunId(first) && !existsSync(first) ? [undefined, first] : [first, second];
+  const { store, view } = openTarget(target, flags);
+  await store.recover();
+  if (id === undefined) {
+    const runs = [...store.runs()];
+    const hint =
+      runs.length > 0
+        ? `To see one in full: memdream log ${view.target} ${runs[0]?.id}`
+        : `No runs yet. Start with: memdream run ${view.target}`;
+    print(flags.json, { runs }, () =>
+      paragraphs(
+        runs.map((run) => runLine(run, view)),
+        [hint],
+      ),
+    );
+    return 0;
+  }
+  const { run, change } = findRun(store, id);
+  print(flags.json, change ?? run, () =>
+    change ? paragraphs(changeLines(change, view, { brief: false, stored: true })) : runText(run, view, false),
+  );
+  if (!change) warnOf(run.problems);
+  return 0;
+}

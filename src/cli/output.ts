@@ -1,0 +1,36 @@
+import type { Problem } from '../problem.ts';
+import { problemLine } from '../report/change-text.ts';
+import { paintFor, safe } from '../report/terminal.ts';
+import { clip } from '../text/wording.ts';
+
+/** 0: done. 1: findings or unfinished work. A command that cannot run throws, and exits with 2. */
+export type ExitCode = 0 | 1;
+
+const { stdout, stderr } = process;
+const CLEAR_LINE = '\r\u001b[K';
+const showsProgress = stderr.isTTY && process.env.TERM !== 'dumb';
+
+/** The command's result, on standard output. */
+export function print(json: boolean | undefined, data: unknown, text: () => string): void {
+  progress('');
+  stdout.write(json ? `${JSON.stringify(data, null, 2)}\n` : text());
+}
+
+/** One line that the next replaces. Only a terminal gets it. */
+export function progress(doing: string): void {
+  if (showsProgress) stderr.write(CLEAR_LINE + (doing && clip(`${safe(doing)}…`, (stderr.columns || 80) - 1)));
+}
+
+/** `text` is ours, or already safe. */
+export function inform(text: string): void {
+  progress('');
+  stderr.write(`${text}\n`);
+}
+
+export function warn(text: string): void {
+  inform(`${paintFor(stderr, process.env).yellow('Warning:')} ${safe(text)}`);
+}
+
+export function warnOf(problems: Problem[]): void {
+  for (const problem of problems) warn(problemLine(problem));
+}

@@ -1,0 +1,46 @@
+import { homedir } from 'node:os';
+import { isAbsolute, relative, sep } from 'node:path';
+import picocolors from 'picocolors';
+
+export type Paint = ReturnType<typeof picocolors.createColors>;
+
+/** How text is shown to one reader. */
+export interface View {
+  paint: Paint;
+  /** What to type after a command to reach the same namespace and state. */
+  target: string;
+}
+
+export function paintFor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv): Paint {
+  const forced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== '0';
+  return picocolors.createColors(!env.NO_COLOR && (forced || (stream.isTTY === true && env.TERM !== 'dumb')));
+}
+
+/** Control characters, and the marks that reorder a line. */
+const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Users' text as one line that cannot move the cursor, retitle the window or pass for our own output. */
+export function safe(text: string): string {
+  return text.replace(UNSAFE, (char) =>
+    char === '\t' ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** A path as short as it can be while it still opens from here. */
+export function shortPath(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const near = relative(process.cwd(), path);
+  if (!near.startsWith('..') && !isAbsolute(near)) return near || '.';
+  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
+}
+
+export function minute(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+}
+
+export function paragraphs(...blocks: string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
