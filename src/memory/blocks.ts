@@ -1,4 +1,5 @@
-import { lineSpans, type Span, textOf } from '../text/spans.ts';
+import { groupBy } from '../text/lists.ts';
+import { lineSpans, overlapsAny, type Span, textOf } from '../text/spans.ts';
 import type { Note } from './note.ts';
 
 /** The smallest part of a file that can move by itself: whole lines. */
@@ -8,6 +9,8 @@ export interface Block extends Span {
   parents: Block[];
   /** A heading's level; for anything else, more than any heading's. */
   depth: number;
+  /** The definitions of its reference links, which work only in the file that has both. */
+  definitions: Block[];
 }
 
 const BODY_DEPTH = 10;
@@ -22,8 +25,8 @@ const LONGEST_PARAGRAPH = 1500;
 export function blocksOf(file: Note): Block[] {
   const { text, header, outline } = file;
   const start = text.startsWith('\ufeff') ? 1 : 0;
-  const blocks: Block[] = header.end > start ? [{ kind: 'header', start, end: header.end, parents: [], depth: 0 }] : [];
-  const unbreakable = [...outline.literals, ...outline.headings].filter((span) => textOf(text, span).includes('\n'));
+  const blocks: Block[] =
+    header.end > start ? [{ kind: 'header', start, end: header.end, parents: [], depth: 0, definitions: [] }] : [];
   const headings = [...outline.headings].reverse();
   let open: Block[] = [];
 
@@ -31,7 +34,8 @@ export function blocksOf(file: Note): Block[] {
     const source = textOf(text, line);
     const last = blocks.at(-1);
     const heading = (headings.at(-1)?.start ?? Infinity) < line.end ? headings.pop() : undefined;
-    const inside = unbreakable.some((span) => span.start < line.start && line.start < span.end);
+    const lineBreak = { start: line.start - 1, end: line.start };
+    const inside = overlapsAny(outline.literals, lineBreak) || overlapsAny(outline.headings, lineBreak);
     const indent = /^[ \t]*/.exec(source)?.[0].length ?? 0;
     const kind = heading ? 'heading' : kindOf(source);
 
@@ -47,11 +51,34 @@ export function blocksOf(file: Note): Block[] {
     const closes = (parent: Block): boolean =>
       parent.kind === 'table-head' ? !source.includes('|') : kind !== 'blank' && parent.depth >= depth;
     open = open.filter((parent) => !closes(parent));
-    const block: Block = { ...line, kind, depth, parents: [...open] };
+    const block: Block = { ...line, kind, depth, parents: [...open], definitions: [] };
     blocks.push(block);
     if (kind === 'heading' || kind === 'item') open.push(block);
   }
+  attachDefinitions(text, blocks);
   return blocks;
+}
+
+function attachDefinitions(text: string, blocks: Block[]): void {
+  const labels = (block: Block): string[] =>
+    textOf(text, block)
+      .toLowerCase()
+      .match(/\[[^[\]]+\]/g) ?? [];
+  const defined = groupBy(
+    blocks.filter((block) => block.kind === 'definition'),
+    (block) => labels(block)[0] ?? '',
+  );
+  if (defined.size === 0) return;
+  for (const block of blocks) {
+    if (block.kind !== 'definition')
+      block.definitions = [...new Set(labels(block))].flatMap((label) => defined.get(label)?.[0] ?? []);
+  }
+}
+
+/** The first heading, if it is of the top level. */
+export function titleOf(blocks: Block[]): Block | undefined {
+  const first = blocks.find((block) => block.kind === 'heading');
+  return first?.depth === 1 ? first : undefined;
 }
 
 function kindOf(line: string): Block['kind'] {

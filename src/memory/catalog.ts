@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../text/lists.ts';
 import { field } from './header.ts';
 import { encodeAddress, type Link } from './links.ts';
-import { type Note, stem, withoutExtension } from './note.ts';
+import { Note, stem, withoutExtension } from './note.ts';
 
 export type Resolution =
   | { kind: 'found'; path: string }
@@ -28,6 +28,7 @@ export class Catalog {
   readonly #files: Note[];
   readonly #unread: ReadonlySet<string>;
   readonly #paths: Set<string>;
+  readonly #directories = new Set<string>();
   readonly #byStem: Map<string, string[]>;
   #byName?: { exact: Map<string, string[]>[]; folded: Map<string, string[]>[] };
 
@@ -40,6 +41,10 @@ export class Catalog {
       paths.filter((path) => /\.md$/i.test(path)),
       stem,
     );
+    for (const { path } of files) {
+      for (let end = path.indexOf('/'); end !== -1; end = path.indexOf('/', end + 1))
+        this.#directories.add(path.slice(0, end));
+    }
   }
 
   resolve(from: string, link: Pick<Link, 'form' | 'target'>): Resolution {
@@ -52,7 +57,7 @@ export class Catalog {
 
     const leaves = target.startsWith('/') || beside.split('/')[0] === '..' || this.#behindUnread(beside);
     const looksLikeNote = form === 'wiki' || /\.md$/i.test(target) || /^\.\/.*[^/]$/.test(target);
-    if (leaves || !looksLikeNote || this.#isDirectory(form, beside)) return { kind: 'elsewhere' };
+    if (leaves || !looksLikeNote || (form !== 'wiki' && this.#directories.has(beside))) return { kind: 'elsewhere' };
 
     const named = form === 'wiki' ? this.#named(target) : [];
     const paths = named.length > 0 ? named : this.#named(posix.basename(target));
@@ -64,9 +69,23 @@ export class Catalog {
 
   /** How a link of this form, standing in `from`, names the note at `path`. */
   address(from: string, link: Pick<Link, 'form' | 'target'>, path: string): string {
-    if (link.form !== 'wiki') return encodeAddress(posix.relative(`/${posix.dirname(from)}`, `/${path}`));
+    const relative = posix.relative(`/${posix.dirname(from)}`, `/${path}`);
+    if (link.form !== 'wiki') return encodeAddress(relative);
     const short = !link.target.includes('/') && this.#byStem.get(stem(path))?.length === 1;
-    return short ? stem(path) : withoutExtension(path);
+    if (short) return stem(path);
+    const shadow = posix.join(posix.dirname(from), path);
+    return withoutExtension(shadow !== path && this.#paths.has(shadow) ? relative : path);
+  }
+
+  hasDirectory(path: string): boolean {
+    return path === '.' || this.#directories.has(path);
+  }
+
+  /** Whether two directories share a file name, as `en/` and `ru/` do: then the directory is part of what a link means. */
+  areParallel(a: string, b: string): boolean {
+    const inBoth = (paths: string[]): boolean =>
+      [a, b].every((one) => paths.some((path) => posix.dirname(path) === one));
+    return a !== b && this.hasDirectory(a) && [...this.#byStem.values()].some(inBoth);
   }
 
   #named(target: string): string[] {
@@ -82,11 +101,12 @@ export class Catalog {
   }
 
   #nameTables(): { exact: Map<string, string[]>[]; folded: Map<string, string[]>[] } {
+    const unreadNotes = [...this.#unread].filter((path) => /\.md$/i.test(path)).map((path) => new Note(path, ''));
     const table = (
       namesOf: (note: Note) => (string | undefined)[],
       key: (name: string) => string,
     ): Map<string, string[]> => {
-      const pairs = this.#files.flatMap((note) =>
+      const pairs = [...this.#files, ...unreadNotes].flatMap((note) =>
         [...new Set(namesOf(note).flatMap((name) => (name ? [key(name)] : [])))].map((name) => ({
           name,
           path: note.path,
@@ -113,9 +133,5 @@ export class Catalog {
   #behindUnread(path: string): boolean {
     const parent = posix.dirname(path);
     return parent !== '.' && parent !== '/' && (this.#unread.has(parent) || this.#behindUnread(parent));
-  }
-
-  #isDirectory(form: Link['form'], path: string): boolean {
-    return form !== 'wiki' && !/\.md$/i.test(path) && this.#files.some((file) => file.path.startsWith(`${path}/`));
   }
 }

@@ -1,20 +1,24 @@
 import matter from 'gray-matter';
 import { parse } from 'yaml';
 import type { Span } from '../text/spans.ts';
+import { oneLine } from '../text/wording.ts';
 
 /** A note's frontmatter. It is only ever read or spliced, never serialised again. */
 export interface Header {
   /** Where the body starts: after the closing `---`, or after the BOM when there is no header. */
   end: number;
   /** Keys in lower case. Those under `metadata:` count as top-level ones. */
-  fields: Map<string, string | string[]>;
+  readonly fields: Map<string, string | string[]>;
   /** The header opens with `---` and never closes, so all of it is read as body. */
   unclosed: boolean;
 }
 
-const OPENING = /^\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=[\s]*(?:#.*\s*)*(?:["']?[\w-]+["']?[ \t]*:|---))/;
+const OPENING =
+  /^\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=\s*(?:#.*\r?\n\s*)*(?:["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?[ \t]*:|---))/u;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![\s\S]))/m;
-const FIELD = /^([ \t]*)([\w-]+)[ \t]*:[ \t]*(.*?)[ \t]*\r?$/gm;
+const FIELD = /^[ \t]*([\w-]+)[ \t]*:[ \t]*(\S.*)/gm;
+const PROSE_FIELD = /^(name|title|description)[ \t]*:[ \t]*([^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*)/gim;
+const NEXT_KEY = /^(?=[^\s#-])/m;
 const YAML_ONLY = {
   engines: { yaml: (source: string): object => parse(source, { schema: 'failsafe', logLevel: 'error' }) },
 };
@@ -26,19 +30,34 @@ export function readHeader(text: string): Header {
     return { end: text.startsWith('\ufeff') ? 1 : 0, fields: new Map(), unclosed: opening !== undefined };
   }
   const source = text.slice(opening.length, opening.length + closing.index);
-  return { end: opening.length + closing.index + closing[0].length, fields: readFields(source), unclosed: false };
+  let fields: Header['fields'] | undefined;
+  return {
+    end: opening.length + closing.index + closing[0].length,
+    unclosed: false,
+    get fields() {
+      fields ??= readFields(source);
+      return fields;
+    },
+  };
 }
 
 function readFields(source: string): Header['fields'] {
-  const parsed = strictFields(source);
-  const fields: Header['fields'] = new Map(parsed);
-  // Agents write `description: see #88` and `description: a: b`. YAML cuts the one and rejects the other.
-  for (const [, indent, name = '', raw = ''] of source.matchAll(FIELD)) {
-    const key = name.toLowerCase();
-    const cutAtComment = !indent && key !== 'type' && key !== 'pinned' && /^[^"'[|>].* #/.test(raw);
-    if (raw && (parsed ? cutAtComment : !fields.has(key))) fields.set(key, raw.replace(/^(["'])(.*)\1$/, '$2'));
-  }
+  // One field that is not YAML, such as `description: a: b`, must not cost the others.
+  const fields =
+    strictFields(source) ??
+    new Map(source.split(NEXT_KEY).flatMap((part) => [...(strictFields(part) ?? looseFields(part))]));
+  // Unquoted prose means what it says, though YAML would cut `see #88` short and read `[WIP]` as a list.
+  for (const [, key = '', prose = ''] of source.matchAll(PROSE_FIELD)) fields.set(key.toLowerCase(), oneLine(prose));
   return fields;
+}
+
+function looseFields(source: string): Header['fields'] {
+  return new Map(
+    Array.from(source.matchAll(FIELD), ([, key = '', raw = '']) => [
+      key.toLowerCase(),
+      raw.trimEnd().replace(/^(["'])(.*)\1$/, '$2'),
+    ]),
+  );
 }
 
 function strictFields(source: string): Header['fields'] | undefined {

@@ -3,6 +3,9 @@ import { fold } from './catalog.ts';
 
 const words = (name: string): string[] => name.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? [];
 const digits = (name: string): string => (name.match(/\d+/g) ?? []).join('.');
+/** In these scripts one character can be a whole word. */
+const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
+const REVERSING_PREFIXES = ['a', 'de', 'im', 'in', 'no', 're', 'un'];
 const sortedLetters = (word: string): string => [...word].sort().join('');
 
 /** A name that a link could have meant, with the forms that comparisons need. */
@@ -37,11 +40,9 @@ export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
   return wanted.words.every((word, i) => {
     const other = name.words[i] ?? '';
     const length = Math.max(word.length, other.length);
-    const reversesMeaning =
-      [`un${word}`, `de${word}`, `re${word}`].includes(other) ||
-      [`un${other}`, `de${other}`, `re${other}`].includes(word);
+    const reversesMeaning = REVERSING_PREFIXES.some((prefix) => prefix + word === other || prefix + other === word);
     if (word === other) return true;
-    if (length < 4 || reversesMeaning) return false;
+    if (length < 4 || reversesMeaning || DENSE_SCRIPT.test(word)) return false;
     return (
       distance(word, other) === 1 ||
       sortedLetters(word) === sortedLetters(other) ||

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { overlap } from '../text/spans.ts';
+import { overlapsAny } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
 import { field, type Header, readHeader } from './header.ts';
 import { type Link, scanLinks } from './links.ts';
-import { type Outline, readOutline } from './outline.ts';
+import { firstDoubt, mayBeLiteral, type Outline, readOutline } from './outline.ts';
 
 export const INDEX_NAME = 'MEMORY.md';
 export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
@@ -16,7 +16,8 @@ export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
 export type Role = 'note' | 'index' | 'page' | 'rules';
 
 const RULE_FILE = /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS)\.md$/;
-const MAY_HOLD_LITERALS = /`|~~~|<(?:!--|pre|code|script|style)|(?: {4}|\t).*(?:\[\[|\]\(|\]:)/i;
+const FENCED_OR_COMMENTED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))|<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm;
+const PROSE_LINE = /^(?![#|<>]|!\[)[ \t]*(?:[-*+] +)?(?=.*[\p{L}\p{N}])(\S.*)/mu;
 
 /** One Markdown file of a memory folder. Immutable; each view of it is worked out once, when first needed. */
 export class Note {
@@ -27,7 +28,8 @@ export class Note {
   #header?: Header;
   #outline?: Outline;
   #candidates?: Link[];
-  #plain?: boolean;
+  #links?: Link[];
+  #doubt?: number;
 
   constructor(path: string, text: string) {
     this.path = path;
@@ -46,23 +48,26 @@ export class Note {
 
   /** Cheap, and may include text in code. Confirm with `isLink` before acting on one. */
   get linkCandidates(): Link[] {
-    this.#candidates ??= scanLinks(this.text, this.header.end);
+    this.#candidates ??= scanLinks(this.text).filter(({ form, start }) => form === 'wiki' || start >= this.header.end);
     return this.#candidates;
   }
 
   get links(): Link[] {
-    return this.linkCandidates.filter((link) => this.isLink(link));
+    this.#links ??= this.linkCandidates.filter((link) => this.isLink(link));
+    return this.#links;
   }
 
   isLink(candidate: Link): boolean {
-    this.#plain ??= !MAY_HOLD_LITERALS.test(this.text);
-    return this.#plain || !this.outline.literals.some((literal) => overlap(literal, candidate.address));
+    this.#doubt ??= firstDoubt(this.text, this.header.end);
+    if (!mayBeLiteral(this.text, candidate.address.start, this.#doubt)) return true;
+    return !overlapsAny(this.outline.literals, candidate.address);
   }
 
   get role(): Role {
     if (isIndexPath(this.path)) return 'index';
-    if (RULE_FILE.test(this.path)) return 'rules';
-    return field(this.header, PAGE_MARK.key) === PAGE_MARK.value ? 'page' : 'note';
+    if (isRulePath(this.path)) return 'rules';
+    const marked = this.text.includes(PAGE_MARK.value) && field(this.header, PAGE_MARK.key) === PAGE_MARK.value;
+    return marked ? 'page' : 'note';
   }
 
   get body(): string {
@@ -97,13 +102,16 @@ export class Note {
 
   /** The description, else the first line of prose. */
   get summary(): string {
-    const prose = /^(?![#|<>]|---|```|~~~)[ \t]*(?:[-*+] +)?(.*[\p{L}\p{N}].*)/mu;
-    return oneLine(this.description ?? prose.exec(this.body)?.[1] ?? '');
+    return oneLine(this.description ?? PROSE_LINE.exec(this.body.replace(FENCED_OR_COMMENTED, ''))?.[1] ?? '');
   }
 }
 
 export function isIndexPath(path: string): boolean {
   return path.toLowerCase() === INDEX_NAME.toLowerCase();
+}
+
+export function isRulePath(path: string): boolean {
+  return RULE_FILE.test(path);
 }
 
 export function withoutExtension(path: string): string {

@@ -1,4 +1,4 @@
-import type { Nodes } from 'mdast';
+import type { Nodes, Root } from 'mdast';
 import { remark } from 'remark';
 import type { Span } from '../text/spans.ts';
 
@@ -16,21 +16,63 @@ export interface Outline {
 
 const parser = remark();
 const LITERAL_HTML = /^\s*<(?:!--|pre|code|script|style)/i;
+/** The parser's time grows with the square of a list's length, and faster still with its depth. */
+const PIECE_LENGTH = 4000;
+const DEEP_MARKERS = /^((?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){20}[ \t]*)\S/gm;
+const PIECE_START = /\n(?:[-*+]|#{1,6}|\d{1,9}[.)]) \S/g;
+const DOUBT = /``|~~~|\\`|<(?:!--|pre|code|script|style)|^(?:[^`\n]*`[^`\n]*`)*[^`\n]*`[^`\n]*$/im;
 
 export function readOutline(text: string, bodyStart: number): Outline {
   const outline: Outline = { literals: [], headings: [] };
-  const body = text.slice(bodyStart).replace(/^\ufeff/, ' ');
-  const pending: Nodes[] = [parser.parse(body)];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    const start = bodyStart + (node.position?.start.offset ?? 0);
-    const end = bodyStart + (node.position?.end.offset ?? 0);
-    if (node.type === 'code' || node.type === 'inlineCode' || (node.type === 'html' && LITERAL_HTML.test(node.value))) {
-      outline.literals.push({ start, end });
+  const body = text
+    .slice(bodyStart)
+    .replace(/^\ufeff/, ' ')
+    .replace(DEEP_MARKERS, '$1x');
+  for (const { root, offset } of parseInPieces(body)) {
+    const pending: Nodes[] = [root];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      const start = bodyStart + offset + (node.position?.start.offset ?? 0);
+      const end = bodyStart + offset + (node.position?.end.offset ?? 0);
+      if (isLiteral(node)) outline.literals.push({ start, end });
+      if (node.type === 'heading') outline.headings.push({ start, end, depth: node.depth, text: plainText(node) });
+      if ('children' in node) for (const child of node.children.toReversed()) pending.push(child);
     }
-    if (node.type === 'heading') outline.headings.push({ start, end, depth: node.depth, text: plainText(node) });
-    if ('children' in node) for (const child of node.children.toReversed()) pending.push(child);
   }
   return outline;
+}
+
+/** Each piece is parsed with the first characters of the next, to prove that an item or a heading does begin there. */
+function* parseInPieces(body: string): Generator<{ root: Root; offset: number }> {
+  for (let offset = 0, length = PIECE_LENGTH; offset < body.length; ) {
+    PIECE_START.lastIndex = offset + length;
+    const next = PIECE_START.exec(body);
+    const root = parser.parse(body.slice(offset, next ? PIECE_START.lastIndex : undefined));
+    const last = root.children.at(-1)?.type;
+    if (next && last !== 'list' && last !== 'heading') {
+      length = (next.index - offset) * 2;
+      continue;
+    }
+    if (next && last === 'heading') root.children.pop();
+    yield { root, offset };
+    [offset, length] = [next ? next.index + 1 : body.length, PIECE_LENGTH];
+  }
+}
+
+/** Up to here, the only code is indented or stands between two single backticks of one line. */
+export function firstDoubt(text: string, bodyStart: number): number {
+  const at = text.slice(bodyStart).search(DOUBT);
+  return at === -1 ? text.length : bodyStart + at;
+}
+
+/** False for most links of most notes, which then need no parsing. */
+export function mayBeLiteral(text: string, at: number, doubt: number): boolean {
+  if (at >= doubt) return true;
+  const before = text.slice(text.lastIndexOf('\n', at) + 1, at);
+  return / {4}|\t/.test(before) || before.split('`').length % 2 === 0;
+}
+
+function isLiteral(node: Nodes): boolean {
+  return node.type === 'code' || node.type === 'inlineCode' || (node.type === 'html' && LITERAL_HTML.test(node.value));
 }
 
 function plainText(node: Nodes): string {

@@ -62,10 +62,9 @@ export function absorb(
     ...inbound
       .filter(({ from, link }) => !redundant.some((entry) => entry.file === from && overlap(entry, link)))
       .map(({ from, link }) => {
-        const fragment =
-          link.heading && hasFragment(folder, merged, link.heading)
-            ? /#.*/.exec(textOf(from.text, link.address))?.[0]
-            : '';
+        const { heading } = link;
+        const lost = heading && hasFragment(folder, absorbed, heading) && !hasFragment(folder, merged, heading);
+        const fragment = lost ? '' : (/#.*/.exec(textOf(from.text, link.address))?.[0] ?? '');
         return {
           file: from,
           ...readdress(from.text, link, folder.catalog.address(from.path, link, keeper.path) + fragment),

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Folder } from '../memory/folder.ts';
+import { field } from '../memory/header.ts';
 import { entriesByNote } from '../memory/index/entries.ts';
 import { inboundLinks } from '../memory/link-graph.ts';
-import type { Note } from '../memory/note.ts';
+import { type Note, stem } from '../memory/note.ts';
 import { groupBy } from '../text/lists.ts';
 import { isPlainlyIn } from '../verify/repeats.ts';
 import { absorb, extraFields } from './absorb.ts';
@@ -38,8 +39,11 @@ export function identicalNotes(folder: Folder): Finding[] {
     const listed = entries.get(keeper.path) ?? [];
     const said = [keeper.text, ...listed.map((entry) => entry.hook)].join('\n');
     return copies.flatMap((absorbed): Finding[] => {
-      if (absorbed.pinned || extraFields(keeper, absorbed).length > 0 || !isPlainlyIn(absorbed.description ?? '', said))
-        return [];
+      const saysMore =
+        extraFields(keeper, absorbed).length > 0 ||
+        numberedApart(keeper, absorbed) ||
+        !isPlainlyIn(absorbed.description ?? '', said);
+      if (absorbed.pinned || saysMore) return [];
       const redundant = (entries.get(absorbed.path) ?? []).filter(
         (entry) => entry.plain && listed.some((other) => other.hook === entry.hook),
       );
@@ -58,4 +62,11 @@ export function identicalNotes(folder: Folder): Finding[] {
       ];
     });
   });
+}
+
+/** `invoice-7781.md` and `invoice-7782.md` may both say only "Disputed". A short number just counts the copies. */
+function numberedApart(keeper: Note, absorbed: Note): boolean {
+  const numbers = (note: Note): string[] =>
+    [stem(note.path), field(note.header, 'name'), note.title].join(' ').match(/\d[\d.-]+\d/g) ?? [];
+  return numbers(absorbed).some((number) => !keeper.path.includes(number) && !keeper.text.includes(number));
 }

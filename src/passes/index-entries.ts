@@ -1,9 +1,10 @@
 import { type Edit, replacements } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { appendLines, insertLines } from '../memory/index/append.ts';
-import { newEntry } from '../memory/index/entries.ts';
+import { asTitle, newEntry } from '../memory/index/entries.ts';
 import { unreachable } from '../memory/link-graph.ts';
 import { INDEX_NAME, type Note } from '../memory/note.ts';
+import { compareText, groupBy } from '../text/lists.ts';
 import { lineNumber, type Splice } from '../text/spans.ts';
 import { count } from '../text/wording.ts';
 import type { Finding, Fixable } from './finding.ts';
@@ -29,13 +30,11 @@ export function reportUnreachable(folder: Folder): Finding[] {
 /** Gives an index entry to each note that the index does not lead to, and an index to a folder without one. */
 export function addEntries(folder: Folder, declined: (key: string) => boolean): Fixable[] {
   const keyOf = (note: Note): string => `unreachable-note:${note.path}`;
-  const lost = folder.indexUnread ? [] : unreachable(folder).filter((note) => !declined(keyOf(note)));
+  const all = folder.indexUnread ? [] : unreachable(folder).filter((note) => !declined(keyOf(note)));
+  // A page that lost its link goes first, as it may lead to all the rest.
+  const pages = all.filter((note) => note.role === 'page');
+  const lost = (pages.length > 0 ? pages : all).sort((a, b) => rank(b) - rank(a));
   if (lost.length === 0) return [];
-  const rank = (note: Note): number => Number(note.pinned) * 2 + Number(note.personal);
-  const lines = lost
-    .sort((a, b) => rank(b) - rank(a))
-    .map((note) => `${newEntry(note)}\n`)
-    .join('');
   const finding = (rule: string, note: string, line: number, message: string, edits: Edit[]): Fixable[] => [
     { rule, note, line, message, evidence: [], fix: { edits, level: 'structure', keys: lost.map(keyOf) } },
   ];
@@ -43,11 +42,9 @@ export function addEntries(folder: Folder, declined: (key: string) => boolean): 
   const { index } = folder;
   if (!index) {
     const message = `There was no index. The new one lists ${count(lost.length, 'note')}.`;
-    return finding('missing-index', INDEX_NAME, 1, message, [
-      { op: 'create', path: INDEX_NAME, text: `# Memory\n\n${lines}` },
-    ]);
+    return finding('missing-index', INDEX_NAME, 1, message, [{ op: 'create', path: INDEX_NAME, text: newIndex(lost) }]);
   }
-  const addition = placeFor(index, lines);
+  const addition = placeFor(index, entryLines(lost));
   const message = `Added ${count(lost.length, 'note')} that the index did not lead to.`;
   return finding(
     'unreachable-note',
@@ -56,6 +53,23 @@ export function addEntries(folder: Folder, declined: (key: string) => boolean): 
     message,
     replacements(index.path, index.text, [addition]),
   );
+}
+
+function rank(note: Note): number {
+  return Number(note.pinned) * 2 + Number(note.personal);
+}
+
+function entryLines(notes: Note[]): string {
+  return notes.map((note) => `${newEntry(note)}\n`).join('');
+}
+
+/** Each directory gets a section. */
+function newIndex(notes: Note[]): string {
+  const directories = groupBy(notes, ({ path }) => path.slice(0, path.lastIndexOf('/') + 1));
+  const sections = [...directories]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([directory, inside]) => `${directory && `## ${asTitle(directory)}\n`}${entryLines(inside)}`);
+  return ['# Memory\n', ...sections].join('\n');
 }
 
 /** In an index with sections they get one of their own, so as not to seem part of the last. */

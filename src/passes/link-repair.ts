@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { fold } from '../memory/catalog.ts';
 import type { Folder } from '../memory/folder.ts';
 import { hasFragment, headingsOf } from '../memory/headings.ts';
-import type { BrokenLink } from '../memory/link-graph.ts';
+import type { BrokenLink, PlacedLink } from '../memory/link-graph.ts';
+import type { Link } from '../memory/links.ts';
 import { isSlip, type Name, rivals, toName } from '../memory/near-names.ts';
 import { stem } from '../memory/note.ts';
 import type { Move } from './finding.ts';
@@ -29,7 +30,13 @@ export type Repair =
 /** Links with the same key are broken in the same way, and get the same repair. */
 export function linkKey({ from, link, resolution }: BrokenLink): string {
   if (resolution.kind === 'found') return `${resolution.path}#${fold(link.heading ?? '')}`;
-  return fold(link.target.includes('/') ? link.target : posix.join(posix.dirname(from.path), link.target));
+  return fold(meantPath({ from, link }));
+}
+
+/** Where the link expects its note. A wiki link with a directory starts from the top of the folder. */
+export function meantPath({ from, link }: PlacedLink): string {
+  const fromTop = link.form === 'wiki' && /^[^.].*\//.test(link.target);
+  return posix.join(fromTop ? '.' : posix.dirname(from.path), link.target);
 }
 
 /** Works out where broken links should lead, without a model. */
@@ -37,6 +44,7 @@ export class Repairer {
   readonly #folder: Folder;
   readonly #moves: Map<string, string>;
   readonly #verdicts: Map<string, LinkVerdict>;
+  readonly #nearest = new Map<string, string | string[]>();
   #names?: Name<string>[];
 
   constructor(folder: Folder, { moves, linkVerdicts }: LinkKnowledge) {
@@ -60,16 +68,27 @@ export class Repairer {
     const moved = this.#follow(posix.join(posix.dirname(from.path), link.target)) ?? this.#follow(link.target);
     if (moved) return { kind: 'certain', path: moved, because: 'it was renamed or merged' };
     if (resolution.kind === 'ambiguous') return { kind: 'ambiguous', options: resolution.paths };
-    if (resolution.kind === 'misplaced')
-      return { kind: 'certain', path: resolution.path, because: 'no other note has that name' };
 
-    const near = nearest(stem(link.target), this.names);
-    if (typeof near === 'string')
-      return { kind: 'certain', path: near, because: 'the name is a slip of a letter or two' };
-    if (near.length > 1) return { kind: 'ambiguous', options: near };
+    const directory = posix.dirname(meantPath(broken));
+    const plausible = (path: string): boolean => !this.#folder.catalog.areParallel(directory, posix.dirname(path));
+    if (resolution.kind === 'misplaced') {
+      if (plausible(resolution.path))
+        return { kind: 'certain', path: resolution.path, because: 'no other note has that name' };
+    } else {
+      const near = this.#nearestNote(stem(link.target));
+      if (typeof near === 'string' && near !== from.path && plausible(near) && !mayNameUnread(this.#folder, link))
+        return { kind: 'certain', path: near, because: 'the name is a slip of a letter or two' };
+      if (typeof near !== 'string' && near.length > 1) return { kind: 'ambiguous', options: near };
+    }
     const decided = this.verdictOn(broken)?.to;
     const path = decided && (this.#folder.get(decided) ? decided : this.#follow(decided));
     return path ? { kind: 'decided', path, because: 'Claude read the context' } : { kind: 'unknown' };
+  }
+
+  #nearestNote(name: string): string | string[] {
+    const near = this.#nearest.get(name) ?? nearest(name, this.names);
+    this.#nearest.set(name, near);
+    return near;
   }
 
   #repairHeading(broken: BrokenLink, path: string): Repair {
@@ -96,6 +115,11 @@ export class Repairer {
     }
     return undefined;
   }
+}
+
+/** A wiki link can go by a note's `name:` or title, and those of an unread note are unknown. */
+export function mayNameUnread(folder: Folder, link: Link): boolean {
+  return link.form === 'wiki' && [...folder.unread].some((path) => /\.md$/i.test(path));
 }
 
 /** The one name that `wanted` is certainly a slip of, or else all that it might mean. */

@@ -2,14 +2,15 @@ import { posix } from 'node:path';
 import { type Edit, replacements } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { fragmentFor } from '../memory/headings.ts';
-import { entriesOf } from '../memory/index/entries.ts';
+import { entryAt } from '../memory/index/entries.ts';
 import { type BrokenLink, brokenLinks } from '../memory/link-graph.ts';
 import { readdress } from '../memory/links.ts';
+import { isRulePath } from '../memory/note.ts';
 import { groupBy } from '../text/lists.ts';
 import { lineNumber, linesAround, type Splice, textOf } from '../text/spans.ts';
 import { count } from '../text/wording.ts';
 import type { Finding, Fixable } from './finding.ts';
-import { type LinkKnowledge, linkKey, type Repair, Repairer } from './link-repair.ts';
+import { type LinkKnowledge, linkKey, mayNameUnread, meantPath, type Repair, Repairer } from './link-repair.ts';
 
 /** One finding for each broken link, with what is known about it. */
 export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[] {
@@ -42,9 +43,7 @@ export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingMo
         : [];
     }
     const dead =
-      repair.kind === 'unknown' && (!awaitingModel || repairer.verdictOn(first))
-        ? group.filter((broken) => isDeadEntry(folder, broken))
-        : [];
+      repair.kind === 'unknown' && (!awaitingModel || repairer.verdictOn(first)) ? deadEntries(folder, group) : [];
     if (!dead[0]) return [];
     const message = `The index linked to ${named(first)}, which is gone.`;
     return [
@@ -93,15 +92,25 @@ function retarget(folder: Folder, { from, link }: BrokenLink, to: { path: string
   return readdress(from.text, link, address);
 }
 
-/** A link into a directory that the memory does not have probably means a file of the project, and stays. */
-function isDeadEntry(folder: Folder, { from, link, resolution }: BrokenLink): boolean {
-  const directory = posix.dirname(posix.normalize(link.target));
-  const inMemory = directory === '.' || folder.files.some((file) => file.path.startsWith(`${directory}/`));
-  return (from.role === 'index' || from.role === 'page') && resolution.kind === 'missing' && inMemory;
+/**
+ * A link into a directory that the memory does not have probably means a file of the project, and stays. So does
+ * a link within a sentence while notes have it too: it is repaired with theirs, or is a placeholder like them.
+ */
+function deadEntries(folder: Folder, group: BrokenLink[]): BrokenLink[] {
+  const listed = group.filter(({ from }) => from.role === 'index' || from.role === 'page');
+  return listed.filter((broken) => {
+    const { from, link, resolution } = broken;
+    const inMemory = folder.catalog.hasDirectory(posix.dirname(meantPath(broken))) && !isRulePath(link.target);
+    const gone = resolution.kind === 'missing' && inMemory && !mayNameUnread(folder, link);
+    return gone && (listed.length === group.length || entryAt(from, link) !== undefined);
+  });
 }
 
-/** A plain entry goes whole. On any other line only the link does, and its label stays. */
+/** A plain entry goes whole. On any other line, or above lines that belong to it, only the link does: its label stays. */
 function drop({ from, link }: BrokenLink): Splice {
-  const plain = link.form === 'definition' || entriesOf(from).some((entry) => entry.link === link && entry.plain);
-  return plain ? { ...linesAround(from.text, link), text: '' } : { start: link.start, end: link.end, text: link.label };
+  const line = linesAround(from.text, link);
+  const [own = 0, next = 0] = [line.start, line.end].map((at) => from.text.slice(at, at + 80).search(/[^ \t]/));
+  const entry = entryAt(from, link);
+  if (entry?.plain && next <= own) return { start: entry.start, end: entry.end, text: '' };
+  return link.form === 'definition' ? { ...line, text: '' } : { start: link.start, end: link.end, text: link.label };
 }

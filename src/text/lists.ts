@@ -41,3 +41,14 @@ export function fitting<T>(items: Iterable<T>, room: number, sizeOf: (item: T) =
 export function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
+
+/** The least n up to `most` that is enough. */
+export function fewest(most: number, enough: (n: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (enough(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,3 +1,5 @@
+import { fewest } from './lists.ts';
+
 /** A half-open range of UTF-16 offsets. */
 export interface Span {
   start: number;
@@ -10,6 +12,12 @@ export interface Splice extends Span {
 
 export function overlap(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
+}
+
+/** The same for many spans, which must be in order and apart. */
+export function overlapsAny(spans: Span[], span: Span): boolean {
+  const next = spans[fewest(spans.length, (i) => (spans[i] as Span).end > span.start)];
+  return next !== undefined && overlap(next, span);
 }
 
 /** Applies splices that do not overlap. Every other character stays. */

@@ -22,12 +22,22 @@ const SHORT_HOOK = 100;
 const LONGEST_NEW_HOOK = 300;
 
 export function entriesOf(file: Note): Entry[] {
-  return file.links.flatMap((link) => {
-    const line = linesAround(file.text, link);
-    if (link.form === 'definition' || !BEFORE_LINK.test(file.text.slice(line.start, link.start))) return [];
-    const hook = file.text.slice(link.end, line.end).replace(BEFORE_HOOK, '').trim();
-    return [{ ...line, file, link, hook, plain: !ANY_LINK.test(hook) }];
-  });
+  return file.links.flatMap((link) => entryAt(file, link) ?? []);
+}
+
+/** The entry that this link starts, if it does. */
+export function entryAt(file: Note, link: Link): Entry | undefined {
+  const line = linesAround(file.text, link);
+  if (link.form === 'definition' || !BEFORE_LINK.test(file.text.slice(line.start, link.start))) return undefined;
+  const hook = file.text.slice(link.end, line.end).replace(BEFORE_HOOK, '').trim();
+  return {
+    ...line,
+    start: Math.max(line.start, Number(file.text[0] === '\ufeff')),
+    file,
+    link,
+    hook,
+    plain: !ANY_LINK.test(hook),
+  };
 }
 
 /** Each note's entries, in the index and its pages. */
@@ -45,17 +55,21 @@ export function entryLine(entry: Entry): string {
 }
 
 export function newEntry(note: Note): string {
-  const name = oneLine(note.title ?? field(note.header, 'name') ?? stem(note.path));
-  const title = clip(asProse(name), 100).replace(/[[\]\\`<]/g, '\\$&');
+  const title = asTitle(note.title ?? field(note.header, 'name') ?? stem(note.path));
   const summary = asProse(note.summary);
-  const hook = summary.length > LONGEST_NEW_HOOK ? shortHook(summary) : summary;
+  const hook = summary.length > LONGEST_NEW_HOOK || !note.description ? shortHook(summary) : summary;
   return `- [${title}](${encodeAddress(note.path)})${hook && ` — ${hook}`}`;
 }
 
-/** The entry with only the start of its hook. */
+export function asTitle(name: string): string {
+  return clip(asProse(oneLine(name)), 100).replace(/[[\]\\`<]/g, '\\$&');
+}
+
+/** The entry with only the start of its hook, which may have gone on in the lines below. */
 export function shortEntry(entry: Entry): string {
   const line = entryLine(entry);
-  return (line.slice(0, line.length - entry.hook.length) + shortHook(asProse(entry.hook))).trimEnd();
+  const short = (line.slice(0, line.length - entry.hook.length) + shortHook(asProse(entry.hook))).trimEnd();
+  return short.endsWith('…') ? short : `${short} …`;
 }
 
 /** Text that is safe to repeat in the index: links become their labels, and nothing is left open. */

@@ -1,5 +1,5 @@
 import { lineEnd, textOf, withLineEnds } from '../../text/spans.ts';
-import type { Block } from '../blocks.ts';
+import { type Block, titleOf } from '../blocks.ts';
 import { type Edit, replacements } from '../edits.ts';
 import type { Folder } from '../folder.ts';
 import { Note, PAGE_MARK } from '../note.ts';
@@ -59,9 +59,11 @@ export function moveToPages(
   let path = first;
   let used = Buffer.byteLength(folder.get(path)?.text ?? '');
   let shown: Block[] = [];
+  const title = titleOf(all);
+  const carried = new Set(all.filter(moving).flatMap((block) => block.definitions));
 
   all.forEach((block, i) => {
-    if (!moving(block)) return;
+    if (!moving(block) || carried.has(block)) return;
     const bytes = Buffer.byteLength(textOf(index.text, block));
     while (used > 0 && used + bytes > PAGE_BYTES && block.kind !== 'heading') {
       path = paths.next().value;
@@ -69,13 +71,13 @@ export function moveToPages(
       shown = [];
     }
     let text = '';
-    for (const part of [...block.parents.filter((parent) => !shown.includes(parent) && !isTitle(all, parent)), block]) {
+    for (const part of [...block.parents.filter((parent) => !shown.includes(parent) && parent !== title), block]) {
       const apart =
         part.kind === 'heading' || part.kind === 'table-head' || (part === block && all[i - 1]?.kind === 'blank');
       text += (apart ? eol : '') + textOf(index.text, part).replace(/(?<!\n)$/, eol);
     }
-    text += definitionsUsed(index, all, block, moving)
-      .map((definition) => eol + definition + eol)
+    text += block.definitions
+      .map((definition) => eol + textOf(index.text, definition).replace(/(?<!\n)$/, eol) + eol)
       .join('');
     shown = [...block.parents, block];
     additions.set(path, (additions.get(path) ?? '') + text);
@@ -94,20 +96,6 @@ export function moveToPages(
       ? replacements(target, page.text, [addition])
       : [{ op: 'create', path: target, text: page.text + addition.text }];
   });
-}
-
-function isTitle(all: Block[], block: Block): boolean {
-  return block.depth === 1 && block === all.find((other) => other.kind === 'heading');
-}
-
-/** Reference links work only in the file that defines them. */
-function definitionsUsed(index: Note, all: Block[], block: Block, moving: (block: Block) => boolean): string[] {
-  if (!index.text.includes(']:')) return [];
-  const source = textOf(index.text, block).toLowerCase();
-  return all
-    .filter((other) => other.kind === 'definition' && !moving(other))
-    .map((definition) => textOf(index.text, definition).trim())
-    .filter((definition) => source.includes(definition.slice(0, definition.indexOf(']') + 1).toLowerCase()));
 }
 
 function blankPage(kind: PageKind, path: string): string {

@@ -1,9 +1,10 @@
+import { fewest } from '../../text/lists.ts';
 import { lineEnd, type Splice, textOf } from '../../text/spans.ts';
-import { type Block, blocksOf } from '../blocks.ts';
+import { type Block, blocksOf, titleOf } from '../blocks.ts';
 import type { Folder } from '../folder.ts';
 import { linkedPath } from '../link-graph.ts';
 import type { Note } from '../note.ts';
-import { type IndexSize, measure } from './budget.ts';
+import { fits, type IndexSize } from './budget.ts';
 import { entriesOf, shortEntry } from './entries.ts';
 
 /** How an index gets down to size. */
@@ -18,67 +19,88 @@ export interface Shrinking {
 
 /** Lower ranks leave first; within a rank, the last line does. */
 const RANK = { oversize: 0, ordinary: 1, personal: 2, pinned: 3, structure: 4 };
-const OVERSIZE_BYTES = 4000;
+/** Dozens of entries would have to leave for one block of this size to stay. */
+const OVERSIZE: IndexSize = { lines: 60, bytes: 4000 };
 const LONG_ENTRY = 160;
 
 export function shrink(folder: Folder, index: Note, room: IndexSize): Shrinking {
   const blocks = blocksOf(index);
   const short = shortForms(index, blocks);
-  const order = leavingOrder(folder, index, blocks, short);
-  const sizeWith = (leaving: number, shortened: Map<Block, string>): IndexSize =>
-    measure(render(index, blocks, leavers(blocks, order, leaving), shortened).join(''));
-  const roomy = ({ lines, bytes }: IndexSize): boolean => lines <= room.lines && bytes <= room.bytes;
+  const order = leavingOrder(folder, index, blocks, short, room);
+  const roomy = (leaving: number, shortened: Map<Block, string>): boolean =>
+    fits(render(index, blocks, leavers(blocks, order, leaving), shortened).join(''), room);
 
   // As few blocks leave as shortening every hook allows; then as few hooks are shortened as that allows.
-  const leaving = fewest(order.length, (n) => roomy(sizeWith(n, short)));
+  const leaving = fewest(order.length, (n) => roomy(n, short));
   const moved = leavers(blocks, order, leaving);
   const longestFirst = [...short]
     .filter(([block]) => !moved.has(block))
     .sort(([a], [b]) => b.end - b.start - (a.end - a.start));
-  const cut = fewest(longestFirst.length, (n) => roomy(sizeWith(leaving, new Map(longestFirst.slice(0, n)))));
+  const cut = fewest(longestFirst.length, (n) => roomy(leaving, new Map(longestFirst.slice(0, n))));
   const shortened = new Map(longestFirst.slice(0, cut));
   return { blocks, shortened, moved, splices: toSplices(index, blocks, render(index, blocks, moved, shortened)) };
 }
 
 function shortForms(index: Note, blocks: Block[]): Map<Block, string> {
+  const eol = lineEnd(index.text);
   const entries = new Map(entriesOf(index).map((entry) => [entry.start, entry]));
   return new Map(
     blocks.flatMap((block): [Block, string][] => {
       const entry = entries.get(block.start);
       if (!entry || block.end - block.start <= LONG_ENTRY) return [];
-      const text = shortEntry(entry) + lineEnd(index.text);
+      const text = shortEntry(entry) + eol;
       return text.length + 20 < block.end - block.start ? [[block, text]] : [];
     }),
   );
 }
 
-function leavingOrder(folder: Folder, index: Note, blocks: Block[], short: Map<Block, string>): Block[] {
-  const links = index.links.toReversed();
+function leavingOrder(
+  folder: Folder,
+  index: Note,
+  blocks: Block[],
+  short: Map<Block, string>,
+  room: IndexSize,
+): Block[] {
+  const linked = linkRanks(folder, index, blocks);
+  const title = titleOf(blocks);
   const ranks = new Map<Block, number>();
-  for (const block of blocks) {
-    const oversize = Buffer.byteLength(short.get(block) ?? textOf(index.text, block)) > OVERSIZE_BYTES;
-    const title =
-      block.kind === 'heading' && block.depth === 1 && ![...ranks.keys()].some((other) => other.kind === 'heading');
-    let rank = block.kind === 'header' || block.kind === 'definition' || title ? RANK.structure : RANK.ordinary;
-    if (oversize) rank = RANK.oversize;
-    for (let link = links.at(-1); link && link.start < block.end; link = links.at(-1)) {
-      links.pop();
-      const target = folder.get(linkedPath(folder, { from: index, link }) ?? '');
-      if (target?.role === 'page') rank = Math.max(rank, RANK.structure);
-      else if (target?.pinned) rank = Math.max(rank, RANK.pinned);
-      else if (target?.personal) rank = Math.max(rank, RANK.personal);
-    }
-    if (block.kind === 'blank') continue;
-    ranks.set(block, rank);
-    for (const parent of block.parents) ranks.set(parent, Math.max(ranks.get(parent) ?? 0, rank));
+  const hopeless = new Set<Block>();
+  for (const block of blocks.filter(({ kind }) => kind !== 'blank')) {
+    const text = short.get(block) ?? textOf(index.text, block);
+    if (!fits(text, room) || block.parents.some((parent) => hopeless.has(parent))) hopeless.add(block);
+    const frames = block.kind === 'header' || block === title;
+    const own = fits(text, OVERSIZE) ? (frames ? RANK.structure : RANK.ordinary) : RANK.oversize;
+    const byLinks = [block, ...block.definitions].map((part) => linked.get(part) ?? own);
+    const rank = hopeless.has(block) ? RANK.oversize : Math.max(own, ...byLinks);
+    for (const part of [block, ...block.parents]) ranks.set(part, Math.max(ranks.get(part) ?? 0, rank));
+  }
+  for (const used of blocks.flatMap((block) => block.definitions)) {
+    if (!hopeless.has(used)) for (const part of [used, ...used.parents]) ranks.set(part, RANK.structure);
   }
   return [...ranks].sort(([a, rankA], [b, rankB]) => rankA - rankB || b.start - a.start).map(([block]) => block);
 }
 
-/** The first `n` of the order, and the headings and table heads that they leave with nothing under them. */
+/** The rank that each block has by the notes that it links to. */
+function linkRanks(folder: Folder, index: Note, blocks: Block[]): Map<Block, number> {
+  const ranks = new Map<Block, number>();
+  for (const link of index.links) {
+    const block = blocks[fewest(blocks.length, (i) => (blocks[i] as Block).end > link.start)] as Block;
+    const target = folder.get(linkedPath(folder, { from: index, link }) ?? '');
+    const rank =
+      target?.role === 'page' ? RANK.structure : target?.pinned ? RANK.pinned : target?.personal && RANK.personal;
+    if (rank) ranks.set(block, Math.max(ranks.get(block) ?? 0, rank));
+  }
+  return ranks;
+}
+
+/** The first `n` of the order, and the headings, table heads and definitions that only they needed. */
 function leavers(blocks: Block[], order: Block[], n: number): Set<Block> {
   const moved = new Set(order.slice(0, n));
-  const emptied = new Set(order.slice(0, n).flatMap((block) => block.parents));
+  const stillUsed = new Set(blocks.flatMap((block) => (moved.has(block) ? [] : block.definitions)));
+  for (const definition of order.slice(0, n).flatMap((block) => block.definitions)) {
+    if (!stillUsed.has(definition)) moved.add(definition);
+  }
+  const emptied = new Set([...moved].flatMap((block) => block.parents));
   for (const block of blocks.toReversed()) {
     const container = block.kind === 'table-head' || (block.kind === 'heading' && block.depth > 1);
     if (container && emptied.has(block)) moved.add(block);
@@ -108,15 +130,4 @@ function toSplices(index: Note, blocks: Block[], texts: string[]): Splice[] {
     else splices.push({ start: block.start, end: block.end, text });
   });
   return splices;
-}
-
-/** The least n up to `most` that is enough. */
-function fewest(most: number, enough: (n: number) => boolean): number {
-  let [low, high] = [0, most];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (enough(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -1,0 +1,56 @@
+import { invert } from '../../src/memory/edits.ts';
+import { Folder } from '../../src/memory/folder.ts';
+import { Note } from '../../src/memory/note.ts';
+import { identicalNotes } from '../../src/passes/identical.ts';
+import { fitIndex } from '../../src/passes/index-budget.ts';
+import { addEntries } from '../../src/passes/index-entries.ts';
+import { repairLinks } from '../../src/passes/links.ts';
+
+export const NOTHING_KNOWN = { moves: [], linkVerdicts: [] };
+
+export function folderOf(files, unread = []) {
+  return new Folder(
+    Object.entries(files).map(([path, text]) => new Note(path, text)),
+    unread,
+  );
+}
+
+export function filesOf(folder) {
+  return Object.fromEntries(folder.files.map(({ path, text }) => [path, text]));
+}
+
+export function noteWith(fields, body) {
+  const header = Object.entries(fields).map(([key, value]) => `${key}: ${value}\n`);
+  return `---\n${header.join('')}---\n${body}\n`;
+}
+
+/** Applies the fixes that still apply, and returns their findings with the edits as they landed. */
+export function applyFixes(folder, findings) {
+  return findings.flatMap((finding) => {
+    const landed = finding.fix && folder.apply(finding.fix.edits);
+    return landed ? [{ ...finding, landed: landed.edits }] : [];
+  });
+}
+
+/** Repeats the passes that need no model until none applies. */
+export function tidy(folder) {
+  const changes = [];
+  const moves = () => changes.flatMap(({ fix }) => fix.moves ?? []);
+  const passes = [
+    () => identicalNotes(folder),
+    () => repairLinks(folder, { moves: moves(), linkVerdicts: [] }, false),
+    () => addEntries(folder, () => false),
+    () => fitIndex(folder, 'key'),
+  ];
+  for (let round = 0; round < 10; round++) {
+    const before = changes.length;
+    for (const pass of passes) changes.push(...applyFixes(folder, pass()));
+    if (changes.length === before) return changes;
+  }
+  throw new Error('The passes do not settle.');
+}
+
+/** Returns the changes that could not be taken back. */
+export function undo(folder, changes) {
+  return changes.toReversed().filter(({ landed }) => !folder.apply(invert(landed)));
+}
