@@ -1,0 +1,65 @@
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { dream } from '../../src/dream/dream.ts';
+import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
+import { undo } from '../../src/dream/undo.ts';
+import { apiTransport } from '../../src/model/api.ts';
+import { Store } from '../../src/store/store.ts';
+import { readFiles, tempDir, writeFiles } from './files.ts';
+import { session } from './logs.ts';
+import { API_KEY, modelServer } from './model-server.ts';
+import { scripted } from './scripted-model.ts';
+
+export const OFFLINE = { supply: { kind: 'offline' } };
+
+/** A namespace in real files, until the test ends. `sessions` gives each log's records, by session id. */
+export function tempNamespace(notes = {}, sessions = {}) {
+  const root = tempDir();
+  const [memory, logs, stateRoot] = ['memory', 'logs', 'state'].map((name) => join(root, name));
+  for (const dir of [memory, logs]) mkdirSync(dir);
+  const namespace = { name: 'shop', memory, transcripts: [logs] };
+  const store = new Store(memory, stateRoot);
+
+  const fixture = {
+    namespace,
+    store,
+    memory,
+    logs,
+    stateRoot,
+    notes: () => readFiles(memory),
+    stateFiles: () => (existsSync(store.dir) ? readFiles(store.dir) : {}),
+    write: (files) => writeFiles(memory, files),
+    append: (path, text) => appendFileSync(join(memory, path), text),
+    log: (id, ...records) => writeFiles(logs, { [`${id}.jsonl`]: session(id, ...records) }),
+    undo: (id = undefined) => undo(store, id),
+
+    /**
+     * Dreams through the real SDK. `model` is a script for `scripted`, or an answer function. `options` are those of
+     * `dream` and its settings, side by side. Returns the run, with the `requests` that the model got and their `prompts`.
+     */
+    async dream(
+      model = {},
+      { supply = undefined, full = false, dryRun = false, replies = undefined, ...settings } = {},
+    ) {
+      const server = supply ? undefined : await modelServer(typeof model === 'function' ? model : scripted(model));
+      const { run, unusedReplies } = await dream(namespace, store, {
+        settings: { ...DEFAULT_SETTINGS, ...settings },
+        supply: supply ?? { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: server.url }) },
+        full,
+        dryRun,
+        replies,
+      });
+      const requests = server?.requests ?? [];
+      return { ...run, unusedReplies, requests, prompts: requests.map(({ prompt }) => prompt) };
+    },
+  };
+  fixture.write(notes);
+  for (const [id, records] of Object.entries(sessions)) fixture.log(id, records);
+  return fixture;
+}
+
+/** The notes with an index that lists them all, so that a dream has nothing to add to it. */
+export function indexed(notes) {
+  const entries = Object.keys(notes).map((path) => `- [${path.replace(/\.md$/, '')}](${path})\n`);
+  return { 'MEMORY.md': entries.join(''), ...notes };
+}
