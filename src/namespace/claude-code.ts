@@ -24,6 +24,11 @@ export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));
 }
 
+/** The one project folder that every session uses, if the environment names one. */
+export function fixedFolderName(env: NodeJS.ProcessEnv): string | undefined {
+  return (env.CLAUDE_CONFIG_DIR && env.CLAUDE_CODE_PROJECT_DIR_NAME) || undefined;
+}
+
 /** The main checkout of the repository, or the folder itself outside git. */
 export function projectRoot(cwd: string): string {
   const folder = realIfExists(cwd);
@@ -66,14 +71,14 @@ export function transcriptsOfRoot(root: string, folders: ProjectFolder[]): strin
 
 /** The logs of every session that used the `memory/` of this project folder. */
 export function transcriptsOfFolder(own: string, folders: ProjectFolder[]): string[] {
-  const usesIt = ({ root }: Session): boolean => folderOf(root, dirname(own), folders) === own;
-  // A project that was moved, deleted or copied from another machine cannot be traced: its logs stay where they lie.
-  const isUntraceable = ({ cwd }: Session): boolean => !existsSync(cwd);
+  const leadsHere = (path: string): boolean => folderOf(path, dirname(own), folders) === own;
+  const usesIt = ({ root }: Session): boolean => leadsHere(root);
+  // The folder's own logs stay unless they provably used another memory: their project may have moved or gone.
+  const mayUseIt = (session: Session): boolean =>
+    usesIt(session) || !existsSync(session.cwd) || !leadsHere(session.cwd);
   return folders.flatMap((folder) => {
     if (folder.path !== own) return logsIn(folder, usesIt);
-    return folder.sessions.length === 0
-      ? [own]
-      : logsIn(folder, (session) => usesIt(session) || isUntraceable(session));
+    return folder.sessions.length === 0 ? [own] : logsIn(folder, mayUseIt);
   });
 }
 

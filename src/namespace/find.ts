@@ -3,6 +3,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { MemdreamError } from '../errors.ts';
 import {
   configFolder,
+  fixedFolderName,
   folderOf,
   projectFolders,
   projectRoot,
@@ -29,17 +30,19 @@ export function findNamespace(
   const places = { cwd, home: homeOf(options.env), config: configFolder(options.env, cwd) };
   // An unset shell variable gives an empty target, which must not mean the current folder.
   if (target === '') throw new MemdreamError('The folder name is empty. Name a memory folder, or leave it out.');
-  const found = target === undefined ? ofCurrentProject(places) : ofFolder(absolute(target, places), places);
+  const found =
+    target === undefined ? ofCurrentProject(places, options.env) : ofFolder(absolute(target, places), places);
   const given = options.transcripts?.map((path) => givenTranscripts(path, places)) ?? [];
   return given.length > 0 ? { ...found, transcripts: given } : found;
 }
 
-function ofCurrentProject(places: Places): Namespace {
+function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
   const root = projectRoot(places.cwd);
   const name = abbreviateHome(root, places.home);
   const projects = join(places.config, 'projects');
   const folders = projectFolders(projects);
-  const own = folderOf(root, projects, folders);
+  const fixed = fixedFolderName(env);
+  const own = fixed ? join(projects, fixed) : folderOf(root, projects, folders);
   const moved = movedMemory({ ...places, root });
   const memory = moved?.memory ?? join(own, 'memory');
   if (!existsSync(memory)) {

@@ -9,7 +9,7 @@ const LIST_KEY = 'messages';
  */
 export function* jsonArray(path: string, from: Position, size: number): Generator<LogRecord> {
   const pending = new Pending();
-  let [offset, lines, depth, done] = [0, 0, 0, from.offset];
+  let [offset, lines, depth, ordinal, done] = [0, 0, 0, 0, from.offset];
   let [inString, escaped, key] = [false, false, ''];
   let listDepth: number | undefined;
   let itemLine: number | undefined;
@@ -26,6 +26,7 @@ export function* jsonArray(path: string, from: Position, size: number): Generato
       } else if (byte === QUOTE) {
         [inString, key] = [true, ''];
       } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+        if (depth === listDepth) ordinal++;
         if (depth === listDepth && offset + i >= done) [itemLine, itemStart] = [lines + 1, i];
         if (byte === OPEN_ARRAY && (depth === 0 || (depth === 1 && key === LIST_KEY))) listDepth ??= depth + 1;
         depth++;
@@ -34,7 +35,7 @@ export function* jsonArray(path: string, from: Position, size: number): Generato
         if (depth !== listDepth || itemLine === undefined) continue;
         pending.add(chunk.subarray(itemStart, i + 1));
         const end = { offset: offset + i + 1, lines };
-        yield { ...pending.take(), line: itemLine, bytes: end.offset - done, end };
+        yield { ...pending.take(), line: itemLine, ordinal, bytes: end.offset - done, end };
         [done, itemLine] = [end.offset, undefined];
       }
     }
@@ -42,5 +43,5 @@ export function* jsonArray(path: string, from: Position, size: number): Generato
     offset += chunk.length;
   }
   if (depth === 0 && done < offset)
-    yield { skip: 'JSON around the messages', line: lines, bytes: offset - done, end: { offset, lines } };
+    yield { skip: 'JSON around the messages', line: lines, ordinal, bytes: offset - done, end: { offset, lines } };
 }

@@ -10,7 +10,9 @@ export type Action =
 export type Access = Action & { id: string; session: string; time: string | undefined };
 
 const MEMORY_FOLDER = /(?:^|\/)memor(?:y|ies)(?:\/|$)/g;
-const CERTAINLY_MEMORY = /^\/memories(?:\/|$)|\/projects\/[^/]+\/memory(?:\/|$)|(?:^|\/)MEMORY\.md$/;
+const CERTAINLY_MEMORY = /^\/memories(?:\/|$)|\/projects\/(?:[A-Za-z]-)?-[^/]+\/memory(?:\/|$)|(?:^|\/)MEMORY\.md$/;
+const EDITOR_COMMAND = /^(?:view|create|str_replace|insert|delete|rename)$/;
+const REDIRECTION = />\s*("[^"]*"|'[^']*'|[^\s&>]+)/g;
 const SHELL_WORD = /"([^"]*)"|'([^']*)'|([^\s;|&<>()]+)/g;
 
 /**
@@ -19,7 +21,7 @@ const SHELL_WORD = /"([^"]*)"|'([^']*)'|([^\s;|&<>()]+)/g;
  */
 export function memoryActions(tool: string, input: JsonObject, folder: string): Action[] | undefined {
   const command = tool === 'memory' ? undefined : asString(input.command);
-  if (command !== undefined)
+  if (command !== undefined && !EDITOR_COMMAND.test(command))
     return command.includes(folder) || /memor/i.test(command) ? shellActions(command, folder) : undefined;
 
   const note = noteAt(asString(input.file_path ?? input.path ?? input.old_path) ?? '', folder);
@@ -36,7 +38,7 @@ export function memoryActions(tool: string, input: JsonObject, folder: string): 
       ? []
       : [{ kind: 'write', note, text, replaced: asString(edit.old_string ?? edit.old_str) ?? '' }];
   });
-  const reads = note !== '' && (/^(?:read|view)/i.test(tool) || input.command === 'view');
+  const reads = /\.\w+$/.test(note) && (/^(?:read|view)/i.test(tool) || input.command === 'view');
   return reads ? [{ kind: 'read', note }] : writes;
 }
 
@@ -44,27 +46,40 @@ function shellActions(command: string, folder: string): Action[] | undefined {
   const actions: Action[] = [];
   let touches = false;
   let inside = false;
+  const pathsIn = (words: string[]): string[] =>
+    words.flatMap(
+      (word) => noteAt(word, folder) ?? (inside && /^[^/].*\.md$/.test(word) ? word.replace(/^\.\//, '') : []),
+    );
   for (const step of command.split(/&&|\|\||[;|\n]/)) {
-    const words = Array.from(step.matchAll(SHELL_WORD), (match) => match[1] ?? match[2] ?? match[3] ?? '');
-    const paths = words.flatMap((word) => noteAt(word, folder) ?? (inside && /^[^/].*\.md$/.test(word) ? word : []));
-    const notes = paths.filter((path) => path !== '' && !path.includes('*'));
+    const words = wordsOf(step.replace(REDIRECTION, ' '));
+    const paths = pathsIn(words);
+    const outputs = pathsIn(wordsOf(step.match(REDIRECTION)?.join(' ') ?? ''));
+    const notes = paths.filter(isOneNote);
     const [note, to] = notes;
-    const program = words[0] === 'git' ? words[1] : words[0];
-    touches ||= paths.length > 0;
+    const program = (words[0] === 'git' ? words[1] : words[0]) ?? '';
+    touches ||= paths.length + outputs.length > 0;
     if (program === 'cd') inside = paths.length > 0;
-    else if (program === 'mv' && note && to && notes.length === 2) actions.push({ kind: 'rename', note, to });
-    else if (note && (program === 'tee' || />>?\s*\S*\.md/.test(step)))
-      actions.push({ kind: 'write', note: notes.at(-1) ?? note, text: command, replaced: '' });
-    else if (/^(?:cat|head|tail|less|bat)$/.test(program ?? ''))
+    else if (program === 'mv' && note && to && paths.length === 2) actions.push({ kind: 'rename', note, to });
+    else if (/^(?:cat|head|tail|less|bat)$/.test(program))
       actions.push(...notes.map((path): Action => ({ kind: 'read', note: path })));
+    const written = program === 'tee' ? notes : outputs.filter(isOneNote);
+    actions.push(...written.map((path): Action => ({ kind: 'write', note: path, text: command, replaced: '' })));
   }
   return touches ? actions : undefined;
+}
+
+function wordsOf(step: string): string[] {
+  return Array.from(step.matchAll(SHELL_WORD), (match) => match[1] ?? match[2] ?? match[3] ?? '');
+}
+
+function isOneNote(path: string): boolean {
+  return /^[^*$]+\.md$/i.test(path);
 }
 
 /** The note's path within the memory; empty for the folder itself. A project's own `src/memory/cache.ts` is neither. */
 function noteAt(logged: string, folder: string): string | undefined {
   const path = logged.replaceAll('\\', '/');
-  if (`${path}/`.startsWith(`${folder}/`)) return path.slice(folder.length + 1);
+  if (`${path}/`.startsWith(`${folder.replaceAll('\\', '/')}/`)) return path.slice(folder.length + 1);
   const last = [...path.matchAll(MEMORY_FOLDER)].at(-1);
   const rest = last ? path.slice(last.index + last[0].length) : path.slice(path.lastIndexOf('/') + 1);
   return CERTAINLY_MEMORY.test(path) || (last && /\.md$/i.test(rest)) ? rest : undefined;

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { errorCode } from '../errors.ts';
 import type { Problem } from '../problem.ts';
 import { compareText } from '../text/lists.ts';
+import { clip } from '../text/wording.ts';
 import { type Cursors, resume } from './cursor.ts';
 import { FORMATS } from './formats/known.ts';
 import { openTranscript, type PinnedFile, type Transcript } from './transcript.ts';
@@ -48,7 +49,12 @@ export function openUnread(
         problems.push({ rule: 'unknown-format', file: file.path, message });
         return;
       }
-      cursors[file.path] = resume(file, stored[file.path]);
+      const cursor = resume(file, stored[file.path]);
+      if (transcript.unclearTime !== undefined && cursor.offset < file.size) {
+        const message = `The timestamp ${clip(JSON.stringify(transcript.unclearTime), 40)} is ambiguous or no date, so turns like it are read undated. Write times as 2026-11-10T12:00:00Z.`;
+        problems.push({ rule: 'unclear-time', file: file.path, message });
+      }
+      cursors[file.path] = cursor;
       transcripts.push(transcript);
     });
   }

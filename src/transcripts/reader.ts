@@ -2,18 +2,19 @@ import { basename } from 'node:path';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
 import { type Call, describeCall } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
-import { asObject, type Message, type Part } from './formats/format.ts';
+import type { Part } from './formats/format.ts';
 import { type Access, type Action, memoryActions } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
-import type { Transcript } from './transcript.ts';
+import { messagesIn, type Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
 /** What reading a transcript gives, in order. */
 export type Reading =
   /** `keys` are what a fork's copy of the turn would be known by. */
   | { kind: 'turn'; turn: Turn; keys: string }
-  | { kind: 'access'; access: Access }
+  /** What is no evidence, with what it did to the notes. */
+  | { kind: 'accesses'; accesses: Access[]; keys: string }
   /** The end of a record: a place where a cursor may rest. */
   | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: Cursor['open'] };
 
@@ -37,40 +38,43 @@ export class Reader {
   }
 
   *read(transcript: Transcript, from: Position & Pick<Cursor, 'open'>): Generator<Reading> {
-    const { format, path } = transcript;
-    const fileSession = basename(path).replace(/\.jsonl?$/i, '');
+    const { path } = transcript;
+    const fileSession = basename(path).replace(/\.(?:jsonl?|ndjson)$/i, '');
     const calls = { open: from.open };
-    let [lastLine, nth] = [0, 0];
 
-    for (const { value, skip, line, bytes, end } of transcript.records(from)) {
-      const messages = skip ?? (typeof format === 'string' ? format : format.read(asObject(value) ?? {}));
-      let reason = typeof messages === 'string' ? messages : 'copies in forks';
-      if (line !== lastLine) [lastLine, nth] = [line, 0];
+    for (const record of transcript.records(from)) {
+      const { line, ordinal, bytes, end } = record;
+      const messages = messagesIn(transcript, record);
+      let skip: string | undefined = typeof messages === 'string' ? messages : 'copies of earlier turns';
 
-      for (const message of typeof messages === 'string' ? [] : messages) {
-        const place = { file: path, line, session: message.session ?? fileSession, time: parseTime(message.timestamp) };
+      for (const [m, message] of (typeof messages === 'string' ? [] : messages).entries()) {
+        const [session, time] = [message.session ?? fileSession, parseTime(message.timestamp)];
+        const origin = message.uuid ?? `${path}:${ordinal}:${m}:${time}`;
         for (const [i, part] of message.parts.flatMap(inPieces).entries()) {
-          const [id, twin] = keysOf(message, part, i, `${path}:${line}:${nth++}`, place.time);
+          const [id, twin] = keysOf(`${origin}:${i}`, part, time);
           const content = this.#interpret(part, calls);
           // Within one file, the same words at the same coarse time can really have been said twice.
           if (this.#seen.has(id) || (this.#seen.get(twin) ?? path) !== path) continue;
           this.#seen.set(id, path).set(twin, path);
-          reason = '';
-          if (Array.isArray(content)) {
-            for (const action of content)
-              yield { kind: 'access', access: { ...action, id, session: place.session, time: place.time } };
-          } else {
-            yield { kind: 'turn', turn: { id, ...content, ...place }, keys: id === twin ? id : id + twin };
-          }
+          skip = undefined;
+          const keys = id === twin ? id : id + twin;
+          yield Array.isArray(content)
+            ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
+            : { kind: 'turn', turn: { id, ...content, file: path, line, session, time }, keys };
         }
       }
-      yield { kind: 'record', line, bytes, end, skip: reason || undefined, open: calls.open };
+      yield { kind: 'record', line, bytes, end, skip, open: calls.open };
     }
   }
 
   /** Pairs results with their calls, which decide who is speaking. */
   #interpret(part: Part, calls: Pick<Cursor, 'open'>): Omit<Turn, 'id' | 'file' | 'line' | 'session'> | Action[] {
-    if (part.kind === 'speech') return part;
+    if (part.kind === 'speech') {
+      // Any tool can return a field named `answers`. Only the harness's own question reaches a person.
+      const source = part.answers === undefined ? undefined : calls.open[`#${part.answers}`]?.source;
+      if (source === undefined || source === 'echo') return { kind: 'speech', speaker: part.speaker, text: part.text };
+      return { kind: 'result', speaker: 'tool', text: part.text, fetched: true };
+    }
     if (part.kind === 'call') {
       const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
       const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input);
@@ -93,19 +97,12 @@ export class Reader {
 }
 
 /** A turn's id, and the key of its time and text, which catches a fork that gives its copies new ids. */
-function keysOf(
-  message: Message,
-  part: Part,
-  index: number,
-  place: string,
-  time: string | undefined,
-): [string, string] {
+function keysOf(origin: string, part: Part, time: string | undefined): [string, string] {
   const content = part.kind === 'speech' ? `${part.speaker}:${part.text}` : `${part.kind}:${part.id}`;
-  const id = shortDigest(`${message.uuid ?? place}:${index}:${content}`);
-  return [
-    id,
-    time === undefined || (part.kind !== 'speech' && part.id.length < 12) ? id : shortDigest(`${time}:${content}`),
-  ];
+  const id = shortDigest(`${origin}:${content}`);
+  // A bare date, or a call id such as `call_1`, is shared by conversations that have nothing to do with each other.
+  const isTelling = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
+  return [id, isTelling ? shortDigest(`${time}:${content}`) : id];
 }
 
 function inPieces(part: Part): Part[] {
@@ -123,5 +120,5 @@ function inPieces(part: Part): Part[] {
 function safeCut(text: string): number {
   const key = text.lastIndexOf('-----BEGIN');
   const cuts = [text.includes('-----END', key) ? -1 : key, text.lastIndexOf('\n'), text.lastIndexOf(' ')];
-  return cuts.find((cut) => cut > text.length / 2) ?? text.length;
+  return cuts.find((cut) => cut > text.length / 2) ?? text.replace(/[\ud800-\udbff]$/, '').length;
 }

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { errorCode } from '../errors.ts';
 
 /** A place between two records. */
 export interface Position {
@@ -12,6 +13,8 @@ export interface LogRecord {
   value?: unknown;
   skip?: string;
   line: number;
+  /** Its number in the log, which stays the same when a JSON document is saved again with more in it. */
+  ordinal: number;
   bytes: number;
   end: Position;
 }
@@ -22,13 +25,18 @@ const LONGEST_RECORD = 64 * 2 ** 20;
 const CHUNK = 2 ** 17;
 const NEWLINE = 0x0a;
 
+/** A log that has vanished has no more bytes: Claude Code deletes old ones at any time. */
 export function readRange(path: string, start: number, end: number): Buffer {
-  const fd = openSync(path, 'r');
+  let fd: number | undefined;
   try {
+    fd = openSync(path, 'r');
     const buffer = Buffer.allocUnsafe(Math.max(0, end - start));
     return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
+    throw error;
   } finally {
-    closeSync(fd);
+    if (fd !== undefined) closeSync(fd);
   }
 }
 
@@ -80,11 +88,12 @@ export function* jsonLines(path: string, from: Position, size: number): Generato
       offset += bytes;
       lines++;
       const { value, skip } = pending.take();
-      yield { value, skip, line: lines, bytes, end: { offset, lines } };
+      yield { value, skip, line: lines, ordinal: lines, bytes, end: { offset, lines } };
     }
     if (start < chunk.length) pending.add(chunk.subarray(start));
   }
   const { bytes } = pending;
   const last = pending.take();
-  if (typeof last.value === 'object') yield { ...last, line: lines + 1, bytes, end: { offset: offset + bytes, lines } };
+  const end = { offset: offset + bytes, lines };
+  if (typeof last.value === 'object') yield { ...last, line: lines + 1, ordinal: lines + 1, bytes, end };
 }

@@ -1,7 +1,9 @@
-const CANONICAL = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+const EPOCH = /^\d{9,19}(?:\.\d+)?$/;
+const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/i;
 const YEAR_FIRST =
-  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\s*(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?))?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
-const HAS_ZONE = /(?:GMT|UTC|Z|[+-]\d\d:?\d\d)(?:\s*\(.*\))?$/i;
+  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\s*(\d\d?):(\d\d(?::\d\d(?:[.,]\d+)?)?)\s*([AP]M)?)?\s*(?:Z|UTC|GMT)?\s*([+-]\d\d(?::?\d\d)?)?$/i;
+const NAMES_MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i;
+const HAS_ZONE = /\b(?:GMT|UTC|[ECMP][SD]T)\b|:\d\d(?:\s*[AP]M)?\s*(?:Z\b|[+-]\d\d)/i;
 
 /**
  * A timestamp as ISO 8601 in UTC. One without a zone is taken as UTC, so that every machine reads it alike.
@@ -9,20 +11,32 @@ const HAS_ZONE = /(?:GMT|UTC|Z|[+-]\d\d:?\d\d)(?:\s*\(.*\))?$/i;
  */
 export function parseTime(value: unknown): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const text = String(value).trim();
-  if (CANONICAL.test(text)) return text;
-  const time = new Date(toMilliseconds(text));
-  return time.getUTCFullYear() > 1970 && time.getUTCFullYear() < 10_000 ? time.toISOString() : undefined;
+  const time = new Date(toMilliseconds(String(value).trim()));
+  return time.getUTCFullYear() > 1970 && time.getUTCFullYear() < 2200 ? time.toISOString() : undefined;
 }
 
 function toMilliseconds(text: string): number {
-  if (/^\d{9,13}(?:\.\d+)?$/.test(text)) return Number(text) * (Number(text) < 1e11 ? 1000 : 1);
-  const [, year, month = '', day = '', clock = '00:00', zone = 'Z'] = YEAR_FIRST.exec(text) ?? [];
+  if (EPOCH.test(text)) return fromEpoch(Number(text));
+  const [, year, month = '', day = '', hour = '0', rest = '00', half, zone = 'Z'] =
+    YEAR_FIRST.exec(text.replace(COMPACT, '$1-$2-$3T$4:$5:$6')) ?? [];
   if (year) {
-    const offset = /^[+-]\d\d$/.test(zone) ? `${zone}:00` : zone.toUpperCase().replace('UTC', 'Z');
-    const time = clock.replace(/^\d:/, '0$&').replace(',', '.');
-    return Date.parse(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}T${time}${offset}`);
+    const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : hour;
+    const offset = zone.length === 3 ? `${zone}:00` : zone;
+    return Date.parse(
+      `${year}-${twoDigits(month)}-${twoDigits(day)}T${twoDigits(hours)}:${rest.replace(',', '.')}${offset}`,
+    );
   }
-  const namesMonth = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i.test(text);
-  return namesMonth ? Date.parse(HAS_ZONE.test(text) ? text : `${text} UTC`) : Number.NaN;
+  if (!NAMES_MONTH.test(text)) return Number.NaN;
+  const plain = text.replace(/(?<=\d)(?:st|nd|rd|th)\b| at(?= )/g, '');
+  return Date.parse(HAS_ZONE.test(plain) ? plain : `${plain} UTC`);
+}
+
+/** Seconds, or their thousandths down to nanoseconds: only one of them gives a date near ours. */
+function fromEpoch(count: number): number {
+  if (count < 1e11) return count * 1000;
+  return count < 1e14 ? count : count / (count < 1e17 ? 1e3 : 1e6);
+}
+
+function twoDigits(value: string | number): string {
+  return String(value).padStart(2, '0');
 }

@@ -47,8 +47,10 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
     const { path } = transcript;
     const cursor = structuredClone(unread.cursors[path]) as Cursor;
     for (const reading of reader.read(transcript, { ...cursor })) {
-      if (reading.kind === 'access') draft.window.accesses.push(reading.access);
-      else if (reading.kind === 'turn') {
+      if (reading.kind === 'accesses') {
+        draft.window.accesses.push(...reading.accesses);
+        cursor.seen += reading.keys;
+      } else if (reading.kind === 'turn') {
         const { turn } = reading;
         if (draft.isFullFor(turn)) {
           draft.window.cursors[path] = atRest(path, cursor);
@@ -73,9 +75,10 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
   yield draft.finish();
 }
 
+/** The reader shares these calls, so it forgets their text too, and goes on exactly as a resumed one would. */
 function atRest(path: string, cursor: Cursor): Cursor {
-  const open = Object.fromEntries(Object.entries(cursor.open).map(([id, { source }]) => [id, { source }]));
-  return { ...cursor, open, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
+  for (const call of Object.values(cursor.open)) delete call.summary;
+  return { ...cursor, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
 }
 
 function shownSize(turn: Turn): number {

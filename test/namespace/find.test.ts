@@ -94,6 +94,14 @@ describe('with no target', () => {
     expect(findNamespace(undefined, { cwd: m.at('app'), env }).memory).toBe(m.at(`${folder}/memory`));
   });
 
+  test('follows CLAUDE_CODE_PROJECT_DIR_NAME, under which projects share a memory', () => {
+    const m = machine();
+    m.remember('app', 'config/projects/work');
+    for (const path of ['app', 'site']) m.work(path, path, 'config/projects/work');
+    const env = { HOME: m.home, CLAUDE_CONFIG_DIR: m.at('config'), CLAUDE_CODE_PROJECT_DIR_NAME: 'work' };
+    expect(logs(findNamespace(undefined, { cwd: m.at('app'), env }))).toEqual(['app', 'site']);
+  });
+
   test('tells apart long paths whose folder names differ only in a hash', () => {
     const m = machine();
     const [one, two] = ['one', 'two'].map((name) => `${'deep/'.repeat(45)}${name}`);

@@ -1,11 +1,13 @@
+import { isOnlyTrace } from './claude-code-queue.ts';
 import { blocksOf, plainText, speech, toolParts, withoutInjections } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, type Part } from './format.ts';
 
 const INJECTED =
-  /^(?:<(?:teammate-message|task-notification|local-command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)\b|\[Request interrupted|Implement the following plan|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message)/;
+  /^(?:<(?:teammate-message|task-notification|local-command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)\b|\[Request interrupted|Implement the following plan|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message|The user wants to clarify these questions)/;
+const RELAYED = /<(teammate-message|task-notification)\b[\s\S]*?<\/\1>/g;
 const HUMAN_ORIGINS = new Set([undefined, 'human', 'cli']);
 const REJECTION =
-  /^(?:The user doesn't want to proceed|Permission (?:for|to) [^\n]* (?:denied|rejected))[\s\S]*?the user said:\s*([\s\S]*)/;
+  /^(?:The user doesn't want to proceed|Permission (?:for|to) [^\n]* (?:denied|rejected))[\s\S]*?the user said:\s*([\s\S]*?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
 const WITHOUT_SESSION = new Set(['summary', 'file-history-snapshot']);
 
 export const claudeCode: Format = {
@@ -19,8 +21,8 @@ export const claudeCode: Format = {
     );
   },
 
-  read(record) {
-    const parts = partsOf(record);
+  read(record, following) {
+    const parts = queued(record, following) ?? partsOf(record);
     if (typeof parts === 'string') return parts;
     if (parts.length === 0) return record.type === 'assistant' ? 'thinking' : 'injected text';
     return [{ parts, uuid: asString(record.uuid), session: asString(record.sessionId), timestamp: record.timestamp }];
@@ -61,7 +63,15 @@ function typed(raw: string): Part[] {
       { kind: 'result', id: 'shell', text: `${tag('bash-stdout')}\n${tag('bash-stderr')}`.trim(), failed: false },
     ];
   }
-  return speech('human', text);
+  return speech('human', text.replace(RELAYED, ''));
+}
+
+function queued(record: JsonObject, following: Iterable<JsonObject>): Part[] | undefined {
+  if (record.type !== 'queue-operation' || record.operation !== 'enqueue') return undefined;
+  const text = plainText(record.content);
+  // The queue does not say who filled it, so anything in a tag is taken for the harness's.
+  const parts = text.trimStart().startsWith('<') ? [] : typed(text);
+  return parts.length > 0 && isOnlyTrace(text, following) ? parts : undefined;
 }
 
 function typedMidTurn(record: JsonObject): Part[] | undefined {
@@ -75,13 +85,14 @@ function withHiddenSpeech(record: JsonObject, part: Part): Part[] {
   if (part.kind !== 'result') return [part];
   const closed: Part = { ...part, text: '', failed: false };
   const said = part.failed ? REJECTION.exec(part.text)?.[1] : undefined;
-  if (said !== undefined) return [closed, ...speech('human', said)];
+  if (said !== undefined) return [closed, ...(INJECTED.test(said) ? [] : speech('human', said))];
 
-  const answers = asObject(asObject(record.toolUseResult)?.answers);
-  if (!answers) return [part];
-  const exchanges = Object.entries(answers).flatMap(([question, answer]) => [
+  const { answers, annotations } = asObject(record.toolUseResult) ?? {};
+  if (!asObject(answers)) return [part];
+  const exchanges = Object.entries(answers as JsonObject).flatMap(([question, answer]) => [
     ...speech('agent', question),
     ...speech('human', [answer].flat().join(', ')),
+    ...speech('human', asString(asObject(asObject(annotations)?.[question])?.notes) ?? ''),
   ]);
-  return [closed, ...exchanges];
+  return [...exchanges.map((exchange) => ({ ...exchange, answers: part.id })), closed];
 }

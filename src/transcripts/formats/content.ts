@@ -30,9 +30,9 @@ export function toolParts(block: JsonObject): Part[] {
   return [{ kind: 'result', id: asString(block.tool_use_id) ?? '', text, failed: block.is_error === true }];
 }
 
-const INJECTED_TAG = /<(system-reminder|ide_\w+)>[\s\S]*?(?:<\/\1>|$)/g;
+const INJECTED_TAG = /<(system-reminder|ide_\w+)>[\s\S]*?<\/\1>|(?<=^|\n)<(?:system-reminder|ide_\w+)>[\s\S]*/g;
 
-/** Harnesses add reminders, recalled notes and editor state to what the user typed. */
+/** Harnesses add reminders, recalled notes and editor state to what the user typed. A tag named in a sentence stays. */
 export function withoutInjections(text: string): string {
   return text.includes('<system-reminder>') || text.includes('<ide_') ? text.replace(INJECTED_TAG, '') : text;
 }

@@ -1,7 +1,8 @@
 export type JsonObject = Record<string, unknown>;
 
 export type Part =
-  | { kind: 'speech'; speaker: 'human' | 'agent'; text: string }
+  /** `answers` is the call in whose result the speech arrived. */
+  | { kind: 'speech'; speaker: 'human' | 'agent'; text: string; answers?: string }
   | { kind: 'call'; id: string; tool: string; input: JsonObject }
   | { kind: 'result'; id: string; text: string; failed: boolean };
 
@@ -17,8 +18,8 @@ export interface Message {
 export interface Format {
   name: string;
   recognises(record: JsonObject): boolean;
-  /** The messages in a record, or the reason to skip it. */
-  read(record: JsonObject): Message[] | string;
+  /** The messages in a record, or the reason to skip it. The records that follow it are only read if asked for. */
+  read(record: JsonObject, following: Iterable<JsonObject>): Message[] | string;
 }
 
 export function asObject(value: unknown): JsonObject | undefined {

@@ -16,7 +16,7 @@ export const messages: Format = {
   },
 
   read(record) {
-    const read = listed(record).flatMap((message) => toMessage(message, record.timestamp) ?? []);
+    const read = listed(record).flatMap((message) => toMessage(message, timeOf(record)) ?? []);
     return read.length > 0 ? read : 'records with no user or assistant text';
   },
 };
@@ -31,5 +31,9 @@ function toMessage(message: JsonObject, conversationTime: unknown): Message | un
   const parts = blocksOf(message.content).flatMap((block) =>
     block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
   );
-  return parts.length > 0 ? { parts, timestamp: message.timestamp ?? conversationTime } : undefined;
+  return parts.length > 0 ? { parts, timestamp: timeOf(message) ?? conversationTime } : undefined;
+}
+
+function timeOf(record: JsonObject): unknown {
+  return record.timestamp ?? record.created_at ?? record.createdAt;
 }
