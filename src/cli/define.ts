@@ -12,7 +12,15 @@ export function lazily(load: () => Promise<{ default: Action }>): (...args: unkn
 export const TARGET_HELP = "a memory folder (default: this project's Claude Code memory)";
 
 export function withCommonFlags(command: Command): Command {
-  return command.option('--json', 'print the result as JSON').option('--state <dir>', 'where memdream keeps its state');
+  return command
+    .option('--json', 'print the result as JSON')
+    .option('--state <dir>', 'where memdream keeps its state', path);
+}
+
+/** An unset shell variable gives an empty path, which must not mean the current folder. */
+function path(value: string): string {
+  if (value === '') throw new InvalidArgumentError('Name a folder, or leave the option out.');
+  return value;
 }
 
 export function examples(...pairs: [command: string, meaning: string][]): string {

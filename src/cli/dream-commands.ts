@@ -9,11 +9,11 @@ export function addDreamCommands(program: Command): void {
   program.commandsGroup('Dream:');
 
   withCommonFlags(program.command('demo'))
-    .description('dream a copy of the sample, with no key, Redis or network')
+    .description('dream a copy of the sample; needs no key or network')
     .action(lazily(() => import('./demo.ts')));
 
   withCommonFlags(program.command('check'))
-    .description('find broken links, lost notes and an overfull index; free and read-only')
+    .description('find broken links and index faults; free, read-only')
     .argument('[target]', TARGET_HELP)
     .addHelpText(
       'after',
@@ -22,7 +22,7 @@ export function addDreamCommands(program: Command): void {
     .action(lazily(() => import('./check.ts')));
 
   withCommonFlags(program.command('run'))
-    .description('dream once: correct, merge, repair links and fit the index')
+    .description('correct, merge, repair links and fit the index')
     .argument('[target]', TARGET_HELP)
     .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
     .option('--dry-run', 'show the changes and write none; the replies are kept, so applying them is free')
@@ -37,7 +37,7 @@ export function addDreamCommands(program: Command): void {
     .option('--full', 'read every transcript again from its start')
     .addOption(new Option('--apply <level>', `hold changes above this level (default: ${apply})`).choices(LEVELS))
     .option('--max-cost <usd>', `never spend more than this (default: ${maxCost})`, dollars)
-    .option('--model <name>', `(default: ${model})`)
+    .option('--model <name>', `the Claude model to ask (default: ${model})`)
     .addOption(new Option('--estimate', 'print what it would cost, and stop').conflicts('saveRequests'))
     .option('--save-requests <file>', 'write the requests that lack a reply as Message Batches JSONL, and call nothing')
     .option('--replies <file>', 'read replies from Message Batches results (repeatable)', repeatable)
@@ -46,7 +46,7 @@ export function addDreamCommands(program: Command): void {
       `\nClaude is called only when ANTHROPIC_API_KEY is set.\n${examples(
         ['run --estimate', 'what it would cost'],
         ['run --dry-run', 'what it would change'],
-        ['run', "dream this project's Claude Code memory"],
+        ['run', "dream this project's memory"],
         ['run ./memory --transcripts ./chats', 'dream any folder of notes'],
       )}`,
     )
@@ -60,7 +60,7 @@ export function addDreamCommands(program: Command): void {
     .action(lazily(() => import('./log.ts')));
 
   withCommonFlags(program.command('undo'))
-    .description('take back the last run, a given run, or one change')
+    .description('take back the last run, a given run or one change')
     .argument('<target>', 'a memory folder')
     .argument('[id]', 'a run (3) or a change (3.2)')
     .addHelpText('after', examples(['undo ./memory', 'the last run'], ['undo ./memory 3.2', 'one change']))

@@ -1,6 +1,7 @@
+import { fstatSync } from 'node:fs';
 import type { Problem } from '../problem.ts';
 import { problemLine } from '../report/change-text.ts';
-import { paintFor, safe } from '../report/terminal.ts';
+import { paintFor, safe, safeLines } from '../report/terminal.ts';
 import { clip } from '../text/wording.ts';
 
 /** 0: done. 1: findings or unfinished work. A command that cannot run throws, and exits with 2. */
@@ -13,7 +14,8 @@ const showsProgress = stderr.isTTY && process.env.TERM !== 'dumb';
 /** The command's result, on standard output. */
 export function print(json: boolean | undefined, data: unknown, text: () => string): void {
   progress('');
-  stdout.write(json ? `${JSON.stringify(data, null, 2)}\n` : text());
+  // What `safe` writes is also a JSON escape, so the data stays the same.
+  stdout.write(json ? `${safeLines(JSON.stringify(data, null, 2))}\n` : text());
 }
 
 /** One line that the next replaces. Only a terminal gets it. */
@@ -33,4 +35,16 @@ export function warn(text: string): void {
 
 export function warnOf(problems: Problem[]): void {
   for (const problem of problems) warn(problemLine(problem));
+}
+
+/** Repeats a line of the result on standard error, unless the two streams have one reader. */
+export function warnIfUnseen(text: string, json: boolean | undefined): void {
+  const [out, err] = [fstatSync(stdout.fd), fstatSync(stderr.fd)];
+  if (json || out.dev !== err.dev || out.ino !== err.ino) warn(text);
+}
+
+/** Why the command could not run. A script that asked for JSON gets it too. */
+export function fail(message: string, json: boolean): void {
+  inform(`memdream: ${safeLines(message)}`);
+  if (json) print(json, { error: message }, () => '');
 }

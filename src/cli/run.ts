@@ -1,12 +1,11 @@
 import { dream, estimate } from '../dream/dream.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
 import { readResultFiles } from '../model/batch-files.ts';
-import { estimateText, runText } from '../report/run-text.ts';
-import { safe, shortPath } from '../report/terminal.ts';
-import { count } from '../text/wording.ts';
-import { onInterrupt } from './interrupt.ts';
-import { type ExitCode, inform, print, progress, warn, warnOf } from './output.ts';
-import { RequestFile, supplyFromEnv } from './supply.ts';
+import { estimateText, savedText, unusedText } from '../report/request-text.ts';
+import { runText } from '../report/run-text.ts';
+import { type ExitCode, inform, print, progress, warn, warnIfUnseen, warnOf } from './output.ts';
+import { RequestFile } from './request-file.ts';
+import { supplyFromEnv } from './supply.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
 interface RunFlags extends TargetFlags, Partial<Settings> {
@@ -29,7 +28,6 @@ export default async function runCommand(target: string | undefined, flags: RunF
     replies,
     onProgress: progress,
   };
-  if (target === undefined) inform(`Memory: ${safe(shortPath(namespace.memory))}`);
 
   if (flags.estimate) {
     const result = await estimate(namespace, store, options);
@@ -37,32 +35,22 @@ export default async function runCommand(target: string | undefined, flags: RunF
     return 0;
   }
 
-  const file = flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests);
-  const supply =
-    file?.supply ?? (flags.offline ? { kind: 'offline' } : await supplyFromEnv(process.env, onInterrupt()));
+  const file = flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, namespace.memory);
+  const supply = file?.supply ?? (flags.offline ? { kind: 'offline' } : await supplyFromEnv(process.env));
   const { run, unusedReplies } = await dream(namespace, store, {
     ...options,
     supply,
     onEstimate: (result) => inform(estimateText(result)),
   });
   file?.close();
-  if (unusedReplies.length > 0) {
-    const ids = unusedReplies.slice(0, 3).join(', ') + (unusedReplies.length > 3 ? ', …' : '');
-    warn(
-      `${count(unusedReplies.length, 'reply matches', 'replies match')} no request (${ids}). They were used before, or the notes, transcripts or settings have changed: export again.`,
-    );
-  }
+  if (unusedReplies.length > 0) warn(unusedText(unusedReplies));
   if (!run) {
-    const next = `Nothing has changed yet. Get their replies, and run the same command with --replies FILE added.`;
-    print(
-      flags.json,
-      { requests: file?.requests, file: flags.saveRequests },
-      () => `Saved ${count(file?.requests ?? 0, 'request')} in ${safe(flags.saveRequests ?? '')}. ${next}\n`,
-    );
+    const saved = { requests: file?.requests ?? 0, file: file?.path ?? '' };
+    print(flags.json, saved, () => savedText(saved));
     return 1;
   }
-  warnOf(run.problems);
   print(flags.json, run, () => runText(run, view));
-  if (run.halt && (flags.json || !process.stdout.isTTY) && !run.complete) warn(run.halt.message);
+  warnOf(run.problems);
+  if (run.halt && !run.complete) warnIfUnseen(run.halt.message, flags.json);
   return run.complete ? 0 : 1;
 }

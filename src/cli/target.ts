@@ -3,6 +3,7 @@ import type { Namespace } from '../namespace/namespace.ts';
 import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
 import { Store } from '../store/store.ts';
 import { shellWord } from '../text/wording.ts';
+import { inform } from './output.ts';
 
 /** The flags that every command on a namespace takes. */
 export interface TargetFlags {
@@ -19,6 +20,7 @@ export interface Target {
 
 export function openTarget(target: string | undefined, flags: TargetFlags): Target {
   const namespace = findNamespace(target, { transcripts: flags.transcripts, cwd: process.cwd(), env: process.env });
+  if (target === undefined) inform(`Memory: ${safe(shortPath(namespace.memory))}`);
   const typed =
     target === undefined
       ? shortPath(namespace.memory).replace(/^(~\/)?(.*)/s, (_, home = '', rest) => home + shellWord(rest))

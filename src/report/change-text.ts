@@ -31,7 +31,7 @@ export function changeLines(
   const remarks = [options.stored && change.id, change.undoneBy !== undefined && `undone by run ${change.undoneBy}`]
     .filter(Boolean)
     .join(', ');
-  const diff = diffLines(change.diffs, paint, options.brief);
+  const diff = diffLines(change.diffs, paint, { brief: options.brief, named: change.note });
   const body = [
     safe(change.message),
     ...diff.lines,

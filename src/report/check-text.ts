@@ -13,9 +13,13 @@ export function checkText({ notes, findings }: CheckResult, { paint, target }: V
       ),
     ],
   );
+  const scope = notes === 0 ? 'a folder with no notes' : count(notes, 'note');
   const summary =
     findings.length === 0
-      ? `No findings in ${count(notes, 'note')}. Whether they are true takes a dream: memdream run ${target}`
-      : `${count(findings.length, 'finding')} in ${count(notes, 'note')}. To repair what code can, at no cost: memdream run ${target} --offline`;
-  return paragraphs(...files, [summary]);
+      ? [paint.bold(`No findings in ${scope}.`), `To check the facts against the transcripts: memdream run ${target}`]
+      : [
+          paint.bold(`${count(findings.length, 'finding')} in ${scope}.`),
+          `To repair what needs no model, at no cost: memdream run ${target} --offline`,
+        ];
+  return paragraphs(...files, summary);
 }

@@ -3,21 +3,33 @@ import { difference } from '../text/spans.ts';
 import { clip, count } from '../text/wording.ts';
 import { type Paint, safe } from './terminal.ts';
 
-/** What a brief diff shows. */
-const BRIEF = { files: 3, lines: 8, chars: 140, margin: 50 };
+/** What a brief diff shows. `bulk` is for a long run of lines that only come or only go. */
+const BRIEF = { files: 3, lines: 8, bulk: 3, chars: 140, margin: 50 };
+/** Two lines that start with this many of the same characters are one line, before and after. */
+const SAME_START = 30;
 
-/** A change's diffs. Brief ones leave out unchanged lines, the bulk of a long move, and the far ends of long lines. */
-export function diffLines(diffs: FileDiff[], paint: Paint, brief: boolean): { lines: string[]; cut: boolean } {
+/**
+ * A change's diffs. Brief ones leave out unchanged lines, the bulk of a long move, and the far ends of long lines.
+ * `named` is the file that the reader has just been told of.
+ */
+export function diffLines(
+  diffs: FileDiff[],
+  paint: Paint,
+  { brief, named }: { brief: boolean; named: string },
+): { lines: string[]; cut: boolean } {
   const shown = brief && diffs.length > BRIEF.files + 1 ? diffs.slice(0, BRIEF.files) : diffs;
   let cut = shown.length < diffs.length;
-  const lines = shown.flatMap(({ path, kind, hunks }) => {
+  const lines = shown.flatMap((diff) => {
+    const { path, kind, hunks } = brief ? withoutFrontmatter(diff) : diff;
     const all = hunks.flatMap((hunk, i) => [
       ...(i > 0 && !brief ? [paint.dim('  ⋮')] : []),
       ...hunkLines(hunk.lines, paint, brief),
     ]);
-    const kept = brief && all.length > BRIEF.lines + 2 ? all.slice(0, BRIEF.lines) : all;
+    const isBulk = hunks.every((hunk) => pairs(hunk.lines).size === 0) && all.length > 2 * BRIEF.lines;
+    const kept = brief && all.length > BRIEF.lines + 2 ? all.slice(0, isBulk ? BRIEF.bulk : BRIEF.lines) : all;
     cut ||= kept.length < all.length;
     const more = kept.length < all.length ? [paint.dim(`… ${count(all.length - kept.length, 'more line')}`)] : [];
+    if (diffs.length === 1 && path === named && kind === 'changed') return [...kept, ...more];
     return [
       paint.dim(safe(path) + (kind === 'changed' ? '' : ` (${kind})`)),
       ...[...kept, ...more].map((line) => `  ${line}`),
@@ -25,6 +37,14 @@ export function diffLines(diffs: FileDiff[], paint: Paint, brief: boolean): { li
   });
   if (shown.length < diffs.length) lines.push(paint.dim(`… and ${count(diffs.length - shown.length, 'more file')}`));
   return { lines, cut };
+}
+
+/** Of a whole file that comes or goes, the body says more. */
+function withoutFrontmatter(diff: FileDiff): FileDiff {
+  const lines = diff.hunks[0]?.lines ?? [];
+  const [first, second] = lines.flatMap((line, i) => (line.slice(1).trim() === '---' ? i : []));
+  if (diff.kind === 'changed' || first !== 0 || second === undefined) return diff;
+  return { ...diff, hunks: [{ line: second + 2, lines: lines.slice(second + 1) }] };
 }
 
 function hunkLines(lines: string[], paint: Paint, brief: boolean): string[] {
@@ -47,15 +67,17 @@ function hunkLines(lines: string[], paint: Paint, brief: boolean): string[] {
   });
 }
 
-/** Where some lines give way to as many new ones, each is taken to replace its counterpart. Both ways, by position. */
+/** Which line replaces which, both ways: its counterpart, where as many come as go or the two start alike. */
 export function pairs(lines: string[]): Map<number, number> {
   const partners = new Map<number, number>();
   for (const { 1: removed = '', 2: added = '', index } of lines
     .map((line) => line.charAt(0))
     .join('')
     .matchAll(/(-+)(\+*)/g)) {
-    for (let i = index; removed.length === added.length && i < index + removed.length; i++) {
-      partners.set(i, i + removed.length).set(i + removed.length, i);
+    for (let i = index; i < index + Math.min(removed.length, added.length); i++) {
+      const j = i + removed.length;
+      const startAlike = lines[i]?.slice(1, SAME_START + 1) === lines[j]?.slice(1, SAME_START + 1);
+      if (removed.length === added.length || startAlike) partners.set(i, j).set(j, i);
     }
   }
   return partners;

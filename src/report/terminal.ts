@@ -26,6 +26,10 @@ export function safe(text: string): string {
   );
 }
 
+export function safeLines(text: string): string {
+  return text.split('\n').map(safe).join('\n');
+}
+
 /** A path as short as it can be while it still opens from here. */
 export function shortPath(path: string): string {
   if (!isAbsolute(path)) return path;

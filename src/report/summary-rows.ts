@@ -1,0 +1,80 @@
+import { INDEX_BUDGET, type IndexSize } from '../memory/index/budget.ts';
+import { promptTokens } from '../model/prices.ts';
+import type { DreamRun, Run, Spend, Standing } from '../store/runs.ts';
+import { count, size, usd } from '../text/wording.ts';
+import { safe, type View } from './terminal.ts';
+
+type Row = [label: string, text: string];
+type OptionalRow = [label: string, text: string | false | undefined];
+
+/** Where a run left the namespace, and what to type next. */
+export function summaryRows(run: Run, view: View): Row[] {
+  const canUndo = run.id !== null && run.changes.some((change) => change.undoneBy === undefined);
+  const rows: OptionalRow[] = [
+    ...(run.kind === 'dream' ? dreamRows(run, view) : []),
+    [run.kind === 'undo' ? 'Redo' : 'Undo', canUndo && `memdream undo ${view.target} ${run.id}`],
+  ];
+  return rows.filter((row): row is Row => Boolean(row[1]));
+}
+
+function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
+  const { after, spend, halt } = run;
+  const findings = Object.values(after.findings).reduce((sum, n) => sum + n, 0);
+  return [
+    ['Notes', notesRow(after)],
+    ['Index', after.index && indexRow(after.index)],
+    ['Transcripts', after.transcripts.files > 0 ? transcriptsRow(after) : 'none found'],
+    ['Model', spend.requests + spend.replayed > 0 && spendRow(spend)],
+    ['Held', after.held > 0 && `${count(after.held, 'change')}, not applied`],
+    ['Queued', after.queued > 0 && `${count(after.queued, 'suspect note')}, to be judged first next time`],
+    ['Not repeated', run.declined > 0 && `${count(run.declined, 'change')} that you undid or rejected`],
+    ['Still there', findings > 0 && count(findings, 'finding') + (run.dryRun ? '' : `: memdream check ${target}`)],
+    ['Stopped', halt && halt.kind !== 'no-model' && paint.yellow(safe(halt.message))],
+    ['To check', howToCheck(run)],
+    ['To apply', run.dryRun && run.changes.length > 0 && 'run again without --dry-run'],
+  ];
+}
+
+function notesRow({ notes, unchecked, transcripts }: Standing): string {
+  if (notes === 0) return 'none';
+  if (unchecked === 0) return `${number(notes)} checked against the transcripts`;
+  const what = transcripts.read > 0 ? `the newest ${size(transcripts.waiting)} of transcripts` : 'any transcript';
+  return `${number(unchecked)} not checked against ${what}`;
+}
+
+function howToCheck({ after: { notes, unchecked, index, transcripts }, halt }: DreamRun): string | undefined {
+  const { read, waiting } = transcripts;
+  if (halt && halt.kind !== 'no-model') return undefined;
+  if (read + waiting === 0 && (notes > 0 || index))
+    return `give --transcripts PATH${halt ? ' and set ANTHROPIC_API_KEY' : ''}`;
+  if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --save-requests';
+  const isUnchecked = unchecked > 0 || (notes === 0 && read === 0);
+  return isUnchecked && waiting > 0 ? 'set ANTHROPIC_API_KEY and run without --offline' : undefined;
+}
+
+function indexRow({ lines, bytes }: IndexSize): string {
+  const isOver = lines > INDEX_BUDGET.lines || bytes > INDEX_BUDGET.bytes;
+  const used = `${number(lines)} of ${INDEX_BUDGET.lines} lines, ${number(bytes)} of ${number(INDEX_BUDGET.bytes)} bytes`;
+  return isOver ? `${used}: its end does not load` : used;
+}
+
+function transcriptsRow({ transcripts: { files, read, skipped, waiting } }: Standing): string {
+  const passedOver = Object.values(skipped).reduce((sum, bytes) => sum + bytes, 0);
+  const parts = [
+    read > 0 && `${size(read)} read`,
+    passedOver > 0 && `${size(passedOver)} skipped`,
+    waiting > 0 && `${size(waiting)} not read yet`,
+  ];
+  return `${count(files, 'file')}: ${parts.filter(Boolean).join(', ') || 'empty'}`;
+}
+
+function spendRow({ requests, replayed, tokens, cost }: Spend): string {
+  const stored = `${count(replayed, 'stored reply', 'stored replies')} at no cost`;
+  if (requests === 0) return stored;
+  const used = `${count(promptTokens(tokens), 'token')} in (${number(tokens.cacheRead)} cached), ${number(tokens.output)} out`;
+  return `${usd(cost)} for ${count(requests, 'request')}: ${used}${replayed > 0 ? `; ${stored}` : ''}`;
+}
+
+function number(n: number): string {
+  return n.toLocaleString('en-US');
+}
