@@ -1,0 +1,168 @@
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { killedAtWrite } from '../support/faults.ts';
+import { readFiles, writeFiles } from '../support/files.ts';
+import { describeRequest, modelServer, rawText, stall, stopsWith, toMessage } from '../support/model-server.ts';
+import { project, UPGRADE, upgrade } from './project.ts';
+
+const CORRECTED = 'Staging runs Postgres 17.\n';
+
+test('a dream shows its change and the cause, is logged, and is undone', async () => {
+  const { run, memory } = project();
+  const { env, requests } = await modelServer(upgrade);
+  const before = memory();
+
+  const estimate = await run('run memory --estimate --json', { env });
+  expect(estimate.json()).toMatchObject({ requests: 1, maxCost: 2 });
+  expect(requests).toEqual([]);
+
+  const dry = await run('run memory --dry-run', { env });
+  expect(dry.stderr).toMatch(/^Estimate: about \$/);
+  expect(dry.stdout).toMatch(/Model +\$[\d.]+ for 2 requests: [\d,]+ tokens in/);
+  expect(memory()).toEqual(before);
+
+  const real = await run('run memory', { env });
+  expect(real.code).toBe(0);
+  expect(real.stdout).toContain('  - Staging runs Postgres 15.\n  + Staging runs Postgres 17.\n');
+  expect(real.stdout).toContain('human, 2026-11-10 12:00 UTC, transcripts/one.jsonl:1');
+  expect(real.stdout).toContain('memdream undo memory 1');
+  expect(requests).toHaveLength(2);
+  expect(memory()['staging.md']).toBe(CORRECTED);
+
+  expect(await run('undo memory')).toMatchObject({ code: 0, stdout: expect.stringContaining('1 change of run 1') });
+  expect(memory()).toEqual(before);
+  const [list, change] = await Promise.all([run('log memory --json'), run('log memory 1.1')]);
+  expect(list.json().runs.map(({ kind }) => kind)).toEqual(['undo', 'dream']);
+  expect(change.stdout).toContain('undone by run 2');
+});
+
+test('a key that is only in ./.env sends nothing, and the output says what was not checked', async () => {
+  const { env, url, requests, refused } = await modelServer(upgrade);
+  const { run } = project({ ...UPGRADE, '.env': `ANTHROPIC_API_KEY=${env.ANTHROPIC_API_KEY}\n` });
+  const { code, stdout } = await run('run memory', { env: { ANTHROPIC_BASE_URL: url } });
+  expect([...requests, ...refused]).toEqual([]);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/1 not checked.*set ANTHROPIC_API_KEY/s);
+});
+
+test('a refused key is tried once and never shown, and the repairs are still made', async () => {
+  const { env, refused } = await modelServer(upgrade);
+  const { run, memory } = project({ ...UPGRADE, 'memory/lost.md': 'Backups run at night.\n' });
+  const { code, stdout, stderr } = await run('run memory', { env: { ...env, ANTHROPIC_API_KEY: 'a-wrong-key' } });
+  expect(code).toBe(1);
+  expect(refused).toHaveLength(1);
+  expect(stderr).toMatch(/refused the key.*Check ANTHROPIC_API_KEY/);
+  expect(stdout + stderr).not.toContain('a-wrong-key');
+  expect(memory()['MEMORY.md']).toContain('(lost.md)');
+});
+
+test.each([
+  ['cut off', stopsWith('max_tokens')],
+  ['invalid', rawText('Certainly!')],
+])('a reply that is %s names the transcript and the next step', async (_, reply) => {
+  const { env } = await modelServer(() => reply);
+  const { run, memory } = project();
+  const before = memory();
+  const { code, stderr } = await run('run memory', { env });
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/one\.jsonl:1: .*--full/);
+  expect(memory()).toEqual(before);
+});
+
+test('each bad file is named and left alone, and the rest of the work goes on', async () => {
+  const { env } = await modelServer(upgrade);
+  const { dir, run, memory } = project({
+    ...UPGRADE,
+    'memory/binary.md': Buffer.from([0, 255, 254]),
+    'memory/open.md': '---\nname: open\nNo end.\n',
+    'outside.md': 'Not for the model.\n',
+    'transcripts/one.jsonl': `${UPGRADE['transcripts/one.jsonl']}not json\n`,
+  });
+  symlinkSync('../outside.md', join(dir, 'memory/out.md'));
+  const before = memory();
+  const { code, stderr } = await run('run memory', { env });
+  expect(code).toBe(1);
+  for (const place of ['binary.md', 'open.md', 'out.md', 'one.jsonl:2']) expect(stderr).toContain(place);
+  expect(memory()).toEqual({ ...before, 'staging.md': CORRECTED });
+});
+
+test('rounds of --save-requests and --replies change nothing until the last, with their files beside the memory', async () => {
+  const { env, requests } = await modelServer(upgrade);
+  const { 'transcripts/one.jsonl': log, ...notes } = UPGRADE;
+  const { dir, run, memory } = project({ ...notes, 'one.jsonl': log, 'replies.jsonl': '' });
+  const before = memory();
+  const round = () => run('run memory --save-requests requests.jsonl --replies replies.jsonl --json', { env });
+  const result = (id, params) => {
+    const message = toMessage(params, upgrade(describeRequest(params)));
+    return `${JSON.stringify({ custom_id: id, result: { type: 'succeeded', message } })}\n`;
+  };
+
+  let replies = '';
+  for (const prompt of ['screen', 'judge']) {
+    const { code, json } = await round();
+    expect({ code, ...json() }).toEqual({ code: 1, requests: 1, file: 'requests.jsonl' });
+    expect(memory()).toEqual(before);
+    const { custom_id: id, params } = JSON.parse(readFileSync(join(dir, 'requests.jsonl'), 'utf8'));
+    expect(describeRequest(params).prompt).toBe(prompt);
+    replies += result(id, params);
+    writeFiles(dir, { 'replies.jsonl': replies + result('stray', params) });
+  }
+  const { code, stderr } = await round();
+  expect(stderr).toMatch(/^Warning: 1 reply matches no request \(stray\)[^\n]*\n$/);
+  expect(code).toBe(0);
+  expect(memory()['staging.md']).toBe(CORRECTED);
+  expect(requests).toEqual([]);
+});
+
+test.each(['transcripts/one.jsonl', 'memory/new.md'])('--save-requests %s is refused', async (path) => {
+  const { dir, run } = project();
+  const { code, stderr } = await run(`run memory --save-requests ${path}`);
+  expect(code).toBe(2);
+  expect(stderr).toContain(path);
+  expect(readFiles(dir)).toEqual(UPGRADE);
+});
+
+test('Ctrl-C keeps the replies that were paid for, and the next run goes on', async () => {
+  let stalls = true;
+  const { env, requests } = await modelServer((request) =>
+    stalls && request.prompt === 'judge' ? stall() : upgrade(request),
+  );
+  const { run, start, memory } = project();
+  const { child, done } = start('run memory --json', { env });
+  await vi.waitFor(() => expect(requests).toHaveLength(2), 60_000);
+  child.kill('SIGINT');
+  const { code, json } = await done;
+  expect({ code, kind: json().halt.kind }).toEqual({ code: 1, kind: 'interrupted' });
+
+  stalls = false;
+  expect((await run('run memory', { env })).code).toBe(0);
+  expect(requests.map(({ prompt }) => prompt)).toEqual(['screen', 'judge', 'judge']);
+  expect(memory()['staging.md']).toBe(CORRECTED);
+});
+
+test('after SIGKILL between two notes of a commit, a command that only reads recovers', async () => {
+  const files = {
+    'memory/MEMORY.md': '[[deploy-notse]] [[other]]\n',
+    'memory/other.md': 'See [[deploy-notse]].\n',
+    'memory/deploy-notes.md': 'Deploy with make.\n',
+  };
+  const broken = (memory) => ['MEMORY.md', 'other.md'].filter((path) => memory()[path]?.includes('notse')).length;
+
+  // The number of broken links only falls as the kill comes later, so halving finds the middle of the commit.
+  const tear = async (early, late) => {
+    expect(late - early).toBeGreaterThan(1);
+    const [write, attempt] = [(early + late) >> 1, project(files)];
+    await attempt.run('run memory --offline', { nodeArgs: killedAtWrite(write) });
+    if (broken(attempt.memory) === 1) return attempt;
+    return broken(attempt.memory) === 2 ? tear(write, late) : tear(early, write);
+  };
+  const torn = await tear(0, 128);
+
+  const { code, json } = await torn.run('log memory --json');
+  expect(code).toBe(0);
+  expect(broken(torn.memory)).toBe(json().runs.length === 1 ? 0 : 2);
+  expect(Object.keys(torn.memory())).toHaveLength(3);
+  expect((await torn.run('run memory --offline')).code).toBe(0);
+  expect(broken(torn.memory)).toBe(0);
+});
