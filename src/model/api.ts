@@ -1,4 +1,4 @@
-import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import Anthropic, { APIError, type Middleware } from '@anthropic-ai/sdk';
 import { errorMessage } from '../errors.ts';
 import { clip } from '../text/wording.ts';
 import { NO_TOKENS } from './prices.ts';
@@ -11,7 +11,7 @@ export interface ApiAccess {
 }
 
 export interface CallLimits {
-  /** For one request with its retries. The SDK obeys any `retry-after`, however long. */
+  /** For one request with its retries. */
   deadlineMs?: number;
   retries?: number;
   signal?: AbortSignal | undefined;
@@ -19,15 +19,27 @@ export interface CallLimits {
 
 const DEADLINE_MS = 600_000;
 const IDLE_MS = 120_000;
+const LONGEST_RETRY_WAIT_S = 60;
+
+/** The SDK obeys any `retry-after`, however long. A long one is reported instead, so that the dream can end. */
+const withoutLongWaits: Middleware = async (request, next) => {
+  const response = await next(request);
+  if (response.ok || Number(response.headers.get('retry-after')) <= LONGEST_RETRY_WAIT_S) return response;
+  const headers = new Headers(response.headers);
+  headers.set('x-should-retry', 'false');
+  return new Response(response.body, { status: response.status, headers });
+};
 
 /** The explicit key and null token keep the SDK from looking for other credentials on the machine. */
 export function createClient({ apiKey, baseUrl }: ApiAccess): Anthropic {
   return new Anthropic({
-    apiKey,
+    apiKey: apiKey.trim(),
     authToken: null,
     baseURL: baseUrl ?? null,
+    middleware: [withoutLongWaits],
     streamIdleTimeout: IDLE_MS,
     logLevel: 'off',
+    openTelemetry: false,
   });
 }
 
@@ -74,7 +86,16 @@ function isTooLarge(error: unknown): boolean {
 export function toHalt(error: unknown, { apiKey }: ApiAccess): Halt {
   const api = error instanceof APIError ? error : undefined;
   const status = api?.status;
-  const detail = clip((api?.apiMessage ?? errorMessage(error)).replaceAll(apiKey, '***'), 200).replace(/\.$/, '');
+  const detail = clip((api?.apiMessage ?? errorMessage(error)).replaceAll(apiKey.trim(), '***'), 200).replace(
+    /\.$/,
+    '',
+  );
+  if (!api && /[^!-~]/.test(apiKey.trim())) {
+    return {
+      kind: 'refused',
+      message: 'ANTHROPIC_API_KEY holds a line break or another character that no key has. Set it again.',
+    };
+  }
   if (status === 401 || status === 403) {
     return {
       kind: 'refused',

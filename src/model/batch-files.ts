@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { count } from '../text/wording.ts';
 import { redactData } from './redact.ts';
 import { messageSchema, type Reply, toReply } from './reply.ts';
 import type { Request } from './request.ts';
+
+const WARNINGS_PER_FILE = 5;
 
 /** One line of a Message Batches input file. */
 export function requestLine({ id, params }: Request): string {
@@ -23,17 +26,21 @@ export async function readResultFiles(paths: string[]): Promise<{ replies: Map<s
   const replies: [string, Reply][] = [];
   const warnings: string[] = [];
   for (const path of paths) {
+    const faults: string[] = [];
     for (const [i, line] of readLines(path).entries()) {
       if (line.trim() === '') continue;
       const parsed = parseResult(line);
       const place = `${path}:${i + 1}`;
       if (!parsed)
-        warnings.push(
-          `${place} is not a batch result ({"custom_id", "result": {"type", "message"}}), so it was left out.`,
+        faults.push(
+          `${place} is not a batch result, so it was left out. Each line must hold one {"custom_id", "result": {"type", "message"}}, in UTF-8.`,
         );
       else if (parsed.result.type === 'succeeded') replies.push([parsed.custom_id, toReply(parsed.result.message)]);
-      else warnings.push(`${place} is ${parsed.result.type}, so its request still needs a reply.`);
+      else faults.push(`${place} is ${parsed.result.type}, so its request still needs a reply.`);
     }
+    warnings.push(...faults.slice(0, WARNINGS_PER_FILE));
+    if (faults.length > WARNINGS_PER_FILE)
+      warnings.push(`${path} has ${count(faults.length - WARNINGS_PER_FILE, 'more line')} with no usable reply.`);
   }
   return { replies: new Map(await redactData(replies)), warnings };
 }

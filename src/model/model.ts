@@ -1,6 +1,6 @@
 import { redactData } from './redact.ts';
 import type { Reply } from './reply.ts';
-import { type ModelChoice, type Question, toRequest } from './request.ts';
+import { type ModelChoice, type Question, type Request, toRequest } from './request.ts';
 import type { ReplySource } from './source.ts';
 
 export type Answer<T> =
@@ -33,6 +33,7 @@ export class ReplayingModel implements Model {
   readonly #choice: ModelChoice;
   readonly #store: ReplyStore;
   readonly #source: ReplySource;
+  readonly #pending = new Map<string, Promise<Reply | undefined>>();
 
   constructor(choice: ModelChoice, store: ReplyStore, source: ReplySource) {
     this.#choice = choice;
@@ -50,21 +51,32 @@ export class ReplayingModel implements Model {
 
   async ask<T>(question: Question<T>): Promise<Answer<T>> {
     const request = toRequest(question, this.#choice);
-    let reply = this.#store.get(request.id);
-    if (reply) this.tally.replayed++;
-    else {
-      const fresh = await this.#source.get(request);
-      if (!fresh) {
-        this.tally.waiting++;
-        return { kind: 'waiting' };
-      }
-      reply = await redactData(fresh);
-      this.#store.put(request.id, reply);
+    const stored = this.#store.get(request.id);
+    if (stored) this.tally.replayed++;
+    const reply = stored ?? (await this.#fetchOnce(request));
+    if (!reply) {
+      this.tally.waiting++;
+      return { kind: 'waiting' };
     }
     if ('failure' in reply) return { kind: 'failed', reason: reply.failure };
     const parsed = question.reply.safeParse(reply.data);
     if (parsed.success) return { kind: 'answered', value: parsed.data };
     this.#store.put(request.id, { tokens: reply.tokens, failure: INVALID });
     return { kind: 'failed', reason: INVALID };
+  }
+
+  /** The same question, asked again before its reply is in, shares that reply. */
+  #fetchOnce(request: Request): Promise<Reply | undefined> {
+    const reply = this.#pending.get(request.id) ?? this.#fetch(request).finally(() => this.#pending.delete(request.id));
+    this.#pending.set(request.id, reply);
+    return reply;
+  }
+
+  async #fetch(request: Request): Promise<Reply | undefined> {
+    const fresh = await this.#source.get(request);
+    if (!fresh) return undefined;
+    const reply = await redactData(fresh);
+    this.#store.put(request.id, reply);
+    return reply;
   }
 }

@@ -1,21 +1,43 @@
 import { REDACTED } from '../text/redaction-mark.ts';
 import { type Span, splice } from '../text/spans.ts';
 
+/** Not in the middle of a word or a slug. In text that is still JSON, `\n` ends a word too. */
+const WORD_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
+const TOKENS = [
+  /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/,
+  /sk-(?:ant|proj|svcacct|or)-[\w-]{16,}/,
+  /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|hf_[A-Za-z]{30,}|xox[abprs]-[\w-]{10,}/,
+  /AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z\d]{16}\b/,
+  /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/,
+];
+/** From a name to its value, in a shell, JSON, YAML or Markdown. */
+const ASSIGNED = String.raw`[\\"'*\x60]{0,2}[ \t\u00a0]{0,20}(?:[=:]| is | est )(?:\*\*)?[ \t]{0,20}\\?["'\x60]?`;
+const NOT_A_VALUE = String.raw`(?!process\.env|os\.(?:environ|getenv)|import\.meta|(?:string|true|false|null|None|undefined|required|optional)\b)`;
+
 /** What secretlint's preset misses or only half covers. A pattern's first group, if it has one, is the secret. */
 const PATTERNS = [
-  /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/dg,
-  /\bsk-(?:ant|proj|svcacct|or)-[\w-]{16,}/dg,
-  /\b(?:gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|hf_[A-Za-z]{30,}|xox[abprs]-[\w-]{10,})/dg,
-  /\b(?:AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z\d]{16}\b)/dg,
-  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/dg,
-  /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,})/dg,
-  /:\/\/[^\s/:@]{1,100}:([^\s/@$<{]{3,200})@/dg,
-  /(?:PASS(?:WORD|WD)|_PASS|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE|SECRET)_KEY)\\?["']?[ \t]*[=:][ \t]*\\?["']?([^\s"'`\\$<{(‹][^\s"'`\\]{3,})/dg,
-  /(?:passw(?:or)?d|secret|token|api[-_]?key|(?:access|secret)_key)\\?["']?[ \t]*(?:[=:]|is)[ \t]*\\?["'`]?((?=[^\s"'`]{0,100}\d)(?=[^\s"'`]{0,100}[a-z])[^\s"'`\\$<>(){}[\]‹]{8,})(?![^\s"'`\\])/dgi,
-  /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\w+/=\s:,\\]|-(?!-))*(?:-----END [A-Z ]*PRIVATE KEY-----)?/dg,
+  new RegExp(`${WORD_START}(?:${TOKENS.map((token) => token.source).join('|')})`, 'dg'),
+  /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,})/dgi,
+  /:\/\/[^\s/:@]{0,100}:([^\s/@$<{][^\s/"']{2,200})@/dg,
+  new RegExp(
+    String.raw`(?:PASS(?:WORD|WD|PHRASE)|_PASS|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE|SECRET)_KEY(?:_BASE)?)(?! is | est )${ASSIGNED}${NOT_A_VALUE}((?<=")[^\s"\\$<{‹][^\n"\\]{3,100}(?=\\?")|[^\s"'\x60\\$<{(‹=*][^\s"'\x60\\]{3,})`,
+    'dg',
+  ),
+  // In lower case these are everyday words, so the value must look like a secret: letters with a digit.
+  new RegExp(
+    String.raw`(?:(?:passw(?:or)?d|mot de passe|secret|token|api[-_ ]?key|(?:access|secret)_key)${ASSIGNED}|--(?:password|token|api-key) )${NOT_A_VALUE}((?=[^\s"'\x60]{0,100}\d)(?=[^\s"'\x60]{0,100}[a-z])[^\s"'\x60\\$<>(){}[\]‹]{7,500})(?![^\s"'\x60\\)}\]])`,
+    'dgi',
+  ),
+  // A key that was cut off before its last line ends where its base64 does.
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:[^\0]{0,10000}?-----END [A-Z ]{0,40}-----|(?:[^\0]{0,80}?[A-Za-z\d+/=]{32,}){1,200})/dg,
 ];
 /** Joins texts for one scan. No secret runs across it. */
-const SEPARATOR = '\n"\n';
+const SEPARATOR = '\n"\0\n';
+/**
+ * With filter-comments, the words "secretlint-disable" in a transcript would switch redaction off.
+ * The rule for private keys would run on from one text into the next.
+ */
+const UNWANTED_RULES = /(?:filter-comments|privatekey)$/;
 
 let scanner: Promise<(text: string) => Promise<Span[]>> | undefined;
 
@@ -27,11 +49,8 @@ async function loadSecretlint(): Promise<(text: string) => Promise<Span[]>> {
   ]);
   // The profiler keeps every mark and comes to block the event loop for seconds.
   secretLintProfiler.mark = () => {};
-  // With filter-comments, the words "secretlint-disable" in a transcript would switch redaction off.
   const config = {
-    rules: rules
-      .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
-      .map((rule) => ({ id: rule.meta.id, rule })),
+    rules: rules.filter((rule) => !UNWANTED_RULES.test(rule.meta.id)).map((rule) => ({ id: rule.meta.id, rule })),
   };
   return async (content) => {
     const source = { content, filePath: 'text.txt', contentType: 'text' } as const;

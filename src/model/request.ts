@@ -48,6 +48,12 @@ export function toRequest(question: Question<unknown>, { model, effort }: ModelC
   return { id: digest(JSON.stringify(params)), params };
 }
 
+/** The shared part of a request, or '' when it has none. */
+export function cachedPrefix({ params }: Request): string {
+  const block = params.messages[0]?.content[0];
+  return typeof block === 'object' && block.type === 'text' && block.cache_control ? block.text : '';
+}
+
 /** Structured output accepts no numeric bounds, which zod puts on every integer. */
 function plainSchema(reply: z.ZodType): Record<string, unknown> {
   const { $schema: _, ...schema } = z.toJSONSchema(reply, {

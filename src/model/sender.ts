@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Cap, Hold } from './budget.ts';
 import { NO_TOKENS, type Tariff, type Tokens, worstCase } from './prices.ts';
 import type { Reply } from './reply.ts';
-import type { Request } from './request.ts';
+import { cachedPrefix, type Request } from './request.ts';
 import type { ReplySource } from './source.ts';
 import type { Halt, Transport } from './transport.ts';
 
@@ -20,7 +20,8 @@ export class Sender implements ReplySource {
   readonly #inFlight = new Set<Promise<unknown>>();
   /** Once a prompt meets the cap, its later requests wait too, and what is left goes to cheaper prompts. */
   readonly #capped = new Set<unknown>();
-  #firstReply: Promise<void> | undefined;
+  /** By cached prefix: settles when the first reply to a request with that prefix begins. */
+  readonly #firstReplies = new Map<string, Promise<void>>();
 
   constructor(transport: Transport, tariff: Tariff, cap: Cap, onSpend: (tokens: Tokens, cost: number) => void) {
     this.#transport = transport;
@@ -41,8 +42,8 @@ export class Sender implements ReplySource {
   }
 
   async #admit(request: Request): Promise<Hold | undefined> {
-    // The first request goes alone: it fills the prompt cache, and it finds out about a bad key once.
-    await this.#firstReply;
+    // The first request goes alone, to find out about a bad key once. So does the first to fill each prompt cache.
+    await (this.#firstReplies.get(cachedPrefix(request)) ?? this.#firstReplies.get(''));
     while (!this.halt || (this.halt.kind === 'cost-cap' && !this.#capped.has(request.params.system))) {
       if (this.#inFlight.size < CONCURRENCY) {
         const nothingToWaitFor = this.#inFlight.size === 0;
@@ -63,7 +64,9 @@ export class Sender implements ReplySource {
     const start = new Promise<void>((resolve) => {
       started = resolve;
     });
-    this.#firstReply ??= start;
+    for (const prefix of ['', cachedPrefix(request)]) {
+      if (!this.#firstReplies.has(prefix)) this.#firstReplies.set(prefix, start);
+    }
     try {
       const delivery = await this.#transport(request, started);
       const tokens = ('reply' in delivery ? delivery.reply.tokens : delivery.tokens) ?? NO_TOKENS;
