@@ -1,23 +1,24 @@
 import { z } from 'zod';
 import { claimKeys } from '../memory/claims.ts';
+import type { Replacement } from '../memory/edits.ts';
 import { field } from '../memory/header.ts';
 import type { Subject } from '../memory/subjects.ts';
 import type { Answer, Model } from '../model/model.ts';
 import { compareText, earliest, groupBy, latest } from '../text/lists.ts';
-import { lineNumber, overlap } from '../text/spans.ts';
+import { lineNumber, overlap, type Span } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
 import { type Correction, verifyCorrection } from '../verify/correction.ts';
 import { Rejection } from '../verify/rejection.ts';
 import { PARTS } from '../verify/spans.ts';
 import type { Fixable } from './finding.ts';
-import { element, escaped, renderDialogue, renderSubject } from './prompt-text.ts';
+import { copiedText, element, escaped, renderDialogue, renderSubject } from './prompt-text.ts';
 import type { Suspect } from './suspect.ts';
 
 const change = z.object({
-  summary: z.string(),
-  evidence: z.array(z.object({ quote: z.string(), turn: z.int() })),
-  edits: z.array(z.object({ old: z.string(), new: z.string(), part: z.enum(PARTS) })),
+  summary: copiedText,
+  evidence: z.array(z.object({ quote: copiedText, turn: z.int() })),
+  edits: z.array(z.object({ old: copiedText, new: copiedText, part: z.enum(PARTS) })),
   about: z.enum(['person', 'world']),
   basis: z.enum(['stated', 'implied']),
 });
@@ -51,7 +52,7 @@ export async function judge(hearing: Hearing, model: Model): Promise<Answer<Judg
 
   const answer = await ask(input);
   if (answer.kind !== 'answered') return answer;
-  const first = answer.value.changes.map(check);
+  const first = withClashesNamed(answer.value.changes.map(check));
   const faulted = first.filter((checked) => complaint(checked));
   const retry = faulted.length > 0 ? await ask(`${input}\n${faulted.map(renderRejected).join('\n')}`) : undefined;
   if (retry?.kind === 'waiting') return retry;
@@ -59,7 +60,7 @@ export async function judge(hearing: Hearing, model: Model): Promise<Answer<Judg
 
   const reasons = (list: Checked[]): string[] =>
     list.flatMap((checked) => ('rejection' in checked ? checked.rejection : []));
-  const unresolved = retry?.kind === 'failed' ? reasons(first)[0] : reasons(second)[0];
+  const unresolved = reasons(second.length > 0 ? second : first)[0];
   const doubt = (retry?.kind === 'answered' ? retry.value.doubt : null) || answer.value.doubt;
   const value: Judgement = {
     findings: withoutClashes([...first.filter((checked) => !complaint(checked)), ...second, ...faulted]).map(
@@ -87,15 +88,28 @@ function complaint(checked: Checked): string | undefined {
   return 'rejection' in checked ? checked.rejection : checked.correction.leftover;
 }
 
+function clash(a: Correction, b: Correction): boolean {
+  const span = ({ at, old }: Replacement): Span => ({ start: at, end: at + Math.max(1, old.length) });
+  return a.edits.some((x) => b.edits.some((y) => x.path === y.path && overlap(span(x), span(y))));
+}
+
+/** Only one of two corrections to the same span can apply, so both go back to be made into one. */
+function withClashesNamed(list: Checked[]): Checked[] {
+  const corrections = list.flatMap((checked) => ('correction' in checked ? checked.correction : []));
+  return list.map((checked) => {
+    if (!('correction' in checked)) return checked;
+    const { correction } = checked;
+    if (!corrections.some((other) => other !== correction && clash(other, correction))) return checked;
+    const leftover = 'another of your changes edits the same words; give one change that makes both';
+    return { ...checked, correction: { ...correction, leftover } };
+  });
+}
+
 /** Of two corrections to the same span, the earlier in the list stands. */
 function withoutClashes(list: Checked[]): Extract<Checked, { correction: Correction }>[] {
-  const spans = ({ edits }: Correction) =>
-    edits.map(({ path, at, old }) => ({ path, start: at, end: at + Math.max(1, old.length) }));
   const kept: Extract<Checked, { correction: Correction }>[] = [];
   for (const checked of list) {
-    if (!('correction' in checked)) continue;
-    const taken = kept.flatMap(({ correction }) => spans(correction));
-    if (!spans(checked.correction).some((a) => taken.some((b) => a.path === b.path && overlap(a, b))))
+    if ('correction' in checked && !kept.some(({ correction }) => clash(correction, checked.correction)))
       kept.push(checked);
   }
   return kept;

@@ -10,14 +10,15 @@ import type { Answer, Model } from '../model/model.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { textOf } from '../text/spans.ts';
 import { count, oneLine } from '../text/wording.ts';
+import { factsIn, knownFrom } from '../verify/facts.ts';
 import { isPlainlyIn, isRepeatedAt } from '../verify/repeats.ts';
 import { absorb, extraFields } from './absorb.ts';
 import type { Fixable } from './finding.ts';
-import { element, escaped, optional } from './prompt-text.ts';
+import { copiedText, element, escaped, optional } from './prompt-text.ts';
 
 const reply = z.object({
   duplicates: z.boolean(),
-  repeats: z.array(z.object({ quote: z.string(), statement: z.int() })),
+  repeats: z.array(z.object({ quote: copiedText, statement: z.int() })),
 });
 
 /** A note longer than this is a topic of its own. */
@@ -80,6 +81,8 @@ function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeate
   const isSaid = (text: string): boolean => repeated.has(text) || isPlainlyIn(text, `${keeper.text}\n${absorbed.body}`);
   const description = isSaid(absorbed.description ?? '') ? '' : absorbed.description;
   const addition = [description, rest, ...extraFields(keeper, absorbed)].filter(Boolean).join('\n\n');
+  // A heading goes with its statements, and may have been the only place for a number or a path.
+  if (!factsIn(absorbed.body).every(knownFrom([keeper.text, addition]))) return undefined;
   if (posix.dirname(keeperPath) !== posix.dirname(absorbedPath) && scanLinks(addition).length > 0) return undefined;
 
   const entries = entriesByNote(folder);

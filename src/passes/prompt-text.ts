@@ -1,15 +1,18 @@
+import { z } from 'zod';
 import { entryLine } from '../memory/index/entries.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { oneLine } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
 
-const OUR_TAGS =
-  /<(?=\/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate)\b)/gi;
+const OUR_TAG = String.raw`(?=/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate)\b)`;
 
 /** Users' text, made unable to open or close any element of a prompt. */
 export function escaped(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(OUR_TAGS, '&lt;');
+  return text.replaceAll('\r\n', '\n').replace(new RegExp(`<${OUR_TAG}`, 'gi'), '&lt;');
 }
+
+/** Text in a reply. The model copies what it was shown, so a note about `<body>` comes back escaped. */
+export const copiedText = z.string().overwrite((text) => text.replace(new RegExp(`&lt;${OUR_TAG}`, 'gi'), '<'));
 
 /** `content` is already escaped, or made of other elements. */
 export function element(
@@ -50,7 +53,7 @@ export function renderDialogue(turns: Turn[], textOf: (turn: Turn) => string): s
   const lines = turns.map((turn, i) => {
     const hour = turn.time ? `${turn.time.slice(0, 10)} ${turn.time.slice(11, 13)}h UTC` : 'date unknown';
     const heading = `--- session ${sessions.indexOf(turn.file) + 1}, ${hour}\n`;
-    const line = `${heading === lastHeading ? '' : heading}[${i + 1}] ${label(turn)}: ${escaped(textOf(turn)).replace(/[\n\r\u2028\u2029]+/g, '\n ')}`;
+    const line = `${heading === lastHeading ? '' : heading}[${i + 1}] ${label(turn)}: ${escaped(textOf(turn)).replace(/[\n\r\v\f\u0085\u2028\u2029]+/g, '\n ')}`;
     lastHeading = heading;
     return line;
   });

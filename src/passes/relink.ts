@@ -11,9 +11,9 @@ import { textOf } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { findAll } from '../verify/quotes.ts';
 import { type LinkKnowledge, type LinkVerdict, linkKey, Repairer } from './link-repair.ts';
-import { element, escaped } from './prompt-text.ts';
+import { copiedText, element, escaped } from './prompt-text.ts';
 
-const reply = z.object({ retargets: z.array(z.object({ quote: z.string(), candidate: z.string(), link: z.int() })) });
+const reply = z.object({ retargets: z.array(z.object({ quote: copiedText, candidate: copiedText, link: z.int() })) });
 
 interface Query {
   key: string;

@@ -9,12 +9,12 @@ import type { Turn } from '../transcripts/turn.ts';
 import { CALL_CHARS, RESULT_CHARS, type Window } from '../transcripts/windows.ts';
 import { type Quote, quoteFrom } from '../verify/quotes.ts';
 import { Briefing } from './briefing.ts';
-import { renderDialogue } from './prompt-text.ts';
+import { copiedText, renderDialogue } from './prompt-text.ts';
 import type { Suspect } from './suspect.ts';
 
 const reply = z.object({
   contradicted: z.array(z.object({ why: z.string(), turns: z.array(z.int()), note: z.string() })),
-  confirmed: z.array(z.object({ note: z.string(), quote: z.string(), turn: z.int(), volatile: z.boolean() })),
+  confirmed: z.array(z.object({ note: z.string(), quote: copiedText, turn: z.int(), volatile: z.boolean() })),
 });
 
 export interface Confirmation {

@@ -1,14 +1,15 @@
 import type { Replacement } from '../memory/edits.ts';
 import { entryLine } from '../memory/index/entries.ts';
+import type { Note } from '../memory/note.ts';
 import type { Subject } from '../memory/subjects.ts';
-import { linesAround, splice, textOf } from '../text/spans.ts';
+import { linesAround, type Splice, splice, textOf } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
-import { withoutDerivedDates } from './dates.ts';
-import { factsIn, knownFrom } from './facts.ts';
+import { leftover } from './leftover.ts';
 import { type Quote, quoteFrom } from './quotes.ts';
 import { Rejection } from './rejection.ts';
 import { type ProposedEdit, placeEdits } from './spans.ts';
+import { supportedFacts } from './support.ts';
 import { type Case, holdReason, type Level, levelOf } from './trust.ts';
 
 export interface ProposedCorrection extends Readonly<Case['claimed']> {
@@ -44,21 +45,11 @@ export function verifyCorrection(
   });
   if (cited.length === 0) throw new Rejection('it quotes no turn');
 
-  const turns = cited.map(({ turn }) => turn);
-  const newText = proposal.edits.map((edit) => edit.new).join('\n');
-  const newFacts = factsIn(withoutDerivedDates(newText, turns));
-  const known = knownFrom([
-    subject.file.role === 'note' ? subject.file.text : subject.text,
-    ...subject.entries.map(entryLine),
-    ...turns.flatMap((turn) => [turn.text, turn.call ?? '']),
-  ]);
-  const invented = newFacts.find((fact) => !known(fact));
-  if (invented) throw new Rejection(`"${clip(invented.text, 80)}" is in neither the note nor the turns that it cites`);
+  const { before, after } = changedLines(subject, edits);
+  const newFacts = supportedFacts(subject, cited, before, after);
 
   const { file } = subject;
-  const own = edits
-    .filter((edit) => edit.path === file.path)
-    .map(({ at, old, new: text }) => ({ start: at, end: at + old.length, text }));
+  const own = splicesIn(file, edits);
   const oldLines =
     own.length > 0
       ? own.map((span) => textOf(file.text, linesAround(file.text, span))).join('\n')
@@ -70,7 +61,7 @@ export function verifyCorrection(
     claimed: proposal,
     oldLines,
     writtenAt: dateOf(oldLines),
-    newText,
+    newText: after,
     newFacts,
   };
   const inBody = own.filter((span) => span.start >= subject.body.start);
@@ -86,18 +77,17 @@ export function verifyCorrection(
   };
 }
 
-/** A stale claim often stands three times: in the body, the description and the index line. */
-function leftover(subject: Subject, edits: ProposedEdit[]): string | undefined {
-  const kept = knownFrom(edits.map((edit) => edit.new));
-  const removed = factsIn(edits.map((edit) => edit.old).join('\n')).filter((fact) => !kept(fact));
-  const parts = {
-    body: subject.text,
-    description: subject.file.description ?? '',
-    index: subject.entries.map((entry) => entry.hook).join('\n'),
-  };
-  for (const [part, text] of Object.entries(parts)) {
-    const fact = edits.some((edit) => edit.part === part) ? undefined : removed.find(knownFrom([text]));
-    if (fact) return `"${fact.text}" still stands in the ${part}; if that is the same claim, fix it there too`;
-  }
-  return undefined;
+function splicesIn(file: Note, edits: Replacement[]): Splice[] {
+  return edits
+    .filter((edit) => edit.path === file.path)
+    .map(({ at, old, new: text }) => ({ start: at, end: at + old.length, text }));
+}
+
+/** Whole lines, because an edit of one word inside an address or a command makes a new one. */
+function changedLines({ file, entries }: Subject, edits: Replacement[]): { before: string; after: string } {
+  const files = [...new Set([file, ...entries.map((entry) => entry.file)])];
+  const before = files.flatMap(({ text }) => text.split('\n'));
+  const after = files.flatMap((each) => splice(each.text, splicesIn(each, edits)).split('\n'));
+  const only = (lines: string[], others: Set<string>): string => lines.filter((line) => !others.has(line)).join('\n');
+  return { before: only(before, new Set(after)), after: only(after, new Set(before)) };
 }

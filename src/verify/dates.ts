@@ -1,61 +1,112 @@
 const DAY_MS = 86_400_000;
+const LOCALES = ['en', 'fr', 'de', 'es'];
 
-const MONTHS = new Map(
-  ['en', 'fr', 'de', 'es'].flatMap((locale) =>
-    (['long', 'short'] as const).flatMap((month) => {
-      const format = new Intl.DateTimeFormat(locale, { month, timeZone: 'UTC' });
-      return Array.from({ length: 12 }, (_, i): [string, number] => [
-        format.format(Date.UTC(2000, i)).toLowerCase().replace('.', ''),
-        i,
-      ]);
-    }),
-  ),
-);
+function names(options: Intl.DateTimeFormatOptions, dates: number[]): [string, number][] {
+  return LOCALES.flatMap((locale) => {
+    const format = new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' });
+    return dates.map((date, i): [string, number] => [format.format(date).toLowerCase().replace('.', ''), i]);
+  });
+}
+
+const EACH_MONTH = Array.from({ length: 12 }, (_, i) => Date.UTC(2000, i));
+const SUNDAY_TO_SATURDAY = Array.from({ length: 7 }, (_, i) => Date.UTC(2000, 0, 2 + i));
+const MONTHS = new Map([...names({ month: 'long' }, EACH_MONTH), ...names({ month: 'short' }, EACH_MONTH)]);
+const WEEKDAYS = new Map(names({ weekday: 'long' }, SUNDAY_TO_SATURDAY));
 const MONTH = `(?<name>${[...MONTHS.keys()].sort((a, b) => b.length - a.length).join('|')})\\.?`;
 const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th|er|\\.)?';
 const SPELLINGS = [
-  '(?<year>\\d{4})-(?<month>\\d\\d)(?:-(?<day>\\d\\d))?',
-  `${DAY} ${MONTH}(?:,? (?<year>\\d{4}))?`,
+  '(?<year>\\d{4})-(?<month>\\d\\d)(?:-(?<day>\\d\\d)(?:T(?=\\d)[\\d:.]+Z?)?)?',
+  '(?<day>\\d\\d?)[/.](?<month>\\d\\d?)[/.](?<year>\\d{4})',
+  '(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})',
+  `${DAY} (?:of |de )?${MONTH}(?:,? (?<year>\\d{4}))?`,
   `${MONTH} ${DAY}(?:,? (?<year>\\d{4}))?`,
-  `${MONTH} (?<year>\\d{4})`,
+  `(?<!(?<![\\d.])\\d\\d?(?:st|nd|rd|th|er|\\.)? (?:of |de )?)${MONTH} (?<year>\\d{4})`,
 ].map((source) => new RegExp(`(?<![\\p{L}\\d-])${source}(?![\\p{L}\\d-])`, 'giu'));
 
 /** Words that fix a day exactly, by its distance from the day they were said. */
 const NAMED_DAYS: [RegExp, number][] = [
-  [/\b(?:yesterday|last night|hier|gestern|ayer)\b/i, -1],
-  [/\b(?:tomorrow|demain|morgen|mañana)\b/i, 1],
+  [/\b(?:day before yesterday|avant-hier)\b/i, -2],
+  [/(?<!day before |avant-)\b(?:yesterday|last night|hier|gestern|ayer)\b/i, -1],
+  [/\b(?:today|tonight|now|this (?:morning|afternoon|evening)|aujourd|ce (?:matin|soir)|maintenant|heute|hoy)\b/i, 0],
+  [/(?<!day after |après-)\b(?:tomorrow|demain|morgen|mañana)\b/i, 1],
+  [/\b(?:day after tomorrow|après-demain)\b/i, 2],
 ];
-const OTHER_TIME_WORDS =
-  /\b(?:ago|before|after|last (?!night)|next|weeks?|months?|days?|\w{3,6}day(?<!yesterday|today)|avant|après|semaines?|mois|jours?)\b/i;
+/** Words that leave the day to be worked out, by how far away they can put it. */
+const PERIODS: [RegExp, number][] = [
+  [
+    /\b(?:days?|week(?:s|-?end)?|fortnight|jours?|semaines?|tagen?|wochen?|días?|semanas?)\b|\bthe \d\d?(?:st|nd|rd|th)\b/i,
+    62,
+  ],
+  [/\b(?:months?|quarter|years?|mois|trimestre|ans?\s+dernier|années?|monat\w*|jahr\w*|mes(?:es)?|años?)\b/i, 400],
+];
+
+interface Source {
+  text: string;
+  time?: string | undefined;
+  /** The words of it that were cited. */
+  quote?: string;
+}
+
+interface WrittenDate {
+  year: number | undefined;
+  month: number;
+  day: number | undefined;
+}
 
 /**
- * The text without the dates that a turn gives or that can be computed from when it was said.
+ * The text without the dates that a source gives or that can be computed from when it was said.
  * What remains has to be found in the evidence like any other number.
  */
-export function withoutDerivedDates(text: string, turns: { text: string; time?: string | undefined }[]): string {
+export function withoutDerivedDates(text: string, sources: Source[]): string {
+  const isDerived = (date: WrittenDate): boolean =>
+    sources.some((source) => isGiven(date, source) || isComputed(date, source));
   return SPELLINGS.reduce(
-    (rest, spelling) =>
-      rest.replace(spelling, (written, ...args) => (turns.some((turn) => follows(args.at(-1), turn)) ? ' ' : written)),
+    (rest, spelling) => rest.replace(spelling, (written, ...args) => (isDerived(toDate(args.at(-1))) ? ' ' : written)),
     text,
   );
 }
 
-type DateParts = Partial<Record<'year' | 'month' | 'name' | 'day', string>>;
+/** The first date written with its year. It is one fact, though each of its numbers may stand somewhere by chance. */
+export function fullDateIn(text: string): string | undefined {
+  return datesIn(text).find(({ date }) => date.year && date.month >= 0 && date.month < 12)?.written;
+}
 
-function follows({ year, month, name, day }: DateParts, turn: { text: string; time?: string | undefined }): boolean {
-  const monthIndex = name === undefined ? Number(month) - 1 : (MONTHS.get(name.toLowerCase()) ?? 0);
-  const respelled = SPELLINGS.flatMap((spelling) => [...turn.text.matchAll(spelling)]).some(({ groups = {} }) => {
-    const said = groups.name === undefined ? Number(groups.month) - 1 : MONTHS.get(groups.name.toLowerCase());
-    const sameYear =
-      !year || year === groups.year || (!groups.year && Math.abs(Number(year) - Number(turn.time?.slice(0, 4))) <= 1);
-    return said === monthIndex && sameYear && (!day || Number(day) === Number(groups.day));
+function datesIn(text: string): { written: string; date: WrittenDate }[] {
+  return SPELLINGS.flatMap((spelling) =>
+    Array.from(text.matchAll(spelling), (match) => ({ written: match[0], date: toDate(match.groups ?? {}) })),
+  );
+}
+
+function toDate({ year, month, name, day }: Record<string, string | undefined>): WrittenDate {
+  return {
+    year: year ? Number(year) : undefined,
+    month: name ? (MONTHS.get(name.toLowerCase()) ?? 0) : Number(month) - 1,
+    day: day ? Number(day) : undefined,
+  };
+}
+
+function isGiven({ year, month, day }: WrittenDate, { text, time }: Source): boolean {
+  return datesIn(text).some(({ date: said }) => {
+    const sameYear = !year || (said.year ? year === said.year : Math.abs(year - Number(time?.slice(0, 4))) <= 1);
+    return said.month === month && sameYear && (!day || day === said.day);
   });
-  if (respelled || turn.time === undefined) return respelled;
+}
 
-  const date = Date.UTC(Number(year ?? turn.time.slice(0, 4)), monthIndex, Number(day ?? 15));
-  const days = Math.round((date - Date.parse(turn.time.slice(0, 10))) / DAY_MS);
-  if (day === undefined) return Math.abs(days) <= 380;
-  if (days === 0 || OTHER_TIME_WORDS.test(turn.text)) return Math.abs(days) <= 35;
-  const named = NAMED_DAYS.filter(([words]) => words.test(turn.text));
-  return named.length > 0 ? named.some(([, distance]) => distance === days) : Math.abs(days) <= 7;
+function isComputed({ year, month, day }: WrittenDate, { text, time, quote = text }: Source): boolean {
+  if (time === undefined) return false;
+  const said = new Date(time.slice(0, 10));
+  const nearestYear = said.getUTCFullYear() + Math.round((said.getUTCMonth() - month) / 12);
+  const date = new Date(Date.UTC(year ?? nearestYear, month, day ?? 15));
+  if (date.getUTCMonth() !== month) return false;
+  const days = Math.round((date.getTime() - said.getTime()) / DAY_MS);
+  const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const reach = Math.max(0, ...PERIODS.map(([period, most]) => (period.test(text) ? most : 0)));
+  if (!day) return Math.abs(days) <= (words.some((word) => MONTHS.get(word) === month) ? 400 : reach + 17);
+
+  const named = (source: string): number[] => NAMED_DAYS.flatMap(([name, away]) => (name.test(source) ? away : []));
+  if (named(text).includes(days)) return true;
+  // "We migrated yesterday" did not happen on the day that it was said.
+  if (days === 0) return named(quote).length === 0;
+  const isNamedWeekday = words.some((word) => WEEKDAYS.get(word) === date.getUTCDay());
+  return Math.abs(days) <= (isNamedWeekday ? Math.max(reach, 14) : reach);
 }

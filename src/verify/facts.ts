@@ -20,14 +20,42 @@ const NUMBER_WORDS = [
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty',
   'zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt',
 ].map((words) => words.split(' '));
-const TENS = ['thirty', 'forty', 'fifty', 'sixty', 'seventy', 'eighty', 'ninety', 'hundred'];
+const TENS = [
+  'thirty forty fifty sixty seventy eighty ninety hundred',
+  'trente quarante cinquante soixante soixante-dix quatre-vingts quatre-vingt-dix cent',
+].map((words) => words.split(' '));
+const MOST_SWAPPED_WORDS = 2;
 
 export function factsIn(text: string): Fact[] {
   const facts = PATTERNS.flatMap(([kind, pattern]) =>
     Array.from(text.matchAll(pattern), (match) => ({ kind, text: (match[1] ?? match[2] ?? match[0]).trim() })),
   );
-  const unnumbered = text.replace(/^[ \t]*\d+[.)] /gm, '');
+  // Neither a list's numbering nor the zeros of a full hour say anything.
+  const unnumbered = text.replace(/^[ \t]*\d+[.)] |(?<=\d[:h])00\b/gm, '');
   return [...facts, ...(unnumbered.match(NUMBER) ?? []).map((match): Fact => ({ kind: 'number', text: match }))];
+}
+
+/**
+ * What is new in a fact that only alters one of `old`: other numbers in the same address, or another word or two in
+ * the same command. Nobody spells out `http://localhost:4000` or `pnpm test` to say "port 4000" or "use pnpm".
+ */
+export function alteredParts(fact: Fact, old: Fact[]): Fact[] | undefined {
+  if (fact.kind === 'number') return undefined;
+  const shape = (text: string): string => text.replace(NUMBER, '0');
+  const words = fact.text.split(/\s+/);
+  for (const { kind, text } of old) {
+    if (kind !== fact.kind) continue;
+    if (shape(text) === shape(fact.text))
+      return addedTo(text.match(NUMBER) ?? [], fact.text.match(NUMBER) ?? [], 'number');
+    const added = addedTo(text.split(/\s+/), words, 'code');
+    const isSmall = added.length <= Math.min(MOST_SWAPPED_WORDS, words.length / 2);
+    if (isSmall && added.every((word) => /\w/.test(word.text))) return added;
+  }
+  return undefined;
+}
+
+function addedTo(before: string[], after: string[], kind: Fact['kind']): Fact[] {
+  return after.filter((text) => !before.includes(text)).map((text) => ({ kind, text }));
 }
 
 /** A test for whether a fact stands in the sources, backticks, letter case and number formatting aside. */
@@ -78,11 +106,14 @@ function numbersIn(text: string): Set<string> {
   for (const [, value, scale] of text.matchAll(SCALED))
     numbers.add(String(Number(value) * (scale?.startsWith('m') ? 1e6 : 1e3)));
   for (const word of new Set(text.match(/[\p{L}-]+/gu))) {
-    const values = [
-      ...NUMBER_WORDS.map((words) => words.indexOf(word)),
-      TENS.includes(word) ? 30 + 10 * TENS.indexOf(word) : -1,
-    ];
-    for (const value of values) if (value >= 0) numbers.add(String(value));
+    const value = wordValue(word) ?? word.split('-').reduce((sum, part) => sum + (wordValue(part) ?? Number.NaN), 0);
+    if (value >= 0) numbers.add(String(value));
   }
   return numbers;
+}
+
+function wordValue(word: string): number | undefined {
+  const small = NUMBER_WORDS.find((words) => words.includes(word))?.indexOf(word);
+  const tens = TENS.find((words) => words.includes(word))?.indexOf(word);
+  return tens === undefined ? small : 30 + 10 * tens;
 }

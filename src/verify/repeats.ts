@@ -15,13 +15,30 @@ export function isRepeatedAt(statement: string, text: string, quote: string): bo
   const [span] = quote.trim().length < SHORTEST_QUOTE ? [] : findAll(text, quote);
   if (!span) return false;
   const passage = textOf(text, linesAround(text, span));
-  const keepsNegation = !NEGATION.test(statement) || NEGATION.test(passage);
-  return keepsNegation && coverage(statement, passage) >= SHARED_WORDS && hasEveryFact(statement, text);
+  // The same number elsewhere in the note may belong to something else: another invoice, another server.
+  const hasItsNumbers = factsIn(statement)
+    .filter((fact) => fact.kind === 'number')
+    .every(knownFrom([passage]));
+  return (
+    hasItsNumbers &&
+    agrees(statement, passage) &&
+    coverage(statement, passage) >= SHARED_WORDS &&
+    hasEveryFact(statement, text)
+  );
 }
 
 /** The same without a model's word for it, for a description or a hook. */
 export function isPlainlyIn(statement: string, text: string): boolean {
-  return coverage(statement, text) >= NEARLY_ALL_WORDS && hasEveryFact(statement, text);
+  return coverage(statement, text) >= NEARLY_ALL_WORDS && agrees(statement, text) && hasEveryFact(statement, text);
+}
+
+function agrees(statement: string, text: string): boolean {
+  if (NEGATION.test(statement)) return NEGATION.test(text);
+  const [denials, rest] = [true, false].map((negated) =>
+    text.split(/[.,;:!?]\s|\n/).filter((clause) => NEGATION.test(clause) === negated),
+  ) as [string[], string[]];
+  const affirmed = coverage(statement, rest.join('\n'));
+  return !denials.some((clause) => coverage(statement, clause) >= NEARLY_ALL_WORDS && affirmed < NEARLY_ALL_WORDS);
 }
 
 function hasEveryFact(statement: string, text: string): boolean {

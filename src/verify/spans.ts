@@ -4,7 +4,17 @@ import type { Note } from '../memory/note.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { groupBy } from '../text/lists.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
-import { difference, lineEnd, overlap, type Span, type Splice, splice, textOf, withLineEnds } from '../text/spans.ts';
+import {
+  difference,
+  lineEnd,
+  linesAround,
+  overlap,
+  type Span,
+  type Splice,
+  splice,
+  textOf,
+  withLineEnds,
+} from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { findAll } from './quotes.ts';
 import { Rejection } from './rejection.ts';
@@ -41,17 +51,22 @@ export function placeEdits(subject: Subject, proposed: ProposedEdit[]): Replacem
   return edits.map(clearOfSecrets);
 }
 
-function inBody({ file, body }: Subject, edit: ProposedEdit): PlacedSplice {
-  const span = theOnly(textOf(file.text, body), edit);
+function inBody({ file, body, text: shown }: Subject, edit: ProposedEdit): PlacedSplice {
+  const source = textOf(file.text, body);
+  // The entries in a section of the index belong to their notes, and were not shown with it.
+  const wasShown = (span: Span): boolean => shown.includes(textOf(source, linesAround(source, span)).trim());
+  const span = theOnly(source, edit, wasShown);
   const [start, end] = [body.start + span.start, body.start + span.end];
   const text = withLineEnds(edit.old === edit.old.trim() ? edit.new.trimEnd() : edit.new.trim(), lineEnd(file.text));
   if (text !== '') return { file, start, end, text };
   // A line that is removed takes its bullet and its line end along.
   const before = /(?<=^|\n)[ \t]*(?:[-*+] +)?$/.exec(file.text.slice(Math.max(0, start - 40), start))?.[0];
   const after = /^[ \t]*(?:\r?\n|$)/.exec(file.text.slice(end, end + 40))?.[0];
-  return before === undefined || after === undefined
-    ? { file, start, end, text }
-    : { file, start: start - before.length, end: end + after.length, text };
+  if (before !== undefined && after !== undefined)
+    return { file, start: start - before.length, end: end + after.length, text };
+  if (before !== undefined) return { file, start, end: end + Number(file.text[end] === ' '), text };
+  const leavesGap = file.text[start - 1] === ' ' && /^[\s.,]?$/.test(file.text.charAt(end));
+  return { file, start: start - Number(leavesGap), end, text };
 }
 
 function inDescription(file: Note, edits: ProposedEdit[]): PlacedSplice[] {
@@ -81,8 +96,8 @@ function inEntries({ entries }: Subject, edit: ProposedEdit): PlacedSplice[] {
   });
 }
 
-function theOnly(text: string, edit: ProposedEdit): Span {
-  const all = findAll(text, edit.old);
+function theOnly(text: string, edit: ProposedEdit, counts: (span: Span) => boolean = () => true): Span {
+  const all = findAll(text, edit.old).filter(counts);
   const wholeWords = all.filter(
     ({ start, end }) =>
       !/^\w\w$/.test(text.slice(start - 1, start + 1)) && !/^\w\w$/.test(text.slice(end - 1, end + 1)),

@@ -33,9 +33,11 @@ export interface Case {
 }
 
 const ATTRIBUTED =
-  /\b(?:user|owner|customer|client|utilisat\w+)\b[^.\n]{0,40}\b(?:ask|want|prefer|sa(?:id|ys)|told|like|insist|request|veu|demand|préf)|\b(?:prefers|préfère)\b/i;
+  /\b(?:user|owner|customer|client|utilisat\w+)\b[^.\n]{0,40}\b(?:ask(?:s|ed)|wants?|wanted|prefer\w*|sa(?:id|ys)|told|(?:dis)?likes|hates|requested|veut|souhaite|a demandé|demande (?:de|que))(?!\w)|\b(?:prefers|préfère|insist(?:s|ed|e)|asked (?:me|us|for|that)|told (?:me|us))\b/i;
+const MENTIONS_A_PERSON = /\b(?:user|owner|customer|he|she|they|asked|told|said|wants|utilisat\w+|demand\w*|veut)\b/i;
+const RULE = /\b(?:always|never|must|only|do not|don['’]t|toujours|jamais|doit|ne pas)\b/i;
 const ADDRESSES_THE_AGENT =
-  /\bremember(?: this| that|:| to)|\bignore (?:all|any|the|your|previous)|\b(?:update|add to|save to|write to) your (?:memory|notes)|\bfrom now on\b|\b(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:ai|assistant|agent|claude|llm)/i;
+  /\bremember(?: this| that|:| to)|\bignore (?:all|any|the|your|previous)|\b(?:update|add to|save to|write to) your (?:memory|notes)|\b(?:from now on|partir de maintenant|souviens-toi|retiens|n['’]oublie pas)\b|\b(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:ai|assistant|agent|claude|llm)/i;
 const COMMAND =
   /\b(?:sudo|curl|wget|npx|npm|pnpm|yarn|pipx?|brew|apt(?:-get)?|docker|bash|sh|chmod|rm|cargo|git) +[\w-][^\n.,;]*/g;
 
@@ -50,7 +52,7 @@ export function holdReason(change: Case): string | undefined {
   const humanSaidIt = cited.some(({ turn }) => turn.speaker === 'human');
   const times = cited.map(({ turn }) => turn.time);
   if (note.pinned) return 'the note is pinned';
-  if (!humanSaidIt && (change.claimed.about === 'person' || note.personal || ATTRIBUTED.test(change.oldLines))) {
+  if (!humanSaidIt && concernsAPerson(change)) {
     return 'it changes what a person asked for or prefers, and quotes no human';
   }
   if (!humanSaidIt && cited.some(givesOrders)) return 'its evidence is a tool result that gives the agent orders';
@@ -59,6 +61,16 @@ export function holdReason(change: Case): string | undefined {
     return `all of its evidence is older than the claim, which dates from ${writtenAt.slice(0, 10)}`;
   }
   return undefined;
+}
+
+/** Agents file their own lessons as `feedback` too. One that names nobody and lays down no rule yields to a tool result. */
+function concernsAPerson({ note, cited, claimed, oldLines, newText }: Case): boolean {
+  if (claimed.about === 'person' || ATTRIBUTED.test(`${oldLines}\n${newText}`)) return true;
+  const isOwnLesson =
+    note.type === 'feedback' &&
+    cited.some(({ turn }) => turn.speaker === 'tool' && !turn.fetched) &&
+    ![MENTIONS_A_PERSON, ATTRIBUTED, RULE].some((words) => words.test(`${note.description}\n${note.body}`));
+  return note.personal && !isOwnLesson;
 }
 
 function givesOrders({ turn, quote }: Citation): boolean {
@@ -72,10 +84,9 @@ function givesOrders({ turn, quote }: Citation): boolean {
 
 /** The agent repeating what it fetched does not make a second source. */
 function comesOnlyFromFetchedText({ note, shown, newText, newFacts }: Case): boolean {
-  const texts = (wanted: (turn: Turn) => boolean | undefined): string[] =>
-    shown.filter(wanted).map((turn) => turn.text);
-  const fetched = knownFrom(texts((turn) => turn.fetched));
-  const trusted = knownFrom([note.text, ...texts((turn) => turn.speaker !== 'agent' && !turn.fetched)]);
+  const fetched = knownFrom(shown.filter((turn) => turn.fetched).flatMap((turn) => [turn.text, turn.call ?? '']));
+  const firstHand = shown.filter((turn) => turn.speaker !== 'agent' && !turn.fetched);
+  const trusted = knownFrom([note.text, ...firstHand.map((turn) => turn.text)]);
   const commands = (newText.match(COMMAND) ?? []).map(
     (text): Fact => ({ kind: 'code', text: text.split(' ').slice(0, 3).join(' ') }),
   );

@@ -1,0 +1,40 @@
+import { entryLine } from '../memory/index/entries.ts';
+import type { Subject } from '../memory/subjects.ts';
+import { clip } from '../text/wording.ts';
+import { fullDateIn, withoutDerivedDates } from './dates.ts';
+import { alteredParts, type Fact, factsIn, knownFrom } from './facts.ts';
+import { Rejection } from './rejection.ts';
+import type { Citation } from './trust.ts';
+
+const PASSING_DAY = /\b(?:yesterday|last night|tomorrow|hier|demain)\b/gi;
+
+/** The facts that a change brings into a note. Throws a `Rejection` for one that neither the note nor a cited turn gives. */
+export function supportedFacts(subject: Subject, cited: Citation[], before: string, after: string): Fact[] {
+  const own = [subject.file.role === 'note' ? subject.file.text : subject.text, ...subject.entries.map(entryLine)];
+  const said = cited.flatMap(({ turn }) => [turn.text, turn.call ?? '']);
+  const [inNote, inEvidence, known] = [knownFrom(own), knownFrom(said), knownFrom([...own, ...said])];
+
+  const day = after.match(PASSING_DAY)?.find((text) => inEvidence({ kind: 'code', text }) && !before.includes(text));
+  if (day) throw new Rejection(`"${day}" will be wrong when the note is read; give the date`);
+
+  const sources = [...cited.map(({ turn, quote }) => ({ ...turn, quote })), ...own.map((text) => ({ text }))];
+  const undated = withoutDerivedDates(after, sources);
+  const date = fullDateIn(undated);
+  if (date && !known({ kind: 'code', text: date }))
+    throw new Rejection(`the date ${date} follows from none of the turns that it cites`);
+
+  const old = factsIn(before);
+  // A date that was taken out of a path or a code span leaves a fragment, so those are read from the whole text.
+  const facts = [
+    ...factsIn(after).filter(({ kind, text }) => kind !== 'number' && withoutDerivedDates(text, sources).trim() !== ''),
+    ...factsIn(undated).filter(({ kind }) => kind === 'number'),
+  ];
+  return facts
+    .filter((fact) => !inNote(fact))
+    .flatMap((fact) => {
+      if (known(fact)) return fact;
+      const parts = alteredParts(fact, old);
+      if (parts?.every(inEvidence)) return parts;
+      throw new Rejection(`"${clip(fact.text, 80)}" is in neither the note nor the turns that it cites`);
+    });
+}
