@@ -63,6 +63,9 @@ export function addDreamCommands(program: Command): void {
     .description('take back the last run, a given run or one change')
     .argument('<target>', 'a memory folder')
     .argument('[id]', 'a run (3) or a change (3.2)')
-    .addHelpText('after', examples(['undo ./memory', 'the last run'], ['undo ./memory 3.2', 'one change']))
+    .addHelpText(
+      'after',
+      `\nWhat you undo is not proposed again. To bring it back, undo the undo.\n${examples(['undo ./memory', 'the last run'], ['undo ./memory 3.2', 'one change'])}`,
+    )
     .action(lazily(() => import('./undo.ts')));
 }

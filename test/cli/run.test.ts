@@ -37,6 +37,18 @@ test('a dream shows its change and the cause, is logged, and is undone', async (
   expect(change.stdout).toContain('undone by run 2');
 });
 
+test('a held change is shown with its reason, and a higher level applies it at no cost', async () => {
+  const { run, memory } = project();
+  const { env, requests } = await modelServer(upgrade);
+  const { stdout } = await run('run memory --apply structure', { env });
+  expect(stdout).toMatch(/^Held: correction .*Not applied: .*stated.*--apply LEVEL/s);
+  expect(memory()['staging.md']).toBe(UPGRADE['memory/staging.md']);
+
+  await run('run memory --apply stated', { env });
+  expect(memory()['staging.md']).toBe(CORRECTED);
+  expect(requests).toHaveLength(2);
+});
+
 test('a key that is only in ./.env sends nothing, and the output says what was not checked', async () => {
   const { env, url, requests, refused } = await modelServer(upgrade);
   const { run } = project({ ...UPGRADE, '.env': `ANTHROPIC_API_KEY=${env.ANTHROPIC_API_KEY}\n` });
