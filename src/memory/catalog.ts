@@ -52,7 +52,9 @@ export class Catalog {
     if (target === '') return { kind: 'found', path: from };
     const beside = posix.join(posix.dirname(from), target);
     const rooted = posix.normalize(target.replace(/^\/(?:.*\/)?memor(?:y|ies)\//, '').replace(/^\/+/, ''));
-    const exact = [beside, rooted].flatMap((path) => [`${path}.md`, path]).find((path) => this.#paths.has(path));
+    const exact = [beside, rooted]
+      .flatMap((path) => (/\.md$/i.test(path) ? [path] : [`${path}.md`, path]))
+      .find((path) => this.#paths.has(path));
     if (exact !== undefined) return { kind: 'found', path: exact };
 
     const leaves = target.startsWith('/') || beside.split('/')[0] === '..' || this.#behindUnread(beside);

@@ -17,20 +17,20 @@ const WIKI = /(?<!\\)!?\[\[([^[\]|\n]{1,300}?)(?:\\?\|((?:[^[\]\n]|\[[^[\]\n]{0,
 const INLINE =
   /(?<!\\)!?\[((?:[^[\]\\]|\\.|\[[^[\]\n]{0,200}\]){0,500})\]\([ \t]*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}|[^\n()"]{1,300}\.md(?:#[^\s()]{0,200})?))(?:[ \t]+(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'))?[ \t]*\)/dg;
 const DEFINITION =
-  /^ {0,3}\[([^\]^\n][^\]\n]{0,200})\]:[ \t]*(?:<([^<>\n]+)>|(\S+))(?:[ \t]+["'(].*)?[ \t]*(?=\r?$)/dgm;
+  /(?<=^\ufeff?) {0,3}\[([^\]^\n][^\]\n]{0,200})\]:[ \t]*(?:<([^<>\n]+)>|(\S+))(?:[ \t]+["'(].*)?[ \t]*(?=\r?$)/dgm;
 
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:(?!\s)|\/\/|~\/)/i;
 const ATTACHMENT = /\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|mov|wav|canvas|csv|json|txt|zip)$/i;
 /** Shell tests, nested lists and POSIX classes, when they stand outside code. */
 const NOT_A_NAME = /^\s+[-$"!].*\s$|^:\w+:$|^[\d\s,.-]*,[\d\s,.-]*$|^["']/;
 
-/** Everything from `from` on that is written like a link, even inside code. */
-export function scanLinks(text: string, from = 0): Link[] {
+/** Everything that is written like a link, even inside code. */
+export function scanLinks(text: string): Link[] {
   const links: Link[] = [];
   const collect = (form: Link['form'], pattern: RegExp): void => {
     for (const match of text.matchAll(pattern)) {
       const link = toLink(form, match);
-      if (link && link.start >= from) links.push(link);
+      if (link) links.push(link);
     }
   };
   if (text.includes('[[')) collect('wiki', WIKI);
@@ -43,9 +43,11 @@ function toLink(form: Link['form'], match: RegExpExecArray): Link | undefined {
   const group = form === 'wiki' ? 1 : match[2] === undefined ? 3 : 2;
   const written = match[group] ?? '';
   const [start, end] = match.indices?.[group] ?? [0, 0];
-  const [name = '', ...fragments] = (form === 'wiki' ? written : percentDecode(written)).split('#');
-  const target = name.trim();
-  const heading = fragments.join('#').trim() || undefined;
+  const [name = '', ...fragments] = written.split('#');
+  const [target = '', fragment] = [name, fragments.join('#')].map((part) =>
+    form === 'wiki' ? part.trim() : percentDecode(part.trim()),
+  );
+  const heading = fragment || undefined;
   const pointsAtNote =
     form === 'wiki'
       ? !NOT_A_NAME.test(written) && !ATTACHMENT.test(target) && !target.includes('://')

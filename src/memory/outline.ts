@@ -14,7 +14,12 @@ export interface Outline {
   headings: Heading[];
 }
 
-const parser = remark();
+/** Links and emphasis are slow to parse, and matter only within headings. */
+const parser = remark()
+  .data('micromarkExtensions', [{ disable: { null: ['attention', 'labelStartLink', 'labelStartImage', 'labelEnd'] } }])
+  .freeze();
+const headingParser = remark().freeze();
+const LONGEST_HEADING = 500;
 const LITERAL_HTML = /^\s*<(?:!--|pre|code|script|style)/i;
 /** The parser's time grows with the square of a list's length, and faster still with its depth. */
 const PIECE_LENGTH = 4000;
@@ -34,7 +39,8 @@ export function readOutline(text: string, bodyStart: number): Outline {
       const start = bodyStart + offset + (node.position?.start.offset ?? 0);
       const end = bodyStart + offset + (node.position?.end.offset ?? 0);
       if (isLiteral(node)) outline.literals.push({ start, end });
-      if (node.type === 'heading') outline.headings.push({ start, end, depth: node.depth, text: plainText(node) });
+      if (node.type === 'heading')
+        outline.headings.push({ start, end, depth: node.depth, text: headingText(text.slice(start, end), node) });
       if ('children' in node) for (const child of node.children.toReversed()) pending.push(child);
     }
   }
@@ -68,11 +74,15 @@ export function firstDoubt(text: string, bodyStart: number): number {
 export function mayBeLiteral(text: string, at: number, doubt: number): boolean {
   if (at >= doubt) return true;
   const before = text.slice(text.lastIndexOf('\n', at) + 1, at);
-  return / {4}|\t/.test(before) || before.split('`').length % 2 === 0;
+  return before.length > PIECE_LENGTH || / {4}|\t/.test(before) || before.split('`').length % 2 === 0;
 }
 
 function isLiteral(node: Nodes): boolean {
   return node.type === 'code' || node.type === 'inlineCode' || (node.type === 'html' && LITERAL_HTML.test(node.value));
+}
+
+function headingText(source: string, node: Nodes): string {
+  return plainText(/[*_[]/.test(source) && source.length <= LONGEST_HEADING ? headingParser.parse(source) : node);
 }
 
 function plainText(node: Nodes): string {

@@ -39,15 +39,16 @@ export function bodyWithout(note: Note, dropped: Span[]): string {
   const needed = new Set(said.flatMap((block) => block.parents));
   const emptied = new Set(blocks.filter((_, i) => texts[i] === '').flatMap((block) => block.parents));
 
+  let afterBlank = true;
   return blocks
     .map((block, i) => {
-      if (block.kind === 'item') return needed.has(block) ? textOf(note.text, block) : texts[i];
-      return (block.kind === 'heading' || block.kind === 'table-head') && emptied.has(block) && !needed.has(block)
-        ? ''
-        : texts[i];
+      const frames = block.kind === 'heading' || block.kind === 'table-head';
+      if (frames && emptied.has(block) && !needed.has(block)) return '';
+      const text = block.kind === 'item' && needed.has(block) ? textOf(note.text, block) : texts[i];
+      if (text === '' || (block.kind === 'blank' && afterBlank)) return '';
+      afterBlank = block.kind === 'blank';
+      return text;
     })
     .join('')
-    .replace(/(\r?\n){3,}(?![^`]*```)/g, '$1$1')
-    .replace(/^(?:\r?\n)+/, '')
     .trimEnd();
 }

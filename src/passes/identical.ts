@@ -15,7 +15,7 @@ import type { Finding } from './finding.ts';
  */
 export function identicalNotes(folder: Folder): Finding[] {
   const sameness = (note: Note): string =>
-    `${posix.dirname(note.path)}\n${note.body.replace(/[ \t\r]+$/gm, '').trim()}`;
+    `${posix.dirname(note.path)}\n${note.body.trim().replace(/(?<![ \t\r])[ \t\r]+\n/g, '\n')}`;
   const groups = [
     ...groupBy(
       folder.notes.filter((note) => /\S/.test(note.body)),

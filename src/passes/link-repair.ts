@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { fold } from '../memory/catalog.ts';
 import type { Folder } from '../memory/folder.ts';
-import { hasFragment, headingsOf } from '../memory/headings.ts';
+import { fragmentFor, hasFragment, headingsOf } from '../memory/headings.ts';
 import type { BrokenLink, PlacedLink } from '../memory/link-graph.ts';
 import type { Link } from '../memory/links.ts';
 import { isSlip, type Name, rivals, toName } from '../memory/near-names.ts';
@@ -95,8 +95,8 @@ export class Repairer {
     const note = this.#folder.get(path);
     if (!note) return { kind: 'unknown' };
     const near = nearest(
-      broken.link.heading ?? '',
-      [...new Set(headingsOf(this.#folder, note))].map((text) => toName(text, text)),
+      fragmentFor('inline', broken.link.heading ?? ''),
+      [...new Set(headingsOf(this.#folder, note))].map((text) => toName(fragmentFor('inline', text), text)),
     );
     if (typeof near === 'string')
       return { kind: 'certain', path, heading: near, because: 'the heading is a slip of a letter or two' };

@@ -1,7 +1,7 @@
 import { lineEnd, linesAround, type Splice, textOf, withLineEnds } from '../../text/spans.ts';
 import type { Note } from '../note.ts';
 
-const CLOSED = /^\s*(`{3,}|~{3,})[\s\S]*\n\s*\1[`~]*\s*$|-->|<\/\w+>/;
+const CLOSED = /^\s*(`{3,}|~{3,})[\s\S]*\n\s*\1[`~]*\s*$|^\s*<!--[\s\S]*-->|^\s*<(\w+)[\s\S]*<\/\2>/i;
 const OPENS = /^\s*(?:```|~~~|<)/;
 
 /** Adds lines at the end of a file, or just before a fence or comment that never closes and would swallow them. */

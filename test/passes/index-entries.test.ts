@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { addEntries, reportUnreachable } from '../../src/passes/index-entries.ts';
+import { filesOf, folderOf, noteWith, tidy } from '../support/folder.ts';
+
+function indexAfter(files) {
+  const folder = folderOf(files);
+  tidy(folder);
+  return folder.index.text;
+}
+
+test('a folder with no index gets one, with a section for each directory', () => {
+  const files = {
+    'db.md': '\ufeff---\r\ndescription: see ticket #88\r\n---\r\nBody\r\n',
+    'ops/on call.md': '# On call [EU]\n\n```toml\n[rota]\n```\n\nAsk [[db|the database]] team.\n',
+    'tone.md': noteWith({ name: 'Tone', description: 'rule: be brief', type: 'feedback' }, 'Short.'),
+    'CLAUDE.md': 'Rules.',
+  };
+  expect(reportUnreachable(folderOf(files))).toMatchObject([{ rule: 'missing-index' }]);
+  expect(indexAfter(files)).toBe(`# Memory
+
+- [Tone](tone.md) — rule: be brief
+- [db](db.md) — see ticket #88
+
+## ops/
+- [On call \\[EU\\]](ops/on%20call.md) — Ask the database team.
+`);
+});
+
+test.each([
+  ['a flat list', '- [Hub](hub.md)', '- [Hub](hub.md)\n- [new](new.md) — Fact.\n'],
+  ['sections', '## A\r\n[[hub]]\r\n', '## A\r\n[[hub]]\r\n\r\n## Other notes\r\n- [new](new.md) — Fact.\r\n'],
+  [
+    'its own section',
+    '## Other notes\n- [[hub]]\n\n## Z\n',
+    '## Other notes\n- [[hub]]\n- [new](new.md) — Fact.\n\n## Z\n',
+  ],
+  ['an open fence', '[[hub]]\n\n```\n[[new]]\n', '[[hub]]\n\n- [new](new.md) — Fact.\n```\n[[new]]\n'],
+  ['an open comment', '[[hub]]\n\n<!-- </b>\n', '[[hub]]\n\n- [new](new.md) — Fact.\n<!-- </b>\n'],
+])('an index with %s gains only the note that no hub leads to', (_, before, after) => {
+  expect(indexAfter({ 'MEMORY.md': before, 'hub.md': '[[leaf]]', 'leaf.md': 'Leaf.', 'new.md': 'Fact.' })).toBe(after);
+});
+
+test.each([
+  ['a].md', 'x'],
+  ['a.md', '---\nname: "[[x]] `y"\ndescription: "<!-- `open\\n# line [z](gone.md)"\n---\nx'],
+  ['a|b: c.md', 'x'],
+  ['todo:later.md', 'x'],
+  ['~/a.md', 'x'],
+  ['c#.md', 'x'],
+  ['z.md.md', 'x'],
+  [' a?.md', 'x'],
+  ['A.MD', '# ]] [['],
+])('the entry of %j is one line that leads to it', (path, text) => {
+  const folder = folderOf({ [path]: text, 'z.md': 'Last `one`.' });
+  expect(tidy(folder).map(({ rule }) => rule)).toEqual(['missing-index']);
+  expect(folder.index.text.match(/^(?!#).+/gm)).toHaveLength(2);
+});
+
+test('a page that lost its link is linked again, in place of all its notes', () => {
+  const page = noteWith({ description: 'More', memdream: 'index-page' }, '- [A](a.md)');
+  expect(indexAfter({ 'MEMORY.md': '', 'MEMORY-more.md': page, 'a.md': 'A.' })).toBe(
+    '- [MEMORY-more](MEMORY-more.md) — More\n',
+  );
+});
+
+test('nothing is added to an empty folder, over an unreadable index, or against an undo', () => {
+  const folder = folderOf({ 'a.md': 'A.' }, ['MEMORY.md']);
+  expect([tidy(folderOf({})), tidy(folder), filesOf(folder)]).toEqual([[], [], { 'a.md': 'A.' }]);
+  expect(addEntries(folderOf({ 'a.md': 'A.' }), (key) => key === 'unreachable-note:a.md')).toEqual([]);
+});
