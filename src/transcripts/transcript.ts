@@ -26,7 +26,7 @@ const RECORDS_TO_RECOGNISE = 200;
 const DOCUMENT_START = /^\s*(?:\[\s*(?:[{\]]|$)|\{(?:[^\n]*[[{])?[ \t]*\r?\n)/;
 const OBJECT_GOES_ON = /^\s*\{[^\n]*,[ \t]*\r?\n/;
 const EMPTY = /^\s*(?:\[\s*\]|\{\s*"messages"\s*:\s*\[\s*\]\s*\})?\s*$/;
-const HALF_WRITTEN = /^\s*[[{]/;
+const HALF_WRITTEN = /^\s*[[{](?![\s\S]*\r[^\n])/;
 
 /** Recognises a log by its content. Undefined: no known format. */
 export function openTranscript(file: PinnedFile): Transcript | undefined {

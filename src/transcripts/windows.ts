@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { earliest, latest } from '../text/lists.ts';
 import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
+import { UNKNOWN_ROLE } from './formats/format.ts';
 import type { Access } from './memory-access.ts';
 import { Reader } from './reader.ts';
 import { NOT_JSON, TOO_LONG } from './records.ts';
@@ -29,6 +30,7 @@ export const RESULT_CHARS = 700;
 const DIALOGUE_CHARS = 80_000;
 const RESULTS_CHARS = 14_000;
 const LABEL_CHARS = 16;
+const BAD_LINES = new Set([NOT_JSON, TOO_LONG, UNKNOWN_ROLE]);
 /** Long enough to be quick, short enough that locks and heartbeats are kept. */
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
 
@@ -65,7 +67,7 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
         const { skip, bytes, line } = reading;
         Object.assign(cursor, reading.end, { open: reading.open });
         if (skip) cursor.skipped[skip] = (cursor.skipped[skip] ?? 0) + bytes;
-        if (skip === NOT_JSON || skip === TOO_LONG) draft.window.badLines.push({ file: path, line, reason: skip });
+        if (skip && BAD_LINES.has(skip)) draft.window.badLines.push({ file: path, line, reason: skip });
         bytesSinceYield += bytes;
         if (bytesSinceYield > BYTES_BETWEEN_YIELDS) bytesSinceYield = await setImmediate(0);
       }

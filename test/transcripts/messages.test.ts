@@ -82,3 +82,9 @@ test('an ambiguous timestamp is named once, and its turn is read undated', async
   expect(problems).toMatchObject([{ rule: 'unclear-time', message: expect.stringContaining('"01/02/2026"') }]);
   expect((await read(dir, cursors)).problems).toEqual([]);
 });
+
+test('a message of an unknown role is named', async () => {
+  const { said, badLines } = await readLog(jsonl([CHAT[0], { role: 'customer', content: 'Hi' }, user('Ho')]));
+  expect(said).toEqual(['human: Ho']);
+  expect(badLines).toMatchObject([{ line: 2, reason: 'messages whose role is not user or assistant' }]);
+});

@@ -26,6 +26,7 @@ test('the oldest session is read first', async () => {
 test.each([
   ['other JSON', '{\n  "name": "app"\n}\n'],
   ['UTF-16', Buffer.from(`\ufeff${session('s', human('Hi'))}`, 'utf16le')],
+  ['CR line ends', session('s', human('Hi'), human('Ho')).replaceAll('\n', '\r')],
   ['plain text', 'user: hello\n'],
 ])('%s is named, and the other logs are read', async (_, content) => {
   const dir = tempDir({

@@ -14,6 +14,9 @@ export interface Message {
   timestamp?: unknown;
 }
 
+/** A reason to skip that the user must hear of, since the speaker may be a human. */
+export const UNKNOWN_ROLE = 'messages whose role is not user or assistant';
+
 /** One kind of log. To add one, write a file here and list it in `known.ts`. */
 export interface Format {
   name: string;

@@ -1,11 +1,12 @@
 import { blocksOf, speech, toolParts, withoutInjections } from './content.ts';
-import { asString, type Format, type JsonObject, type Message, objectsIn } from './format.ts';
+import { asString, type Format, type JsonObject, type Message, objectsIn, UNKNOWN_ROLE } from './format.ts';
 
 const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
   ['user', 'human'],
   ['human', 'human'],
   ['assistant', 'agent'],
 ]);
+const NO_DIALOGUE = new Set([undefined, 'system', 'developer']);
 
 /** `{role, content}` objects, as an application on the Messages API keeps them. */
 export const messages: Format = {
@@ -17,7 +18,11 @@ export const messages: Format = {
 
   read(record) {
     const read = listed(record).flatMap((message) => toMessage(message, timeOf(record)) ?? []);
-    return read.length > 0 ? read : 'records with no user or assistant text';
+    if (read.length > 0) return read;
+    const unknown = listed(record)
+      .map(roleOf)
+      .some((role) => !SPEAKERS.has(role) && !NO_DIALOGUE.has(role));
+    return unknown ? UNKNOWN_ROLE : 'records with no user or assistant text';
   },
 };
 
@@ -26,12 +31,16 @@ function listed(record: JsonObject): JsonObject[] {
 }
 
 function toMessage(message: JsonObject, conversationTime: unknown): Message | undefined {
-  const speaker = SPEAKERS.get(asString(message.role)?.trim().toLowerCase());
+  const speaker = SPEAKERS.get(roleOf(message));
   if (!speaker) return undefined;
   const parts = blocksOf(message.content).flatMap((block) =>
     block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
   );
   return parts.length > 0 ? { parts, timestamp: timeOf(message) ?? conversationTime } : undefined;
+}
+
+function roleOf(message: JsonObject): string | undefined {
+  return asString(message.role)?.trim().toLowerCase();
 }
 
 function timeOf(record: JsonObject): unknown {
