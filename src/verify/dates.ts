@@ -1,3 +1,5 @@
+import type { Fact } from './facts.ts';
+
 const DAY_MS = 86_400_000;
 const LOCALES = ['en', 'fr', 'de', 'es'];
 
@@ -66,9 +68,11 @@ export function withoutDerivedDates(text: string, sources: Source[]): string {
   );
 }
 
-/** The first date written with its year. It is one fact, though each of its numbers may stand somewhere by chance. */
-export function fullDateIn(text: string): string | undefined {
-  return datesIn(text).find(({ date }) => date.year && date.month >= 0 && date.month < 12)?.written;
+/** The dates written with their year. Each is one fact, though its numbers may all stand somewhere by chance. */
+export function fullDatesIn(text: string): Fact[] {
+  return datesIn(text)
+    .filter(({ date }) => date.year && date.month >= 0 && date.month < 12)
+    .map(({ written }) => ({ kind: 'code', text: written }));
 }
 
 function datesIn(text: string): { written: string; date: WrittenDate }[] {

@@ -45,17 +45,17 @@ export function alteredParts(fact: Fact, old: Fact[]): Fact[] | undefined {
   const words = fact.text.split(/\s+/);
   for (const { kind, text } of old) {
     if (kind !== fact.kind) continue;
-    if (shape(text) === shape(fact.text))
-      return addedTo(text.match(NUMBER) ?? [], fact.text.match(NUMBER) ?? [], 'number');
-    const added = addedTo(text.split(/\s+/), words, 'code');
+    if (shape(text) === shape(fact.text)) {
+      const numbers = text.match(NUMBER) ?? [];
+      return (fact.text.match(NUMBER) ?? [])
+        .filter((n, i) => n !== numbers[i])
+        .map((n) => ({ kind: 'number', text: n }));
+    }
+    const added = words.filter((word) => !text.split(/\s+/).includes(word));
     const isSmall = added.length <= Math.min(MOST_SWAPPED_WORDS, words.length / 2);
-    if (isSmall && added.every((word) => /\w/.test(word.text))) return added;
+    if (isSmall && added.every((word) => /\w/.test(word))) return added.map((word) => ({ kind: 'code', text: word }));
   }
   return undefined;
-}
-
-function addedTo(before: string[], after: string[], kind: Fact['kind']): Fact[] {
-  return after.filter((text) => !before.includes(text)).map((text) => ({ kind, text }));
 }
 
 /** A test for whether a fact stands in the sources, backticks, letter case and number formatting aside. */

@@ -1,7 +1,7 @@
 import { entryLine } from '../memory/index/entries.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { clip } from '../text/wording.ts';
-import { fullDateIn, withoutDerivedDates } from './dates.ts';
+import { fullDatesIn, withoutDerivedDates } from './dates.ts';
 import { alteredParts, type Fact, factsIn, knownFrom } from './facts.ts';
 import { Rejection } from './rejection.ts';
 import type { Citation } from './trust.ts';
@@ -19,9 +19,10 @@ export function supportedFacts(subject: Subject, cited: Citation[], before: stri
 
   const sources = [...cited.map(({ turn, quote }) => ({ ...turn, quote })), ...own.map((text) => ({ text }))];
   const undated = withoutDerivedDates(after, sources);
-  const date = fullDateIn(undated);
-  if (date && !known({ kind: 'code', text: date }))
-    throw new Rejection(`the date ${date} follows from none of the turns that it cites`);
+  const date = fullDatesIn(undated).find(
+    (fact) => !known(fact) && !alteredParts(fact, fullDatesIn(before))?.every(inEvidence),
+  );
+  if (date) throw new Rejection(`the date ${date.text} follows from none of the turns that it cites`);
 
   const old = factsIn(before);
   // A date that was taken out of a path or a code span leaves a fragment, so those are read from the whole text.

@@ -60,3 +60,9 @@ test('a date that the note already has may stay', () => {
   const { text } = correct('Since 2025-02-03 it is Redis.', 'we use Valkey', [['Redis', 'Valkey']]);
   expect(text).toBe('Since 2025-02-03 it is Valkey.');
 });
+
+test('one part of a date can be corrected, from the evidence alone', () => {
+  const { text } = correct('Founded on March 3, 2018.', 'no, it was 2019', [['2018', '2019']]);
+  expect(text).toBe('Founded on March 3, 2019.');
+  expect(() => correct('Due 2025-04-01.', 'it slipped', [['04-01', '04-04']])).toThrow('the date 2025-04-04');
+});
