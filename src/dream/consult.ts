@@ -2,24 +2,24 @@ import type { Folder } from '../memory/folder.ts';
 import type { Note } from '../memory/note.ts';
 import { type Fixable, isFixable } from '../passes/finding.ts';
 import { identicalNotes } from '../passes/identical.ts';
-import { relink } from '../passes/relink.ts';
 import { type Suspect, subjectPath } from '../passes/suspect.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
-import type { Consultation } from './consultation.ts';
+import { type Consultation, requeue } from './consultation.ts';
 import { judgeQueued } from './judging.ts';
+import { decideLinks } from './linking.ts';
 import { mergeDuplicates } from './merging.ts';
 import { screenUnread } from './screening.ts';
-import { withMovesOf } from './structure.ts';
 
 /** What needs no model comes first: one of two identical notes is enough to read, and held changes may be allowed now. */
 export function prepare(consultation: Consultation): void {
-  const { plan, state } = consultation;
+  const { plan, state, edited } = consultation;
   for (const finding of identicalNotes(plan.folder).filter(isFixable)) {
     if (!plan.folder.get(finding.note)?.text.includes(REDACTED)) plan.offer(finding);
   }
-  for (const { proposal } of state.held) {
-    if (proposal)
-      consultation.propose({ ...proposal, finding: relocated(plan.folder, proposal.finding), carried: true });
+  for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
+    // Its spans may still be there, but it rests on a reading of the whole note.
+    if (proposal.notes.some((path) => edited.has(path))) requeue(state, proposal);
+    else consultation.propose({ ...proposal, finding: relocated(plan.folder, proposal.finding), carried: true });
   }
 }
 
@@ -48,22 +48,6 @@ export async function consult(consultation: Consultation, full: boolean): Promis
   await decideLinks(consultation, isNew);
   if (!finished.has('merging') || !finished.has('linking')) return;
   for (const record of candidates.flatMap((note) => state.ledger[note.path] ?? [])) record.compared = true;
-}
-
-async function decideLinks(consultation: Consultation, isNew: (note: Note) => boolean): Promise<void> {
-  const { plan, state, model } = consultation;
-  consultation.progress('Reading broken links');
-  const { verdicts, complete, failure } = await relink(plan.folder, withMovesOf(plan, state), isNew, model);
-  state.linkVerdicts = [
-    ...new Map([...state.linkVerdicts, ...verdicts].map((verdict) => [verdict.key, verdict])).values(),
-  ];
-  if (failure)
-    consultation.problems.push({
-      rule: 'relink-failed',
-      file: '.',
-      message: `Some broken links were not decided: ${failure}. Run again.`,
-    });
-  if (complete) consultation.finished.add('linking');
 }
 
 /** While a change was held, the index may have moved its lines to one of its pages. */

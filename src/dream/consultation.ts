@@ -1,6 +1,7 @@
 import type { Folder } from '../memory/folder.ts';
 import type { Model } from '../model/model.ts';
 import type { Fixable } from '../passes/finding.ts';
+import type { Suspect } from '../passes/suspect.ts';
 import type { Problem } from '../problem.ts';
 import type { Remark } from '../store/runs.ts';
 import type { Proposal, State } from '../store/state.ts';
@@ -13,7 +14,7 @@ import type { Survey } from './survey.ts';
 export interface OpenProposal extends Proposal {
   /** Works the same change out again for the real folder, where links may have moved. */
   rebuild?: (folder: Folder) => Fixable | undefined;
-  /** It was held by an earlier run, and the model's reading is not checked against the pin. */
+  /** It was held by an earlier run, and the model has not been asked again. */
   carried?: boolean;
 }
 
@@ -24,6 +25,7 @@ export class Consultation {
   readonly model: Model;
   readonly progress: Progress;
   readonly unread: Unread;
+  readonly edited: Survey['edited'];
   /** How far the transcripts are screened by now. They replace the state's once a window has been read. */
   readonly cursors: Cursors;
   /** A draft, which the stages change. */
@@ -33,6 +35,8 @@ export class Consultation {
   /** The claims' dates as they are in `plan`. */
   readonly claims: State['claims'];
   readonly proposals: OpenProposal[] = [];
+  /** Suspects that the judge gave no usable reply about. */
+  readonly unjudged: Suspect[] = [];
   readonly doubts: Remark[] = [];
   readonly rejected: Remark[] = [];
   readonly problems: Problem[] = [];
@@ -43,6 +47,7 @@ export class Consultation {
     this.model = model;
     this.progress = progress;
     this.unread = survey.unread;
+    this.edited = survey.edited;
     this.cursors = { ...survey.unread.cursors };
     this.state = structuredClone(survey.state);
     this.plan = new Plan(survey.folder, policy);
@@ -60,7 +65,7 @@ export class Consultation {
 
 /** A change whose text has moved on goes back to the stage that made it. */
 export function requeue(state: State, { suspects, notes }: Proposal): void {
-  const keyOf = ({ subject, cited }: Proposal['suspects'][number]): string => [subject, ...cited].join('\n');
+  const keyOf = ({ subject, cited }: Suspect): string => [subject, ...cited].join('\n');
   const queued = new Set(state.suspects.map(keyOf));
   state.suspects.push(...suspects.filter((suspect) => !queued.has(keyOf(suspect))));
   for (const record of suspects.length === 0 ? notes.flatMap((path) => state.ledger[path] ?? []) : [])

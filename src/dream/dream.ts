@@ -54,13 +54,16 @@ export function dream(namespace: Namespace, store: Store, options: DreamOptions)
 
     onProgress?.('Writing');
     const { halt } = source;
+    // A halted dream keeps its failed replies for the next one, so each failure counts when it is let go.
+    const retrying = !offline && !halt;
+    for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
     const run = await conclude(store, known, consultation, {
       dryRun,
       offline,
       halt,
       spend: { ...spend, replayed: model.tally.replayed },
     });
-    if (!dryRun && !offline && !halt) store.replies.prune();
+    if (retrying && !dryRun) store.replies.prune();
     return { run, unusedReplies: replies.unused };
   });
 }

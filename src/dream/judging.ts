@@ -55,7 +55,8 @@ export async function judgeQueued(consultation: Consultation, heard: Set<Suspect
       const { subject, suspects } = cases[i] as Case;
       for (const suspect of withHeld[i] ?? []) heard.add(suspect);
       if (answer.kind === 'waiting') continue;
-      if (answer.kind === 'failed' && Math.min(...suspects.map((suspect) => ++suspect.failures)) < MOST_FAILURES) {
+      if (answer.kind === 'failed' && suspects.some(({ failures }) => failures + 1 < MOST_FAILURES)) {
+        consultation.unjudged.push(...suspects);
         consultation.problems.push({
           rule: 'judge-failed',
           file: subject.file.path,

@@ -26,14 +26,18 @@ export async function mergeDuplicates(
 
   const now = (path: string): Note | undefined =>
     plan.folder.get(follow(withMovesOf(plan, state).moves, path, (next) => Boolean(plan.folder.get(next))) ?? '');
+  let comparedAll = true;
   for (let waiting = nominated.value; waiting.length > 0; ) {
     const { round, later } = disjoint(waiting, now);
     consultation.progress(`Comparing ${count(round.length, 'pair')} of notes`);
     const answers = await Promise.all(round.map((pair) => compare(plan.folder, pair, model)));
     for (const [i, answer] of answers.entries()) {
       const notes = (round[i] ?? []).map((note) => note.path);
-      if (answer.kind === 'failed')
-        consultation.rejected.push({ note: notes.join(' and '), reason: `not compared: ${answer.reason}` });
+      if (answer.kind === 'failed') {
+        comparedAll = false;
+        const message = `Not compared with ${notes[1]}: ${answer.reason}. Run again.`;
+        problems.push({ rule: 'merge-failed', file: notes[0] ?? '.', message });
+      }
       const finding = answer.kind === 'answered' ? answer.value(plan.folder) : undefined;
       if (finding && answer.kind === 'answered')
         consultation.propose({ finding, notes, suspects: [], rebuild: answer.value });
@@ -41,7 +45,7 @@ export async function mergeDuplicates(
     if (answers.some((answer) => answer.kind === 'waiting')) return;
     waiting = later;
   }
-  consultation.finished.add('merging');
+  if (comparedAll) consultation.finished.add('merging');
 }
 
 /** Each note has one writer at a time, so a note that is in two pairs waits for the first to be settled. */

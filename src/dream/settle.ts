@@ -2,7 +2,7 @@ import type { Folder } from '../memory/folder.ts';
 import { subjectsOf } from '../memory/subjects.ts';
 import { type Fixable, isFixable } from '../passes/finding.ts';
 import { identicalNotes } from '../passes/identical.ts';
-import type { Held, Proposal, State } from '../store/state.ts';
+import type { Held, State } from '../store/state.ts';
 import { digest, shortDigest } from '../text/digest.ts';
 import { type Consultation, type OpenProposal, requeue } from './consultation.ts';
 import { verify } from './ledger.ts';
@@ -36,7 +36,7 @@ export async function settle(
     const note = folder.get(path);
     return note !== undefined && (note.role !== 'note' || shortDigest(note.text) === pinned.get(path));
   };
-  const current = consultation.proposals.filter((proposal) => proposal.carried || proposal.notes.every(isAsRead));
+  const current = consultation.proposals.filter((proposal) => proposal.notes.every(isAsRead));
   const { policy } = consultation.plan;
   let tried = tryOn(folder, policy, current);
   if (removesTooMuch(folder, tried)) tried = tryOn(folder, policy, current.map(heldIfShorter));
@@ -50,9 +50,7 @@ export async function settle(
   repairStructure(plan, folder, state, awaitingModel);
 
   const earlier = new Set(state.held.map(({ change }) => change.id));
-  const proposals = new Map(
-    outcomes.map(({ proposal: { finding, notes, suspects } }) => [identity(finding), { finding, notes, suspects }]),
-  );
+  const proposals = new Map(outcomes.map(({ proposal }) => [identity(proposal.finding), proposal]));
   state.held = await heldIn(plan, proposals, state.held);
   return { plan, state, newlyHeld: state.held.filter(({ change }) => !earlier.has(change.id)) };
 }
@@ -103,25 +101,24 @@ function heldIfShorter(proposal: OpenProposal): OpenProposal {
 }
 
 /** A correction counts against its note once, when it is first proposed. Applied, its evidence verifies the note. */
-export function enterCorrection({ ledger }: State, { finding, carried }: OpenProposal, applied: boolean): void {
+export function enterCorrection({ ledger, held }: State, { finding }: OpenProposal, applied: boolean): void {
   const record = finding.rule === 'contradiction' ? ledger[finding.note] : undefined;
   if (!record) return;
-  if (!carried) record.contradictions++;
+  if (!held.some(({ keys }) => keys.some((key) => finding.fix.keys.includes(key)))) record.contradictions++;
   for (const quote of applied ? finding.evidence.filter(({ speaker }) => speaker !== 'agent') : [])
     verify(record, quote);
 }
 
-/** A change that was held before keeps its stored form, so that a run with nothing new writes nothing. */
-async function heldIn(plan: Plan, proposals: Map<string, Proposal>, earlier: Held[]): Promise<Held[]> {
+/** A carried change keeps its stored form, so that a run with nothing new writes nothing. */
+async function heldIn(plan: Plan, proposals: Map<string, OpenProposal>, earlier: Held[]): Promise<Held[]> {
   const steps = [...plan.held];
   const described = await describe(steps.map(([, step]) => step));
   return steps.flatMap(([key, { finding, reason }], i) => {
     const id = digest(key).slice(0, 7);
     const change = described[i]?.change;
-    const known = earlier.find((held) => held.change.id === id && held.proposal);
-    return (
-      known ??
-      (change ? { change: { id, ...change, reason }, keys: finding.fix.keys, proposal: proposals.get(key) } : [])
-    );
+    const open = proposals.get(key);
+    const known = open?.carried && earlier.find((held) => held.change.id === id && held.change.reason === reason);
+    const proposal = open && { finding: open.finding, notes: open.notes, suspects: open.suspects };
+    return known || (change ? { change: { id, ...change, reason }, keys: finding.fix.keys, proposal } : []);
   });
 }

@@ -18,6 +18,8 @@ export interface Survey {
   unread: Unread;
   /** The stored state, with the ledger and the claims' dates brought up to the pin. */
   state: State;
+  /** Notes that someone else has changed or removed since the last run. */
+  edited: Set<string>;
   problems: Problem[];
   /** Lines that were skipped. Running again would not help, so they leave no work undone. */
   warnings: Problem[];
@@ -66,5 +68,21 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
     line,
     message: `Skipped ${count(lines, 'line')}, from this one on (${reason}). The rest was read. If they matter, repair them and run with --full.`,
   }));
-  return { pin, folder, unread, state, problems: [...pin.problems, ...problems], warnings };
+  return {
+    pin,
+    folder,
+    unread,
+    state,
+    edited: editedSince(stored, pin, folder),
+    problems: [...pin.problems, ...problems],
+    warnings,
+  };
+}
+
+function editedSince({ ledger }: State, pin: Pin, folder: Folder): Set<string> {
+  const edited = new Set(Object.keys(ledger));
+  for (const { path, hash } of pin.notes) {
+    if (hash === ledger[path]?.hash || folder.get(path)?.role !== 'note') edited.delete(path);
+  }
+  return edited;
 }
