@@ -45,7 +45,11 @@ export function undo(store: Store, id?: string): Promise<ManualRun> {
       const changes = (await enterChanges(state, plan)).map((change, i) => ({ ...change, undoes: undone[i]?.id }));
       const run: ManualRun = { id: null, kind: 'undo', time: new Date().toISOString(), changes, problems };
       if (changes.length === 0) return { run };
-      for (const [i, change] of undone.entries()) forget(state, change, plan.applied[i]?.finding.fix.keys ?? []);
+      for (const [i, change] of undone.entries()) {
+        const keys = plan.applied[i]?.finding.fix.keys ?? [];
+        if (takesBack(store, change)) state.refused = state.refused.filter((key) => !keys.includes(key));
+        else refuse(state, change, keys);
+      }
       for (const change of undone) change.undoneBy = state.lastRun + 1;
       const draft = stored(store, state, plan, run);
       Object.assign(draft.commit.records, { [runFile(target.id as number)]: toRecord(target) });
@@ -58,7 +62,8 @@ function select(store: Store, id: string | undefined): { target: Run; wanted: Ch
   const inForce = (run: Run): Change[] => run.changes.filter((change) => change.undoneBy === undefined);
   if (id === undefined) {
     for (const run of store.runs()) {
-      if (run.kind !== 'undo' && inForce(run).length > 0) return { target: run, wanted: inForce(run) };
+      const wanted = inForce(run).filter((change) => !takesBack(store, change));
+      if (wanted.length > 0) return { target: run, wanted };
     }
     throw new MemdreamError(
       `There is nothing to undo in ${store.memory}. If it was dreamed with --state, give the same folder.`,
@@ -68,17 +73,26 @@ function select(store: Store, id: string | undefined): { target: Run; wanted: Ch
   const named = change ? [change] : target.changes;
   if (named.length === 0) throw new MemdreamError(`Run ${id} changed nothing. \`memdream log\` lists the others.`);
   const wanted = inForce(target).filter((change) => named.includes(change));
-  if (wanted.length === 0)
-    throw new MemdreamError(`${id} was already undone, by run ${named[0]?.undoneBy}. Undo that run to bring it back.`);
+  if (wanted.length === 0) throw new MemdreamError(`${id} ${whatBecameOf(store, named[0] as Change)}`);
   return { target, wanted };
 }
 
-/** Undoing an undo brings the change back, and lifts its refusal. */
-function forget(state: State, change: Change, keys: string[]): void {
-  const refusedNow = keys.every((key) => state.refused.includes(key)) && change.undoes !== undefined;
-  state.refused = refusedNow
-    ? state.refused.filter((key) => !keys.includes(key))
-    : [...new Set([...state.refused, ...keys])];
+/** True of an undo, but not of the undo of an undo: that brings a change back, and lifts its refusal. */
+function takesBack(store: Store, { undoes }: Change): boolean {
+  return undoes !== undefined && !takesBack(store, findRun(store, undoes).change as Change);
+}
+
+/** Names the last run in a chain of undos, which is the only one that can be undone. */
+function whatBecameOf(store: Store, { id, undoneBy = 0 }: Change, undone = true): string {
+  const next = store.run(undoneBy)?.changes.find((change) => change.undoes === id);
+  if (next?.undoneBy !== undefined) return whatBecameOf(store, next, !undone);
+  return undone
+    ? `was already undone, by run ${undoneBy}. Undo that run to bring it back.`
+    : `was undone, and brought back by run ${undoneBy}. Undo that run instead.`;
+}
+
+function refuse(state: State, change: Change, keys: string[]): void {
+  state.refused = [...new Set([...state.refused, ...keys])];
   const record = state.ledger[change.note];
   if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
 }
