@@ -1,11 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
 import type { ReplyStore } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
 
 const KEPT_MS = 30 * 86_400_000;
 const FAILED = '.failed.json';
+
+const replyOutline = z.object({ tokens: z.object({}) });
 
 /** Replies by request id. Only a cache: one that cannot be read is asked for again. */
 export class StoredReplies implements ReplyStore {
@@ -18,7 +21,8 @@ export class StoredReplies implements ReplyStore {
   get(id: string): Reply | undefined {
     const path = [`${id}.json`, id + FAILED].map((name) => join(this.#dir, name)).find(existsSync);
     try {
-      return path === undefined ? undefined : JSON.parse(readFileSync(path, 'utf8'));
+      const reply = path && JSON.parse(readFileSync(path, 'utf8'));
+      return replyOutline.safeParse(reply).success ? reply : undefined;
     } catch {
       return undefined;
     }

@@ -49,7 +49,10 @@ export class Store implements Site {
 
   state(): State {
     const state = readRecord<State>(join(this.dir, STATE_FILE), stateOutline);
-    if (state || this.runIds().length === 0) return state ?? emptyState();
+    const [newest = 0] = this.runIds();
+    // A state restored from a backup must not give out the numbers of later runs again.
+    if (state) return { ...state, lastRun: Math.max(state.lastRun, newest) };
+    if (newest === 0) return emptyState();
     throw new MemdreamError(
       `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or move the folder away to start afresh.`,
     );
