@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+
+test('two facts that differ by a number both survive a model that calls them duplicates', async () => {
+  const before = indexed({ 'first.md': 'Invoice 7781 is disputed.\n', 'second.md': 'Invoice 7782 is disputed.\n' });
+  const shop = tempNamespace(before);
+  const run = await shop.dream({ duplicates: [{ notes: ['first.md', 'second.md'] }] });
+  expect(run.prompts).toContain('merge');
+  expect(shop.notes()).toEqual(before);
+});
+
+test('of two identical notes one remains, with every inbound link', async () => {
+  const text = 'Sign every release tag.\n';
+  const shop = tempNamespace(
+    indexed({ 'tags.md': text, 'signing.md': text, 'start.md': '[[tags]], [a](signing.md)\n' }),
+  );
+  await shop.dream({}, OFFLINE);
+  expect(shop.notes()).toEqual(indexed({ 'tags.md': text, 'start.md': '[[tags]], [a](tags.md)\n' }));
+});
