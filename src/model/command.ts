@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { errorCode } from '../errors.ts';
+
+export interface Ended {
+  stdout: string;
+  stderr: string;
+  /** The exit code, or the name of the signal or system error that ended it. */
+  status: number | string;
+  /** It printed too much, and was killed for it. */
+  overflowed: boolean;
+}
+
+export const MAX_OUTPUT_BYTES = 4_000_000;
+
+/** Runs a line through the shell. `signal` kills it, with every process that it started. */
+export function runCommand(line: string, input: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<Ended> {
+  const child = spawn(line, { shell: true, detached: true, env });
+  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+  let bytes = 0;
+
+  const kill = (): void => {
+    try {
+      if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      child.kill('SIGKILL');
+    }
+    // A process that left the group could hold these open for ever.
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  const keepIn = (chunks: Buffer[]) => (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > MAX_OUTPUT_BYTES) kill();
+    else chunks.push(chunk);
+  };
+  child.stdout.on('data', keepIn(stdout));
+  child.stderr.on('data', keepIn(stderr));
+  // A command may end without reading its input. Its exit code says how it went.
+  child.stdin.on('error', () => {}).end(input);
+  signal.addEventListener('abort', kill);
+
+  return new Promise((resolve) => {
+    const end = (status: Ended['status']): void => {
+      signal.removeEventListener('abort', kill);
+      const text = (chunks: Buffer[]): string => Buffer.concat(chunks).toString();
+      resolve({ stdout: text(stdout), stderr: text(stderr), status, overflowed: bytes > MAX_OUTPUT_BYTES });
+    };
+    child.on('error', (error) => end(errorCode(error) ?? error.name));
+    child.on('close', (code, killedBy) => end(code ?? String(killedBy)));
+  });
+}
