@@ -19,6 +19,7 @@ import type { Survey } from './survey.ts';
 export interface Ending {
   dryRun: boolean;
   offline: boolean;
+  night?: string | undefined;
   halt: Halt | undefined;
   spend: Spend;
 }

@@ -1,17 +1,23 @@
+import { BatchError, BatchGatherer } from '../model/batch.ts';
 import { ReplayingModel } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
+import { NoSource } from '../model/source.ts';
+import type { Halt } from '../model/transport.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
+import type { PinnedFile } from '../transcripts/transcript.ts';
+import { BatchAccount } from './batch-account.ts';
+import type { Limits } from './caps.ts';
 import { conclude } from './conclude.ts';
 import { consult, prepare } from './consult.ts';
 import { Consultation, type Progress } from './consultation.ts';
 import { type Estimate, estimateFrom } from './estimate.ts';
-import { takePin } from './pin.ts';
+import { type Pin, takePin, WaitingPin } from './pin.ts';
 import { policyFor } from './plan.ts';
 import type { Settings } from './settings.ts';
 import { noSpend, Replies, type Supply, sourceFor } from './supply.ts';
-import { type Survey, survey } from './survey.ts';
+import { survey } from './survey.ts';
 
 export interface DreamOptions {
   settings: Settings;
@@ -22,6 +28,11 @@ export interface DreamOptions {
   dryRun?: boolean;
   /** Replies from files, by request id. */
   replies?: Map<string, Reply>;
+  limits?: Limits;
+  /** The sweep that it belongs to, by its date. */
+  night?: string;
+  /** How long to wait for another dream of this namespace to end. */
+  lockWaitMs?: number;
   onProgress?: Progress;
   /** Called before anything is spent. */
   onEstimate?: (estimate: Estimate) => void;
@@ -30,42 +41,97 @@ export interface DreamOptions {
 export interface Outcome {
   /** Absent while the dream waits for replies: it has changed nothing then. */
   run?: DreamRun;
+  /** Why it stopped asking, if it did. */
+  halt?: Halt;
+  /** Another dream could do more with the same input. */
+  workLeft: boolean;
+  /** It got at least one request through. */
+  served: boolean;
+  /** As pinned. */
+  transcripts?: PinnedFile[];
   /** Ids of given replies that no request asked for. */
   unusedReplies: string[];
 }
 
+const WAITING: Outcome = { workLeft: true, served: false, unusedReplies: [] };
+const MOST_FRUITLESS_BATCHES = 3;
+const FRUITLESS: Halt = {
+  kind: 'unavailable',
+  message: `${MOST_FRUITLESS_BATCHES} batches in a row brought no reply. Check the model name, or dream this namespace live to see why.`,
+};
+
 /** One dream: pin the inputs, ask the model what it takes, then apply what passes the checks in one commit. */
 export function dream(namespace: Namespace, store: Store, options: DreamOptions): Promise<Outcome> {
-  const { settings, supply, dryRun = false, onProgress } = options;
-  return store.exclusively(async () => {
-    const known = await look(namespace, store, options);
-    const replies = new Replies(store.replies, options.replies);
-    if (supply.kind === 'live' && options.onEstimate)
-      options.onEstimate(await estimateFrom(known, settings, { get: (id) => replies.peek(id) }));
+  const { supply, dryRun, lockWaitMs } = options;
+  const work = async (): Promise<Outcome> => {
+    const account =
+      'batches' in supply && supply.batches && !dryRun ? new BatchAccount(store, supply.batches) : undefined;
+    try {
+      await (supply.kind === 'batch' ? account?.collect() : account?.abandon());
+      return account?.isWaiting ? WAITING : await advance(namespace, store, options, account);
+    } catch (error) {
+      if (error instanceof BatchError) return { ...WAITING, halt: error.halt };
+      throw error;
+    }
+  };
+  return store.exclusively(work, { waitMs: lockWaitMs });
+}
 
-    const spend = noSpend();
-    const source = sourceFor(supply, store, settings, spend);
-    const model = new ReplayingModel(settings, replies, source);
-    const consultation = new Consultation(known, policyFor(settings.apply, known.state.refused), model, onProgress);
-    const offline = supply.kind === 'offline';
-    prepare(consultation);
-    if (!offline) await consult(consultation, known.pin.full);
-    if (source.deferred) return { unusedReplies: replies.unused };
+/** Goes as far as the replies reach: to the commit, or to the next batch. */
+async function advance(
+  namespace: Namespace,
+  store: Store,
+  options: DreamOptions,
+  account: BatchAccount | undefined,
+): Promise<Outcome> {
+  const { settings, supply, limits, night, dryRun = false, onProgress } = options;
+  onProgress?.('Reading notes and transcripts');
+  const state = store.state();
+  const waitingPin = new WaitingPin(store, state.lastRun);
+  const pin: Pin =
+    (supply.kind === 'batch' && waitingPin.resumable(options.full)) ||
+    (await takePin(namespace, options.full || (account !== undefined && waitingPin.wasFull)));
+  const known = await survey(pin, state, namespace.memory);
+  const replies = new Replies(store.replies, options.replies);
+  if (supply.kind === 'live' && options.onEstimate)
+    options.onEstimate(await estimateFrom(known, settings, { get: (id) => replies.peek(id) }));
 
-    onProgress?.('Writing');
-    const { halt } = source;
-    // A halted dream keeps its failed replies for the next one, so each failure counts when it is let go.
-    const retrying = !offline && !halt;
-    for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
-    const run = await conclude(store, known, consultation, {
-      dryRun,
-      offline,
-      halt,
-      spend: { ...spend, replayed: model.tally.replayed },
-    });
-    if (retrying && !dryRun) store.replies.prune();
-    return { run, unusedReplies: replies.unused };
-  });
+  const spend = { ...(account?.pending.spend ?? noSpend()) };
+  const paidEarlier = spend.requests;
+  const givesUp = supply.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MOST_FRUITLESS_BATCHES;
+  const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(supply, store, settings, spend, limits);
+  const model = new ReplayingModel(settings, replies, source);
+  const consultation = new Consultation(known, policyFor(settings.apply, known.state.refused), model, onProgress);
+  const offline = supply.kind === 'offline';
+  prepare(consultation);
+  if (!offline) await consult(consultation, pin.full);
+  if (source instanceof BatchGatherer && source.deferred) {
+    waitingPin.keep(pin);
+    await account?.send(source, settings, limits?.day);
+  }
+  if (source.deferred) return { ...WAITING, served: true, unusedReplies: replies.unused };
+
+  onProgress?.('Writing');
+  const { halt } = source;
+  // A halted dream keeps its failed replies for the next one, so each failure counts when it is let go.
+  const retrying = !offline && !halt;
+  for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
+  spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);
+  const run = await conclude(store, known, consultation, { dryRun, offline, night, halt, spend });
+  if (account) {
+    waitingPin.clear();
+    account.finish();
+  }
+  if (retrying && !dryRun) store.replies.prune();
+  const workLeft = halt !== undefined || run.after.queued > 0 || !consultation.finished.has('screening');
+  return {
+    run,
+    halt,
+    workLeft,
+    served: spend.requests > 0,
+    transcripts: pin.transcripts,
+    unusedReplies: replies.unused,
+  };
 }
 
 /** What a dream would cost. It calls nothing and stores nothing. */
@@ -75,15 +141,8 @@ export async function estimate(
   options: Omit<DreamOptions, 'supply'>,
 ): Promise<Estimate> {
   await store.recover();
+  options.onProgress?.('Reading notes and transcripts');
+  const known = await survey(await takePin(namespace, options.full ?? false), store.state(), namespace.memory);
   const replies = new Replies(store.replies, options.replies);
-  return estimateFrom(await look(namespace, store, options), options.settings, { get: (id) => replies.peek(id) });
-}
-
-async function look(
-  namespace: Namespace,
-  store: Store,
-  { full = false, onProgress }: Omit<DreamOptions, 'supply'>,
-): Promise<Survey> {
-  onProgress?.('Reading notes and transcripts');
-  return survey(await takePin(namespace, full), store.state(), namespace.memory);
+  return estimateFrom(known, options.settings, { get: (id) => replies.peek(id) });
 }

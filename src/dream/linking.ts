@@ -1,30 +1,38 @@
+import type { Folder } from '../memory/folder.ts';
 import type { Note } from '../memory/note.ts';
 import { isFixable } from '../passes/finding.ts';
+import type { LinkKnowledge } from '../passes/link-repair.ts';
 import { repairLinks } from '../passes/links.ts';
 import { relink } from '../passes/relink.ts';
 import type { Consultation } from './consultation.ts';
 import { Plan } from './plan.ts';
+import { tryTogether } from './settle.ts';
 import { withMovesOf } from './structure.ts';
 
 /** A link that finds its note may then lack its heading. That is decided now, or the next dream would have to ask. */
 export async function decideLinks(consultation: Consultation, isNew: (note: Note) => boolean): Promise<void> {
-  const { plan, state } = consultation;
+  const { proposals, state } = consultation;
+  const { original, policy } = consultation.plan;
+  // Links are decided for the folder as it will be, and a run that removes too much has its merges held.
+  const { plan } = proposals.length > 0 ? tryTogether(original, policy, proposals) : consultation;
   consultation.progress('Reading broken links');
-  const rehearsal = new Plan(plan.folder, plan.policy);
-  if (!(await decide(consultation, rehearsal, isNew))) return;
+  const rehearsal = new Plan(plan.folder, policy);
+  const ask = (asNew: typeof isNew): Promise<boolean> =>
+    decide(consultation, rehearsal.folder, withMovesOf(plan, state), asNew);
+  if (!(await ask(isNew))) return;
   for (const repair of repairLinks(rehearsal.folder, withMovesOf(plan, state), true).filter(isFixable))
     rehearsal.offer(repair);
-  if (rehearsal.applied.length === 0 || (await decide(consultation, rehearsal, () => false)))
-    consultation.finished.add('linking');
+  if (rehearsal.applied.length === 0 || (await ask(() => false))) consultation.finished.add('linking');
 }
 
 /** True when every link got its verdict. */
 async function decide(
-  { plan, state, model, problems }: Consultation,
-  { folder }: Plan,
+  { state, model, problems }: Consultation,
+  folder: Folder,
+  knowledge: LinkKnowledge,
   isNew: (note: Note) => boolean,
 ): Promise<boolean> {
-  const { verdicts, complete, failure } = await relink(folder, withMovesOf(plan, state), isNew, model);
+  const { verdicts, complete, failure } = await relink(folder, knowledge, isNew, model);
   state.linkVerdicts = [
     ...new Map([...state.linkVerdicts, ...verdicts].map((verdict) => [verdict.key, verdict])).values(),
   ];

@@ -1,9 +1,13 @@
+import { join } from 'node:path';
+import { z } from 'zod';
 import { Folder } from '../memory/folder.ts';
 import { Note } from '../memory/note.ts';
 import { redact } from '../model/redact.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Problem } from '../problem.ts';
 import { readFolder } from '../store/read-folder.ts';
+import { Slot } from '../store/slot.ts';
+import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 import { chunks } from '../text/lists.ts';
 import { listTranscripts } from '../transcripts/pin.ts';
@@ -42,4 +46,38 @@ export function pinnedFolder({ notes, unread }: Pin): Folder {
     notes.map(({ path, text }) => new Note(path, text)),
     unread,
   );
+}
+
+const waitingOutline = z.object({
+  lastRun: z.int(),
+  pin: z.object({ notes: z.array(z.object({ text: z.string() })) }),
+});
+
+/** The pin of a dream that waits for a batch. New bytes wait their turn, or the requests would change under it. */
+export class WaitingPin {
+  readonly #slot: Slot<{ lastRun: number; pin: Pin }>;
+  readonly #lastRun: number;
+
+  constructor(store: Store, lastRun: number) {
+    this.#slot = new Slot(join(store.dir, 'pin.json'), waitingOutline);
+    this.#lastRun = lastRun;
+  }
+
+  get wasFull(): boolean {
+    return this.#slot.read()?.pin.full ?? false;
+  }
+
+  /** A run in between, such as an undo, has moved the state on from it. */
+  resumable(full = false): Pin | undefined {
+    const stored = this.#slot.read();
+    return stored?.lastRun === this.#lastRun && (stored.pin.full || !full) ? stored.pin : undefined;
+  }
+
+  keep(pin: Pin): void {
+    this.#slot.write({ lastRun: this.#lastRun, pin });
+  }
+
+  clear(): void {
+    this.#slot.clear();
+  }
 }

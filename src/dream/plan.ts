@@ -36,6 +36,7 @@ export type Fate = 'applied' | 'held' | 'refused' | 'stale';
 
 /** The changes of a run, tried one after another on a copy of the folder. Nothing is written here. */
 export class Plan {
+  readonly original: Folder;
   readonly folder: Folder;
   readonly policy: Policy;
   readonly applied: Step[] = [];
@@ -44,6 +45,7 @@ export class Plan {
   readonly refused = new Set<string>();
 
   constructor(folder: Folder, policy: Policy) {
+    this.original = folder;
     this.folder = folder.copy();
     this.policy = policy;
   }

@@ -37,10 +37,7 @@ export async function settle(
     return note !== undefined && (note.role !== 'note' || shortDigest(note.text) === pinned.get(path));
   };
   const current = consultation.proposals.filter((proposal) => proposal.notes.every(isAsRead));
-  const { policy } = consultation.plan;
-  let tried = tryOn(folder, policy, current);
-  if (removesTooMuch(folder, tried)) tried = tryOn(folder, policy, current.map(heldIfShorter));
-  const { plan, outcomes } = tried;
+  const { plan, outcomes } = tryTogether(folder, consultation.plan.policy, current);
 
   for (const proposal of consultation.proposals.filter((each) => !current.includes(each))) requeue(state, proposal);
   for (const { proposal, fate } of outcomes) {
@@ -53,6 +50,12 @@ export async function settle(
   const proposals = new Map(outcomes.map(({ proposal }) => [identity(proposal.finding), proposal]));
   state.held = await heldIn(plan, proposals, state.held);
   return { plan, state, newlyHeld: state.held.filter(({ change }) => !earlier.has(change.id)) };
+}
+
+/** Proposals that are each allowed may remove too much between them. */
+export function tryTogether(folder: Folder, policy: Policy, proposals: OpenProposal[]): ReturnType<typeof tryOn> {
+  const tried = tryOn(folder, policy, proposals);
+  return removesTooMuch(folder, tried) ? tryOn(folder, policy, proposals.map(heldIfShorter)) : tried;
 }
 
 function tryOn(folder: Folder, policy: Policy, proposals: OpenProposal[]) {

@@ -1,13 +1,15 @@
-import { dreamCap } from '../model/budget.ts';
+import { atBatchPrice, type Batches, BatchGatherer } from '../model/batch.ts';
 import type { ReplyStore } from '../model/model.ts';
-import { addTokens, NO_TOKENS, tariffFor } from '../model/prices.ts';
+import { addTokens, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
 import type { Reply } from '../model/reply.ts';
 import type { Request } from '../model/request.ts';
 import { Sender } from '../model/sender.ts';
 import { Collector, NoSource, type ReplySource } from '../model/source.ts';
 import type { Transport } from '../model/transport.ts';
 import type { Spend } from '../store/runs.ts';
+import type { Spending } from '../store/spending.ts';
 import type { Store } from '../store/store.ts';
+import { capFor, type Limits } from './caps.ts';
 import type { Settings } from './settings.ts';
 
 /** How a dream gets the replies that are not stored yet. */
@@ -16,7 +18,10 @@ export type Supply =
   | { kind: 'offline' }
   /** There is no model. It goes as far as the stored replies take it. */
   | { kind: 'none' }
-  | { kind: 'live'; transport: Transport }
+  /** With `batches`, it cancels a batch that an earlier dream waits for. */
+  | { kind: 'live'; transport: Transport; batches?: Batches }
+  /** It sends its requests as a batch, and the next dream goes on where it stopped. */
+  | { kind: 'batch'; batches: Batches }
   /** It hands over its requests, and changes nothing while there are any. */
   | { kind: 'export'; onRequest: (request: Request) => void };
 
@@ -27,23 +32,29 @@ export function noSpend(): Spend {
   return { requests: 0, replayed: 0, tokens: NO_TOKENS, cost: 0 };
 }
 
-/** `spend` is kept up to date as requests are paid. */
-export function sourceFor(supply: Supply, store: Store, settings: Settings, spend: Spend): ReplySource {
+export function pay(spend: Spend, tokens: Tokens, cost: number, log: Spending | undefined): void {
+  log?.add(tokens, cost);
+  Object.assign(spend, {
+    requests: spend.requests + 1,
+    tokens: addTokens(spend.tokens, tokens),
+    cost: spend.cost + cost,
+  });
+}
+
+/** `spend` is what the dream has paid already, and is kept up to date. */
+export function sourceFor(
+  supply: Supply,
+  store: Store,
+  settings: Settings,
+  spend: Spend,
+  limits?: Limits,
+): ReplySource {
   if (supply.kind === 'export') return new Collector(supply.onRequest);
-  if (supply.kind !== 'live') return new NoSource({ kind: 'no-model', message: NO_MODEL });
-  return new Sender(
-    supply.transport,
-    tariffFor(settings.model, settings.price),
-    dreamCap(settings.maxCost),
-    (tokens, cost) => {
-      store.spending.add(tokens, cost);
-      Object.assign(spend, {
-        requests: spend.requests + 1,
-        tokens: addTokens(spend.tokens, tokens),
-        cost: spend.cost + cost,
-      });
-    },
-  );
+  if (supply.kind === 'offline' || supply.kind === 'none') return new NoSource({ kind: 'no-model', message: NO_MODEL });
+  const tariff = tariffFor(settings.model, settings.price);
+  const cap = capFor(store, settings.maxCost, spend.cost, limits);
+  if (supply.kind === 'batch') return new BatchGatherer(atBatchPrice(tariff), cap);
+  return new Sender(supply.transport, tariff, cap, (tokens, cost) => pay(spend, tokens, cost, store.spending));
 }
 
 /** Stored replies, and those given in files. A given reply is stored once a request turns out to want it. */

@@ -7,7 +7,10 @@ export interface Halt {
   kind: 'no-model' | 'cost-cap' | 'refused' | 'busy' | 'unavailable' | 'interrupted';
   /** The cause and the next step. */
   message: string;
+  /** It will pass by itself after about this long. */
   retryAfterMs?: number;
+  /** Of a cap: the USD that the next request must be able to hold. */
+  needs?: number;
 }
 
 /** `tokens`, beside a halt: what a request that broke off may have cost. */

@@ -26,6 +26,8 @@ export interface ManualRun extends RunBase {
 export interface DreamRun extends RunBase {
   kind: 'dream';
   dryRun: boolean;
+  /** The sweep or `run --all` that it belonged to, by its date. */
+  night?: string;
   /** Nothing was left undone that another run, or a person, could do. */
   complete: boolean;
   halt?: Halt;

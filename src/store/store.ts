@@ -3,15 +3,21 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { digest } from '../text/digest.ts';
+import { Allowance } from './allowance.ts';
+import { type Attempt, attemptOutline } from './attempt.ts';
 import { type Commit, commit, needsRecovery, recover, type Site } from './commit.ts';
 import { type Lock, withLock } from './lock.ts';
+import { type Pending, pendingOutline } from './pending.ts';
 import { readRecord } from './records.ts';
 import { StoredReplies } from './replies.ts';
 import { type Run, runOutline, type UndoRecord, undoOutline } from './runs.ts';
+import { Slot } from './slot.ts';
 import { Spending } from './spending.ts';
 import { emptyState, type State, stateOutline } from './state.ts';
 
 export const STATE_FILE = 'state.json';
+/** In the state root. */
+export const FLEET_ALLOWANCE = 'allowance.json';
 export const runFile = (id: number): string => `runs/${id}.json`;
 export const undoFile = (id: number): string => `undo/${id}.json`;
 
@@ -28,6 +34,10 @@ export class Store implements Site {
   readonly dir: string;
   readonly replies: StoredReplies;
   readonly spending: Spending;
+  readonly ownAllowance: Allowance;
+  readonly fleetAllowance: Allowance;
+  readonly pending: Slot<Pending>;
+  readonly #attempt: Slot<Attempt>;
   #session?: Lock;
 
   /** `memory` is a real path. */
@@ -40,6 +50,10 @@ export class Store implements Site {
     this.dir = resolve(stateRoot, `${label}-${digest(memory).slice(0, 16)}`);
     this.replies = new StoredReplies(join(this.dir, 'replies'));
     this.spending = new Spending(join(this.dir, 'spend.jsonl'));
+    this.ownAllowance = new Allowance(join(this.dir, 'allowance.json'));
+    this.fleetAllowance = new Allowance(resolve(stateRoot, FLEET_ALLOWANCE));
+    this.pending = new Slot(join(this.dir, 'pending.json'), pendingOutline);
+    this.#attempt = new Slot(join(this.dir, 'attempt.json'), attemptOutline);
     if (this.dir.startsWith(memory + sep)) {
       throw new MemdreamError(
         `The state folder ${stateRoot} is inside the memory, where the agent would read it. Give another --state.`,
@@ -82,6 +96,15 @@ export class Store implements Site {
 
   undoRecord(id: number): UndoRecord | undefined {
     return readRecord(join(this.dir, undoFile(id)), undoOutline);
+  }
+
+  lastAttempt(): Attempt | undefined {
+    return this.#attempt.read();
+  }
+
+  /** A namespace whose state directory is gone stays without one. */
+  noteAttempt(attempt: Attempt): void {
+    if (existsSync(this.dir)) this.#attempt.write(attempt);
   }
 
   /** Finishes or rolls back a commit that a crash cut short. Every command does this first. */

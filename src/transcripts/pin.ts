@@ -19,7 +19,7 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
   const problems: Problem[] = [];
   const visit = (path: string): void => {
     const stats = statSync(path);
-    if (stats.isFile()) files.set(path, { path, size: stats.size });
+    if (stats.isFile()) files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs });
     if (!stats.isDirectory() || path === memoryFolder) return;
     for (const entry of readdirSync(path, { withFileTypes: true })) {
       const wanted = entry.isDirectory() || (entry.isFile() && LOG_FILE.test(entry.name));

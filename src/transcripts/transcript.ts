@@ -9,6 +9,8 @@ import { parseTime } from './time.ts';
 export interface PinnedFile {
   path: string;
   size: number;
+  /** Only to tell cheaply that something changed. It dates nothing. */
+  mtimeMs?: number;
 }
 
 export interface Transcript extends PinnedFile {

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { shippedFile } from '../../src/package.ts';
+import { batchRoutes } from './batch-routes.ts';
 
 export const API_KEY = 'test-key-for-the-loopback-server';
 
@@ -42,12 +43,20 @@ const UNSUPPORTED_KEYWORDS =
 /**
  * A loopback server that speaks the Messages API, until the test ends. `answer(request)` gives each reply's data,
  * or a fault. `requests` lists those that reached it, retries included; `refused` has the reasons for the others.
+ * Batched requests are not in `requests` but in `batches`: see `batchRoutes`.
  */
 export async function modelServer(answer) {
   const requests = [];
   const refused = [];
   const cached = new Set();
   const crashes = [];
+
+  const resultOf = async (request) => {
+    const fault = faultOf(await answer(request));
+    if (fault.status) return { type: 'errored', error: errorBody(fault.status, fault.message) };
+    return { type: 'succeeded', message: toMessage(request.params, fault) };
+  };
+  const { batches, handle } = batchRoutes({ describe: describeRequest, resultOf, objectionTo });
 
   async function messages(params, response) {
     const request = describeRequest(params);
@@ -68,6 +77,10 @@ export async function modelServer(answer) {
       sendError(response, { status, message });
     };
     if (incoming.headers.authorization !== `Bearer ${API_KEY}`) return refuse(401, 'invalid API key');
+    const batched = await handle(incoming);
+    if (batched?.status) return sendError(response, batched);
+    if (batched?.lines) return response.end(batched.lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    if (batched) return sendJson(response, 200, batched.body);
     if (`${incoming.method} ${incoming.url}` !== 'POST /v1/messages') return refuse(404, 'no such route');
     const params = await json(incoming);
     const objection = objectionTo(params);
@@ -87,7 +100,7 @@ export async function modelServer(answer) {
     if (crashes.length > 0) throw crashes[0];
   });
   const url = `http://127.0.0.1:${server.address().port}`;
-  return { url, env: { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: url }, requests, refused };
+  return { url, env: { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: url }, requests, refused, batches };
 }
 
 /** What an answer function is given. */

@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { atBatchPrice, BatchError, type Batches, type BatchGatherer } from '../model/batch.ts';
+import { tariffFor } from '../model/prices.ts';
+import { redactData } from '../model/redact.ts';
+import type { Pending, SentBatch } from '../store/pending.ts';
+import type { Store } from '../store/store.ts';
+import { settleHold } from './caps.ts';
+import type { Settings } from './settings.ts';
+import { noSpend, pay } from './supply.ts';
+
+/** How long an on-demand dream gives a cancelled batch to hand over what it has finished. */
+const CANCEL_WAIT_MS = 20_000;
+const CANCEL_POLL_MS = 500;
+
+/** A namespace's batches, from the intent to send one until it is paid for. Each step is stored before the next. */
+export class BatchAccount {
+  readonly pending: Pending;
+  readonly #store: Store;
+  readonly #api: Batches;
+
+  constructor(store: Store, api: Batches) {
+    this.pending = store.pending.read() ?? { batches: [], spend: noSpend(), fruitless: 0 };
+    this.#store = store;
+    this.#api = api;
+  }
+
+  get isWaiting(): boolean {
+    return this.pending.batches.some((batch) => !batch.abandoned);
+  }
+
+  async send(gatherer: BatchGatherer, { model, price }: Settings, day: string | undefined): Promise<void> {
+    const { requests, reserved } = gatherer;
+    const batch: SentBatch = {
+      sentAt: new Date().toISOString(),
+      requestIds: [...requests.keys()],
+      model,
+      price,
+      reserved,
+      day,
+    };
+    this.pending.batches.push(batch);
+    this.#save();
+    try {
+      batch.id = await this.#api.create([...requests.values()]);
+      this.#save();
+    } catch (error) {
+      if (error instanceof BatchError && error.turnedDown) await this.#close(batch, 0);
+      throw error;
+    }
+  }
+
+  /** Stores the replies of the batches that have ended. */
+  async collect(): Promise<void> {
+    for (const batch of [...this.pending.batches]) {
+      const id = batch.id ?? (await this.#find(batch));
+      if (id === null) await this.#close(batch, 0);
+      else if (id !== undefined && (await this.#api.hasEnded(id))) await this.#harvest(batch, id);
+    }
+  }
+
+  /** Cancels what is under way, and keeps the replies that were finished. */
+  async abandon(): Promise<void> {
+    const running = this.pending.batches.filter((batch) => !batch.abandoned);
+    for (const batch of running) {
+      if (batch.id) await this.#api.cancel(batch.id);
+      batch.abandoned = true;
+      this.#save();
+    }
+    const deadline = performance.now() + CANCEL_WAIT_MS;
+    await this.collect();
+    while (running.some((batch) => batch.id && this.pending.batches.includes(batch)) && performance.now() < deadline) {
+      await sleep(CANCEL_POLL_MS);
+      await this.collect();
+    }
+  }
+
+  /** The dream is committed, with its spend. Only abandoned batches outlive it. */
+  finish(): void {
+    Object.assign(this.pending, { spend: noSpend(), fruitless: 0 });
+    if (this.pending.batches.length > 0) this.#save();
+    else this.#store.pending.clear();
+  }
+
+  /** A batch shows its requests only once it has ended. Undefined: too early to tell. Null: it was never created. */
+  async #find(batch: SentBatch): Promise<string | null | undefined> {
+    let certain = true;
+    for (const id of await this.#api.createdAround(batch.sentAt, batch.requestIds.length)) {
+      if (!(await this.#api.hasEnded(id))) certain = false;
+      else {
+        const ids: string[] = [];
+        for await (const result of this.#api.results(id)) ids.push(result.id);
+        if (ids.length > 0 && ids.every((each) => batch.requestIds.includes(each))) return id;
+      }
+    }
+    return certain ? null : undefined;
+  }
+
+  async #harvest(batch: SentBatch, batchId: string): Promise<void> {
+    const tariff = atBatchPrice(tariffFor(batch.model, batch.price));
+    const wanted = new Set(batch.requestIds);
+    const { spend } = this.pending;
+    const before = spend.cost;
+    for await (const { id, reply } of this.#api.results(batchId)) {
+      if (!reply || !wanted.delete(id)) continue;
+      const stored = this.#store.replies.get(id);
+      if (!stored) this.#store.replies.put(id, await redactData(reply));
+      // A harvest that a crash cut short has already logged the replies that it stored.
+      pay(spend, reply.tokens, tariff(reply.tokens), stored && !batch.abandoned ? undefined : this.#store.spending);
+    }
+    this.pending.fruitless =
+      wanted.size < batch.requestIds.length ? 0 : this.pending.fruitless + Number(!batch.abandoned);
+    await this.#close(batch, spend.cost - before);
+    // The service would keep the texts for a month. Failing to remove them costs nothing else.
+    await this.#api.remove(batchId).catch(() => {});
+  }
+
+  /** In this order a crash leaves money held, and never frees it twice. */
+  async #close(batch: SentBatch, cost: number): Promise<void> {
+    this.pending.batches = this.pending.batches.filter((other) => other !== batch);
+    this.#save();
+    await settleHold(this.#store, batch.day, batch.reserved, cost);
+  }
+
+  #save(): void {
+    this.#store.pending.write(this.pending);
+  }
+}

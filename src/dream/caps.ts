@@ -1,0 +1,42 @@
+import { allCaps, type Cap, dreamCap } from '../model/budget.ts';
+import type { Allowance } from '../store/allowance.ts';
+import type { Store } from '../store/store.ts';
+import { usd } from '../text/wording.ts';
+
+/** The caps that outlast a dream, in USD. */
+export interface Limits {
+  /** The date that the spend is booked to. A night keeps the date on which it began. */
+  day: string;
+  namespace: number;
+  fleet: number;
+}
+
+const HOLDS_SETTLE_MS = 60_000;
+
+export function capFor(store: Store, maxCost: number, alreadySpent: number, limits: Limits | undefined): Cap {
+  const dream = dreamCap(maxCost, alreadySpent);
+  if (!limits) return dream;
+  return allCaps([
+    dream,
+    sharedCap(store.ownAllowance, limits.day, limits.namespace, "This namespace's budget.day"),
+    sharedCap(store.fleetAllowance, limits.day, limits.fleet, "The fleet's budget.night"),
+  ]);
+}
+
+/** For a hold that an earlier process took. */
+export async function settleHold(store: Store, day: string | undefined, held: number, cost: number): Promise<void> {
+  if (day === undefined) return;
+  for (const allowance of [store.ownAllowance, store.fleetAllowance]) await allowance.settle(day, held, cost);
+}
+
+function sharedCap(allowance: Allowance, day: string, limit: number, name: string): Cap {
+  return async (worstCase) => {
+    const balance = await allowance.hold(day, worstCase, limit);
+    if (!balance) return { settle: (cost) => allowance.settle(day, worstCase, cost) };
+    const left = Math.max(0, limit - balance.spent - balance.held);
+    const message = `${name} of ${usd(limit)} has ${usd(left)} left for ${day}, and the next request could cost up to ${usd(worstCase)}. The work stays queued and goes first next time; raise that setting to go on now.`;
+    // Requests cost a fraction of what is held for them, so room comes back as those under way end.
+    const onlyHeld = balance.spent + worstCase <= limit;
+    return { kind: 'cost-cap', message, ...(onlyHeld && { retryAfterMs: HOLDS_SETTLE_MS, needs: worstCase }) };
+  };
+}

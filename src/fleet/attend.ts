@@ -1,0 +1,82 @@
+import type { ConfiguredNamespace } from '../config/config.ts';
+import { type DreamOptions, dream, type Outcome } from '../dream/dream.ts';
+import type { Settings } from '../dream/settings.ts';
+import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import type { Attempt } from '../store/attempt.ts';
+import { LockedError } from '../store/lock.ts';
+import { readFolder } from '../store/read-folder.ts';
+import type { Store } from '../store/store.ts';
+import { shortDigest } from '../text/digest.ts';
+import type { Fleet } from './fleet.ts';
+import { inputsOf } from './inputs.ts';
+
+export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'> {
+  /** Over the namespace's own. */
+  settings?: Partial<Settings>;
+}
+
+/** Dreams a configured namespace under the fleet's caps, and notes how it went for the next sweep. */
+export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, options: AttendOptions): Promise<Outcome> {
+  const store = fleet.store(namespace);
+  const day = options.night ?? fleet.day();
+  const limits = { day, namespace: namespace.settings.dayBudget, fleet: fleet.config.nightBudget };
+  const isReal = !options.dryRun && options.supply.kind !== 'export';
+  try {
+    const outcome = await dream(namespace, store, {
+      ...options,
+      settings: { ...namespace.settings, ...options.settings },
+      limits,
+    });
+    if (isReal) note(store, day, resultOf(namespace, store, outcome, options), outcome.served);
+    return outcome;
+  } catch (error) {
+    // Whoever holds the lock will say how it went.
+    if (isReal && !(error instanceof LockedError))
+      note(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
+    throw error;
+  }
+}
+
+type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerprint'>;
+
+function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome, { supply }: AttendOptions): Result {
+  const { run, halt, transcripts, workLeft } = outcome;
+  if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
+  // Listed first and read second, so that no edit can slip between the two unseen.
+  const { fingerprint } = inputsOf(namespace, transcripts);
+  const { ledger } = store.state();
+  const isAsLeft = readFolder(store.memory).folder.files.every(
+    (file) => ledger[file.path]?.hash === shortDigest(file.text),
+  );
+  const unasked =
+    supply.kind === 'offline' ? { kind: 'no-model' as const, message: 'It was dreamed offline.' } : undefined;
+  return {
+    result: workLeft ? 'unfinished' : 'done',
+    halt: halt ?? unasked,
+    problems: run.problems.length,
+    fingerprint: isAsLeft ? fingerprint : '',
+  };
+}
+
+function note(store: Store, day: string, result: Result, served: boolean): void {
+  const time = new Date().toISOString();
+  const last = store.lastAttempt();
+  const isDone = result.result === 'done';
+  if (isDone && last?.result === 'done' && last.fingerprint === result.fingerprint) return;
+  store.noteAttempt({
+    time,
+    day,
+    ...result,
+    doneAt: isDone ? time : last?.doneAt,
+    behindSince: isDone ? undefined : (last?.behindSince ?? time),
+    servedAt: served ? time : last?.servedAt,
+  });
+}
+
+/** For logs and Redis. The message of an error that we did not word could quote what was being read. */
+export function withoutText(error: unknown): string {
+  if (error instanceof MemdreamError || errorCode(error)?.match(/^E[A-Z]+$/)) return errorMessage(error);
+  const place =
+    error instanceof Error ? /^\s+at (.*)$/m.exec(error.stack?.replace(error.message, '') ?? '')?.[1] : undefined;
+  return `A bug in memdream (${error instanceof Error ? error.name : 'unknown error'}${place ? ` at ${place}` : ''}). Run this namespace by hand to see all of it.`;
+}

@@ -1,0 +1,53 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ConfiguredNamespace } from '../config/config.ts';
+import type { Attempt } from '../store/attempt.ts';
+import { compareText } from '../text/lists.ts';
+import { withoutText } from './attend.ts';
+import type { Fleet } from './fleet.ts';
+import { inputsOf } from './inputs.ts';
+
+export interface Due {
+  /** In the order in which to dream them. */
+  due: ConfiguredNamespace[];
+  failed: { name: string; error: string }[];
+}
+
+const NAMESPACES_BETWEEN_YIELDS = 100;
+
+/**
+ * The namespaces with new bytes, changed notes or queued work. It opens no transcript and no note.
+ * Those that were cut off go first, and of those the longest unserved, so that none starves.
+ */
+export async function dueNamespaces(
+  fleet: Fleet,
+  namespaces: ConfiguredNamespace[],
+  hasModel: (namespace: ConfiguredNamespace) => boolean,
+  now: Date = new Date(),
+): Promise<Due> {
+  const due: { namespace: ConfiguredNamespace; rank: string }[] = [];
+  const failed: Due['failed'] = [];
+  const day = fleet.day(now);
+  for (const [i, namespace] of namespaces.entries()) {
+    if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
+    try {
+      const last = fleet.store(namespace).lastAttempt();
+      const { fingerprint, changedMs } = inputsOf(namespace);
+      const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;
+      const isDue = last?.result === 'waiting' || (isQuiet && hasWork(last, fingerprint, day, hasModel(namespace)));
+      if (isDue) due.push({ namespace, rank: `${last?.behindSince ? 0 : 1} ${last?.servedAt ?? ''}` });
+    } catch (error) {
+      failed.push({ name: namespace.name, error: withoutText(error) });
+    }
+  }
+  return { due: due.sort((a, b) => compareText(a.rank, b.rank)).map(({ namespace }) => namespace), failed };
+}
+
+/** Under a frequent cron, what failed or met a cap waits for the next day, unless its files change. */
+function hasWork(last: Attempt | undefined, fingerprint: string, day: string, hasModel: boolean): boolean {
+  if (last?.result === 'failed') return last.day !== day;
+  if (last?.fingerprint !== fingerprint) return true;
+  if (last.result === 'done') return false;
+  if (last.halt?.kind === 'no-model') return hasModel;
+  const passes = last.halt !== undefined && (last.halt.kind !== 'cost-cap' || last.halt.retryAfterMs !== undefined);
+  return passes || last.day !== day;
+}

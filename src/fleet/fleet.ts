@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import type { Config } from '../config/config.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { Allowance } from '../store/allowance.ts';
+import { defaultStateRoot, FLEET_ALLOWANCE, Store } from '../store/store.ts';
+
+/** The namespaces of one config, and the state that they share. */
+export class Fleet {
+  readonly config: Config;
+  readonly stateRoot: string;
+  /** What all namespaces together have spent, by day. */
+  readonly allowance: Allowance;
+
+  constructor(config: Config, stateRoot: string | undefined = config.stateRoot) {
+    this.config = config;
+    this.stateRoot = resolve(stateRoot ?? defaultStateRoot());
+    this.allowance = new Allowance(resolve(this.stateRoot, FLEET_ALLOWANCE));
+  }
+
+  store(namespace: Namespace): Store {
+    return new Store(namespace.memory, this.stateRoot);
+  }
+
+  /** The date in the schedule's time zone. It names a night, and the day that spend is booked to. */
+  day(time: Date = new Date()): string {
+    return time.toLocaleDateString('sv-SE', { timeZone: this.config.schedule.tz });
+  }
+}

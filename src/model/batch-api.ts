@@ -1,0 +1,77 @@
+import { APIError } from '@anthropic-ai/sdk';
+import type { MessageBatchResult } from '@anthropic-ai/sdk/resources/messages/batches';
+import { type ApiAccess, createClient, toHalt } from './api.ts';
+import { BatchError, type Batches } from './batch.ts';
+import { NO_TOKENS } from './prices.ts';
+import { messageSchema, type Reply, toReply } from './reply.ts';
+
+const CALL = { timeout: 120_000 };
+/** Covers a slow upload, and a clock that differs from the service's. */
+const AROUND_MS = 15 * 60_000;
+
+export function batchApi(access: ApiAccess): Batches {
+  const { batches } = createClient(access).messages;
+  const failure = (error: unknown): BatchError => {
+    const status = error instanceof APIError ? error.status : undefined;
+    return new BatchError(toHalt(error, access), status !== undefined && (status < 500 || status === 529));
+  };
+  const fail = (error: unknown): never => {
+    throw failure(error);
+  };
+  const unless =
+    (...statuses: number[]) =>
+    (error: unknown): undefined =>
+      error instanceof APIError && statuses.includes(error.status) ? undefined : fail(error);
+
+  return {
+    async create(requests) {
+      const body = { requests: requests.map(({ id, params }) => ({ custom_id: id, params })) };
+      // The call has no idempotency key, so a retry could be billed twice.
+      return (await batches.create(body, { ...CALL, maxRetries: 0 }).catch(fail)).id;
+    },
+
+    async hasEnded(id) {
+      const batch = await batches.retrieve(id, {}, CALL).catch(unless(404));
+      return batch === undefined || batch.processing_status === 'ended';
+    },
+
+    async *results(id) {
+      const lines = await batches.results(id, {}, CALL).catch(unless(404));
+      try {
+        for await (const line of lines ?? []) yield { id: line.custom_id, reply: replyIn(line.result) };
+      } catch (error) {
+        fail(error);
+      }
+    },
+
+    async createdAround(time, size) {
+      const ids: string[] = [];
+      try {
+        for await (const batch of batches.list({ limit: 1000 }, CALL)) {
+          const later = Date.parse(batch.created_at) - Date.parse(time);
+          if (later < -AROUND_MS) break;
+          if (later <= AROUND_MS && Object.values(batch.request_counts).reduce((a, b) => a + b) === size)
+            ids.push(batch.id);
+        }
+      } catch (error) {
+        fail(error);
+      }
+      return ids;
+    },
+
+    async cancel(id) {
+      await batches.cancel(id, {}, CALL).catch(unless(400, 404, 409));
+    },
+
+    async remove(id) {
+      await batches.delete(id, {}, CALL).catch(unless(404));
+    },
+  };
+}
+
+/** A request that is too large would fail again, so it counts as an attempt, and its window is split. */
+function replyIn(result: MessageBatchResult): Reply | undefined {
+  if (result.type === 'succeeded') return toReply(messageSchema.parse(result.message));
+  const tooLarge = result.type === 'errored' && /too long|too large/i.test(result.error.error.message);
+  return tooLarge ? { tokens: NO_TOKENS, failure: 'the request was too large for the model' } : undefined;
+}

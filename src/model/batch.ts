@@ -1,0 +1,81 @@
+import type { Cap } from './budget.ts';
+import { type Tariff, worstCase } from './prices.ts';
+import type { Reply } from './reply.ts';
+import type { Request } from './request.ts';
+import type { ReplySource } from './source.ts';
+import type { Halt } from './transport.ts';
+
+/** The Message Batches API. Each call throws a `BatchError` when the service does not answer it. */
+export interface Batches {
+  create(requests: Request[]): Promise<string>;
+  /** A batch that the service no longer knows has ended, with no results. */
+  hasEnded(id: string): Promise<boolean>;
+  /** In no order. `reply` is absent when the request expired, was cancelled, or met a passing error. */
+  results(id: string): AsyncIterable<{ id: string; reply?: Reply }>;
+  /** The batches of this size that were created around that time. */
+  createdAround(time: string, size: number): Promise<string[]>;
+  cancel(id: string): Promise<void>;
+  remove(id: string): Promise<void>;
+}
+
+export class BatchError extends Error {
+  override readonly name: string = 'BatchError';
+  readonly halt: Halt;
+  /** The service said no. Otherwise the call may have taken effect. */
+  readonly turnedDown: boolean;
+
+  constructor(halt: Halt, turnedDown: boolean) {
+    super(halt.message);
+    this.halt = halt;
+    this.turnedDown = turnedDown;
+  }
+}
+
+export function atBatchPrice(tariff: Tariff): Tariff {
+  return (tokens) => tariff(tokens) / 2;
+}
+
+/** Well within the service's 100,000 requests and 256 MB, and little enough to hold in memory. */
+const FULL_BATCH = { requests: 10_000, chars: 30e6 };
+
+/** Gathers requests for one batch, each only once its worst case is held under the cap. */
+export class BatchGatherer implements ReplySource {
+  halt: Halt | undefined;
+  /** USD held for the requests. */
+  reserved = 0;
+  readonly requests = new Map<string, Request>();
+  readonly #tariff: Tariff;
+  readonly #cap: Cap;
+  readonly #capped = new Set<unknown>();
+  #chars = 0;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(tariff: Tariff, cap: Cap) {
+    this.#tariff = tariff;
+    this.#cap = cap;
+  }
+
+  get deferred(): boolean {
+    return this.requests.size > 0;
+  }
+
+  async get(request: Request): Promise<undefined> {
+    this.#turn = this.#turn.then(() => this.#take(request));
+    await this.#turn;
+  }
+
+  async #take(request: Request): Promise<void> {
+    const isFull = this.requests.size === FULL_BATCH.requests || this.#chars > FULL_BATCH.chars;
+    if (isFull || this.requests.has(request.id) || this.#capped.has(request.params.system)) return;
+    const cost = this.#tariff(worstCase(request));
+    const hold = await this.#cap(cost);
+    if ('kind' in hold) {
+      this.halt ??= hold;
+      this.#capped.add(request.params.system);
+      return;
+    }
+    this.reserved += cost;
+    this.#chars += JSON.stringify(request.params).length;
+    this.requests.set(request.id, request);
+  }
+}

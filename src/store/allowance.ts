@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { withLock } from './lock.ts';
+import { Slot } from './slot.ts';
+
+export interface Balance {
+  spent: number;
+  /** For requests under way, at their worst case. A hold whose worker was killed stays: it may have been billed. */
+  held: number;
+}
+
+const KEPT_DAYS = 35;
+const outline = z.object({ days: z.record(z.string(), z.object({ spent: z.number(), held: z.number() })) });
+
+/** USD by day, in a file that any number of processes share. It is not in Redis, which may be lost. */
+export class Allowance {
+  readonly #path: string;
+  readonly #slot: Slot<z.infer<typeof outline>>;
+
+  /** The file's folder must exist by the time that anything is held. */
+  constructor(path: string) {
+    this.#path = path;
+    this.#slot = new Slot(path, outline);
+  }
+
+  days(): Record<string, Balance> {
+    return this.#slot.read()?.days ?? {};
+  }
+
+  balance(day: string): Balance {
+    return this.days()[day] ?? { spent: 0, held: 0 };
+  }
+
+  /** Holds `amount` if that keeps the day within `limit`. Otherwise it returns the balance that is in the way. */
+  async hold(day: string, amount: number, limit: number): Promise<Balance | undefined> {
+    let inTheWay: Balance | undefined;
+    await this.#update(day, (balance) => {
+      if (balance.spent + balance.held + amount <= limit) return { ...balance, held: balance.held + amount };
+      inTheWay = balance;
+      return undefined;
+    });
+    return inTheWay;
+  }
+
+  settle(day: string, held: number, cost: number): Promise<void> {
+    const rounded = (amount: number): number => Math.max(0, Math.round(amount * 1e9) / 1e9);
+    return this.#update(day, (balance) => ({
+      spent: rounded(balance.spent + cost),
+      held: rounded(balance.held - held),
+    }));
+  }
+
+  #update(day: string, change: (balance: Balance) => Balance | undefined): Promise<void> {
+    return withLock(
+      `${this.#path}.lock`,
+      async (lock) => {
+        const days = this.days();
+        const balance = change(days[day] ?? { spent: 0, held: 0 });
+        if (!balance) return;
+        const kept = Object.entries({ ...days, [day]: balance })
+          .sort(([a], [b]) => (a < b ? -1 : 1))
+          .slice(-KEPT_DAYS);
+        lock.assertHeld();
+        this.#slot.write({ days: Object.fromEntries(kept) });
+      },
+      { waitMs: 60_000 },
+    );
+  }
+}
