@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { expectAtRest } from './shop.ts';
 
 test('two facts that differ by a number both survive a model that calls them duplicates', async () => {
   const before = indexed({ 'first.md': 'Invoice 7781 is disputed.\n', 'second.md': 'Invoice 7782 is disputed.\n' });
@@ -16,4 +17,13 @@ test('of two identical notes one remains, with every inbound link', async () => 
   );
   await shop.dream({}, OFFLINE);
   expect(shop.notes()).toEqual(indexed({ 'tags.md': text, 'start.md': '[[tags]], [a](tags.md)\n' }));
+});
+
+test('links are decided for the notes that stay when a merge is held for removing too much', async () => {
+  const text = 'Deploys go out from the main branch, once the release manager has approved them.\n';
+  const notes = { 'a.md': 'Ash.\n', 'b.md': 'Birch.\n', 'c.md': 'Cedar.\n', 'start.md': 'See [[deploys#Rollback]].\n' };
+  const shop = tempNamespace(indexed({ ...notes, 'deploy.md': text, 'team/shipping.md': `# Rollback\n\n${text}` }));
+  const model = { duplicates: [{ notes: ['deploy.md', 'team/shipping.md'] }] };
+  expect((await shop.dream(model)).held).toMatchObject([{ reason: expect.stringContaining('quarter') }]);
+  await expectAtRest(shop, model);
 });
