@@ -74,7 +74,7 @@ function percentDecode(address: string): string {
 }
 
 export function encodeAddress(path: string): string {
-  const encoded = path.replace(/[\s%()<>#[\]\\`]/gu, (char) =>
+  const encoded = path.replace(/[\s\p{Cc}%()<>#[\]\\`]/gu, (char) =>
     Array.from(Buffer.from(char), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''),
   );
   return EXTERNAL.test(encoded) ? `./${encoded}` : encoded;

@@ -34,7 +34,7 @@ export function tariffFor(model: string, override?: Price): Tariff {
   if (!price) {
     const known = [...PRICES.keys()].join(', ');
     throw new MemdreamError(
-      `No price is known for the model ${model}, so no cost cap could hold. Use one of ${known}, or give its price.`,
+      `No price is known for the model ${model}, so no cost cap could hold. Use one of ${known}, or set its price in memdream.yaml.`,
     );
   }
   const longPromptFactor = (override ? undefined : PRICES.get(model)?.longPromptFactor) ?? 1;

@@ -19,7 +19,7 @@ export interface Question<T> {
   shared?: string;
   input: string;
   reply: z.ZodType<T>;
-  /** Thinking counts against it. */
+  /** At medium effort. Thinking counts against it. */
   maxTokens: number;
 }
 
@@ -28,6 +28,8 @@ export interface Request {
   id: string;
   params: MessageCreateParamsNonStreaming;
 }
+
+const ROOM_TO_THINK: Partial<Record<ModelChoice['effort'], number>> = { high: 2, xhigh: 4, max: 4 };
 
 const prompts = new Map<string, string>();
 
@@ -40,7 +42,7 @@ export function toRequest(question: Question<unknown>, { model, effort }: ModelC
 
   const params: MessageCreateParamsNonStreaming = {
     model,
-    max_tokens: question.maxTokens,
+    max_tokens: question.maxTokens * (ROOM_TO_THINK[effort] ?? 1),
     system,
     messages: [{ role: 'user', content }],
     output_config: { effort, format: { type: 'json_schema', schema: plainSchema(question.reply) } },

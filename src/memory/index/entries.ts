@@ -55,8 +55,9 @@ export function entryLine(entry: Entry): string {
 }
 
 export function newEntry(note: Note): string {
-  const title = asTitle(note.title ?? field(note.header, 'name') ?? stem(note.path));
-  const summary = asProse(note.summary);
+  const printable = (text: string): string => text.replace(/[^\P{Cc}\s]/gu, '');
+  const title = asTitle(printable(note.title ?? field(note.header, 'name') ?? stem(note.path)));
+  const summary = asProse(printable(note.summary));
   const hook = summary.length > LONGEST_NEW_HOOK || !note.description ? shortHook(summary) : summary;
   return `- [${title}](${encodeAddress(note.path)})${hook && ` — ${hook}`}`;
 }
