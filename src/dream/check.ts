@@ -1,3 +1,5 @@
+import { isFixable } from '../passes/finding.ts';
+import { repairLinks } from '../passes/links.ts';
 import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
@@ -6,23 +8,21 @@ import { structuralFindings } from './structure.ts';
 export interface CheckResult {
   notes: number;
   findings: { rule: string; note: string; line: number; message: string }[];
+  /** A dream with no model would repair some of them. */
+  repairable: boolean;
 }
 
 /** What is wrong with a memory, as far as code can tell without the transcripts. It asks no model. */
 export async function check(store: Store): Promise<CheckResult> {
   await store.recover();
   const { folder, problems } = readFolder(store.memory);
-  const findings = [
-    ...problems.map(({ rule, file, line = 1, message }) => ({ rule, note: file, line, message })),
-    ...structuralFindings(folder, store.state()).map(({ rule, note, line, message }) => ({
-      rule,
-      note,
-      line,
-      message,
-    })),
-  ];
-  return {
-    notes: folder.notes.length,
-    findings: findings.sort((a, b) => compareText(a.note, b.note) || a.line - b.line),
-  };
+  const state = store.state();
+  const structural = structuralFindings(folder, state);
+  const findings = [...problems.map((problem) => ({ ...problem, note: problem.file })), ...structural]
+    .map(({ rule, note, line = 1, message }) => ({ rule, note, line, message }))
+    .sort((a, b) => compareText(a.note, b.note) || a.line - b.line);
+  const repairable =
+    structural.some((finding) => isFixable(finding) || !['broken-link', 'duplicate'].includes(finding.rule)) ||
+    (structural.length > 0 && repairLinks(folder, state, false).length > 0);
+  return { notes: folder.notes.length, findings, repairable };
 }

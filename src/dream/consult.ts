@@ -1,21 +1,18 @@
 import type { Folder } from '../memory/folder.ts';
 import type { Note } from '../memory/note.ts';
-import { type Fixable, isFixable } from '../passes/finding.ts';
-import { identicalNotes } from '../passes/identical.ts';
+import type { Fixable } from '../passes/finding.ts';
 import { type Suspect, subjectPath } from '../passes/suspect.ts';
-import { REDACTED } from '../text/redaction-mark.ts';
 import { type Consultation, requeue } from './consultation.ts';
 import { judgeQueued } from './judging.ts';
 import { decideLinks } from './linking.ts';
 import { mergeDuplicates } from './merging.ts';
 import { screenUnread } from './screening.ts';
+import { repairCertainties } from './structure.ts';
 
-/** What needs no model comes first: one of two identical notes is enough to read, and held changes may be allowed now. */
+/** What needs no model comes first: the certain repairs, and held changes that may be allowed now. */
 export function prepare(consultation: Consultation): void {
   const { plan, state, edited } = consultation;
-  for (const finding of identicalNotes(plan.folder).filter(isFixable)) {
-    if (!plan.folder.get(finding.note)?.text.includes(REDACTED)) plan.offer(finding);
-  }
+  repairCertainties(plan, state);
   for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
     // Its spans may still be there, but it rests on a reading of the whole note.
     if (proposal.notes.some((path) => edited.has(path))) requeue(state, proposal);

@@ -6,15 +6,15 @@ import { repairLinks } from '../passes/links.ts';
 import { relink } from '../passes/relink.ts';
 import type { Consultation } from './consultation.ts';
 import { Plan } from './plan.ts';
-import { tryTogether } from './settle.ts';
 import { withMovesOf } from './structure.ts';
+import { tryTogether } from './trial.ts';
 
 /** A link that finds its note may then lack its heading. That is decided now, or the next dream would have to ask. */
 export async function decideLinks(consultation: Consultation, isNew: (note: Note) => boolean): Promise<void> {
   const { proposals, state } = consultation;
   const { original, policy } = consultation.plan;
   // Links are decided for the folder as it will be, and a run that removes too much has its merges held.
-  const { plan } = proposals.length > 0 ? tryTogether(original, policy, proposals) : consultation;
+  const { plan } = proposals.length > 0 ? tryTogether(original, consultation, proposals) : consultation;
   consultation.progress('Reading broken links');
   const rehearsal = new Plan(plan.folder, policy);
   const ask = (asNew: typeof isNew): Promise<boolean> =>

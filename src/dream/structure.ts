@@ -6,6 +6,7 @@ import { addEntries, reportUnreachable } from '../passes/index-entries.ts';
 import type { LinkKnowledge } from '../passes/link-repair.ts';
 import { repairLinks, reportLinks } from '../passes/links.ts';
 import { shortDigest } from '../text/digest.ts';
+import { REDACTED } from '../text/redaction-mark.ts';
 import type { Plan } from './plan.ts';
 
 /** One repair can call for another: a repaired link can make two notes identical, a new entry can overflow the index. */
@@ -19,6 +20,19 @@ export function structuralFindings(folder: Folder, knowledge: LinkKnowledge): Fi
     ...identicalNotes(folder),
     ...reportLinks(folder, knowledge),
   ];
+}
+
+/**
+ * The repairs that come before the model reads anything: one of two identical notes is enough, and a link to a renamed
+ * note would only draw suspicion. Two notes that differ in their secrets alone look identical once redacted.
+ */
+export function repairCertainties(plan: Plan, knowledge: LinkKnowledge): void {
+  for (const finding of identicalNotes(plan.folder).filter(isFixable)) {
+    if (!plan.folder.get(finding.note)?.text.includes(REDACTED)) plan.offer(finding);
+  }
+  for (const finding of repairLinks(plan.folder, { ...withMovesOf(plan, knowledge), linkVerdicts: [] }, true)) {
+    if (plan.policy.hold(finding) === undefined) plan.offer(finding);
+  }
 }
 
 /** Makes every repair that needs no model. `original` is the folder as it is on disk. */

@@ -21,7 +21,7 @@ export interface Survey {
   /** Notes that someone else has changed or removed since the last run. */
   edited: Set<string>;
   problems: Problem[];
-  /** Lines that were skipped. Running again would not help, so they leave no work undone. */
+  /** Lines that were skipped or read undated. Running again would not help, so they leave no work undone. */
   warnings: Problem[];
 }
 
@@ -74,8 +74,8 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
     unread,
     state,
     edited: editedSince(stored, pin, folder),
-    problems: [...pin.problems, ...problems],
-    warnings,
+    problems: [...pin.problems, ...problems.filter(({ rule }) => rule !== 'unclear-time')],
+    warnings: [...warnings, ...problems.filter(({ rule }) => rule === 'unclear-time')],
   };
 }
 

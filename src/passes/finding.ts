@@ -10,6 +10,8 @@ export interface Finding {
   line: number;
   message: string;
   evidence: Quote[];
+  /** Of a contradiction: since when a reader was misled. Empty: for as long as the note has been there. */
+  wrongSince?: string | undefined;
   /** Without one, the finding is only reported. */
   fix?: Fix;
 }

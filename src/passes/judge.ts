@@ -19,6 +19,7 @@ const change = z.object({
   summary: copiedText,
   evidence: z.array(z.object({ quote: copiedText, turn: z.int() })),
   edits: z.array(z.object({ old: copiedText, new: copiedText, part: z.enum(PARTS) })),
+  wasTrue: z.boolean(),
   about: z.enum(['person', 'world']),
   basis: z.enum(['stated', 'implied']),
 });
@@ -64,7 +65,7 @@ export async function judge(hearing: Hearing, model: Model): Promise<Answer<Judg
   const doubt = (retry?.kind === 'answered' ? retry.value.doubt : null) || answer.value.doubt;
   const value: Judgement = {
     findings: withoutClashes([...first.filter((checked) => !complaint(checked)), ...second, ...faulted]).map(
-      ({ proposal, correction }) => toFinding(hearing, proposal.summary, correction),
+      ({ proposal, correction }) => toFinding(hearing, proposal, correction),
     ),
     doubt: doubt
       ? clip(oneLine(doubt), 400)
@@ -149,7 +150,11 @@ function renderRejected(checked: Checked): string {
   return element('rejected', escaped(JSON.stringify(checked.proposal)), { because: complaint(checked) });
 }
 
-function toFinding({ subject, suspects }: Hearing, summary: string, correction: Correction): Fixable {
+function toFinding(
+  { subject, suspects, datesOf }: Hearing,
+  { summary, wasTrue }: z.infer<typeof change>,
+  correction: Correction,
+): Fixable {
   const { edits, evidence, level, hold, oldLines } = correction;
   const { file, body } = subject;
   const offsets = edits.filter((edit) => edit.path === file.path).map((edit) => edit.at);
@@ -162,6 +167,7 @@ function toFinding({ subject, suspects }: Hearing, summary: string, correction: 
     line,
     message: clip(oneLine(summary), 300),
     evidence,
+    wrongSince: wasTrue ? earliest(evidence.map((quote) => quote.time)) : (latest(datesOf(oldLines)) ?? ''),
     fix: { edits, level, hold, keys },
   };
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { paragraphs, safe, type View } from './terminal.ts';
 
-export function checkText({ notes, findings }: CheckResult, { paint, target }: View): string {
+export function checkText({ notes, findings, repairable }: CheckResult, { paint, target }: View): string {
   const files = Array.from(
     groupBy(findings, (finding) => finding.note),
     ([note, group]) => [
@@ -19,7 +19,9 @@ export function checkText({ notes, findings }: CheckResult, { paint, target }: V
       ? [paint.bold(`No findings in ${scope}.`), `To check the facts against the transcripts: memdream run ${target}`]
       : [
           paint.bold(`${count(findings.length, 'finding')} in ${scope}.`),
-          `To repair what needs no model, at no cost: memdream run ${target} --offline`,
+          repairable
+            ? `To repair what needs no model, at no cost: memdream run ${target} --offline`
+            : 'Code cannot repair these by itself.',
         ];
   return paragraphs(...files, summary);
 }

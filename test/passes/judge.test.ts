@@ -19,6 +19,7 @@ const change = (edits, quote = SAID) => ({
   summary: 'It changed.',
   evidence: [{ quote, turn: 1 }],
   edits,
+  wasTrue: true,
   about: 'world',
   basis: 'stated',
 });

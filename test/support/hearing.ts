@@ -31,6 +31,7 @@ export function correct(note, turns, edits, { writtenAt, id = 'note.md', ...prop
     subjectsOf(folder).find((subject) => subject.id === id),
     shown,
     {
+      wasTrue: true,
       about: 'world',
       basis: 'stated',
       evidence: shown.map(({ text }, i) => ({ quote: text, turn: i + 1 })),

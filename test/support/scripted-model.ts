@@ -123,7 +123,7 @@ function idsIn(text) {
   return [...new Set(Array.from(named, ([, id, path]) => id ?? path))];
 }
 
-function toChange(text, { quote, cites, edits, basis = 'stated', about = 'world', summary }) {
+function toChange(text, { quote, cites, edits, basis = 'stated', about = 'world', wasTrue = true, summary }) {
   const evidence = [quote].flat().flatMap((words) => {
     const turn = turnWith(text, words);
     return turn ? { quote: cites ?? words, turn } : [];
@@ -132,6 +132,7 @@ function toChange(text, { quote, cites, edits, basis = 'stated', about = 'world'
     summary: summary ?? `Now: ${edits[0].new}`,
     evidence,
     edits: edits.map((edit) => ({ part: 'body', ...edit })),
+    wasTrue,
     about,
     basis,
   };

@@ -1,0 +1,66 @@
+import type { Edit } from '../memory/edits.ts';
+import type { Folder } from '../memory/folder.ts';
+import { subjectsOf } from '../memory/subjects.ts';
+import type { Fixable } from '../passes/finding.ts';
+import type { Consultation, OpenProposal } from './consultation.ts';
+import { type Fate, Plan } from './plan.ts';
+import { repairCertainties } from './structure.ts';
+
+interface Trial {
+  plan: Plan;
+  outcomes: { proposal: OpenProposal; fate: Fate }[];
+}
+
+const MOST_REMOVED = 0.25;
+/** In a folder this small, one honest correction or merge can be a quarter of the text. */
+const FEW_SUBJECTS = 5;
+
+/** Tries the model's proposals on a folder. Each may be allowed, and yet they remove too much between them. */
+export function tryTogether(
+  folder: Folder,
+  { plan: { policy }, state }: Consultation,
+  proposals: OpenProposal[],
+): Trial {
+  const attempt = (list: OpenProposal[]): Trial => {
+    const plan = new Plan(folder, policy);
+    if (list.length > 0) repairCertainties(plan, state);
+    const outcomes = list.map((proposal) => {
+      const rebuilt = proposal.rebuild ? proposal.rebuild(plan.folder) : proposal.finding;
+      return { proposal, fate: rebuilt ? plan.offer(withHold(rebuilt, proposal.finding.fix.hold)) : 'stale' };
+    });
+    return { plan, outcomes };
+  };
+  const trial = attempt(proposals);
+  return removesTooMuch(folder, trial) ? attempt(proposals.map(heldIfShorter)) : trial;
+}
+
+function withHold(finding: Fixable, hold: string | undefined): Fixable {
+  return { ...finding, fix: { ...finding.fix, hold } };
+}
+
+function growth(edit: Edit): number {
+  if (edit.op === 'replace') return edit.new.length - edit.old.length;
+  return edit.op === 'create' ? edit.text.length : -edit.text.length;
+}
+
+function removedBy({ fix }: Fixable): number {
+  const removed = fix.edits.reduce((sum, edit) => sum - growth(edit), 0);
+  return Math.max(0, removed);
+}
+
+function removesTooMuch(folder: Folder, { outcomes }: Trial): boolean {
+  const removed = outcomes.reduce(
+    (sum, { proposal, fate }) => sum + (fate === 'applied' ? removedBy(proposal.finding) : 0),
+    0,
+  );
+  if (removed === 0) return false;
+  const subjects = subjectsOf(folder);
+  const total = subjects.reduce((sum, { file, text }) => sum + (file.role === 'note' ? file.text : text).length, 0);
+  return subjects.length > FEW_SUBJECTS && removed > MOST_REMOVED * total;
+}
+
+function heldIfShorter(proposal: OpenProposal): OpenProposal {
+  const { finding } = proposal;
+  if (finding.fix.hold || removedBy(finding) === 0) return proposal;
+  return { ...proposal, finding: withHold(finding, "this run's changes would remove over a quarter of the memory") };
+}
