@@ -9,17 +9,18 @@ export function lazily(load: () => Promise<{ default: Action }>): (...args: unkn
   };
 }
 
-export const TARGET_HELP = "a memory folder (default: this project's Claude Code memory)";
+export const TARGET_HELP = "a configured namespace or a memory folder (default: this project's Claude Code memory)";
 
 export function withCommonFlags(command: Command): Command {
   return command
     .option('--json', 'print the result as JSON')
-    .option('--state <dir>', 'where memdream keeps its state', path);
+    .option('--state <dir>', 'where memdream keeps its state', path)
+    .option('--config <file>', 'the config (default: $MEMDREAM_CONFIG, else ./memdream.yaml)', path);
 }
 
 /** An unset shell variable gives an empty path, which must not mean the current folder. */
-function path(value: string): string {
-  if (value === '') throw new InvalidArgumentError('Name a folder, or leave the option out.');
+export function path(value: string): string {
+  if (value === '') throw new InvalidArgumentError('Give a path, or leave the option out.');
   return value;
 }
 

@@ -1,14 +1,25 @@
+import { existsSync } from 'node:fs';
+import { type Config, type ConfiguredNamespace, loadConfig } from '../config/config.ts';
+import { isFitName } from '../config/entries.ts';
+import { configPath, hasConfig } from '../config/locate.ts';
+import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { Fleet } from '../fleet/fleet.ts';
 import { findNamespace } from '../namespace/find.ts';
+import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
 import { Store } from '../store/store.ts';
 import { shellWord } from '../text/wording.ts';
 import { inform } from './output.ts';
 
-/** The flags that every command on a namespace takes. */
-export interface TargetFlags {
-  json?: boolean;
+interface FleetFlags {
+  config?: string;
   state?: string;
+}
+
+/** The flags that every command on a namespace takes. */
+export interface TargetFlags extends FleetFlags {
+  json?: boolean;
   transcripts?: string[];
 }
 
@@ -16,16 +27,58 @@ export interface Target {
   namespace: Namespace;
   store: Store;
   view: View;
+  configured?: { fleet: Fleet; namespace: ConfiguredNamespace };
 }
 
+export function openFleet(flags: FleetFlags): Fleet {
+  return new Fleet(loadConfig(flags.config), flags.state);
+}
+
+/** A configured name, else a folder, else the memory of the current project. */
 export function openTarget(target: string | undefined, flags: TargetFlags): Target {
-  const namespace = findNamespace(target, { transcripts: flags.transcripts, cwd: process.cwd(), env: process.env });
-  if (target === undefined) inform(`Memory: ${safe(shortPath(namespace.memory))}`);
-  const typed =
-    target === undefined
-      ? shortPath(namespace.memory).replace(/^(~\/)?(.*)/s, (_, home = '', rest) => home + shellWord(rest))
-      : shellWord(target);
-  const words = [typed, ...(flags.state ? ['--state', shellWord(flags.state)] : [])];
-  const view = { paint: paintFor(process.stdout, process.env), target: safe(words.join(' ')) };
-  return { namespace, store: new Store(namespace.memory, flags.state), view };
+  const [cwd, env] = [process.cwd(), process.env];
+  const fleet = hasConfig(flags.config, cwd, env) ? openFleet(flags) : undefined;
+  const named = fleet && byName(fleet.config, target);
+  const found = findNamespace(named?.memory ?? target, { transcripts: flags.transcripts, cwd, env });
+  if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
+  const view = viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags);
+  const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
+  if (!fleet || !own) return { namespace: found, store: new Store(found.memory, flags.state), view };
+
+  // A config that was merely found may have come with a clone. Its command runs only for one who clearly meant it.
+  const isMeant =
+    configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
+  const { via, ...withoutVia } = own.settings;
+  if (via && !isMeant)
+    inform(`The via command in memdream.yaml is not used here. To use it, add --config memdream.yaml.`);
+  const namespace = {
+    ...own,
+    transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,
+    settings: isMeant ? own.settings : withoutVia,
+  };
+  return { namespace, store: fleet.store(namespace), view, configured: { fleet, namespace } };
+}
+
+/** For output about one namespace. `word` is its name or folder, as it has to be typed. */
+export function viewOf(word: string, flags: FleetFlags): View {
+  const options = (['config', 'state'] as const).flatMap((name) =>
+    flags[name] ? [`--${name}`, shellWord(flags[name])] : [],
+  );
+  return { paint: paintFor(process.stdout, process.env), target: safe([word, ...options].join(' ')) };
+}
+
+function byName(config: Config, target: string | undefined): ConfiguredNamespace | undefined {
+  if (target === undefined || !isFitName(target)) return undefined;
+  return existsSync(target) ? lookUp(config, { name: target }) : namespaceNamed(config, target);
+}
+
+function typedWord(target: string): string {
+  return shellWord(target.startsWith('-') ? `./${target}` : target);
+}
+
+/** A bare word could be taken for a configured name. */
+function folderWord(memory: string): string {
+  const path = shortPath(memory);
+  if (path.startsWith('~/')) return `~/${shellWord(path.slice(2))}`;
+  return typedWord(isFitName(path) ? `./${path}` : path);
 }

@@ -1,0 +1,128 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errorCode, MemdreamError } from '../errors.ts';
+import { type ProjectFolder, projectFolders, transcriptsOfFolder } from '../namespace/claude-code.ts';
+import { findNamespace } from '../namespace/find.ts';
+import { transcriptsBeside } from '../namespace/folder.ts';
+import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { digest } from '../text/digest.ts';
+import { groupBy } from '../text/lists.ts';
+import type { Config, NamespaceSettings } from './config.ts';
+import { isFitName, NAME_RULE } from './entries.ts';
+import { fill, PathPattern } from './pattern.ts';
+
+/** A name and a memory folder that the config lays claim to. It is a namespace unless it is broken or has a rival. */
+export interface Claim {
+  name: string;
+  /** A real path, if the claim is sound. */
+  memory: string;
+  settings: NamespaceSettings;
+  error?: string;
+  /** Left until it is needed, as it may read folders. Throws if the claim is broken. */
+  transcripts: () => string[];
+}
+
+type Entry = Config['entries'][number];
+
+export function fixedClaim(config: Config, entry: Entry): Claim {
+  const { home, config: claudeFolder } = config.places;
+  const found = (): string[] =>
+    findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } }).transcripts;
+  return {
+    name: entry.name,
+    memory: realIfExists(entry.memory),
+    settings: entry.settings,
+    error: existsSync(entry.memory)
+      ? undefined
+      : `There is no folder at ${entry.memory}. Create it, or correct ${config.path}.`,
+    transcripts: () => entry.transcripts ?? unshared(found(), config, entry, (path) => path),
+  };
+}
+
+/** The namespaces of one pattern. */
+export class Tenants {
+  readonly entry: Entry;
+  readonly memory: PathPattern;
+  readonly #config: Config;
+  readonly #transcripts: PathPattern[] | undefined;
+
+  constructor(config: Config, entry: Entry) {
+    this.entry = entry;
+    this.memory = new PathPattern(entry.memory);
+    this.#config = config;
+    this.#transcripts = entry.transcripts?.map((path) => new PathPattern(path));
+  }
+
+  /** None while the tenant has no memory folder. */
+  claimsOf(id: string): Claim[] {
+    const name = fill(this.entry.name, id);
+    const claim = {
+      name,
+      memory: this.memory.pathOf(id),
+      settings: this.entry.settings,
+      transcripts: () => this.#transcriptsOf(id),
+    };
+    try {
+      const memory = ownPath(this.memory, id);
+      if (memory === undefined) return [];
+      if (isFitName(name) && !/^\.\.?$/.test(id)) return [{ ...claim, memory }];
+      return [{ ...claim, error: `The id in ${claim.memory} cannot be used. Rename the folder. ${NAME_RULE}` }];
+    } catch (error) {
+      if (!(error instanceof MemdreamError)) throw error;
+      return [{ ...claim, error: error.message }];
+    }
+  }
+
+  #transcriptsOf(id: string): string[] {
+    if (this.#transcripts) return this.#transcripts.map((pattern) => ownPath(pattern, id) ?? pattern.pathOf(id));
+    if (!this.memory.hasOwnParent) return [];
+    const memory = this.memory.pathOf(id);
+    const found = transcriptsBeside(memory).filter((path) => path !== memory);
+    return unshared(found, this.#config, this.entry, (path) => fill(path, id));
+  }
+}
+
+/** The real path, if it exists. A tenant may write its own folder, so no symlink may lead out of it. */
+function ownPath(pattern: PathPattern, id: string): string | undefined {
+  const path = pattern.pathOf(id);
+  let real: string;
+  try {
+    real = realpathSync.native(path);
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw new MemdreamError(`Could not open ${path} (${code}). Check its permissions and symlinks.`);
+  }
+  if (real === path || isWithin(real, pattern.rootOf(id))) return real;
+  throw new MemdreamError(
+    `${path} leads to ${real}, outside the tenant's own folder. Replace the symlink with a folder or a mount.`,
+  );
+}
+
+/** Of the transcripts found beside a memory, those that cannot be another entry's. */
+function unshared(found: string[], config: Config, entry: Entry, filled: (path: string) => string): string[] {
+  const others = config.entries.filter((other) => other !== entry);
+  if (others.some(({ memory }) => dirname(memory) === dirname(entry.memory))) return [];
+  const taken = others.flatMap(({ memory, transcripts = [] }) => [memory, ...transcripts]).map(filled);
+  return found.filter((path) => !taken.some((theirs) => isWithin(theirs, path)));
+}
+
+/** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
+export function claudeCodeClaims(places: Config['places'], settings: NamespaceSettings): Claim[] {
+  const projects = join(places.config, 'projects');
+  const home = new RegExp(`^(?:${places.home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`);
+  const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
+  let folders: ProjectFolder[] | undefined;
+  const transcriptsOf = (own: string): string[] => {
+    folders ??= projectFolders(projects);
+    return transcriptsOfFolder(own, folders);
+  };
+  return [...groupBy(owners, ({ name }) => name.replace(home, '') || 'home')].flatMap(([short, twins]) =>
+    twins.map(({ name }) => ({
+      name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
+      memory: realIfExists(join(projects, name, 'memory')),
+      settings,
+      transcripts: () => transcriptsOf(join(projects, name)),
+    })),
+  );
+}

@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
+import { errorMessage, MemdreamError } from '../errors.ts';
+import { tariffFor } from '../model/prices.ts';
+import { configFolder } from '../namespace/claude-code.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
+import { type Entry, entryFaults } from './entries.ts';
+import { type Fault, readConfigFile } from './file.ts';
+import { configPath } from './locate.ts';
+import { isOff, type Overrides } from './schema.ts';
+
+export interface Config {
+  path: string;
+  stateRoot: string | undefined;
+  schedule: { cron: string; tz: string; quietForMs: number };
+  /** USD for all namespaces together. */
+  nightBudget: number;
+  batches: boolean;
+  worker: { concurrency: number };
+  entries: (Entry & { settings: NamespaceSettings })[];
+  /** The settings of every Claude Code project, if they are namespaces. */
+  claudeCode: NamespaceSettings | undefined;
+  /** The home folder, and Claude Code's. */
+  places: { home: string; config: string };
+}
+
+export type NamespaceSettings = Settings & { dayBudget: number; via?: string };
+
+export interface ConfiguredNamespace extends Namespace {
+  settings: NamespaceSettings;
+}
+
+export const DEFAULTS = { cron: '0 3 * * *', dayBudget: 5, nightBudget: 20 } as const;
+
+/** Reads `typed`, else $MEMDREAM_CONFIG, else memdream.yaml in `cwd`. */
+export function loadConfig(
+  typed: string | undefined,
+  cwd: string = process.cwd(),
+  env: NodeJS.ProcessEnv = process.env,
+): Config {
+  const { path } = configPath(typed, cwd, env);
+  if (!existsSync(path)) {
+    throw new MemdreamError(
+      `There is no config at ${path}. Write one with memdream init, or name one with --config FILE.`,
+    );
+  }
+  const { content, refusal } = readConfigFile(path);
+  const home = homeOf(env);
+  const folder = realIfExists(dirname(path));
+  const absolute = (written: string): string => resolve(folder, expandHome(written, home));
+
+  const faults: Fault[] = [];
+  const settingsAt = (key: string[], own: Overrides, base: NamespaceSettings): NamespaceSettings => {
+    const settings = overridden(base, own);
+    try {
+      if (own.model) tariffFor(settings.model, settings.price);
+    } catch (error) {
+      faults.push({
+        key: [...key, 'model'],
+        message: `needs "price: { input, output }", in USD a million tokens. ${errorMessage(error)}`,
+      });
+    }
+    return settings;
+  };
+  const shared = settingsAt([], content, { ...DEFAULT_SETTINGS, dayBudget: DEFAULTS.dayBudget });
+  const claudeCode = content.claudeCode && settingsAt(['claudeCode'], content.claudeCode, shared);
+  const entries = Object.entries(content.namespaces).map(([name, own]) => ({
+    name,
+    memory: absolute(own.memory),
+    transcripts: own.transcripts?.map(absolute),
+    settings: settingsAt(['namespaces', name], own, shared),
+  }));
+  faults.push(...entryFaults(entries));
+  if (entries.length === 0 && !claudeCode) {
+    faults.push({
+      key: ['namespaces'],
+      message: 'names nothing to dream. Add "shop: { memory: ./shop/memory }" under it, or set "claudeCode: true".',
+    });
+  }
+  if (faults.length > 0) throw refusal(faults);
+
+  const { cron = DEFAULTS.cron, tz = machineTimeZone(), quietFor = 0 } = content.schedule;
+  return {
+    path,
+    stateRoot: content.state && absolute(content.state),
+    schedule: { cron, tz, quietForMs: quietFor },
+    nightBudget: content.budget?.night ?? DEFAULTS.nightBudget,
+    batches: content.batches,
+    worker: content.worker,
+    entries,
+    claudeCode,
+    places: { home, config: configFolder(env, cwd) },
+  };
+}
+
+export function machineTimeZone(): string {
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  // An empty or unknown $TZ gives no usable name, and the clock then runs in UTC.
+  return timeZone && timeZone !== 'Etc/Unknown' ? timeZone : 'UTC';
+}
+
+function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings {
+  const { model = base.model, effort = base.effort, apply = base.apply, via = base.via } = own;
+  // A price belongs to its model: another model at that price would slip under the caps.
+  const price = own.price ?? (model === base.model ? base.price : undefined);
+  return {
+    model,
+    effort,
+    apply,
+    maxCost: own.budget?.dream ?? base.maxCost,
+    dayBudget: own.budget?.day ?? base.dayBudget,
+    ...(price && { price }),
+    ...(via && !isOff(via) && { via }),
+  };
+}

@@ -1,0 +1,58 @@
+import { realIfExists } from '../namespace/paths.ts';
+import type { Fault } from './file.ts';
+import { overlaps, overlapText } from './overlaps.ts';
+import { ID } from './pattern.ts';
+
+/** One key under `namespaces`: a namespace or, with `{id}`, a pattern of them. Its paths are absolute. */
+export interface Entry {
+  name: string;
+  memory: string;
+  transcripts: string[] | undefined;
+}
+
+/** A name must never pass for a path or an option. */
+const UNFIT_NAME = /^$|^[-.~]|[/\\\p{Cc}]/u;
+export const NAME_RULE = 'A name cannot start with "-", "." or "~", or hold a slash or a control character.';
+
+export function isFitName(name: string): boolean {
+  return !UNFIT_NAME.test(name);
+}
+
+export function isPattern(entry: Entry): boolean {
+  return entry.name.includes(ID);
+}
+
+/** What is wrong with the entries, whichever tenants exist. */
+export function entryFaults(entries: Entry[]): Fault[] {
+  const claims = entries.map(({ name, memory }) => ({ name, memory: realIfExists(memory) }));
+  const patterns = entries.filter(isPattern);
+  return [
+    ...entries.flatMap((entry) => faultsOf(entry, patterns)),
+    ...[...overlaps(claims)].map(([claim, rival]) => ({
+      key: ['namespaces', claim.name, 'memory'],
+      message: overlapText(claim, rival),
+    })),
+  ];
+}
+
+function faultsOf(entry: Entry, patterns: Entry[]): Fault[] {
+  const { name, memory, transcripts = [] } = entry;
+  const paths = [{ key: 'memory', path: memory }, ...transcripts.map((path) => ({ key: 'transcripts', path }))];
+  const faults = paths.flatMap(({ key, path }) => {
+    const message = whyUnfit(path, entry, patterns);
+    return message ? [{ key: ['namespaces', name, key], message }] : [];
+  });
+  if (!isFitName(name)) faults.push({ key: ['namespaces', name], message: `needs another name. ${NAME_RULE}` });
+  const [other] = /\{(?!id\})[^{}]*\}/.exec(name) ?? [];
+  return other ? [{ key: ['namespaces', name], message: `has ${other}, but the only placeholder is ${ID}.` }] : faults;
+}
+
+function whyUnfit(path: string, entry: Entry, patterns: Entry[]): string | undefined {
+  if (!isPattern(entry))
+    return path.includes(ID) ? `has ${ID}, so the name needs it too, as in "${entry.name}-${ID}".` : undefined;
+  if (!path.includes(ID)) return `has no ${ID}, so every tenant would share it. Put ${ID} in the path.`;
+  const rival = path !== entry.memory && patterns.find((other) => other !== entry && other.transcripts?.includes(path));
+  return rival
+    ? `are also those of ${rival.name}, so two tenants with one id would share them. Give each pattern its own.`
+    : undefined;
+}

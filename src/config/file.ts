@@ -1,0 +1,100 @@
+import { readFileSync, statSync } from 'node:fs';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import type { z } from 'zod';
+import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import { nearest } from './nearest.ts';
+import { type ConfigFile, configSchema } from './schema.ts';
+
+/** What is wrong at a key. The message goes on from the key's name. */
+export interface Fault {
+  key: PropertyKey[];
+  message: string;
+}
+
+const LARGEST_BYTES = 4_000_000;
+const FAULTS_SHOWN = 10;
+const YAML_HINT = 'Indent with spaces, and put quotes around a cron line and around anything with {id}.';
+
+/** A valid file's content, and a way to refuse it for faults found later, with their lines. */
+export function readConfigFile(path: string): { content: ConfigFile; refusal: (faults: Fault[]) => MemdreamError } {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(textOf(path), {
+    schema: 'failsafe',
+    merge: true,
+    stringKeys: true,
+    prettyErrors: false,
+    lineCounter,
+  });
+  const place = (offset: number): string => `${path}:${lineCounter.linePos(offset).line}`;
+  const refusal = (faults: Fault[]): MemdreamError => {
+    const lines = faults
+      .slice(0, FAULTS_SHOWN)
+      .map(({ key, message }) => `${place(offsetOf(document, key))}: ${key.join('.') || 'The file'} ${message}`);
+    if (faults.length > FAULTS_SHOWN) lines.push(`And ${faults.length - FAULTS_SHOWN} more.`);
+    return new MemdreamError(lines.join('\n'));
+  };
+
+  const [error] = document.errors;
+  if (error?.code === 'DUPLICATE_KEY')
+    throw new MemdreamError(`${place(error.pos[0])}: This key is given twice. Remove one.`);
+  if (error) throw new MemdreamError(`${place(error.pos[0])}: Not valid YAML (${error.message}). ${YAML_HINT}`);
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw new MemdreamError(`${place(alias.range?.[0] ?? 0)}: YAML reads *${alias.source} as an alias. ${YAML_HINT}`);
+    },
+    // A key with nothing after it, as when its lines are commented out, is not set. A namespace must not vanish so.
+    Pair(_, { value }, parents) {
+      const isEmpty = isScalar(value) && value.type === 'PLAIN' && /^(?:|null|~)$/.test(String(value.value));
+      return isEmpty && parents.at(-1) !== document.get('namespaces') ? visit.REMOVE : undefined;
+    },
+  });
+  const parsed = configSchema.safeParse(dataOf(document, path) || {});
+  if (!parsed.success) throw refusal(faultsOf(parsed.error.issues));
+  return { content: parsed.data, refusal };
+}
+
+function textOf(path: string): string {
+  try {
+    if (statSync(path).size <= LARGEST_BYTES) return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new MemdreamError(
+      `Could not read the config ${path} (${errorCode(error)}). Give --config a YAML file that you can read.`,
+    );
+  }
+  throw new MemdreamError(`${path} is over 4 MB. For many namespaces, use one "{id}" pattern.`);
+}
+
+function dataOf(document: Document, path: string): unknown {
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new MemdreamError(`${path}: Not valid YAML (${errorMessage(error)}). Write the values out, without aliases.`);
+  }
+}
+
+function faultsOf(issues: z.core.$ZodIssue[]): Fault[] {
+  const unknown = issues.flatMap((issue) => {
+    if (issue.code !== 'unrecognized_keys') return [];
+    const known = issue.message.split(' ');
+    return issue.keys.map((key) => {
+      const [near] = nearest(key, known);
+      const hint = near ? `Did you mean ${near}?` : `The keys here are ${known.join(', ')}.`;
+      return { key: [...issue.path, key], message: `is not a known key. ${hint}` };
+    });
+  });
+  const wrong = issues
+    .filter(({ code }) => code !== 'unrecognized_keys')
+    .map(({ path, message }) => ({ key: path, message: `${message}.` }));
+  return [...unknown, ...new Map(wrong.map((fault) => [fault.key.join('.'), fault])).values()];
+}
+
+/** Where the key stands or, if it is missing, the nearest key above it. */
+function offsetOf(document: Document, key: PropertyKey[]): number {
+  if (key.length === 0) return 0;
+  const parent = document.getIn(key.slice(0, -1));
+  const node = isMap(parent)
+    ? parent.items.find((pair) => String(pair.key) === key.at(-1))?.key
+    : isSeq(parent) && parent.items[Number(key.at(-1))];
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, key.slice(0, -1));
+}

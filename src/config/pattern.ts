@@ -1,0 +1,68 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { isWithin, realIfExists } from '../namespace/paths.ts';
+
+export const ID = '{id}';
+
+export function fill(pattern: string, id: string): string {
+  return pattern.split(ID).join(id);
+}
+
+/** The id that turns a name, or one part of a path, into `text`. */
+export function idIn(text: string, pattern: string): string | undefined {
+  const fixed = pattern.split(ID);
+  const start = pattern.indexOf(ID);
+  const id = text.slice(start, start + (text.length - fixed.join('').length) / (fixed.length - 1));
+  return id !== '' && fill(pattern, id) === text ? id : undefined;
+}
+
+/** An absolute path with `{id}` in it. */
+export class PathPattern {
+  /** The real path of the folder that holds one entry a tenant. */
+  readonly base: string;
+  readonly #entry: string;
+  readonly #below: string[];
+
+  constructor(path: string) {
+    const base = dirname(path.slice(0, path.indexOf(ID) + ID.length));
+    const [entry = ID, ...below] = relative(base, path).split(sep);
+    this.base = realIfExists(base);
+    this.#entry = entry;
+    this.#below = below;
+  }
+
+  /** Whether the path's parent belongs to one tenant. */
+  get hasOwnParent(): boolean {
+    return this.#below.length > 0;
+  }
+
+  /** All that is the tenant's own. */
+  rootOf(id: string): string {
+    return join(this.base, fill(this.#entry, id));
+  }
+
+  pathOf(id: string): string {
+    return join(this.base, fill([this.#entry, ...this.#below].join(sep), id));
+  }
+
+  ids(): string[] {
+    return readdirSync(this.base).flatMap((name) => this.#idOf(name));
+  }
+
+  /** The ids whose paths could be, hold or lie in `path`. */
+  idsNear(path: string): string[] {
+    if (isWithin(this.base, path)) return this.ids();
+    return isWithin(path, this.base) ? this.#idOf(relative(this.base, path).split(sep)[0] ?? '') : [];
+  }
+
+  /** Whether `ids` could ever give this one. */
+  admits(id: string): boolean {
+    return !id.includes('/') && !id.includes(sep) && !id.includes('\0') && this.#idOf(fill(this.#entry, id)).length > 0;
+  }
+
+  #idOf(name: string): string[] {
+    const isHidden = name.startsWith('.') && !this.#entry.startsWith('.');
+    const id = isHidden || name === 'lost+found' ? undefined : idIn(name, this.#entry);
+    return id === undefined ? [] : [id];
+  }
+}

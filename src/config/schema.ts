@@ -1,0 +1,115 @@
+import { CronExpressionParser } from 'cron-parser';
+import { z } from 'zod';
+import { EFFORTS } from '../model/request.ts';
+import { LEVELS } from '../verify/trust.ts';
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const DURATION = /^(?:0|(?:\d+(?:\.\d+)? ?(?:s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) ?)+)$/i;
+const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
+
+// Every value arrives as text, so that a namespace 007 keeps its zeros and `"2"` is as good as `2`.
+const text = (what: string) =>
+  z
+    .string({ error: `must be ${what}` })
+    .trim()
+    .min(1, `must be ${what}`);
+const matching = (pattern: RegExp, what: string) => text(what).regex(pattern, `must be ${what}`);
+const oneOf = <const T extends readonly string[]>(words: T) => {
+  const what = `one of ${words.join(', ')}`;
+  return text(what)
+    .toLowerCase()
+    .pipe(z.enum(words, `must be ${what}`));
+};
+const section = <T extends z.ZodRawShape>(shape: T) => {
+  const keys = Object.keys(shape).join(' ');
+  // The message of an unknown key is the list of known ones, from which the reader picks the nearest.
+  return z.strictObject(shape, {
+    error: ({ code }) => (code === 'unrecognized_keys' ? keys : `must hold keys, such as "${keys.split(' ')[0]}: …"`),
+  });
+};
+
+const path = text('a path (in quotes, if it starts with "{")');
+const flag = matching(/^(?:true|yes|on|false|no|off)$/i, 'true or false').transform(
+  (word) => BOOLEANS[word.toLowerCase()] === true,
+);
+const usd = matching(/^\$?(?:\d+\.?\d*|\.\d+)$/, 'an amount in USD, such as 2 or 0.50').transform((amount) =>
+  Number(amount.replace('$', '')),
+);
+const duration = matching(DURATION, 'a time with its unit, such as 90s, 20m or 2h').transform((time) =>
+  [...time.toLowerCase().matchAll(/([\d.]+) ?([smhd])/g)].reduce(
+    (ms, [, n, unit = '']) => ms + Number(n) * (UNIT_MS[unit] ?? 0),
+    0,
+  ),
+);
+const cron = text('a cron line').refine(
+  isCron,
+  'must be a cron line (minute, hour, day, month, weekday), such as "0 3 * * *"',
+);
+const timeZone = text('a time zone').refine(isTimeZone, 'must be a time zone, such as Europe/Paris or UTC');
+
+const budget = { dream: usd.optional(), day: usd.optional() };
+const overrides = {
+  model: text("a model's name").optional(),
+  effort: oneOf(EFFORTS).optional(),
+  apply: oneOf(LEVELS).optional(),
+  via: text('a command, or false').optional(),
+  price: section({ input: usd, output: usd }).optional(),
+  budget: section(budget).optional(),
+};
+const overridesSchema = section(overrides);
+
+const namespace = section({
+  memory: path,
+  transcripts: z
+    .preprocess(
+      (paths) => (typeof paths === 'string' ? [paths] : paths),
+      z.array(path, 'must be a path or a list of paths'),
+    )
+    .optional(),
+  ...overrides,
+});
+
+export const configSchema = section({
+  namespaces: z.record(z.string(), namespace, 'must hold names, such as "shop: { memory: ./shop/memory }"').default({}),
+  claudeCode: z
+    .preprocess((value) => {
+      const isOn = typeof value === 'string' ? BOOLEANS[value.toLowerCase()] : undefined;
+      return isOn === undefined ? value : isOn ? {} : undefined;
+    }, overridesSchema.optional())
+    .optional(),
+  schedule: section({ cron: cron.optional(), tz: timeZone.optional(), quietFor: duration.optional() }).default({}),
+  state: path.optional(),
+  batches: flag.default(true),
+  worker: section({
+    concurrency: matching(/^[1-9]\d{0,2}$/, 'a whole number from 1 to 999')
+      .transform(Number)
+      .default(4),
+  }).prefault({}),
+  ...overrides,
+  budget: section({ ...budget, night: usd.optional() }).optional(),
+});
+
+export type ConfigFile = z.output<typeof configSchema>;
+export type Overrides = z.output<typeof overridesSchema>;
+
+export function isOff(word: string): boolean {
+  return BOOLEANS[word.toLowerCase()] === false;
+}
+
+function isCron(line: string): boolean {
+  // cron-parser fills missing fields with stars, so "3" would run every minute.
+  if (!line.startsWith('@') && line.split(/\s+/).length < 5) return false;
+  try {
+    return CronExpressionParser.parse(line).hasNext();
+  } catch {
+    return false;
+  }
+}
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
