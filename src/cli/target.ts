@@ -49,8 +49,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const isMeant =
     configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
   const { via, ...withoutVia } = own.settings;
-  if (via && !isMeant)
-    inform(`The via command in memdream.yaml is not used here. To use it, add --config memdream.yaml.`);
+  if (via && !isMeant) inform('The via command in memdream.yaml is used only if you add --config memdream.yaml.');
   const namespace = {
     ...own,
     transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,

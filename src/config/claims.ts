@@ -108,7 +108,7 @@ function unshared(found: string[], config: Config, entry: Entry, filled: (path: 
 }
 
 /** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
-export function claudeCodeClaims(places: Config['places'], settings: NamespaceSettings): Claim[] {
+export function claudeCodeClaims(places: Config['places']): Omit<Claim, 'settings'>[] {
   const projects = join(places.config, 'projects');
   const home = new RegExp(`^(?:${places.home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`);
   const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
@@ -121,7 +121,6 @@ export function claudeCodeClaims(places: Config['places'], settings: NamespaceSe
     twins.map(({ name }) => ({
       name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
       memory: realIfExists(join(projects, name, 'memory')),
-      settings,
       transcripts: () => transcriptsOf(join(projects, name)),
     })),
   );

@@ -19,6 +19,8 @@ export interface Config {
   nightBudget: number;
   batches: boolean;
   worker: { concurrency: number };
+  /** What a namespace gets unless it says otherwise. */
+  defaults: NamespaceSettings;
   entries: (Entry & { settings: NamespaceSettings })[];
   /** The settings of every Claude Code project, if they are namespaces. */
   claudeCode: NamespaceSettings | undefined;
@@ -89,6 +91,7 @@ export function loadConfig(
     nightBudget: content.budget?.night ?? DEFAULTS.nightBudget,
     batches: content.batches,
     worker: content.worker,
+    defaults: shared,
     entries,
     claudeCode,
     places: { home, config: configFolder(env, cwd) },

@@ -73,7 +73,8 @@ function claims(config: Config, idsOf: (tenants: Tenants) => string[]): Claim[] 
       return [{ ...entry, error: message, transcripts: () => [] }];
     }
   });
-  return config.claudeCode ? [...listed, ...claudeCodeClaims(config.places, config.claudeCode)] : listed;
+  const settings = config.claudeCode;
+  return settings ? [...listed, ...claudeCodeClaims(config.places).map((claim) => ({ ...claim, settings }))] : listed;
 }
 
 /** A broken claim is no rival for a folder, so a tenant's bad symlink cannot stop the tenant that it points at. */

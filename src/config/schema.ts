@@ -20,11 +20,11 @@ const oneOf = <const T extends readonly string[]>(words: T) => {
     .toLowerCase()
     .pipe(z.enum(words, `must be ${what}`));
 };
-const section = <T extends z.ZodRawShape>(shape: T) => {
+const section = <T extends z.ZodRawShape>(shape: T, what = 'hold keys') => {
   const keys = Object.keys(shape).join(' ');
   // The message of an unknown key is the list of known ones, from which the reader picks the nearest.
   return z.strictObject(shape, {
-    error: ({ code }) => (code === 'unrecognized_keys' ? keys : `must hold keys, such as "${keys.split(' ')[0]}: …"`),
+    error: ({ code }) => (code === 'unrecognized_keys' ? keys : `must ${what}, such as "${keys.split(' ')[0]}: …"`),
   });
 };
 
@@ -56,7 +56,7 @@ const overrides = {
   price: section({ input: usd, output: usd }).optional(),
   budget: section(budget).optional(),
 };
-const overridesSchema = section(overrides);
+const overridesSchema = section(overrides, 'be true, false or settings');
 
 const namespace = section({
   memory: path,

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { examples, lazily, path } from './define.ts';
+
+export function addSetupCommands(program: Command): void {
+  program.commandsGroup('Set up:');
+
+  program
+    .command('init')
+    .description('write a config for the memory that it finds')
+    .option('--json', 'print the result as JSON')
+    .option('--config <file>', 'the file to write (default: $MEMDREAM_CONFIG, else ./memdream.yaml)', path)
+    .addHelpText(
+      'after',
+      `\nIt looks for Claude Code projects, and for memory folders below this one. It never overwrites.\n${examples(
+        ['init', 'write ./memdream.yaml'],
+        ['init --config ~/memdream.yaml', 'write it elsewhere'],
+      )}`,
+    )
+    .action(lazily(() => import('./init.ts')));
+}

@@ -1,0 +1,53 @@
+import { relative } from 'node:path';
+import { DEFAULT_SETTINGS } from '../dream/settings.ts';
+import { EFFORTS } from '../model/request.ts';
+import { isWithin } from '../namespace/paths.ts';
+import { count } from '../text/wording.ts';
+import { LEVELS } from '../verify/trust.ts';
+import { DEFAULTS, machineTimeZone } from './config.ts';
+import type { Discovery } from './discover.ts';
+
+const quoted = JSON.stringify;
+
+/** A commented config for `folder`. With nothing found, it is set to dream the Claude Code projects that are yet to come. */
+export function configText({ claudeCodeProjects, entries }: Discovery, folder: string): string {
+  const written = (path: string): string => quoted(isWithin(path, folder) ? `./${relative(folder, path)}` : path);
+  const { model, effort, apply, maxCost } = DEFAULT_SETTINGS;
+  const found = entries.map(
+    ({ name, memory, tenants }) =>
+      `  ${quoted(name)}:${tenants ? ` # ${count(tenants, 'tenant')} now; new ones are picked up` : ''}\n    memory: ${written(memory)}\n`,
+  );
+  return `# What memdream dreams, when, and for how much. Paths are relative to this file.
+
+# Every Claude Code project on this machine that has a memory (${claudeCodeProjects} now).
+claudeCode: ${claudeCodeProjects > 0 || entries.length === 0}
+
+# Without "transcripts", the logs beside each memory folder are read.
+# A namespace may set its own model, effort, apply, via, price, budget.dream and budget.day.
+namespaces:
+${found.join('')}  # example: { memory: ./example/memory, transcripts: [./example/chats] }
+  # "eu-{id}": { memory: "./eu/{id}/memory", transcripts: ["./eu/{id}/chats"] }
+
+# When the worker looks for namespaces that changed.
+schedule:
+  cron: ${quoted(DEFAULTS.cron)}
+  tz: ${quoted(machineTimeZone())}
+  # quietFor: 20m # with a frequent cron: wait until the transcripts have rested this long
+
+# Caps in USD. Work that a cap cuts off is done later.
+budget:
+  dream: ${maxCost} # one dream
+  day: ${DEFAULTS.dayBudget} # one namespace, a day
+  night: ${DEFAULTS.nightBudget} # all namespaces, a night
+
+# Changes above this level are held for review: ${LEVELS.join(', ')}.
+apply: ${apply}
+
+# model: ${model}
+# effort: ${effort} # ${EFFORTS.join(', ')}
+# batches: true # nightly dreams use the Message Batches API, at half price
+# via: ./ask-claude.sh # get replies from a command, with no API key
+# state: ./state # where runs, replies and undo copies are kept
+# worker: { concurrency: 4 }
+`;
+}
