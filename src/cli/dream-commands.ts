@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import { LEVELS } from '../verify/trust.ts';
 import { dollars, examples, lazily, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
@@ -24,6 +24,13 @@ export function addDreamCommands(program: Command): void {
   withCommonFlags(program.command('run'))
     .description('correct, merge, repair links and fit the index')
     .argument('[target]', TARGET_HELP)
+    .addOption(
+      new Option('--all', 'dream every configured namespace that changed').conflicts([
+        'transcripts',
+        'saveRequests',
+        'replies',
+      ]),
+    )
     .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
     .option('--dry-run', 'show the changes and write none; the replies are kept, so applying them is free')
     .addOption(
@@ -32,22 +39,29 @@ export function addDreamCommands(program: Command): void {
         'replies',
         'estimate',
         'full',
+        'via',
       ]),
     )
     .option('--full', 'read every transcript again from its start')
     .addOption(new Option('--apply <level>', `hold changes above this level (default: ${apply})`).choices(LEVELS))
-    .option('--max-cost <usd>', `never spend more than this (default: ${maxCost})`, dollars)
+    .option('--max-cost <usd>', `never spend more than this on a namespace (default: ${maxCost})`, dollars)
     .option('--model <name>', `the Claude model to ask (default: ${model})`)
+    .addOption(
+      new Option('--via <command>', 'get each reply from this shell command, not the API')
+        .argParser(shellLine)
+        .conflicts('saveRequests'),
+    )
     .addOption(new Option('--estimate', 'print what it would cost, and stop').conflicts('saveRequests'))
     .option('--save-requests <file>', 'write the requests that lack a reply as Message Batches JSONL, and call nothing')
     .option('--replies <file>', 'read replies from Message Batches results (repeatable)', repeatable)
     .addHelpText(
       'after',
-      `\nClaude is called only when ANTHROPIC_API_KEY is set.\n${examples(
+      `\nClaude is called only when ANTHROPIC_API_KEY is set or --via names a command. Flags beat the config.\n${examples(
         ['run --estimate', 'what it would cost'],
         ['run --dry-run', 'what it would change'],
         ['run', "dream this project's memory"],
         ['run ./memory --transcripts ./chats', 'dream any folder of notes'],
+        ['run --all', 'dream a whole night, from cron'],
       )}`,
     )
     .action(lazily(() => import('./run.ts')));
@@ -60,12 +74,28 @@ export function addDreamCommands(program: Command): void {
     .action(lazily(() => import('./log.ts')));
 
   withCommonFlags(program.command('undo'))
-    .description('take back the last run, a given run or one change')
-    .argument('<target>', 'a memory folder')
-    .argument('[id]', 'a run (3) or a change (3.2)')
+    .description('take back a run, one change or a whole night')
+    .argument('[target]', 'a memory folder or a configured namespace; needed unless --night is given')
+    .argument('[id]', 'a run (3) or a change (3.2); the last run if left out')
+    .option('--night <date>', 'every run of that night, in all namespaces: YYYY-MM-DD or last', night)
     .addHelpText(
       'after',
-      `\nWhat you undo is not proposed again. To bring it back, undo the undo.\n${examples(['undo ./memory', 'the last run'], ['undo ./memory 3.2', 'one change'])}`,
+      `\nWhat you undo is not proposed again. To bring it back, undo the undo.\n${examples(['undo ./memory', 'the last run'], ['undo ./memory 3.2', 'one change'], ['undo --night last', 'the last night, everywhere'])}`,
     )
     .action(lazily(() => import('./undo.ts')));
+}
+
+/** An unset shell variable gives an empty command, which must not fall back on a key that costs money. */
+function shellLine(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('Name a command, or leave the option out.');
+  return value;
+}
+
+/** Only the year first is never ambiguous. */
+function night(value: string): string {
+  const typed = value.trim().toLowerCase();
+  if (typed === 'last') return typed;
+  const [, year, month, day] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/.exec(typed) ?? [];
+  if (!month || !day) throw new InvalidArgumentError('Give a date with the year first, such as 2026-11-30, or last.');
+  return `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
 }

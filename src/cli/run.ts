@@ -1,33 +1,36 @@
-import { dream, estimate } from '../dream/dream.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
+import { hasModel, supplyFor } from '../dream/access.ts';
+import { type DreamOptions, dream, estimate } from '../dream/dream.ts';
+import { DEFAULT_SETTINGS } from '../dream/settings.ts';
+import type { Supply } from '../dream/supply.ts';
+import { MemdreamError } from '../errors.ts';
+import { attend } from '../fleet/attend.ts';
+import { type Overrides, withOverrides } from '../fleet/overrides.ts';
+import { runOf } from '../fleet/run-of.ts';
 import { readResultFiles } from '../model/batch-files.ts';
 import { estimateText, savedText, unusedText } from '../report/request-text.ts';
 import { runText } from '../report/run-text.ts';
+import { onInterrupt } from './interrupt.ts';
 import { type ExitCode, inform, print, progress, warn, warnIfUnseen, warnOf } from './output.ts';
 import { RequestFile } from './request-file.ts';
-import { supplyFromEnv } from './supply.ts';
-import { openTarget, type TargetFlags } from './target.ts';
+import { type NightFlags, runAll } from './run-all.ts';
+import { openTarget } from './target.ts';
 
-interface RunFlags extends TargetFlags, Partial<Settings> {
-  dryRun?: boolean;
-  offline?: boolean;
-  full?: boolean;
-  estimate?: boolean;
+interface RunFlags extends NightFlags {
+  all?: boolean;
   saveRequests?: string;
   replies?: string[];
 }
 
 export default async function runCommand(target: string | undefined, flags: RunFlags): Promise<ExitCode> {
-  const { namespace, store, view } = openTarget(target, flags);
+  if (flags.all && target !== undefined)
+    throw new MemdreamError(`--all dreams every configured namespace. Leave out either --all or ${target}.`);
+  if (flags.all) return runAll(flags);
+
+  const { namespace, store, view, configured } = openTarget(target, flags);
   const { replies, warnings } = await readResultFiles(flags.replies ?? []);
   for (const warning of warnings) warn(warning);
-  const options = {
-    settings: { ...DEFAULT_SETTINGS, ...flags },
-    full: flags.full,
-    dryRun: flags.dryRun,
-    replies,
-    onProgress: progress,
-  };
+  const settings = withOverrides(configured?.namespace.settings ?? DEFAULT_SETTINGS, flags);
+  const options = { settings, full: flags.full, dryRun: flags.dryRun, replies, onProgress: progress };
 
   if (flags.estimate) {
     const result = await estimate(namespace, store, options);
@@ -36,21 +39,27 @@ export default async function runCommand(target: string | undefined, flags: RunF
   }
 
   const file = flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, namespace.memory);
-  const supply = file?.supply ?? (flags.offline ? { kind: 'offline' } : await supplyFromEnv(process.env));
-  const { run, unusedReplies } = await dream(namespace, store, {
-    ...options,
-    supply,
-    onEstimate: (result) => inform(estimateText(result)),
-  });
+  const supply = file?.supply ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
+  const dreaming: DreamOptions = { ...options, supply, onEstimate: (result) => inform(estimateText(result)) };
+  const outcome = await (configured
+    ? attend(configured.fleet, configured.namespace, dreaming)
+    : dream(namespace, store, dreaming));
+  const { unusedReplies } = outcome;
   file?.close();
   if (unusedReplies.length > 0) warn(unusedText(unusedReplies));
-  if (!run) {
-    const saved = { requests: file?.requests ?? 0, file: file?.path ?? '' };
+  if (file && !outcome.run) {
+    const saved = { requests: file.requests, file: file.path };
     print(flags.json, saved, () => savedText(saved));
     return 1;
   }
+  const run = runOf(outcome);
   print(flags.json, run, () => runText(run, view));
   warnOf(run.problems);
   if (run.halt && !run.complete) warnIfUnseen(run.halt.message, flags.json);
   return run.complete ? 0 : 1;
+}
+
+function modelFor(settings: Overrides): Promise<Supply> {
+  const { env } = process;
+  return supplyFor(settings, { env, signal: hasModel(settings, env) ? onInterrupt() : undefined });
 }

@@ -1,16 +1,31 @@
+import { listNamespaces } from '../config/namespaces.ts';
 import { undo } from '../dream/undo.ts';
+import { MemdreamError } from '../errors.ts';
+import { undoNight } from '../fleet/undo-night.ts';
+import { undoneNightText } from '../report/night-text.ts';
 import { runText } from '../report/run-text.ts';
 import { type ExitCode, print, warnOf } from './output.ts';
-import { openTarget, type TargetFlags } from './target.ts';
+import { openFleet, openTarget, type TargetFlags } from './target.ts';
 
 export default async function undoCommand(
-  target: string,
+  target: string | undefined,
   id: string | undefined,
-  flags: TargetFlags,
+  flags: TargetFlags & { night?: string },
 ): Promise<ExitCode> {
+  if ((target === undefined) === (flags.night === undefined))
+    throw new MemdreamError('Name one thing to undo: either a target (undo ./memory) or a night (undo --night last).');
+  if (flags.night) return undoWholeNight(flags.night, flags);
+
   const { store, view } = openTarget(target, flags);
   const run = await undo(store, id);
   print(flags.json, run, () => runText(run, view));
   warnOf(run.problems);
   return run.problems.length > 0 ? 1 : 0;
+}
+
+async function undoWholeNight(night: string, flags: TargetFlags): Promise<ExitCode> {
+  const fleet = openFleet(flags);
+  const result = await undoNight(fleet, listNamespaces(fleet.config), night);
+  print(flags.json, result, () => undoneNightText(result));
+  return result.failed.length > 0 || result.undone.some(({ run }) => run.problems.length > 0) ? 1 : 0;
 }

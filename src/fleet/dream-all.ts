@@ -1,0 +1,99 @@
+import pLimit from 'p-limit';
+import type { ConfiguredNamespace } from '../config/config.ts';
+import type { Listing } from '../config/namespaces.ts';
+import { hasModel, supplyFor } from '../dream/access.ts';
+import type { Progress } from '../dream/consultation.ts';
+import type { Halt } from '../model/transport.ts';
+import type { DreamRun } from '../store/runs.ts';
+import { attend, withoutText } from './attend.ts';
+import { type Due, dueNamespaces } from './due.ts';
+import type { Fleet } from './fleet.ts';
+import { runOf } from './run-of.ts';
+
+export interface NightOptions {
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  full?: boolean;
+  dryRun?: boolean;
+  offline?: boolean;
+  onProgress?: Progress;
+}
+
+export interface Night {
+  night: string;
+  dryRun: boolean;
+  /** No namespace needs attention. */
+  complete: boolean;
+  dreamed: { name: string; run: DreamRun }[];
+  failed: Due['failed'];
+  /** How many had nothing new. */
+  passedOver: number;
+  /** Those with transcripts to read, and no model to read them. */
+  withoutModel: string[];
+  /** What stopped the night, each cause once. */
+  stopped: Halt[];
+  notReached: string[];
+}
+
+const CONCURRENCY = 3;
+const STOPS_OTHERS: Halt['kind'][] = ['refused', 'busy', 'interrupted'];
+
+/** One night in this process, with live requests. */
+export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOptions): Promise<Night> {
+  const { env, signal, full, dryRun = false, offline, onProgress } = options;
+  const canAsk = ({ settings }: ConfiguredNamespace): boolean => !offline && hasModel(settings, env);
+  const { due, failed, passedOver, ...plan } = await toDream(fleet, listing, canAsk, full);
+  const withoutModel = offline ? [] : plan.withoutModel;
+  const night = fleet.day();
+  const dreamed: Night['dreamed'] = [];
+  const notReached: string[] = [];
+  /** By `via` command, or none for the key: one namespace's broken command stops no other's model. */
+  const stops = new Map<string | undefined, Halt>();
+
+  await pLimit(CONCURRENCY).map(due, async (namespace, i) => {
+    const { name, settings } = namespace;
+    if (signal?.aborted || stops.has(settings.via)) {
+      notReached.push(name);
+      return;
+    }
+    onProgress?.(`Dreaming ${name} (${i + 1} of ${due.length})`);
+    try {
+      const supply = offline ? { kind: 'offline' as const } : await supplyFor(settings, { env, signal });
+      const outcome = await attend(fleet, namespace, { supply, night, full, dryRun });
+      const { halt } = outcome;
+      if (halt && STOPS_OTHERS.includes(halt.kind)) stops.set(settings.via, halt);
+      if (halt?.kind === 'no-model' && !outcome.run?.complete) withoutModel.push(name);
+      dreamed.push({ name, run: runOf(outcome) });
+    } catch (error) {
+      failed.push({ name, error: withoutText(error) });
+    }
+  });
+
+  const stopped = [...new Map(Array.from(stops.values(), (halt) => [halt.message, halt])).values()];
+  const complete =
+    failed.length + withoutModel.length + notReached.length === 0 && dreamed.every(({ run }) => run.complete);
+  return { night, dryRun, complete, dreamed, failed, passedOver, withoutModel, stopped, notReached };
+}
+
+/**
+ * What a sweep would enqueue, and then what it would leave until tomorrow because it failed or met a cap. Whoever
+ * runs again may have mended that, and if not, must hear of it again.
+ */
+export async function toDream(
+  fleet: Fleet,
+  { namespaces, failed: unlisted }: Listing,
+  canAsk: (namespace: ConfiguredNamespace) => boolean,
+  full = false,
+): Promise<Due & Pick<Night, 'withoutModel' | 'passedOver'>> {
+  const { due, failed } = await dueNamespaces(fleet, namespaces, canAsk);
+  const settled = new Set([...due, ...failed].map(({ name }) => name));
+  const withoutModel: string[] = [];
+  for (const namespace of namespaces.filter(({ name }) => !settled.has(name))) {
+    const last = fleet.store(namespace).lastAttempt();
+    const lacksModel = last?.halt?.kind === 'no-model';
+    if (full || (last && last.result !== 'done' && !lacksModel)) due.push(namespace);
+    else if (lacksModel && !canAsk(namespace)) withoutModel.push(namespace.name);
+  }
+  const passedOver = namespaces.length - due.length - failed.length;
+  return { due, failed: [...unlisted, ...failed], withoutModel, passedOver };
+}

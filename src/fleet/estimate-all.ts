@@ -1,0 +1,71 @@
+import type { Listing } from '../config/namespaces.ts';
+import { estimate } from '../dream/dream.ts';
+import type { Estimate } from '../dream/estimate.ts';
+import { atBatchPrice } from '../model/batch.ts';
+import { NO_TOKENS } from '../model/prices.ts';
+import type { Allowance } from '../store/allowance.ts';
+import { withoutText } from './attend.ts';
+import { type NightOptions, toDream } from './dream-all.ts';
+import type { Fleet } from './fleet.ts';
+
+/** In USD. */
+export interface Forecast {
+  /** For all of the work. */
+  cost: number;
+  /** For what the caps let through tonight. */
+  withinCaps: number;
+  /** The namespaces that would meet a cap of their own. */
+  capped: string[];
+}
+
+export interface NightEstimate {
+  /** `limit` is the lower of a dream's cap and what is left of the namespace's day. */
+  namespaces: (Estimate & { name: string; limit: number; batchCost: number })[];
+  failed: Listing['failed'];
+  passedOver: number;
+  /** What is left of the fleet's cap. */
+  nightLeft: number;
+  live: Forecast;
+  batch: Forecast;
+}
+
+/** What tonight would cost. It calls nothing and stores nothing. */
+export async function estimateAll(
+  fleet: Fleet,
+  listing: Listing,
+  { full, onProgress }: Pick<NightOptions, 'full' | 'onProgress'>,
+): Promise<NightEstimate> {
+  const { due, failed, passedOver } = await toDream(fleet, listing, () => true, full);
+  const left = (allowance: Allowance, limit: number): number => {
+    const { spent, held } = allowance.balance(fleet.day());
+    return Math.max(0, limit - spent - held);
+  };
+
+  const namespaces: NightEstimate['namespaces'] = [];
+  for (const [i, namespace] of due.entries()) {
+    const { name, settings } = namespace;
+    onProgress?.(`Reading ${name} (${i + 1} of ${due.length})`);
+    try {
+      const store = fleet.store(namespace);
+      const result = await estimate(namespace, store, { settings, full });
+      const limit = Math.min(settings.maxCost, left(store.ownAllowance, settings.dayBudget));
+      // A command has no batches.
+      const batchCost = settings.via ? result.cost : atBatchPrice(() => result.cost)(NO_TOKENS);
+      namespaces.push({ name, ...result, limit, batchCost });
+    } catch (error) {
+      failed.push({ name, error: withoutText(error) });
+    }
+  }
+
+  const nightLeft = left(fleet.allowance, fleet.config.nightBudget);
+  const forecast = (price: 'cost' | 'batchCost'): Forecast => ({
+    cost: namespaces.reduce((sum, each) => sum + each[price], 0),
+    withinCaps: Math.min(
+      nightLeft,
+      namespaces.reduce((sum, each) => sum + Math.min(each[price], each.limit), 0),
+    ),
+    capped: namespaces.filter((each) => each[price] > each.limit).map(({ name }) => name),
+  });
+  namespaces.sort((a, b) => b.cost - a.cost);
+  return { namespaces, failed, passedOver, nightLeft, live: forecast('cost'), batch: forecast('batchCost') };
+}

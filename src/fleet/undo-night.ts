@@ -1,0 +1,78 @@
+import type { Listing } from '../config/namespaces.ts';
+import { undo } from '../dream/undo.ts';
+import { MemdreamError } from '../errors.ts';
+import type { ManualRun } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import { compareText } from '../text/lists.ts';
+import { withoutText } from './attend.ts';
+import type { Fleet } from './fleet.ts';
+
+export interface UndoneNight {
+  night: string;
+  /** Each undo is a run of its namespace. Its problems name the changes that had to stay. */
+  undone: { name: string; run: ManualRun }[];
+  failed: Listing['failed'];
+}
+
+/** A run of some night that changed something. */
+interface NightlyRun {
+  id: number;
+  night: string;
+  inForce: boolean;
+}
+
+const STILL_WAITING = 'It still waits for a batch, and may change notes yet. Undo the night again once that has ended.';
+
+/**
+ * Takes back every run of a night, newest first. `last` is the latest night that changed anything, undone or not, so
+ * that typing the command twice never reaches further back.
+ */
+export async function undoNight(fleet: Fleet, listing: Listing, which: string): Promise<UndoneNight> {
+  const failed = [...listing.failed];
+  const found: { name: string; store: Store; runs: NightlyRun[]; waitsFor?: string }[] = [];
+  for (const namespace of listing.namespaces) {
+    const { name } = namespace;
+    try {
+      const store = fleet.store(namespace);
+      await store.recover();
+      const last = store.lastAttempt();
+      const waitsFor = last?.result === 'waiting' ? last.day : undefined;
+      found.push({ name, store, runs: nightlyRuns(store, which), waitsFor });
+    } catch (error) {
+      failed.push({ name, error: withoutText(error) });
+    }
+  }
+
+  const nights = found.flatMap(({ runs }) => runs.map((run) => run.night));
+  const night = nights.sort(compareText).at(-1);
+  if (night === undefined && failed.length === 0) {
+    throw new MemdreamError(
+      `No run of ${which === 'last' ? 'any night' : `the night of ${which}`} changed anything. A night has the date on which its sweep or \`run --all\` began. If it was dreamed with --state, give the same folder.`,
+    );
+  }
+
+  const undone: UndoneNight['undone'] = [];
+  for (const { name, store, runs, waitsFor } of found) {
+    try {
+      for (const { id } of runs.filter((run) => run.night === night && run.inForce))
+        undone.push({ name, run: await undo(store, String(id)) });
+    } catch (error) {
+      failed.push({ name, error: withoutText(error) });
+    }
+    if (night && waitsFor === night) failed.push({ name, error: STILL_WAITING });
+  }
+  return { night: night ?? which, undone, failed };
+}
+
+/** Newest first. It reads no further back than the night asked for. */
+function nightlyRuns(store: Store, which: string): NightlyRun[] {
+  const runs: NightlyRun[] = [];
+  for (const run of store.runs()) {
+    if (run.kind !== 'dream' || !run.night || run.changes.length === 0) continue;
+    const wanted = which === 'last' ? (runs[0]?.night ?? run.night) : which;
+    if (run.night < wanted) break;
+    const inForce = run.changes.some((change) => change.undoneBy === undefined);
+    if (run.night === wanted) runs.push({ id: run.id as number, night: run.night, inForce });
+  }
+  return runs;
+}
