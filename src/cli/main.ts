@@ -5,6 +5,7 @@ import { VERSION } from '../package.ts';
 import { examples } from './define.ts';
 import { addDreamCommands } from './dream-commands.ts';
 import { fail } from './output.ts';
+import { addQueueCommands } from './queue-commands.ts';
 import { addSetupCommands } from './setup-commands.ts';
 
 const COULD_NOT_RUN = 2;
@@ -24,6 +25,7 @@ const program = new Command('memdream')
     `${examples(['demo', 'see what it does'], ['run --dry-run', "see what it would do to this project's memory"])}\n\nExit codes: 0 done, 1 findings or unfinished work, 2 could not run.`,
   );
 addDreamCommands(program);
+addQueueCommands(program);
 addSetupCommands(program);
 
 // A reader that has seen enough, such as `head`, is no failure.

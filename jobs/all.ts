@@ -1,0 +1,5 @@
+import type { JobType } from '../src/queue/job-type.ts';
+import { dreamJob } from './dream.ts';
+import { sweepJob } from './sweep.ts';
+
+export const JOB_TYPES: JobType[] = [sweepJob, dreamJob];

@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import type { Job } from 'bullmq';
+import type { ConfiguredNamespace } from '../src/config/config.ts';
+import { namespaceNamed } from '../src/config/namespaces.ts';
+import { supplyFor } from '../src/dream/access.ts';
+import type { Outcome } from '../src/dream/dream.ts';
+import { MemdreamError } from '../src/errors.ts';
+import { attend, withoutText } from '../src/fleet/attend.ts';
+import type { Fleet } from '../src/fleet/fleet.ts';
+import { Inbox, wantsFull } from '../src/queue/inbox.ts';
+import type { JobContext, JobType } from '../src/queue/job-type.ts';
+import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
+import type { DreamData } from '../src/queue/queues.ts';
+import { LockedError } from '../src/store/lock.ts';
+
+const MOST_CRASHES = 5;
+const NIGHT_MS = 86_400_000;
+
+/** One namespace's dream, by the same code as `run`. Whenever it must wait, it gives up its slot and starts over later. */
+export const dreamJob: JobType = {
+  name: 'dream',
+  slots: (fleet) => fleet.config.worker.concurrency,
+
+  async run(job: Job<DreamData>, context) {
+    const { night, state = '' } = job.data;
+    const pause = await (night ? nightly(job, night, context) : onDemand(job, state, context));
+    if (pause) await takePause(job, pause, context);
+  },
+};
+
+async function nightly(job: Job<DreamData>, began: string, context: JobContext): Promise<Pause | undefined> {
+  const { fleet, files, waits } = context;
+  const namespace = namespaceNamed(fleet.config, job.data.namespace);
+  if (new Inbox(fleet.store(namespace).dir).tickets().length > 0)
+    return { why: 'Waiting behind a dream on demand', ms: waits.locked };
+
+  // A job that outlasts its night spends from the next one's budget, not from both.
+  const latest = files.lastSweep.read()?.night ?? began;
+  const night = latest > began ? latest : began;
+  if (!isHeldUp(fleet, namespace, night)) return (await dreamOnce(job, namespace, context, { night })).pause;
+  return Date.now() - job.timestamp < NIGHT_MS ? { why: 'Waiting for room under a cap', ms: waits.holds } : undefined;
+}
+
+async function onDemand(job: Job<DreamData>, state: string, context: JobContext): Promise<Pause | undefined> {
+  const { fleet } = context;
+  const inbox = new Inbox(join(fleet.stateRoot, state));
+  // Only these are closed below. One that arrives later gets the follow-up.
+  const tickets = inbox.tickets();
+  if (tickets.length === 0) return undefined;
+  const onProgress = (doing: string): void => inbox.report(tickets, { doing });
+  try {
+    const namespace = namespaceNamed(fleet.config, job.data.namespace);
+    const { outcome, pause } = await dreamOnce(job, namespace, context, { full: tickets.some(wantsFull), onProgress });
+    if (pause) onProgress(pause.why);
+    else inbox.close(tickets, { run: outcome?.run, halt: outcome?.halt });
+    return pause;
+  } catch (error) {
+    inbox.close(tickets, { error: withoutText(error) });
+    throw error;
+  }
+}
+
+async function dreamOnce(
+  job: Job<DreamData>,
+  namespace: ConfiguredNamespace,
+  context: JobContext,
+  options: { night?: string; full?: boolean; onProgress?: (doing: string) => void },
+): Promise<{ outcome?: Outcome; pause?: Pause }> {
+  const { fleet, files, log, env, signal, waits } = context;
+  if (files.stopped()) return { pause: { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' } };
+  if (job.stalledCounter >= MOST_CRASHES) giveUp(fleet, namespace, options.night ?? fleet.day());
+  try {
+    const batch = fleet.config.batches && options.night !== undefined;
+    const supply = await supplyFor(namespace.settings, { env, signal, batch });
+    const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0 });
+    const { run, halt } = outcome;
+    if (halt?.kind === 'refused' && files.stop(halt.message))
+      log.error(`The fleet is stopped, and its work is kept. ${halt.message} Restart the workers to resume.`);
+    const pause = pauseAfter(outcome, job.data, waits);
+    if (!pause) {
+      const counts = run && { run: run.id, changes: run.changes.length, held: run.held.length, cost: run.spend.cost };
+      const isClean = !halt && run?.problems.length === 0;
+      log[isClean ? 'info' : 'warn']({ ...counts, problems: run?.problems.length, halt }, 'Dreamed');
+    }
+    return { outcome, pause };
+  } catch (error) {
+    if (error instanceof LockedError) return { pause: { why: 'Waiting for another dream to end', ms: waits.locked } };
+    throw error;
+  }
+}
+
+/** Whether holds still keep out the request at which the last dream stopped. It spares reading the transcripts to see. */
+function isHeldUp(fleet: Fleet, namespace: ConfiguredNamespace, night: string): boolean {
+  const store = fleet.store(namespace);
+  const last = store.lastAttempt();
+  const needs = last?.day === night ? last.halt?.needs : undefined;
+  if (needs === undefined) return false;
+  const caps = [
+    { ...fleet.allowance.balance(night), limit: fleet.config.nightBudget },
+    { ...store.ownAllowance.balance(night), limit: namespace.settings.dayBudget },
+  ];
+  // Once spending alone is in the way, one more dream records that the cap was met.
+  const isSpent = caps.some(({ spent, limit }) => spent + needs > limit);
+  return !isSpent && caps.some(({ spent, held, limit }) => spent + held + needs > limit);
+}
+
+/** A namespace that takes its worker down must not do so all night. */
+function giveUp(fleet: Fleet, namespace: ConfiguredNamespace, day: string): never {
+  const error = `Its worker died or froze ${MOST_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`;
+  const store = fleet.store(namespace);
+  const time = new Date().toISOString();
+  const { doneAt, servedAt, behindSince = time } = store.lastAttempt() ?? {};
+  store.noteAttempt({
+    time,
+    day,
+    result: 'failed',
+    error,
+    problems: 0,
+    fingerprint: '',
+    doneAt,
+    servedAt,
+    behindSince,
+  });
+  throw new MemdreamError(error);
+}

@@ -1,0 +1,50 @@
+import type { ConfiguredNamespace } from '../src/config/config.ts';
+import { listNamespaces } from '../src/config/namespaces.ts';
+import { hasModel } from '../src/dream/access.ts';
+import { withoutText } from '../src/fleet/attend.ts';
+import { dueNamespaces } from '../src/fleet/due.ts';
+import { Inbox } from '../src/queue/inbox.ts';
+import type { JobContext, JobType } from '../src/queue/job-type.ts';
+import { hasLostJobs, markFor, sweepDueAt } from '../src/queue/schedule.ts';
+
+/** Enqueues the namespaces that have work. Running it twice is harmless: the second finds its tick answered. */
+export const sweepJob: JobType = {
+  name: 'sweep',
+  slots: () => 1,
+
+  async run(_job, context) {
+    const { fleet, files, queues, log, env } = context;
+    const now = new Date();
+    const isTick = sweepDueAt(fleet, files) <= now.getTime();
+    // With no tick due, it only restores the jobs that Redis lost, within their own night's budget.
+    const lostNight = (await hasLostJobs(queues, files)) ? files.lastSweep.read()?.night : undefined;
+    const night = isTick ? fleet.day(now) : lostNight;
+    // Marked first and recorded last, so that a crash or a loss in between shows as a difference.
+    await queues.setMark(night ? now.toISOString() : markFor(files));
+
+    const listed = listNamespaces(fleet.config);
+    await restoreOnDemand(listed.namespaces, context);
+    if (!night) return;
+
+    const { due, failed } = await dueNamespaces(fleet, listed.namespaces, ({ settings }) => hasModel(settings, env));
+    for (const { name, error } of [...listed.failed, ...failed]) log.error({ namespace: name }, error);
+    await queues.addNightly(
+      due.map(({ name }) => name),
+      night,
+    );
+    const counts = { night, namespaces: listed.namespaces.length, enqueued: due.length };
+    files.lastSweep.write({ time: now.toISOString(), ...counts });
+    log.info({ ...counts, ms: Date.now() - now.getTime() }, 'Swept');
+  },
+};
+
+async function restoreOnDemand(namespaces: ConfiguredNamespace[], { fleet, queues, log }: JobContext): Promise<void> {
+  for (const namespace of namespaces) {
+    try {
+      const { dir } = fleet.store(namespace);
+      if (new Inbox(dir).tickets().length > 0) await queues.addOnDemand(namespace.name, dir);
+    } catch (error) {
+      log.error({ namespace: namespace.name }, withoutText(error));
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { FleetFiles } from '../queue/fleet-files.ts';
+import { Heartbeats } from '../queue/heartbeat.ts';
+import { statusText } from '../report/status-text.ts';
+import { paintFor } from '../report/terminal.ts';
+import { type ExitCode, print } from './output.ts';
+import { openFleet, type TargetFlags } from './target.ts';
+
+export default async function statusCommand(flags: TargetFlags & { alive?: boolean }): Promise<ExitCode> {
+  const fleet = openFleet(flags);
+  if (flags.alive) {
+    const alive = new Heartbeats(new FleetFiles(fleet)).isAliveHere();
+    print(
+      flags.json,
+      { alive },
+      () => `${alive ? 'A' : 'No'} worker on this host has reached Redis in the last minute.\n`,
+    );
+    return alive ? 0 : 1;
+  }
+  // A health check runs all day, and need not load BullMQ.
+  const { statusOf } = await import('../queue/status.ts');
+  const status = await statusOf(fleet, process.env.REDIS_URL);
+  print(flags.json, status, () => statusText(status, paintFor(process.stdout, process.env)));
+  return status.ok ? 0 : 1;
+}

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { namespaceNamed } from '../config/namespaces.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { FleetFiles } from './fleet-files.ts';
+import { type Answer, Inbox } from './inbox.ts';
+import { Queues } from './queues.ts';
+import { withRedis } from './redis.ts';
+
+export interface EnqueueOptions {
+  /** Read every transcript again from its start. */
+  full?: boolean;
+  /** Return only once the dream has ended, or the fleet has stopped. */
+  wait?: boolean;
+  onProgress?: (doing: string) => void;
+  /** By default REDIS_URL, or else a Redis on this machine. */
+  redisUrl?: string;
+}
+
+export interface Enqueued extends Answer {
+  namespace: string;
+  /** How many were running when it was enqueued. With none, the dream waits for one. */
+  workers: number;
+  /** Why the fleet is stopped. The dream stays queued until it resumes. */
+  stopped?: string;
+}
+
+const LOOK_MS = 100;
+
+/** Asks the workers to dream a namespace now, ahead of the nightly work. */
+export async function enqueue(fleet: Fleet, name: string, options: EnqueueOptions = {}): Promise<Enqueued> {
+  const { wait, onProgress, redisUrl = process.env.REDIS_URL } = options;
+  const namespace = namespaceNamed(fleet.config, name);
+  const files = new FleetFiles(fleet);
+  const { dir } = fleet.store(namespace);
+  const inbox = new Inbox(dir);
+  const { ticket, workers } = await withRedis(redisUrl, async (redis) => {
+    const queues = new Queues(redis, files.establish().id);
+    const workers = await queues.dream.getWorkersCount();
+    // The ticket comes first: a job that finds none does nothing.
+    const ticket = inbox.add(options);
+    await queues.addOnDemand(namespace.name, dir);
+    return { ticket, workers };
+  });
+
+  const queued = { namespace: namespace.name, workers };
+  let shown: string | undefined;
+  for (; wait && !files.stopped(); await sleep(LOOK_MS)) {
+    const isOpen = inbox.isOpen(ticket);
+    const { answer, doing = workers > 0 ? 'Queued' : 'Queued, but no worker is running' } = inbox.collect(ticket) ?? {};
+    if (answer) return { ...queued, ...answer };
+    if (!isOpen) return { ...queued, error: 'Its state folder was removed before it was dreamed. Enqueue it again.' };
+    if (doing !== shown) onProgress?.(doing);
+    shown = doing;
+  }
+  return { ...queued, stopped: files.stopped()?.message };
+}

@@ -1,0 +1,68 @@
+import { randomBytes } from 'node:crypto';
+import { linkSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
+import type { Fleet } from '../fleet/fleet.ts';
+import { ignoring } from '../store/disk.ts';
+import { readRecord, toRecord } from '../store/records.ts';
+import { Slot } from '../store/slot.ts';
+import { shortDigest } from '../text/digest.ts';
+
+const identityOutline = z.object({ id: z.string(), since: z.string() });
+const sweepOutline = z.object({ time: z.string(), night: z.string(), namespaces: z.int(), enqueued: z.int() });
+const stopOutline = z.object({ time: z.string(), message: z.string() });
+
+export type Identity = z.infer<typeof identityOutline>;
+export type Sweep = z.infer<typeof sweepOutline>;
+export type Stop = z.infer<typeof stopOutline>;
+
+/** What a fleet's workers must still know after Redis is lost: one directory under the state root for each config file. */
+export class FleetFiles {
+  readonly dir: string;
+  readonly lastSweep: Slot<Sweep>;
+
+  constructor({ stateRoot, config }: Fleet) {
+    // The file itself is not resolved: a mounted config is often a symlink whose target changes with each edit.
+    const path = join(realpathSync(dirname(config.path)), basename(config.path));
+    this.dir = join(stateRoot, 'fleets', shortDigest(path));
+    this.lastSweep = new Slot(join(this.dir, 'sweep.json'), sweepOutline);
+  }
+
+  /** Its id is random, because two deployments on one Redis may well have the same paths. */
+  identity(): Identity | undefined {
+    return readRecord(join(this.dir, 'fleet.json'), identityOutline);
+  }
+
+  establish(): Identity {
+    const known = this.identity();
+    if (known) return known;
+    this.#createOnce('fleet.json', { id: randomBytes(6).toString('hex'), since: new Date().toISOString() });
+    return this.establish();
+  }
+
+  /** Why no worker may dream. */
+  stopped(): Stop | undefined {
+    return readRecord(join(this.dir, 'stopped.json'), stopOutline);
+  }
+
+  /** True for the one caller that stopped the fleet. */
+  stop(message: string): boolean {
+    return this.#createOnce('stopped.json', { time: new Date().toISOString(), message });
+  }
+
+  clearStop(): void {
+    rmSync(join(this.dir, 'stopped.json'), { force: true });
+  }
+
+  /** Of several processes one wins, and none sees half a file. */
+  #createOnce(name: string, content: object): boolean {
+    const draft = join(this.dir, `${name}.${randomBytes(6).toString('hex')}`);
+    mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+    try {
+      writeFileSync(draft, toRecord(content), { mode: 0o600, flush: true });
+      return ignoring(['EEXIST'], () => linkSync(draft, join(this.dir, name)) ?? true) ?? false;
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { ignoring, statOf } from '../store/disk.ts';
+import { shortDigest } from '../text/digest.ts';
+import type { FleetFiles } from './fleet-files.ts';
+
+const FRESH_MS = 60_000;
+const HOST = shortDigest(hostname());
+
+/** A file for each worker, touched whenever it has reached Redis. */
+export class Heartbeats {
+  readonly #dir: string;
+
+  constructor(files: FleetFiles) {
+    this.#dir = join(files.dir, 'workers');
+  }
+
+  beat(): void {
+    mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+    writeFileSync(this.#own, `${new Date().toISOString()}\n`, { mode: 0o600 });
+  }
+
+  /** It also clears away what killed workers left. */
+  end(): void {
+    for (const name of this.#names().filter((name) => !this.#isFresh(name)))
+      rmSync(join(this.#dir, name), { force: true });
+    rmSync(this.#own, { force: true });
+  }
+
+  /** A container has a host name of its own, so one worker's health says nothing of another's. */
+  isAliveHere(): boolean {
+    return this.#names().some((name) => name.startsWith(HOST) && this.#isFresh(name));
+  }
+
+  get #own(): string {
+    return join(this.#dir, `${HOST}-${process.pid}`);
+  }
+
+  #names(): string[] {
+    return ignoring(['ENOENT'], () => readdirSync(this.#dir)) ?? [];
+  }
+
+  #isFresh(name: string): boolean {
+    return Date.now() - (statOf(join(this.#dir, name))?.mtimeMs ?? 0) < FRESH_MS;
+  }
+}

@@ -1,0 +1,78 @@
+import { basename } from 'node:path';
+import { type JobsOptions, Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { shortDigest } from '../text/digest.ts';
+
+/** All that Redis knows of a dream. */
+export interface DreamData {
+  namespace: string;
+  /** A nightly dream has its night. */
+  night?: string;
+  /** One on demand has the name of its state directory, so that it can be answered even if the namespace is gone. */
+  state?: string;
+  /** Looks at the pending batch, and halts in a row. Each makes the next pause longer. */
+  polls?: number;
+  halts?: number;
+}
+
+/** Never reached, but a back-off binds only the workers that have a limiter. */
+export const LIMITER = { max: 1e9, duration: 1000 };
+const JOBS_AT_ONCE = 500;
+
+/** One fleet's part of a Redis: a queue for each job type, named after it. */
+export class Queues {
+  readonly redis: Redis;
+  readonly prefix: string;
+  readonly sweep: Queue;
+  readonly dream: Queue<DreamData>;
+
+  constructor(redis: Redis, fleetId: string) {
+    this.redis = redis;
+    this.prefix = `memdream:${fleetId}`;
+    this.sweep = this.#open('sweep');
+    this.dream = this.#open('dream');
+  }
+
+  /** A job with no priority goes before all that have one. While one is running, the rest collapse into one more. */
+  async addOnDemand(namespace: string, stateDir: string): Promise<void> {
+    const deduplication = { id: `now-${shortDigest(namespace)}`, keepLastIfActive: true, reschedule: true };
+    await this.dream.add('dream', { namespace, state: basename(stateDir) }, { deduplication });
+  }
+
+  /** The order is kept as a priority, so it survives a wait. A job left delayed by an earlier sweep takes its new place. */
+  async addNightly(namespaces: string[], night: string): Promise<void> {
+    const jobs = namespaces.map((namespace, i) => {
+      const opts: JobsOptions = {
+        priority: i + 1,
+        deduplication: { id: `night-${shortDigest(namespace)}`, replace: true },
+      };
+      return { name: 'dream', data: { namespace, night }, opts };
+    });
+    for (let i = 0; i < jobs.length; i += JOBS_AT_ONCE) await this.dream.addBulk(jobs.slice(i, i + JOBS_AT_ONCE));
+  }
+
+  /** A sweep outside the schedule. It finds out for itself whether there is anything to catch up on. */
+  async addCatchUp(): Promise<void> {
+    await this.sweep.add('sweep', {}, { deduplication: { id: 'catch-up', keepLastIfActive: true } });
+  }
+
+  /** How long until a dream may start again. */
+  async backOffMs(): Promise<number> {
+    return Math.max(0, await this.dream.getRateLimitTtl(LIMITER.max));
+  }
+
+  /** The time of the last sweep whose jobs this Redis was given. If the files say otherwise, it has lost some. */
+  async mark(): Promise<string | null> {
+    return this.redis.get(`${this.prefix}:swept`);
+  }
+
+  async setMark(time: string): Promise<void> {
+    await this.redis.set(`${this.prefix}:swept`, time);
+  }
+
+  #open<Data>(name: string): Queue<Data> {
+    const queue = new Queue<Data>(name, { connection: this.redis, prefix: this.prefix });
+    // These repeat the connection's own errors.
+    return queue.on('error', () => {});
+  }
+}

@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { Redis } from 'ioredis';
+import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+
+const DEFAULT_URL = 'redis://127.0.0.1:6379';
+const ANSWER_MS = 4000;
+const RECONNECT_MS = 500;
+
+/**
+ * A connection that is ready, or an error within seconds that names the host and never the password.
+ * A `lasting` one outlives any later outage; the other kind fails each command rather than hang.
+ */
+export async function connect(given: string | undefined, { lasting = false } = {}): Promise<Redis> {
+  const url = parse(given?.trim() || DEFAULT_URL);
+  let wasReady = false;
+  const redis = new Redis(url.href, {
+    disconnectTimeout: 0,
+    retryStrategy: () => (lasting && wasReady ? RECONNECT_MS : null),
+    ...(lasting ? { maxRetriesPerRequest: null } : { commandTimeout: ANSWER_MS }),
+  });
+  // Whoever sends a command hears of the failure. With no listener, ioredis would print it too, arguments and all.
+  redis.on('error', () => {});
+  try {
+    await once(redis, 'ready', { signal: AbortSignal.timeout(ANSWER_MS) });
+    wasReady = true;
+    return redis;
+  } catch (error) {
+    redis.disconnect();
+    throw new MemdreamError(
+      `Cannot use Redis at ${url.host} (${causeOf(error)}). Start it, or correct REDIS_URL. To dream with no Redis: memdream run --all`,
+    );
+  }
+}
+
+/** For a command that does one thing and ends. */
+export async function withRedis<T>(url: string | undefined, work: (redis: Redis) => Promise<T>): Promise<T> {
+  const redis = await connect(url);
+  try {
+    return await work(redis);
+  } catch (error) {
+    const isRedis = redis.status !== 'ready' || /^ReplyError|Command timed out/.test(String(error));
+    if (!isRedis) throw error;
+    throw new MemdreamError(`Redis failed a command (${causeOf(error)}). Check its log, then try again.`);
+  } finally {
+    redis.disconnect();
+  }
+}
+
+function parse(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // A bare / ? or # in a password ends the host early, and part of the password would pass for one.
+  const isSound = url?.hostname && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname);
+  if (isSound && !`${url.search}${url.hash}`.includes('@') && !/%(?![\da-f]{2})/i.test(text)) return url;
+  throw new MemdreamError(
+    'REDIS_URL is not a Redis address. Write it as redis://[user:password@]host[:port][/database], or rediss:// for TLS, with the password percent-encoded.',
+  );
+}
+
+function causeOf(error: unknown): string {
+  if (errorCode(error) === 'ABORT_ERR') return `no answer in ${ANSWER_MS / 1000} s`;
+  // A server that does not know a command repeats its arguments.
+  return errorCode(error) ?? errorMessage(error).replace(/, with args.*|\.$/s, '');
+}

@@ -1,0 +1,39 @@
+import { defaultRepeatStrategy } from 'bullmq';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { FleetFiles } from './fleet-files.ts';
+import type { Queues } from './queues.ts';
+
+const SCHEDULER = 'nightly';
+
+export function tickAfter({ config }: Fleet, time: number): number {
+  return defaultRepeatStrategy(time, { pattern: config.schedule.cron, tz: config.schedule.tz }) ?? Infinity;
+}
+
+/** The first tick that no sweep has answered. Files decide this, so any number of missed ticks make one sweep. */
+export function sweepDueAt(fleet: Fleet, files: FleetFiles): number {
+  const since = files.lastSweep.read()?.time ?? files.identity()?.since;
+  return tickAfter(fleet, since ? Date.parse(since) : Date.now());
+}
+
+/** Whether Redis was emptied, or came back from a snapshot older than the last sweep. */
+export async function hasLostJobs(queues: Queues, files: FleetFiles): Promise<boolean> {
+  return (await queues.mark()) !== markFor(files);
+}
+
+export function markFor(files: FleetFiles): string {
+  return files.lastSweep.read()?.time ?? 'never';
+}
+
+export async function isScheduled({ config }: Fleet, queues: Queues): Promise<boolean> {
+  const scheduler = await queues.sweep.getJobScheduler(SCHEDULER);
+  return scheduler?.pattern === config.schedule.cron && scheduler.tz === config.schedule.tz;
+}
+
+/** It writes only on a change, because an upsert drops a tick that is overdue. */
+export async function keepScheduled(fleet: Fleet, queues: Queues): Promise<'kept' | 'set'> {
+  if (await isScheduled(fleet, queues)) return 'kept';
+  const { cron, tz } = fleet.config.schedule;
+  await queues.sweep.setGlobalConcurrency(1);
+  await queues.sweep.upsertJobScheduler(SCHEDULER, { pattern: cron, tz }, { name: 'sweep' });
+  return 'set';
+}

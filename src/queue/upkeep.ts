@@ -1,0 +1,41 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { withoutText } from '../fleet/attend.ts';
+import { Heartbeats } from './heartbeat.ts';
+import type { JobContext } from './job-type.ts';
+import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';
+
+/** Redis loses things in silence, so each worker keeps comparing it with the files, until `stopping`. */
+export async function keepUp(current: () => JobContext, onRound: () => void, stopping: AbortSignal): Promise<void> {
+  const { queues, files, log, waits } = current();
+  const heartbeats = new Heartbeats(files);
+  // What was asked for since Redis last saved leaves no other sign of its loss.
+  let isNewConnection = true;
+  queues.redis.on('ready', () => {
+    isNewConnection = true;
+  });
+
+  const round = async (): Promise<void> => {
+    const { fleet } = current();
+    if ((await keepScheduled(fleet, queues)) === 'set') log.info(fleet.config.schedule, 'Set the schedule');
+    const isStopped = files.stopped() !== undefined;
+    if (isStopped !== (await queues.dream.isPaused())) await (isStopped ? queues.dream.pause() : queues.dream.resume());
+    const isLate = sweepDueAt(fleet, files) + waits.upkeep < Date.now();
+    const isSweeping = (await queues.sweep.getActiveCount()) > 0;
+    if (isNewConnection || (!isSweeping && (isLate || (await hasLostJobs(queues, files))))) {
+      isNewConnection = false;
+      await queues.addCatchUp();
+    }
+    if (!stopping.aborted) heartbeats.beat();
+    onRound();
+  };
+
+  const stopped = once(stopping, 'abort');
+  while (!stopping.aborted) {
+    const finished = round().catch((error) => log.error(`Upkeep failed. ${withoutText(error)}`));
+    // A round lasts as long as an outage does.
+    await Promise.race([finished, stopped]);
+    await sleep(waits.upkeep, undefined, { signal: stopping }).catch(() => {});
+  }
+  heartbeats.end();
+}

@@ -1,0 +1,34 @@
+import { MemdreamError } from '../errors.ts';
+
+const WAITS_MS = {
+  /** Between a worker's looks at the config, the schedule and what Redis has lost. */
+  upkeep: 10_000,
+  /** Before a job tries again for a namespace that someone else is dreaming. */
+  locked: 5000,
+  /** Before a job looks again whether holds have made room under a cap. */
+  holds: 60_000,
+  /** The first pause for a batch, and the longest. */
+  batch: 5000,
+  longestBatch: 600_000,
+  /** The first pause after the API was busy or gave no reply, and the longest. */
+  retry: 30_000,
+  longestRetry: 900_000,
+  /** How long a job's worker may be silent before the job goes to another. */
+  stalled: 30_000,
+  /** How long running jobs may go on after SIGTERM. */
+  grace: 20_000,
+};
+
+export type Waits = typeof WAITS_MS;
+
+/** MEMDREAM_TIME_SCALE multiplies them all, so that a rehearsal or a test need not take hours. */
+export function waitsFrom(env: NodeJS.ProcessEnv): Waits {
+  const scale = Number(env.MEMDREAM_TIME_SCALE || 1);
+  if (!(scale >= 0.001 && scale <= 1))
+    throw new MemdreamError('MEMDREAM_TIME_SCALE must be a number from 0.001 to 1. Correct it, or unset it.');
+  return Object.fromEntries(Object.entries(WAITS_MS).map(([name, ms]) => [name, Math.ceil(ms * scale)])) as Waits;
+}
+
+export function doubled(first: number, times: number, longest: number): number {
+  return Math.min(first * 2 ** times, longest);
+}

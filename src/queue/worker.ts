@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DelayedError, type Job, RateLimitError, Worker } from 'bullmq';
+import type { Redis } from 'ioredis';
+import type { Logger } from 'pino';
+import { JOB_TYPES } from '../../jobs/all.ts';
+import { hasModel } from '../dream/access.ts';
+import { errorMessage } from '../errors.ts';
+import { withoutText } from '../fleet/attend.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { VERSION } from '../package.ts';
+import { following } from './current-fleet.ts';
+import { FleetFiles } from './fleet-files.ts';
+import type { JobContext, JobType } from './job-type.ts';
+import { LIMITER, Queues } from './queues.ts';
+import { connect } from './redis.ts';
+import { keepUp } from './upkeep.ts';
+import { waitsFrom } from './waits.ts';
+
+export interface WorkerSetting {
+  /** Called again whenever the config file changes. */
+  openFleet: () => Fleet;
+  env: NodeJS.ProcessEnv;
+  log: Logger;
+  stopping: AbortSignal;
+}
+
+const HAND_BACK_MS = 8000;
+/** However the waits are scaled, a busy machine must not pass for a dead one. */
+const SHORTEST_JOB_LOCK_MS = 3000;
+
+/** Works until `stopping`. False if some job could not be handed back; it then comes back as after a crash. */
+export async function work({ openFleet, env, log, stopping }: WorkerSetting): Promise<boolean> {
+  const first = openFleet();
+  const waits = waitsFrom(env);
+  const redis = await connect(env.REDIS_URL, { lasting: true });
+  const files = new FleetFiles(first);
+  const queues = new Queues(redis, files.establish().id);
+  const fleet = following(first, openFleet, log);
+  const impatience = new AbortController();
+  const current = (): JobContext => ({ fleet: fleet(), files, queues, log, env, waits, signal: impatience.signal });
+
+  // A restart is how the operator says that the key is mended. If it is not, one request finds that out.
+  files.clearStop();
+  logOutages(redis, log);
+  const { entries, claudeCode } = first.config;
+  if ([...entries.map(({ settings }) => settings), claudeCode].some((own) => own && !hasModel(own, env)))
+    log.warn('No model: set ANTHROPIC_API_KEY, or via in the config. Until then, dreams make only structural repairs.');
+  const workers = JOB_TYPES.map((type) => ({ type, worker: startWorker(type, current) }));
+  log.info({ version: VERSION, config: first.config.path, state: first.stateRoot, keys: queues.prefix }, 'Started');
+
+  const resize = (): void => {
+    for (const { type, worker } of workers) worker.concurrency = type.slots(fleet());
+  };
+  await keepUp(current, resize, stopping);
+
+  log.info('Stopping');
+  const grace = setTimeout(() => impatience.abort(), waits.grace);
+  const isClean = await Promise.race([
+    Promise.all(workers.map(({ worker }) => worker.close())).then(() => true),
+    sleep(waits.grace + HAND_BACK_MS, false, { ref: false }),
+  ]);
+  clearTimeout(grace);
+  redis.removeAllListeners('reconnecting').disconnect();
+  if (isClean) log.info('Stopped');
+  else log.warn('Stopped before every job was handed back. The next worker resumes them.');
+  return isClean;
+}
+
+function startWorker(type: JobType, current: () => JobContext): Worker {
+  const { fleet, queues, log, waits } = current();
+  const process = async (job: Job): Promise<void> => {
+    const jobLog = log.child({ job: type.name, namespace: job.data.namespace, night: job.data.night });
+    try {
+      await type.run(job, { ...current(), log: jobLog });
+    } catch (error) {
+      if (error instanceof DelayedError || error instanceof RateLimitError) throw error;
+      // BullMQ would store the message and the stack in Redis.
+      const message = withoutText(error);
+      jobLog.error(message);
+      throw new Error(message);
+    }
+  };
+  const worker = new Worker(type.name, process, {
+    connection: queues.redis,
+    prefix: queues.prefix,
+    concurrency: type.slots(fleet),
+    lockDuration: Math.max(waits.stalled, SHORTEST_JOB_LOCK_MS),
+    stalledInterval: Math.ceil(waits.stalled / 2),
+    runRetryDelay: waits.locked,
+    // A job decides for itself when to give up, so that it can say why.
+    maxStalledCount: 100,
+    limiter: LIMITER,
+    removeOnComplete: { count: 0 },
+    removeOnFail: { count: 100 },
+  });
+  return worker.on('error', (error) => {
+    if (queues.redis.status === 'ready') log.warn({ job: type.name }, errorMessage(error));
+  });
+}
+
+/** Once for each outage, not for each try. */
+function logOutages(redis: Redis, log: Logger): void {
+  redis.once('reconnecting', () => {
+    log.error('Lost the connection to Redis, and will keep trying');
+    redis.once('ready', () => {
+      log.info('Redis is back');
+      logOutages(redis, log);
+    });
+  });
+}
