@@ -13,12 +13,17 @@ export interface Fault {
 
 const LARGEST_BYTES = 4_000_000;
 const FAULTS_SHOWN = 10;
+/** A web page gives no-break spaces, which look like YAML's indentation but are not. */
+const PASTED_SPACES = /(?<=^|:)[ \u00a0]+/gm;
 const YAML_HINT = 'Indent with spaces, and put quotes around a cron line and around anything with {id}.';
 
 /** A valid file's content, and a way to refuse it for faults found later, with their lines. */
 export function readConfigFile(path: string): { content: ConfigFile; refusal: (faults: Fault[]) => MemdreamError } {
+  const text = textOf(path)
+    .replace(/\r\n?/g, '\n')
+    .replace(PASTED_SPACES, (spaces) => ' '.repeat(spaces.length));
   const lineCounter = new LineCounter();
-  const document = parseDocument(textOf(path), {
+  const document = parseDocument(text, {
     schema: 'failsafe',
     merge: true,
     stringKeys: true,

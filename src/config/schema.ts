@@ -1,4 +1,4 @@
-import { CronExpressionParser } from 'cron-parser';
+import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { EFFORTS } from '../model/request.ts';
 import { LEVELS } from '../verify/trust.ts';
@@ -97,6 +97,8 @@ export function isOff(word: string): boolean {
 }
 
 function isCron(line: string): boolean {
+  // Loaded here because it is slow to load, and every command on a namespace imports this file.
+  const { CronExpressionParser }: typeof import('cron-parser') = createRequire(import.meta.url)('cron-parser');
   // cron-parser fills missing fields with stars, so "3" would run every minute.
   if (!line.startsWith('@') && line.split(/\s+/).length < 5) return false;
   try {

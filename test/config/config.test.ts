@@ -50,17 +50,17 @@ test('the flag beats the variable, which beats the folder; paths start at the fi
   expect(() => loadConfig('env', dir, {})).toThrow('EISDIR');
 });
 
-test('a config reads the same as people type it', () => {
+test.each(['\r\n', '\r'])('a config reads the same as people type it, with %j', (lineEnd) => {
   const lines = [
     '\ufeffnamespaces:',
-    '  007: { memory: m, transcripts: chats }',
+    '\u00a0 007:\u00a0{ memory: m, transcripts: chats }',
     'apply: Implied',
     'batches: No',
     'worker:',
     'budget: { night: $7.50 }',
     'schedule: { quietFor: 1 hour 30min }',
   ];
-  const { load, at } = configured(lines.join('\r\n'));
+  const { load, at } = configured(lines.join(lineEnd));
   expect(load()).toMatchObject({
     batches: false,
     nightBudget: 7.5,
