@@ -20,7 +20,7 @@ export function withCommonFlags(command: Command): Command {
 
 /** An unset shell variable gives an empty path, which must not mean the current folder. */
 export function path(value: string): string {
-  if (value === '') throw new InvalidArgumentError('Give a path, or leave the option out.');
+  if (value === '') throw new InvalidArgumentError('Name a folder or file, or leave the option out.');
   return value;
 }
 
