@@ -10,3 +10,11 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For logs and Redis. The message of an error that we did not word could quote what was being read. */
+export function withoutText(error: unknown): string {
+  if (error instanceof MemdreamError || errorCode(error)?.match(/^E[A-Z]+$/)) return errorMessage(error);
+  const place =
+    error instanceof Error ? /^\s+at (.*)$/m.exec(error.stack?.replace(error.message, '') ?? '')?.[1] : undefined;
+  return `A bug in memdream (${error instanceof Error ? error.name : 'unknown error'}${place ? ` at ${place}` : ''}). Run this namespace by hand to see all of it.`;
+}

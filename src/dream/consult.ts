@@ -14,8 +14,10 @@ export function prepare(consultation: Consultation): void {
   const { plan, state, edited } = consultation;
   repairCertainties(plan, state);
   for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
-    // Its spans may still be there, but it rests on a reading of the whole note.
-    if (proposal.notes.some((path) => edited.has(path))) requeue(state, proposal);
+    // Its spans may still be there, but a correction rests on its whole lines, and a merge on both whole notes.
+    const { claims } = proposal.finding.fix;
+    const isOutdated = proposal.notes.some((path) => edited.has(path)) && !claims?.every((key) => key in state.claims);
+    if (isOutdated) requeue(state, proposal);
     else consultation.propose({ ...proposal, finding: relocated(plan.folder, proposal.finding), carried: true });
   }
 }

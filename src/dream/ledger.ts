@@ -1,8 +1,9 @@
 import type { FileChange } from '../memory/folder.ts';
-import type { Move } from '../passes/finding.ts';
-import type { Ledger, NoteRecord, Read, State } from '../store/state.ts';
+import type { Finding, Move } from '../passes/finding.ts';
+import type { Read } from '../store/runs.ts';
+import type { Ledger, NoteRecord, State } from '../store/state.ts';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
-import { compareText } from '../text/lists.ts';
+import { compareText, groupBy } from '../text/lists.ts';
 import type { Quote } from '../verify/quotes.ts';
 import type { Pin } from './pin.ts';
 
@@ -73,6 +74,16 @@ export function addReads(record: NoteRecord, reads: Read[]): void {
 export function verify(record: NoteRecord, quote: Quote): void {
   if (!record.verified || (quote.time ?? '') > (record.verified.time ?? '')) record.verified = quote;
   if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
+}
+
+/** The first read by each session that read the note while it was wrong. Undefined for any other kind of finding. */
+export function misledBy(
+  ledger: Ledger,
+  { note, wrongSince }: Pick<Finding, 'note' | 'wrongSince'>,
+): Read[] | undefined {
+  if (wrongSince === undefined) return undefined;
+  const reads = ledger[note]?.reads.filter(({ time = '' }) => time >= wrongSince) ?? [];
+  return [...groupBy(reads, (read) => read.session).values()].flatMap((group) => group.slice(0, 1));
 }
 
 /** How much harm a note does if it is wrong: more when it is often read, volatile, or was wrong before. */

@@ -6,6 +6,8 @@ export interface Settings extends ModelChoice {
   apply: ApplyLevel;
   /** USD for one dream. */
   maxCost: number;
+  /** A note that nothing has verified or rewritten for this long is reported as expired. */
+  ttlDays?: number | undefined;
   /** For a model whose price memdream does not know, or knows wrongly. */
   price?: Price | undefined;
 }

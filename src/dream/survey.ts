@@ -1,8 +1,9 @@
 import type { Folder } from '../memory/folder.ts';
 import type { Move } from '../passes/finding.ts';
 import type { Problem } from '../problem.ts';
-import type { Read, State } from '../store/state.ts';
-import { groupBy } from '../text/lists.ts';
+import type { Read } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
+import { earliest, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { openUnread } from '../transcripts/pin.ts';
 import { type Unread, type Window, windowsOf } from '../transcripts/windows.ts';
@@ -41,6 +42,7 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
       else reads.push({ note: access.note, id: access.id, session: access.session, time: access.time });
     }
+    state.watched = widened(state.watched, window);
     for (const bad of window.badLines) {
       const first = badLines.get(bad.file) ?? { ...bad, lines: 0 };
       badLines.set(bad.file, { ...first, lines: first.lines + 1 });
@@ -77,6 +79,15 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
     problems: [...pin.problems, ...problems.filter(({ rule }) => rule !== 'unclear-time')],
     warnings: [...warnings, ...problems.filter(({ rule }) => rule === 'unclear-time')],
   };
+}
+
+function widened(watched: State['watched'], { cursors, accesses }: Window): State['watched'] {
+  const times = [
+    ...Object.values(cursors).flatMap((cursor) => [cursor.firstTime, cursor.lastTime]),
+    ...accesses.map(({ time }) => time),
+  ];
+  const [from, to] = [earliest([watched?.from, ...times]), latest([watched?.to, ...times])];
+  return from && to ? { from, to } : undefined;
 }
 
 function editedSince({ ledger }: State, pin: Pin, folder: Folder): Set<string> {

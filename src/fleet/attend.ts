@@ -1,7 +1,7 @@
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { type DreamOptions, dream, type Outcome } from '../dream/dream.ts';
 import type { Settings } from '../dream/settings.ts';
-import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import { withoutText } from '../errors.ts';
 import type { Attempt } from '../store/attempt.ts';
 import { LockedError } from '../store/lock.ts';
 import { readFolder } from '../store/read-folder.ts';
@@ -9,6 +9,7 @@ import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 import type { Fleet } from './fleet.ts';
 import { inputsOf } from './inputs.ts';
+import { refreshSummary } from './summaries.ts';
 
 export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'> {
   /** Over the namespace's own. */
@@ -28,6 +29,8 @@ export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, optio
       limits,
     });
     if (isReal) note(store, day, resultOf(namespace, store, outcome, options), outcome.served);
+    if (isReal && outcome.run && (outcome.run.id !== null || !store.summary.read()))
+      await refreshSummary(fleet, namespace);
     return outcome;
   } catch (error) {
     // Whoever holds the lock will say how it went.
@@ -73,10 +76,4 @@ function note(store: Store, day: string, result: Result, served: boolean): void 
   });
 }
 
-/** For logs and Redis. The message of an error that we did not word could quote what was being read. */
-export function withoutText(error: unknown): string {
-  if (error instanceof MemdreamError || errorCode(error)?.match(/^E[A-Z]+$/)) return errorMessage(error);
-  const place =
-    error instanceof Error ? /^\s+at (.*)$/m.exec(error.stack?.replace(error.message, '') ?? '')?.[1] : undefined;
-  return `A bug in memdream (${error instanceof Error ? error.name : 'unknown error'}${place ? ` at ${place}` : ''}). Run this namespace by hand to see all of it.`;
-}
+export { withoutText };

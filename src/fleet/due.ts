@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ConfiguredNamespace } from '../config/config.ts';
+import { withoutText } from '../errors.ts';
 import type { Attempt } from '../store/attempt.ts';
 import { compareText } from '../text/lists.ts';
-import { withoutText } from './attend.ts';
 import type { Fleet } from './fleet.ts';
 import { inputsOf } from './inputs.ts';
 

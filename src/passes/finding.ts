@@ -24,6 +24,8 @@ export interface Fix {
   hold?: string | undefined;
   /** What it is known by. A fix that shares a key with one that a person undid or rejected is not applied. */
   keys: string[];
+  /** Of a correction: the claim keys of the lines that it changes. */
+  claims?: string[];
   moves?: Move[];
 }
 

@@ -159,7 +159,8 @@ function toFinding(
   const { file, body } = subject;
   const offsets = edits.filter((edit) => edit.path === file.path).map((edit) => edit.at);
   const turns = new Set([...evidence.map((quote) => quote.turn), ...suspects.flatMap((suspect) => suspect.cited)]);
-  const keys = claimKeys(oldLines).flatMap((claim) => Array.from(turns, (turn) => `contradiction:${claim}:${turn}`));
+  const claims = claimKeys(oldLines);
+  const keys = claims.flatMap((claim) => Array.from(turns, (turn) => `contradiction:${claim}:${turn}`));
   const line = lineNumber(file.text, offsets.findLast((at) => at >= body.start) ?? offsets[0] ?? 0);
   return {
     rule: 'contradiction',
@@ -168,6 +169,6 @@ function toFinding(
     message: clip(oneLine(summary), 300),
     evidence,
     wrongSince: wasTrue ? earliest(evidence.map((quote) => quote.time)) : (latest(datesOf(oldLines)) ?? ''),
-    fix: { edits, level, hold, keys },
+    fix: { edits, level, hold, keys, claims },
   };
 }

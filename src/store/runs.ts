@@ -21,6 +21,8 @@ interface RunBase {
 
 export interface ManualRun extends RunBase {
   kind: 'undo' | 'review';
+  /** Held changes that a review rejected. */
+  dismissed?: HeldChange[];
 }
 
 export interface DreamRun extends RunBase {
@@ -74,10 +76,19 @@ export interface Change extends Omit<Finding, 'fix'> {
   id: string;
   level: Level;
   diffs: FileDiff[];
+  /** Of a correction: the first read by each session that read the note while it was wrong. */
+  misled?: Read[];
   /** The run that took it back. */
   undoneBy?: number;
   /** The change that this one takes back. */
   undoes?: string;
+}
+
+/** A tool call that read a note. */
+export interface Read {
+  id: string;
+  session: string;
+  time?: string;
 }
 
 export interface HeldChange extends Change {

@@ -5,13 +5,15 @@ import type { Gap } from '../passes/screen.ts';
 import type { Suspect } from '../passes/suspect.ts';
 import type { Cursors } from '../transcripts/cursor.ts';
 import type { Quote } from '../verify/quotes.ts';
-import type { HeldChange } from './runs.ts';
+import type { HeldChange, Read } from './runs.ts';
 
 /** What a namespace carries from one dream to the next. All of its text is redacted. */
 export interface State {
   lastRun: number;
   /** When the notes were last pinned. */
   pinnedAt?: string;
+  /** The first and the last turn of all transcripts so far. It outlasts them. */
+  watched?: { from: string; to: string };
   cursors: Cursors;
   gaps: Gap[];
   suspects: Suspect[];
@@ -41,12 +43,6 @@ export interface NoteRecord {
   earlierReads: number;
   contradictions: number;
   doubt?: Doubt;
-}
-
-export interface Read {
-  id: string;
-  session: string;
-  time?: string;
 }
 
 export interface Doubt {

@@ -14,6 +14,7 @@ import { type Run, runOutline, type UndoRecord, undoOutline } from './runs.ts';
 import { Slot } from './slot.ts';
 import { Spending } from './spending.ts';
 import { emptyState, type State, stateOutline } from './state.ts';
+import { type Summary, summaryOutline } from './summary.ts';
 
 export const STATE_FILE = 'state.json';
 /** In the state root. */
@@ -37,6 +38,7 @@ export class Store implements Site {
   readonly ownAllowance: Allowance;
   readonly fleetAllowance: Allowance;
   readonly pending: Slot<Pending>;
+  readonly summary: Slot<Summary>;
   readonly #attempt: Slot<Attempt>;
   #session?: Lock;
 
@@ -53,6 +55,7 @@ export class Store implements Site {
     this.ownAllowance = new Allowance(join(this.dir, 'allowance.json'));
     this.fleetAllowance = new Allowance(resolve(stateRoot, FLEET_ALLOWANCE));
     this.pending = new Slot(join(this.dir, 'pending.json'), pendingOutline);
+    this.summary = new Slot(join(this.dir, 'summary.json'), summaryOutline);
     this.#attempt = new Slot(join(this.dir, 'attempt.json'), attemptOutline);
     if (this.dir.startsWith(memory + sep)) {
       throw new MemdreamError(
@@ -114,7 +117,7 @@ export class Store implements Site {
 
   /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
   async exclusively<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
-    this.#create();
+    this.create();
     const owning = async (lock: Lock): Promise<T> => {
       this.#session = lock;
       await this.recover();
@@ -128,7 +131,7 @@ export class Store implements Site {
   /** One writer of the memory at a time. This lock is held only to read, plan and commit. */
   async writing<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
     if (this.#session) this.#session.assertHeld();
-    else this.#create();
+    else this.create();
     return withLock(join(this.dir, 'write.lock'), (lock) => {
       recover(this);
       return work((plan) => {
@@ -139,7 +142,8 @@ export class Store implements Site {
     });
   }
 
-  #create(): void {
+  /** Makes the state directory. Whatever writes to it calls this first. */
+  create(): void {
     try {
       mkdirSync(this.dir, { recursive: true, mode: 0o700 });
     } catch (error) {

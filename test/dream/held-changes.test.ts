@@ -54,7 +54,10 @@ describe('a held correction', () => {
   test('is stored as the judge last wrote it', async () => {
     const shop = await withHeldUpgrade();
     shop.append('staging.md', 'Its backups are nightly.\n');
-    await shop.dream({ corrections: [correction('staging.md', WE_UPGRADED, 'Postgres 15', 'version 17')] });
+    await shop.dream(
+      { corrections: [correction('staging.md', WE_UPGRADED, 'Postgres 15', 'version 17')] },
+      { full: true },
+    );
     await shop.dream({}, { ...OFFLINE, apply: 'implied' });
     expect(shop.notes()['staging.md']).toBe('Staging runs version 17.\nIts backups are nightly.\n');
   });

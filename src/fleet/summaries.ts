@@ -1,0 +1,92 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ConfiguredNamespace } from '../config/config.ts';
+import { listNamespaces } from '../config/namespaces.ts';
+import { withoutText } from '../errors.ts';
+import { type Staleness, staleness } from '../staleness/staleness.ts';
+import type { Attempt } from '../store/attempt.ts';
+import { STATUSES, type Status, type Summary } from '../store/summary.ts';
+import { compareText } from '../text/lists.ts';
+import type { Fleet } from './fleet.ts';
+
+/** One namespace of the fleet. With neither summary nor error, it has not been reported on yet. */
+export interface FleetRow {
+  name: string;
+  summary?: Summary | undefined;
+  attempt?: Attempt | undefined;
+  error?: string | undefined;
+}
+
+export interface FleetReport {
+  time: string;
+  /** Those with an error first, then by risk. */
+  namespaces: FleetRow[];
+  totals: Pick<
+    Summary,
+    'notes' | 'statuses' | 'held' | 'misled' | 'deadLinks' | 'waitingBytes' | 'expiringLogs' | 'spend'
+  > & { errors: number };
+  /** USD by night, oldest first. */
+  nights: { day: string; cost: number }[];
+}
+
+export function stalenessOf(fleet: Fleet, namespace: ConfiguredNamespace): Promise<Staleness> {
+  return staleness(namespace, fleet.store(namespace), namespace.settings);
+}
+
+/** Works a namespace's report out afresh, and stores its summary for the views of the fleet. */
+export async function refreshSummary(fleet: Fleet, namespace: ConfiguredNamespace): Promise<Staleness> {
+  const report = await stalenessOf(fleet, namespace);
+  const store = fleet.store(namespace);
+  store.create();
+  store.summary.write(report.summary);
+  return report;
+}
+
+/** From the stored summaries alone: it opens no note and no transcript. */
+export function storedFleetReport(fleet: Fleet): Promise<FleetReport> {
+  return fleetReport(fleet, (namespace) => fleet.store(namespace).summary.read());
+}
+
+/** One namespace that cannot be read is a row with its error. */
+export async function fleetReport(
+  fleet: Fleet,
+  summaryOf: (namespace: ConfiguredNamespace) => Promise<Summary> | Summary | undefined,
+): Promise<FleetReport> {
+  const { namespaces, failed } = listNamespaces(fleet.config);
+  const rows: FleetRow[] = [...failed];
+  for (const [i, namespace] of namespaces.entries()) {
+    if (i % 100 === 0) await setImmediate();
+    try {
+      const attempt = fleet.store(namespace).lastAttempt();
+      rows.push({ name: namespace.name, summary: await summaryOf(namespace), attempt, error: attempt?.error });
+    } catch (error) {
+      rows.push({ name: namespace.name, error: withoutText(error) });
+    }
+  }
+  const wrong = ({ summary }: FleetRow): number =>
+    Number(summary !== undefined && summary.statuses.contradicted + summary.statuses.doubtful > 0);
+  rows.sort(
+    (a, b) =>
+      Number(!a.error) - Number(!b.error) ||
+      wrong(b) - wrong(a) ||
+      (b.summary?.risk ?? 0) - (a.summary?.risk ?? 0) ||
+      compareText(a.name, b.name),
+  );
+  const nights = Object.entries(fleet.allowance.days()).map(([day, { spent }]) => ({ day, cost: spent }));
+  return { time: new Date().toISOString(), namespaces: rows, totals: totalsOf(rows), nights };
+}
+
+function totalsOf(rows: FleetRow[]): FleetReport['totals'] {
+  const sum = (of: (summary: Summary) => number): number =>
+    rows.reduce((total, { summary }) => total + (summary ? of(summary) : 0), 0);
+  const fields = ['notes', 'held', 'misled', 'deadLinks', 'waitingBytes', 'expiringLogs', 'spend'] as const;
+  return {
+    ...(Object.fromEntries(fields.map((name) => [name, sum((summary) => summary[name])])) as Record<
+      (typeof fields)[number],
+      number
+    >),
+    statuses: Object.fromEntries(
+      STATUSES.map((status) => [status, sum((summary) => summary.statuses[status])]),
+    ) as Record<Status, number>,
+    errors: rows.filter((row) => row.error).length,
+  };
+}

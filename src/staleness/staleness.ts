@@ -1,0 +1,155 @@
+import { misledBy } from '../dream/ledger.ts';
+import { takePin } from '../dream/pin.ts';
+import { type Survey, survey } from '../dream/survey.ts';
+import { INDEX_BUDGET, type IndexSize, measure } from '../memory/index/budget.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { reportLinks } from '../passes/links.ts';
+import type { Gap } from '../passes/screen.ts';
+import type { Problem } from '../problem.ts';
+import { readFolder } from '../store/read-folder.ts';
+import type { Change, DreamRun, HeldChange, Run } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import { STATUSES, type Status, type Summary } from '../store/summary.ts';
+import { type Coverage, coverageOf } from '../transcripts/cursor.ts';
+import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from './status.ts';
+
+/** Which notes are wrong or going stale, what harm they did, and what needs a person. All of its text is redacted. */
+export interface Staleness {
+  namespace: string;
+  summary: Summary;
+  /** By risk. */
+  notes: NoteStatus[];
+  /** Why no note can be called unused, if none can. */
+  usageUnknown: string | null;
+  index: (NoteStatus & IndexSize & { budget: IndexSize }) | null;
+  /** The index's pages. They are no notes, but their text can be contradicted too. */
+  pages: NoteStatus[];
+  held: HeldChange[];
+  /** Corrections in force, newest first. */
+  corrected: (Change & { time: string })[];
+  deadLinks: { note: string; line: number; message: string }[];
+  transcripts: Coverage & {
+    from: string | null;
+    to: string | null;
+    /** Lines that screening gave up on. */
+    failed: Gap[];
+    expiring: { file: string; daysLeft: number }[];
+  };
+  problems: Problem[];
+  /** USD. */
+  spend: { total: number; last30Days: number };
+  /** The latest dreams, oldest first. */
+  trend: TrendPoint[];
+}
+
+export interface TrendPoint {
+  run: number;
+  time: string;
+  notes: number;
+  corrections: number;
+  changes: number;
+  held: number;
+  deadLinks: number;
+  index: IndexSize | null;
+  cost: number;
+}
+
+const RECENT_RUNS = 60;
+/** Claude Code deletes a log after 30 days, unless told otherwise. */
+const LOG_DAYS = { kept: 30, warning: 7 };
+
+/** It asks no model and stores nothing, so it works before any dream. */
+export async function staleness(
+  namespace: Namespace,
+  store: Store,
+  { ttlDays, now = new Date() }: { ttlDays?: number | undefined; now?: Date } = {},
+): Promise<Staleness> {
+  await store.recover();
+  const known = await survey(await takePin(namespace, false), store.state(), namespace.memory);
+  const { state, folder, unread } = known;
+  const assessor = new Assessor(state, now, ttlDays);
+  const onDisk = readFolder(store.memory);
+  const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
+  const runs = store
+    .runIds()
+    .slice(0, RECENT_RUNS)
+    .flatMap((id) => store.run(id) ?? []);
+  const payments = store.spending.payments();
+  const costOf = (some: typeof payments): number => some.reduce((sum, payment) => sum + payment.cost, 0);
+
+  const report: Omit<Staleness, 'summary'> = {
+    namespace: namespace.name,
+    notes: folder.notes.map((note) => assessor.assess(note)).sort(byRisk),
+    usageUnknown: assessor.usageUnknown ?? null,
+    index: index ? { ...index, ...measure(onDisk.folder.index?.text ?? ''), budget: INDEX_BUDGET } : null,
+    pages,
+    held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
+    corrected: runs.flatMap(({ changes, time }) =>
+      changes.filter(isCorrectionInForce).map((change) => ({ ...change, time })),
+    ),
+    deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
+    transcripts: {
+      ...coverageOf(unread.transcripts, unread.cursors),
+      from: state.watched?.from ?? null,
+      to: state.watched?.to ?? null,
+      failed: state.gaps,
+      expiring: expiringLogs(known, now),
+    },
+    problems: [...onDisk.problems, ...known.problems],
+    spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
+    trend: runs.filter(isDream).map(toTrendPoint).reverse(),
+  };
+  return { summary: summarise(report, now), ...report };
+}
+
+function isDream(run: Run): run is DreamRun {
+  return run.kind === 'dream';
+}
+
+function isCorrectionInForce({ rule, undoneBy }: Change): boolean {
+  return rule === 'contradiction' && undoneBy === undefined;
+}
+
+function toTrendPoint({ id, time, changes, after, spend }: DreamRun): TrendPoint {
+  return {
+    run: id ?? 0,
+    time,
+    notes: after.notes,
+    corrections: changes.filter(isCorrectionInForce).length,
+    changes: changes.length,
+    held: after.held,
+    deadLinks: after.findings['broken-link'] ?? 0,
+    index: after.index ?? null,
+    cost: spend.cost,
+  };
+}
+
+function expiringLogs({ unread }: Survey, now: Date): Staleness['transcripts']['expiring'] {
+  return unread.transcripts.flatMap(({ path, size, mtimeMs, format }) => {
+    const isAtRisk =
+      typeof format === 'object' && format.name === 'Claude Code' && (unread.cursors[path]?.offset ?? 0) < size;
+    const daysLeft = LOG_DAYS.kept - ageInDays(new Date(mtimeMs ?? now).toISOString(), now);
+    return isAtRisk && daysLeft <= LOG_DAYS.warning ? { file: path, daysLeft: Math.max(0, daysLeft) } : [];
+  });
+}
+
+function summarise(report: Omit<Staleness, 'summary'>, now: Date): Summary {
+  const { notes, index, pages, held, corrected, transcripts } = report;
+  const counted = [...notes, ...[...(index ? [index] : []), ...pages].filter(isInQuestion)];
+  const statuses = STATUSES.map((status) => [status, counted.filter((note) => note.status === status).length]);
+  return {
+    time: now.toISOString(),
+    notes: notes.length,
+    statuses: Object.fromEntries(statuses) as Record<Status, number>,
+    risk: counted.reduce((sum, note) => sum + note.risk, 0),
+    held: held.length,
+    misled: new Set([...held, ...corrected].flatMap((change) => change.misled?.map((read) => read.session) ?? [])).size,
+    deadLinks: report.deadLinks.length,
+    index: index ? { lines: index.lines, bytes: index.bytes } : undefined,
+    waitingBytes: transcripts.waiting,
+    expiringLogs: transcripts.expiring.length,
+    problems: report.problems.length + transcripts.failed.length,
+    spend: report.spend.last30Days,
+    lastDream: report.trend.at(-1)?.time,
+  };
+}

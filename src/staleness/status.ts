@@ -1,0 +1,187 @@
+import { datesOf } from '../dream/claim-dates.ts';
+import { exposure } from '../dream/ledger.ts';
+import { field } from '../memory/header.ts';
+import type { Note } from '../memory/note.ts';
+import { subjectPath } from '../passes/suspect.ts';
+import type { NoteRecord, State } from '../store/state.ts';
+import type { Status } from '../store/summary.ts';
+import { compareText, latest } from '../text/lists.ts';
+import { clip, count } from '../text/wording.ts';
+import { parseTime } from '../transcripts/time.ts';
+import type { Quote } from '../verify/quotes.ts';
+
+export interface NoteStatus {
+  path: string;
+  description: string;
+  status: Status;
+  reason: string;
+  risk: number;
+  /** Null: never, or by a turn with no date. */
+  lastVerified: string | null;
+  verifiedBy: Quote | null;
+  /** When its newest line was written, if that is known. */
+  written: string | null;
+  reads: number;
+  lastRead: string | null;
+  contradictions: number;
+  /** Null until Claude has judged it. */
+  volatile: boolean | null;
+}
+
+export const DAYS = { stale: 90, staleIfVolatile: 30, unused: 90 };
+const DAY_MS = 86_400_000;
+
+/** How likely a note of each status is to be wrong, roughly. Times its exposure, that is its risk. */
+const WEIGHTS: Record<Status, number> = {
+  contradicted: 100,
+  doubtful: 40,
+  expired: 10,
+  stale: 4,
+  unused: 1,
+  unverified: 1,
+  fresh: 0,
+};
+
+type Verdict = [status: Status, reason: string];
+
+/** Gives the notes of one namespace their statuses, as of one moment. */
+export class Assessor {
+  readonly #state: State;
+  readonly #now: Date;
+  readonly #ttlDays: number | undefined;
+  /** Why a note that was not read may be in use all the same. Undefined: the transcripts would show it. */
+  readonly usageUnknown: string | undefined;
+
+  constructor(state: State, now: Date, ttlDays?: number) {
+    this.#state = state;
+    this.#now = now;
+    this.#ttlDays = ttlDays;
+    this.usageUnknown = this.#whyUsageIsUnknown();
+  }
+
+  assess(note: Note): NoteStatus {
+    const record = this.#state.ledger[note.path];
+    const written = latest(datesOf(this.#state.claims, note.text));
+    const lastRead = record?.reads.at(-1)?.time;
+    const [status, reason] =
+      this.#inQuestion(note, record) ??
+      this.#expired(note, latest([written, record?.verified?.time])) ??
+      this.#stale(record, written) ??
+      this.#unused(note, lastRead, written) ??
+      this.#standing(record);
+    return {
+      path: note.path,
+      description: clip(note.summary, 200),
+      status,
+      reason,
+      risk: WEIGHTS[status] * exposure(record),
+      lastVerified: record?.verified?.time ?? null,
+      verifiedBy: record?.verified ?? null,
+      written: written ?? null,
+      reads: record ? record.reads.length + record.earlierReads : 0,
+      lastRead: lastRead ?? null,
+      contradictions: record?.contradictions ?? 0,
+      volatile: record?.volatile ?? null,
+    };
+  }
+
+  #inQuestion({ path }: Note, record: NoteRecord | undefined): Verdict | undefined {
+    const held = this.#state.held.find(({ change }) => change.rule === 'contradiction' && change.note === path)?.change;
+    if (held) return ['contradicted', `${held.message} The correction is held: ${held.reason}.`];
+    if (record?.doubt) return ['doubtful', record.doubt.reason];
+    const suspect = this.#state.suspects.find(({ subject }) => subjectPath(subject) === path);
+    return suspect && ['doubtful', `Suspected, and not judged yet: ${suspect.why}`];
+  }
+
+  #expired(note: Note, lastTouched: string | undefined): Verdict | undefined {
+    const typed = field(note.header, 'expires')?.replace(/\s+#.*/, '');
+    const expires = parseTime(typed);
+    // A note holds throughout the day on which it expires.
+    if (expires && this.#age(expires) >= (expires.endsWith('T00:00:00.000Z') ? 1 : 0))
+      return ['expired', `It expired on ${day(expires)}.`];
+    if (typed && !expires && !/^(?:never|no|none|false|null|~)$/i.test(typed)) {
+      return ['doubtful', `Its "expires: ${clip(typed, 40)}" is ambiguous or no date. Write it as 2026-11-30.`];
+    }
+    const since = lastTouched ?? parseTime(field(note.header, 'modified'));
+    if (this.#ttlDays === undefined || note.pinned || !since || this.#age(since) < this.#ttlDays) return undefined;
+    return [
+      'expired',
+      `Neither verified nor rewritten since ${day(since)}, which is past the TTL of ${count(this.#ttlDays, 'day')}.`,
+    ];
+  }
+
+  #stale(record: NoteRecord | undefined, written: string | undefined): Verdict | undefined {
+    const limit = record?.volatile ? DAYS.staleIfVolatile : DAYS.stale;
+    const kind = record?.volatile ? ', and it is of a kind that changes within weeks' : '';
+    const verified = record?.verified?.time;
+    if (verified)
+      return this.#age(verified) < limit
+        ? undefined
+        : ['stale', `Last verified ${count(this.#age(verified), 'day')} ago${kind}.`];
+    // Before a dream has read the transcripts, they may well verify it.
+    const wasScreened = Object.values(this.#state.cursors).some((cursor) => cursor.offset > 0);
+    if (record?.verified || !written || !wasScreened || this.#age(written) < limit) return undefined;
+    return ['stale', `Not verified since it was written, ${count(this.#age(written), 'day')} ago${kind}.`];
+  }
+
+  /** The index is injected, so it is in use whether or not a tool reads it. */
+  #unused(note: Note, lastRead: string | undefined, written: string | undefined): Verdict | undefined {
+    const since = latest([lastRead, written]);
+    if (this.usageUnknown || note.role === 'index' || (since && this.#age(since) < DAYS.unused)) return undefined;
+    return [
+      'unused',
+      lastRead
+        ? `Last read ${count(this.#age(lastRead), 'day')} ago.`
+        : `Not read since the transcripts begin, on ${day(this.#state.watched?.from ?? '')}.`,
+    ];
+  }
+
+  #standing(record: NoteRecord | undefined): Verdict {
+    const { verified } = record ?? {};
+    if (verified) {
+      return [
+        'fresh',
+        `Verified by ${verified.speaker === 'human' ? 'a human' : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
+      ];
+    }
+    if (!this.#state.watched) return ['unverified', 'Unknown: no dated transcript covers it.'];
+    return [
+      'unverified',
+      Object.keys(this.#state.cursors).length > 0
+        ? 'Nothing in the transcripts confirms its present text.'
+        : 'Unknown: no dream has read the transcripts yet.',
+    ];
+  }
+
+  #whyUsageIsUnknown(): string | undefined {
+    const { watched, ledger } = this.#state;
+    if (!watched) return 'there are no dated transcripts';
+    if (this.#age(watched.from) < DAYS.unused || this.#age(watched.to) >= DAYS.unused) {
+      return `the transcripts cover ${day(watched.from)} to ${day(watched.to)}, not the last ${DAYS.unused} days`;
+    }
+    return Object.values(ledger).some((record) => record.reads.length > 0)
+      ? undefined
+      : 'the transcripts log no read of any note';
+  }
+
+  #age(time: string): number {
+    return ageInDays(time, this.#now);
+  }
+}
+
+/** Notes that may be wrong come before all others, however often those are read. */
+export function byRisk(a: NoteStatus, b: NoteStatus): number {
+  return Number(isInQuestion(b)) - Number(isInQuestion(a)) || b.risk - a.risk || compareText(a.path, b.path);
+}
+
+export function isInQuestion({ status }: NoteStatus): boolean {
+  return status === 'contradicted' || status === 'doubtful';
+}
+
+export function ageInDays(time: string, now: Date): number {
+  return Math.floor((now.getTime() - Date.parse(time)) / DAY_MS);
+}
+
+function day(time: string): string {
+  return time.slice(0, 10);
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { IndexSize } from '../memory/index/budget.ts';
+
+/** Worst first. */
+export const STATUSES = ['contradicted', 'doubtful', 'expired', 'stale', 'unused', 'unverified', 'fresh'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** A namespace's staleness in numbers. A view of the fleet reads only these, which hold no text. */
+export interface Summary {
+  time: string;
+  notes: number;
+  /** Notes by status. The index counts as one more while it is contradicted or doubtful. */
+  statuses: Record<Status, number>;
+  /** The sum of the notes' risks. */
+  risk: number;
+  held: number;
+  /** Sessions that read a note while it was wrong. */
+  misled: number;
+  deadLinks: number;
+  index?: IndexSize;
+  waitingBytes: number;
+  /** Unread logs that are close to their deletion. */
+  expiringLogs: number;
+  /** Gaps, and files that could not be used. */
+  problems: number;
+  /** USD in the last 30 days. */
+  spend: number;
+  lastDream?: string;
+}
+
+export const summaryOutline = z.object({
+  time: z.string(),
+  statuses: z.record(z.enum(STATUSES), z.number()),
+  risk: z.number(),
+});
