@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { type Config, type ConfiguredNamespace, loadConfig } from '../config/config.ts';
 import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
@@ -7,6 +8,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { isWithin, realIfExists } from '../namespace/paths.ts';
 import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
 import { Store } from '../store/store.ts';
 import { shellWord } from '../text/wording.ts';
@@ -45,9 +47,16 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
   if (!fleet || !own) return { namespace: found, store: new Store(found.memory, flags.state), view };
 
-  // A config that was merely found may have come with a clone. Its command runs only for one who clearly meant it.
+  // A config that was merely found may have come with a clone. Unless the user clearly meant it, its command
+  // does not run, and it cannot give their own memory other transcripts or a higher cap.
   const isMeant =
     configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
+  if (!isMeant && !isWithin(own.memory, realIfExists(dirname(fleet.config.path)))) {
+    inform(
+      'The settings in memdream.yaml apply to a memory outside its folder only if you add --config memdream.yaml.',
+    );
+    return { namespace: found, store: fleet.store(found), view };
+  }
   const { via, ...withoutVia } = own.settings;
   if (via && !isMeant) inform('The via command in memdream.yaml is used only if you add --config memdream.yaml.');
   const namespace = {
