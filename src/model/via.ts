@@ -23,7 +23,7 @@ const envelopeSchema = z.object({
   is_error: z.boolean().optional(),
   result: z.string().nullish(),
   structured_output: z.unknown().optional(),
-  usage: messageSchema.shape.usage,
+  usage: messageSchema.shape.usage.nullable().catch(null),
 });
 
 /** Gets each reply from a shell command: the prompt on its standard input, JSON on its standard output. */
@@ -65,7 +65,7 @@ function promptOf({ params }: Request): string {
 function deliver(ended: Ended, prompt: string): Delivery {
   const output = ended.stdout.trim();
   const envelope = envelopeIn(output);
-  const reported = envelope && tokensOf({ content: [], usage: envelope.usage });
+  const reported = envelope?.usage ? tokensOf({ content: [], usage: envelope.usage }) : undefined;
   if (ended.status !== 0 || envelope?.is_error) return { halt: whyFailed(ended), tokens: reported };
   if (!output) return { halt: broken('printed nothing') };
 

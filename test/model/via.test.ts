@@ -44,6 +44,7 @@ test.each([
   ['a fence amid prose', `Here it is:\n\n\`\`\`JSON\n${JSON_TEXT}\n\`\`\`\nDone.`.replaceAll('\n', '\r\n')],
   ['an envelope', envelope({ result: JSON_TEXT })],
   ['a fence in an envelope', envelope({ result: `\`\`\`json\n${JSON_TEXT}\n\`\`\`` })],
+  ['unreadable usage', envelope({ result: JSON_TEXT, usage: { input_tokens: 'n/a' } })],
   ['structured output', envelope({ result: 'Done.', structured_output: DATA })],
   ['a list of messages', `[{"type":"system"},${envelope({ result: JSON_TEXT })}]`],
 ])('%s gives the same reply, and is never free', async (_, output) => {
