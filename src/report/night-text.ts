@@ -73,7 +73,7 @@ export function nightEstimateText({ namespaces, failed, passedOver, nightLeft, l
       ...table(failures(failed)),
     ],
     [
-      `Estimate for ${count(paid.length, 'namespace')}; ${free} more ${free === 1 ? 'needs' : 'need'} no request.`,
+      `Estimate for ${count(paid.length, 'namespace')}${free > 0 ? ` (${free} more at no cost)` : ''}:`,
       `  Live (run --all)    ${forecast(live)}`,
       `  Batches (worker)    ${forecast(batch)}`,
       `  Fleet's cap         ${usd(nightLeft)} left tonight (budget.night)`,
