@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { type ConfiguredNamespace, loadConfig } from '../config/config.ts';
+import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { supplyFor } from '../dream/access.ts';
+import { check as checkStore } from '../dream/check.ts';
+import { dream as dreamFolder } from '../dream/dream.ts';
+import { DEFAULT_SETTINGS } from '../dream/settings.ts';
+import { MemdreamError } from '../errors.ts';
+import { attend } from '../fleet/attend.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { withOverrides } from '../fleet/overrides.ts';
+import { runOf } from '../fleet/run-of.ts';
+import { findNamespace } from '../namespace/find.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { realIfExists } from '../namespace/paths.ts';
+import { problemLine } from '../report/change-text.ts';
+import type { DreamRun } from '../store/runs.ts';
+import { Store } from '../store/store.ts';
+import type {
+  CheckOptions,
+  CheckResult,
+  DreamOptions,
+  DreamResult,
+  EnqueueOptions,
+  EnqueueResult,
+} from './contract.ts';
+import { checkOptions, dreamOptions, enqueueOptions, validate } from './options.ts';
+
+const NO_WORKER = 'No worker is running. The dream stays queued until one starts.';
+
+/** Finds broken links and faults of the index. It is free, and asks no model. */
+export async function check(target: string, options: CheckOptions = {}): Promise<CheckResult> {
+  validate(target, options, checkOptions);
+  const fleet = options.config ? new Fleet(loadConfig(options.config), options.state) : undefined;
+  const store = fleet ? fleet.store(namespaceIn(fleet, target)) : new Store(folder(target).memory, options.state);
+  return { findings: (await checkStore(store)).findings };
+}
+
+/** One dream, in this process. Claude is called only when ANTHROPIC_API_KEY is set or `via` names a command. */
+export async function dream(target: string, options: DreamOptions = {}): Promise<DreamResult> {
+  validate(target, options, dreamOptions);
+  const { config, state, full, dryRun, offline, signal } = options;
+  const fleet = config ? new Fleet(loadConfig(config), state) : undefined;
+  const own = fleet && namespaceIn(fleet, target);
+  const found = folder(own?.memory ?? target, options.transcripts);
+  const settings = withOverrides(own?.settings ?? DEFAULT_SETTINGS, options);
+  const supply = offline ? { kind: 'offline' as const } : await supplyFor(settings, { env: process.env, signal });
+  const dreaming = { settings, supply, full, dryRun };
+  const outcome = own
+    ? attend(fleet, options.transcripts ? { ...own, transcripts: found.transcripts } : own, dreaming)
+    : dreamFolder(found, new Store(found.memory, state), dreaming);
+  return resultOf(runOf(await outcome));
+}
+
+/** Asks the workers to dream a configured namespace now, ahead of the nightly work. */
+export async function enqueue(target: string, options: EnqueueOptions): Promise<EnqueueResult> {
+  validate(target, options, enqueueOptions);
+  const { config, state, full, wait, redisUrl } = options;
+  const fleet = new Fleet(loadConfig(config), state);
+  const { name } = namespaceIn(fleet, target);
+  const queue = await import('../queue/enqueue.ts');
+  const { run, error, halt, stopped, workers } = await queue.enqueue(fleet, name, { full, wait, redisUrl });
+  if (run) return { dream: resultOf(run), warnings: [] };
+  if (error || wait)
+    throw new MemdreamError(error ?? stopped ?? halt?.message ?? 'The dream did not run. Enqueue it again.');
+  return { warnings: [...(stopped ? [stopped] : []), ...(workers === 0 ? [NO_WORKER] : [])] };
+}
+
+function folder(target: string, transcripts?: string[]): Namespace {
+  return findNamespace(target, { transcripts, cwd: process.cwd(), env: process.env });
+}
+
+/** By name, or by its memory folder. A tenant's id may come from outside, so nothing beyond the config is reached. */
+function namespaceIn({ config }: Fleet, target: string): ConfiguredNamespace {
+  const isPath = target.includes('/') && existsSync(target);
+  return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
+}
+
+function resultOf({ id, complete, changes, after, spend, halt, problems }: DreamRun): DreamResult {
+  return {
+    run: id,
+    complete,
+    changes: changes.map(({ rule, note, message }) => ({ rule, note, message })),
+    held: after.held,
+    cost: spend.cost,
+    warnings: [...(halt && !complete ? [halt.message] : []), ...problems.map(problemLine)],
+  };
+}

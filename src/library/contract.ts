@@ -1,0 +1,64 @@
+// The library's promises. No internal type appears here, so that each of those stays free to change.
+
+export interface CheckOptions {
+  /** The path of a `memdream.yaml`. Without it, the target is a folder and no config is read. */
+  config?: string;
+  /** Where memdream keeps its state. */
+  state?: string;
+}
+
+export interface CheckResult {
+  /** `note` is relative to the memory folder. */
+  findings: { rule: string; note: string; line: number; message: string }[];
+}
+
+export interface DreamOptions extends CheckOptions {
+  /** Log files or folders, in place of those found or configured. */
+  transcripts?: string[];
+  /** Changes above this level are held. */
+  apply?: 'none' | 'structure' | 'stated' | 'implied';
+  /** In USD. */
+  maxCost?: number;
+  /** A shell command that gives each reply, in place of the API. */
+  via?: string;
+  /** Read every transcript again from its start. */
+  full?: boolean;
+  /** Say what would change, and change nothing. The model is still asked and paid. */
+  dryRun?: boolean;
+  /** Ask no model. */
+  offline?: boolean;
+  /** Stops the asking. What is done is kept and returned. */
+  signal?: AbortSignal;
+}
+
+export interface DreamResult {
+  /** For `memdream log` and `memdream undo`. Null when nothing was stored. */
+  run: number | null;
+  /** False when work is left, or some input could not be used. */
+  complete: boolean;
+  changes: { rule: string; note: string; message: string }[];
+  /** How many changes wait for a person. */
+  held: number;
+  /** In USD. */
+  cost: number;
+  /** Why it stopped early, and what it could not read. Worded for a person. */
+  warnings: string[];
+}
+
+export interface EnqueueOptions extends CheckOptions {
+  /** The workers' config. */
+  config: string;
+  /** Read every transcript again from its start. */
+  full?: boolean;
+  /** Resolve only once the dream has ended. */
+  wait?: boolean;
+  /** By default REDIS_URL, or else a Redis on this machine. */
+  redisUrl?: string;
+}
+
+export interface EnqueueResult {
+  /** Present with `wait`. */
+  dream?: DreamResult;
+  /** Why the dream will not start soon. Worded for a person. */
+  warnings: string[];
+}
