@@ -9,6 +9,7 @@ FROM node:22-bookworm-slim
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
+COPY --from=build /app/assets /app/assets
 COPY --from=build /app/prompts /app/prompts
 COPY --from=build /app/fixtures/sample /app/fixtures/sample
 # A new volume takes this mode, so any user that is chosen can make a private folder in it.

@@ -1,0 +1,62 @@
+import { basename } from 'node:path';
+import type { Change, HeldChange, Read } from '../../store/runs.ts';
+import { count } from '../../text/wording.ts';
+import type { Quote } from '../../verify/quotes.ts';
+import { titleOf } from '../change-text.ts';
+import { minute } from '../terminal.ts';
+import { diffView } from './diff.ts';
+import { type Content, type Html, html } from './markup.ts';
+import { button, day, link } from './parts.ts';
+import type { Routes } from './routes.ts';
+
+export function heldView(change: HeldChange, routes?: Routes): Html {
+  const buttons = routes && [
+    button(routes.action('accept', change.id), 'Accept', 'primary'),
+    button(routes.action('reject', change.id), 'Reject'),
+  ];
+  const hint = routes && ' If you reject it, it is not proposed again.';
+  return changeView(change, routes, 'held', html`<p>Held: ${change.reason}.${hint}</p>${buttons}`);
+}
+
+export function appliedView(change: Change & { time?: string }, routes?: Routes): Html {
+  const { id, undoneBy, time } = change;
+  if (undoneBy !== undefined)
+    return changeView(
+      change,
+      routes,
+      'past',
+      html`<p>Undone by ${link(routes?.run(undoneBy), `run ${undoneBy}`)}.</p>`,
+    );
+  const undo = routes && button(routes.action('undo', id), `Undo ${id}`);
+  return changeView(change, routes, 'applied', html`<p>Applied${time && html` on ${day(time)}`}.</p>${undo}`);
+}
+
+/** A change that was held, and is no longer. */
+export function pastView(change: Change, outcome: string, routes?: Routes): Html {
+  return changeView(change, routes, 'past', html`<p>${outcome}</p>`);
+}
+
+function changeView(change: Change, routes: Routes | undefined, kind: string, footer: Html): Html {
+  const { id, note, level, message, diffs, evidence, misled = [] } = change;
+  return html`<article class="card change ${kind}" id="change-${id}">
+<header><h3>${titleOf(change)} · ${link(routes?.note(note), note)}</h3><span class="muted">${level} · ${link(routes?.run(id), id)}</span></header>
+<p>${message}</p>${diffs.map(diffView)}${evidence.map(quoteView)}${misledView(misled)}<footer>${footer}</footer></article>`;
+}
+
+export function quoteView({ text, speaker, time, file, line }: Quote): Html {
+  return html`<figure class="quote"><blockquote dir="auto">${text}</blockquote>
+<figcaption class="muted"><b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · <bdi title="${file}">${basename(file)}:${line}</bdi></figcaption></figure>`;
+}
+
+function misledView(reads: Read[]): Content {
+  return (
+    reads.length > 0 &&
+    html`<details class="misled"><summary>${count(reads.length, 'session')} read it while it was wrong</summary><ul>${reads.map(
+      (read) => html`<li>${readView(read)}</li>`,
+    )}</ul></details>`
+  );
+}
+
+export function readView({ session, time }: Read): Html {
+  return html`<code>${session}</code> <span class="muted">${time ? minute(time) : 'date unknown'}</span>`;
+}

@@ -1,0 +1,17 @@
+import { html as escaping } from 'hono/html';
+import type { HtmlEscapedString } from 'hono/utils/html';
+import { safeLines } from '../terminal.ts';
+
+export type Html = HtmlEscapedString;
+export type Content = Html | string | number | false | null | undefined | Content[];
+
+/** Hono's template, which escapes every string. This also spells out control characters and marks that reorder a line. */
+export function html(strings: TemplateStringsArray, ...values: Content[]): Html {
+  return escaping(strings, ...values.map(spelledOut)) as Html;
+}
+
+function spelledOut(value: Content): Content {
+  if (Array.isArray(value)) return value.map(spelledOut);
+  // What is already markup is a String object, not a primitive.
+  return typeof value === 'string' ? safeLines(value) : value;
+}

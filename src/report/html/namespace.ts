@@ -1,0 +1,106 @@
+import type { Staleness } from '../../staleness/staleness.ts';
+import { isInQuestion, type NoteStatus } from '../../staleness/status.ts';
+import { count, usd } from '../../text/wording.ts';
+import { minute, shortPath } from '../terminal.ts';
+import { appliedView, heldView } from './change.ts';
+import { statusOverview } from './charts.ts';
+import { type Content, type Html, html } from './markup.ts';
+import { matches, pageOf, pager, type Query, searchForm } from './paging.ts';
+import { badge, day, empty, heading, link, list, number, problemItem, section, table, tiles } from './parts.ts';
+import type { Routes } from './routes.ts';
+import { deadLinksView, trendView, upkeepView } from './upkeep.ts';
+
+/** What the console adds to a report. */
+export interface Live {
+  routes: Routes;
+  query: Query;
+  /** Why the last dream failed or stopped. */
+  trouble: string | undefined;
+  runs: Html;
+}
+
+const HELD_A_PAGE = 10;
+
+export function namespaceView(report: Staleness, live?: Live): Html {
+  const { namespace, summary, corrected } = report;
+  const { notes, statuses, held, misled, lastDream, spend, time } = summary;
+  const wrong = statuses.contradicted + statuses.doubtful;
+  const dreamed = lastDream ? `last dream ${minute(lastDream)}` : 'not dreamed yet';
+  return html`${heading(
+    html`<bdi>${namespace}</bdi>`,
+    [`${count(notes, 'note')} · ${dreamed}`, !live && ` · as of ${minute(time)}`],
+    live && redreamForm(live.routes),
+  )}
+${tiles(
+  ['Held for review', number(held), held > 0],
+  ['Notes in question', number(wrong), wrong > 0],
+  ['Sessions misled', number(misled)],
+  ['Spend in 30 days', usd(spend)],
+)}${statusOverview(statuses)}
+${attentionView(report, live)}${notesView(report, live)}${upkeepView(report, live?.routes)}${trendView(report)}
+${deadLinksView(report, live?.routes)}
+${live ? live.runs : corrected.length > 0 && section('Corrections', ...corrected.map((change) => appliedView(change)))}`;
+}
+
+function redreamForm(routes: Routes): Html {
+  return html`<form method="post" action="${routes.action('dream')}"><label class="muted"><input type="checkbox" name="full"> Reread every transcript</label><button>Re-dream</button></form>`;
+}
+
+function attentionView({ held, notes, index, pages, transcripts, problems }: Staleness, live?: Live): Html {
+  const doubtful = [...(index ? [index] : []), ...pages, ...notes].filter(
+    (note) => isInQuestion(note) && !held.some((change) => change.note === note.path),
+  );
+  const items: Content[] = [
+    live?.trouble && html`${badge('failed', 'last dream')}<span>${live.trouble}</span>`,
+    index &&
+      (index.lines > index.budget.lines || index.bytes > index.budget.bytes) &&
+      html`${badge('failed', 'over budget')}<span>The end of the index does not load. A dream fits it.</span>`,
+    ...doubtful.map(
+      ({ status, path, reason }) =>
+        html`${badge(status)}<span>${link(live?.routes.note(path), path)}: ${reason}</span>`,
+    ),
+    ...transcripts.expiring.map(
+      ({ file, daysLeft }) =>
+        html`${badge('expired', 'unread log')}<span>${shortPath(file)} may be deleted in ${count(daysLeft, 'day')}. Dream before then.</span>`,
+    ),
+    ...transcripts.failed.map(
+      ({ file, fromLine, toLine, reason }) =>
+        html`${badge('failed', 'not read')}<span>${shortPath(file)}, lines ${fromLine} to ${toLine}: ${reason}</span>`,
+    ),
+    ...problems.map(problemItem),
+  ].filter(Boolean);
+  const page = live && pageOf(held, live.query.held, HELD_A_PAGE);
+  return section(
+    'Needs you',
+    held.length + items.length === 0 && empty('Nothing is waiting for you.'),
+    (page?.items ?? held).map((change) => heldView(change, live?.routes)),
+    page && pager(page, live.query, 'needs-you', 'held'),
+    list(items),
+  );
+}
+
+function notesView({ notes, usageUnknown }: Staleness, live?: Live): Html {
+  const { q, status, page: typed } = live?.query ?? {};
+  const wanted = notes.filter(
+    (note) => (!status || note.status === status) && matches(`${note.path} ${note.description}`, q),
+  );
+  const page = live && pageOf(wanted, typed);
+  const named = ({ path, description }: NoteStatus): Html =>
+    html`<b>${link(live?.routes.note(path), path)}</b><p class="detail" dir="auto">${description}</p>`;
+  return section(
+    'Notes',
+    live && searchForm(live.query, 'notes'),
+    wanted.length === 0
+      ? empty(notes.length === 0 ? 'There are no notes yet.' : 'No note matches.')
+      : table(
+          page?.items ?? wanted,
+          ['Note', named, 'wide'],
+          ['Status', (note) => html`${badge(note.status)}<p class="detail">${note.reason}</p>`, 'wide'],
+          ['Reads', ({ reads }) => number(reads), 'figure'],
+          ['Last read', ({ lastRead }) => day(lastRead, '–'), 'figure'],
+          ['Verified', ({ lastVerified }) => day(lastVerified, '–'), 'figure'],
+        ),
+    page && pager(page, live.query, 'notes'),
+    usageUnknown && html`<p class="detail">Which notes are unused is unknown: ${usageUnknown}.</p>`,
+  );
+}

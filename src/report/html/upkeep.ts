@@ -1,0 +1,65 @@
+import type { Staleness, TrendPoint } from '../../staleness/staleness.ts';
+import { size, usd } from '../../text/wording.ts';
+import { columnChart, gauge } from './charts.ts';
+import { type Content, type Html, html } from './markup.ts';
+import { card, day, facts, link, list, number, section } from './parts.ts';
+import type { Routes } from './routes.ts';
+
+export function upkeepView({ index, transcripts, deadLinks, spend }: Staleness, routes?: Routes): Html {
+  const { files, read, waiting, failed, from, to } = transcripts;
+  const skipped = Object.values(transcripts.skipped).reduce((sum, bytes) => sum + bytes, 0);
+  const indexView = index
+    ? [
+        gauge('Lines', index.lines, index.budget.lines),
+        gauge('Bytes', index.bytes, index.budget.bytes),
+        facts(
+          ['File', link(routes?.note(index.path), index.path)],
+          ['Reads by a tool', number(index.reads)],
+          ['Dead links in the memory', number(deadLinks.length)],
+        ),
+      ]
+    : html`<p class="muted">There is none yet. A dream writes one.</p>`;
+  const coverageView = [
+    gauge('Covered', read + skipped, read + skipped + waiting, size),
+    facts(
+      ['Files', [number(files), from && html`, ${day(from)} to ${day(to)}`]],
+      ['Read, skipped, waiting', [read, skipped, waiting].map(size).join(', ')],
+      ['Failed ranges', number(failed.length)],
+      ['Spend in all', usd(spend.total)],
+    ),
+  ];
+  return section(
+    'Upkeep',
+    html`<div class="grid">${card('Index', indexView)}${card('Transcripts', coverageView)}</div>`,
+  );
+}
+
+export function trendView({ trend }: Staleness): Content {
+  const chart = (title: string, of: (point: TrendPoint) => number, format?: (n: number) => string): Html =>
+    columnChart(
+      title,
+      trend.map((point) => ({ label: `run ${point.run}, ${point.time.slice(0, 10)}`, value: of(point) })),
+      format,
+    );
+  return (
+    trend.length > 0 &&
+    section(
+      'Trend',
+      html`<div class="grid thirds">${[
+        chart('Corrections', ({ corrections }) => corrections),
+        chart('Held', ({ held }) => held),
+        chart('Dead links', ({ deadLinks }) => deadLinks),
+        chart('Notes', ({ notes }) => notes),
+        chart('Index lines', ({ index }) => index?.lines ?? 0),
+        chart('Cost', ({ cost }) => cost, usd),
+      ]}</div>`,
+    )
+  );
+}
+
+export function deadLinksView({ deadLinks }: Staleness, routes?: Routes): Content {
+  const items = deadLinks.map(
+    ({ note, line, message }) => html`<b>${link(routes?.note(note), `${note}:${line}`)}</b><span>${message}</span>`,
+  );
+  return items.length > 0 && section('Dead links', list(items));
+}
