@@ -6,6 +6,8 @@ import { examples } from './define.ts';
 import { addDreamCommands } from './dream-commands.ts';
 import { fail } from './output.ts';
 import { addQueueCommands } from './queue-commands.ts';
+import { addReportCommands } from './report-commands.ts';
+import { addServeCommand } from './serve-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
 
 const COULD_NOT_RUN = 2;
@@ -25,6 +27,8 @@ const program = new Command('memdream')
     `${examples(['demo', 'see what it does'], ['run --dry-run', "see what it would do to this project's memory"])}\n\nExit codes: 0 done, 1 findings or unfinished work, 2 could not run.`,
   );
 addDreamCommands(program);
+addReportCommands(program);
+addServeCommand(program);
 addQueueCommands(program);
 addSetupCommands(program);
 

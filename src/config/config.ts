@@ -105,7 +105,7 @@ export function machineTimeZone(): string {
 }
 
 function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings {
-  const { model = base.model, effort = base.effort, apply = base.apply, via = base.via } = own;
+  const { model = base.model, effort = base.effort, apply = base.apply, via = base.via, ttl = base.ttlDays } = own;
   // A price belongs to its model: another model at that price would slip under the caps.
   const price = own.price ?? (model === base.model ? base.price : undefined);
   return {
@@ -114,6 +114,7 @@ function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings 
     apply,
     maxCost: own.budget?.dream ?? base.maxCost,
     dayBudget: own.budget?.day ?? base.dayBudget,
+    ...(ttl && { ttlDays: ttl }),
     ...(price && { price }),
     ...(via && !isOff(via) && { via }),
   };

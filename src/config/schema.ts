@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { EFFORTS } from '../model/request.ts';
 import { LEVELS } from '../verify/trust.ts';
+import { parseTtl, TTL_FORM } from './ttl.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const DURATION = /^(?:0|(?:\d+(?:\.\d+)? ?(?:s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) ?)+)$/i;
@@ -41,6 +42,9 @@ const duration = matching(DURATION, 'a time with its unit, such as 90s, 20m or 2
     0,
   ),
 );
+const ttl = text(TTL_FORM)
+  .transform(parseTtl)
+  .pipe(z.union([z.number(), z.literal(false)], `must be ${TTL_FORM}`));
 const cron = text('a cron line').refine(
   isCron,
   'must be a cron line (minute, hour, day, month, weekday), such as "0 3 * * *"',
@@ -53,6 +57,7 @@ const overrides = {
   effort: oneOf(EFFORTS).optional(),
   apply: oneOf(LEVELS).optional(),
   via: text('a command, or false').optional(),
+  ttl: ttl.optional(),
   price: section({ input: usd, output: usd }).optional(),
   budget: section(budget).optional(),
 };

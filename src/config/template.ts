@@ -23,7 +23,7 @@ export function configText({ claudeCodeProjects, entries }: Discovery, folder: s
 claudeCode: ${claudeCodeProjects > 0 || entries.length === 0}
 
 # Without "transcripts", the logs beside each memory folder are read.
-# A namespace may set its own model, effort, apply, via, price, budget.dream and budget.day.
+# A namespace may set its own model, effort, apply, via, ttl, price, budget.dream and budget.day.
 namespaces:
 ${found.join('')}  # example: { memory: ./example/memory, transcripts: [./example/chats] }
   # "eu-{id}": { memory: "./eu/{id}/memory", transcripts: ["./eu/{id}/chats"] }
@@ -45,6 +45,7 @@ apply: ${apply}
 
 # model: ${model}
 # effort: ${effort} # ${EFFORTS.join(', ')}
+# ttl: 180d # report a note as expired when nothing has verified or rewritten it for this long
 # batches: true # nightly dreams use the Message Batches API, at half price
 # via: ./ask-claude.sh # get replies from a command, with no API key
 # state: ./state # where runs, replies and undo copies are kept

@@ -4,7 +4,7 @@ import { listNamespaces } from '../config/namespaces.ts';
 import { withoutText } from '../errors.ts';
 import { type Staleness, staleness } from '../staleness/staleness.ts';
 import type { Attempt } from '../store/attempt.ts';
-import { STATUSES, type Status, type Summary } from '../store/summary.ts';
+import { atLeast, STATUSES, type Status, type Summary } from '../store/summary.ts';
 import { compareText } from '../text/lists.ts';
 import type { Fleet } from './fleet.ts';
 
@@ -63,7 +63,7 @@ export async function fleetReport(
     }
   }
   const wrong = ({ summary }: FleetRow): number =>
-    Number(summary !== undefined && summary.statuses.contradicted + summary.statuses.doubtful > 0);
+    Number(summary !== undefined && atLeast('doubtful', summary.statuses) > 0);
   rows.sort(
     (a, b) =>
       Number(!a.error) - Number(!b.error) ||

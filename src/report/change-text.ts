@@ -1,6 +1,7 @@
 import type { Problem } from '../problem.ts';
-import type { Change, HeldChange } from '../store/runs.ts';
-import { oneLine } from '../text/wording.ts';
+import type { Change, HeldChange, Read } from '../store/runs.ts';
+import { groupBy } from '../text/lists.ts';
+import { clip, count, oneLine } from '../text/wording.ts';
 import type { Quote } from '../verify/quotes.ts';
 import { diffLines } from './diff-text.ts';
 import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
@@ -15,19 +16,24 @@ const TITLES: Record<string, string> = {
   'index-over-budget': 'Index fitted',
   undo: 'Undo',
 };
+const BRIEF_SESSIONS = 3;
 
 export function titleOf(change: Change): string {
   return TITLES[change.rule] ?? change.rule;
 }
 
-/** A change with its diff and the words that caused it. `stored`: it has an id that commands accept. */
+/**
+ * A change with its diff, the words that caused it and the sessions that it misled.
+ * `stored`: it has an id that commands accept. `dismissed`: it was held, and a person rejected it.
+ */
 export function changeLines(
   change: Change | HeldChange,
   { paint, target }: View,
-  options: { brief: boolean; stored: boolean },
+  options: { brief: boolean; stored: boolean; dismissed?: boolean },
 ): string[] {
   const isHeld = 'reason' in change;
-  const title = isHeld ? paint.yellow(`Held: ${titleOf(change).toLowerCase()}`) : paint.cyan(titleOf(change));
+  const fate = options.dismissed ? 'Rejected' : 'Held';
+  const title = isHeld ? paint.yellow(`${fate}: ${titleOf(change).toLowerCase()}`) : paint.cyan(titleOf(change));
   const remarks = [options.stored && change.id, change.undoneBy !== undefined && `undone by run ${change.undoneBy}`]
     .filter(Boolean)
     .join(', ');
@@ -36,18 +42,43 @@ export function changeLines(
     safe(change.message),
     ...diff.lines,
     ...(diff.cut && options.stored && !isHeld ? [paint.dim(`All of it: memdream log ${target} ${change.id}`)] : []),
-    ...change.evidence.flatMap((quote) => quoteLines(quote, paint)),
-    ...(isHeld ? [paint.yellow(`Not applied: ${safe(change.reason)}.`)] : []),
+    ...quoteLines(change.evidence, paint),
+    ...misledLines(change.misled ?? [], paint, options.brief),
+    ...(isHeld && !options.dismissed ? [paint.yellow(`Not applied: ${safe(change.reason)}.`)] : []),
   ];
   const heading = `${paint.bold(title)}  ${safe(change.note)}:${change.line}${remarks && paint.dim(`  (${remarks})`)}`;
   return [heading, ...body.map((line) => `  ${line}`)];
 }
 
-export function quoteLines({ text, speaker, time, file, line }: Quote, paint: Paint): string[] {
+/** Quotes from one turn share one attribution. */
+export function quoteLines(quotes: Quote[], paint: Paint): string[] {
+  return [...groupBy(quotes, attribution)].flatMap(([source, group]) => [
+    ...group.map(({ text }) => `“${paint.italic(safe(oneLine(text)))}”`),
+    paint.dim(`  ${source}`),
+  ]);
+}
+
+function attribution({ speaker, time, file, line }: Quote): string {
+  return `${speaker}, ${time ? minute(time) : 'date unknown'}, ${safe(shortPath(file))}:${line}`;
+}
+
+function misledLines(misled: Read[], paint: Paint, brief: boolean): string[] {
+  if (misled.length === 0) return [];
+  const harm = paint.red(`Misled ${count(misled.length, 'session')}`);
+  if (brief) return [`${harm}: ${safe(sessionList(misled))}`];
   return [
-    `“${paint.italic(safe(oneLine(text)))}”`,
-    paint.dim(`  ${speaker}, ${time ? minute(time) : 'date unknown'}, ${safe(shortPath(file))}:${line}`),
+    `${harm}, which read it while it was wrong:`,
+    ...misled.map(({ session, time }) => `  ${time ? minute(time) : 'date unknown'}  ${safe(session)}`),
   ];
+}
+
+/** The latest few, each by as much of its id as tells it apart. */
+export function sessionList(reads: Read[]): string {
+  const named = reads.slice(-BRIEF_SESSIONS).map(({ session, time }) => {
+    const id = /^[\da-f]{8}(?=-[\da-f-]{27}$)/i.exec(session)?.[0] ?? clip(session, 40);
+    return time ? `${id} (${time.slice(0, 10)})` : id;
+  });
+  return named.join(', ') + (reads.length > named.length ? ` and ${reads.length - named.length} earlier` : '');
 }
 
 export function problemLine({ file, line, message }: Problem): string {

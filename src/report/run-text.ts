@@ -18,7 +18,10 @@ export function runText(run: Run, view: View, brief = true): string {
     paint.bold(headline(run)),
     ...rows.map(([label, text]) => `  ${paint.dim(label.padEnd(width))}  ${text}`),
   ];
-  if (run.kind !== 'dream') return paragraphs(...changes, summary);
+  if (run.kind !== 'dream') {
+    const dismissed = (run.dismissed ?? []).map((change) => changeLines(change, view, { ...options, dismissed: true }));
+    return paragraphs(...changes, ...dismissed, summary);
+  }
   const doubts = run.doubts.map(({ note, reason }) => [
     `${paint.bold(paint.yellow('In doubt'))}  ${safe(note)}`,
     `  ${safe(reason)}`,
@@ -33,7 +36,12 @@ function headline(run: Run): string {
   const made = tally(run.changes);
   if (run.kind === 'dream' && run.dryRun) return `Dry run, so nothing was written. It would make ${made}.`;
   if (run.id === null) return 'Nothing changed.';
-  return `Run ${run.id} ${run.kind === 'undo' ? 'took back' : 'made'} ${made}.`;
+  const rejected = dismissedIn(run) > 0 ? ` It rejected ${dismissedIn(run)}, which will not be proposed again.` : '';
+  return `Run ${run.id} ${run.kind === 'undo' ? 'took back' : 'made'} ${made}.${rejected}`;
+}
+
+function dismissedIn(run: Run): number {
+  return run.kind === 'review' ? (run.dismissed?.length ?? 0) : 0;
 }
 
 function tally(changes: Change[]): string {
@@ -49,7 +57,11 @@ function tally(changes: Change[]): string {
 /** One line of `memdream log`. */
 export function runLine(run: Run, { paint }: View): string {
   const undone = run.changes.filter((change) => change.undoneBy !== undefined).length;
-  const parts = [tally(run.changes), undone > 0 && `${undone} undone`];
+  const parts = [
+    tally(run.changes),
+    undone > 0 && `${undone} undone`,
+    dismissedIn(run) > 0 && `${dismissedIn(run)} rejected`,
+  ];
   if (run.kind === 'dream')
     parts.push(
       run.held.length > 0 && `${run.held.length} held`,

@@ -23,9 +23,13 @@ function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
   return [
     ['Notes', notesRow(after)],
     ['Index', after.index && indexRow(after.index)],
-    ['Transcripts', after.transcripts.files > 0 ? transcriptsRow(after) : 'none found'],
+    ['Transcripts', after.transcripts.files > 0 ? transcriptsRow(after.transcripts) : 'none found'],
     ['Model', spend.requests + spend.replayed > 0 && spendRow(spend)],
-    ['Held', after.held > 0 && `${count(after.held, 'change')}; to allow a higher level, add --apply LEVEL`],
+    [
+      'Held',
+      after.held > 0 &&
+        `${count(after.held, 'change')}${run.dryRun ? '; to allow a higher level, add --apply LEVEL' : `: memdream review ${target}`}`,
+    ],
     ['Queued', after.queued > 0 && `${count(after.queued, 'suspect note')}, to be judged first next time`],
     ['Not repeated', run.declined > 0 && `${count(run.declined, 'change')} that you undid or rejected`],
     ['Still there', findings > 0 && count(findings, 'finding') + (run.dryRun ? '' : `: memdream check ${target}`)],
@@ -52,13 +56,13 @@ function howToCheck({ after: { notes, unchecked, index, transcripts }, halt }: D
   return isUnchecked && waiting > 0 ? 'set ANTHROPIC_API_KEY and run without --offline' : undefined;
 }
 
-function indexRow({ lines, bytes }: IndexSize): string {
+export function indexRow({ lines, bytes }: IndexSize): string {
   const isOver = lines > INDEX_BUDGET.lines || bytes > INDEX_BUDGET.bytes;
   const used = `${number(lines)} of ${INDEX_BUDGET.lines} lines, ${number(bytes)} of ${number(INDEX_BUDGET.bytes)} bytes`;
   return isOver ? `${used}: its end does not load` : used;
 }
 
-function transcriptsRow({ transcripts: { files, read, skipped, waiting } }: Standing): string {
+export function transcriptsRow({ files, read, skipped, waiting }: Standing['transcripts']): string {
   const passedOver = Object.values(skipped).reduce((sum, bytes) => sum + bytes, 0);
   const parts = [
     read > 0 && `${size(read)} read`,

@@ -48,3 +48,17 @@ export function paragraphs(...blocks: string[][]): string {
     .map((lines) => `${lines.join('\n')}\n`)
     .join('\n');
 }
+
+/** Labels and their texts, aligned and made safe. */
+export function columns(
+  rows: [label: string, text: string][],
+  paintLabel: (label: string) => string = String,
+): string[] {
+  const width = Math.max(0, ...rows.map(([label]) => safe(label).length));
+  return rows.map(([label, text]) => `${paintLabel(safe(label).padEnd(width))}  ${safe(text)}`);
+}
+
+/** The parts that are there. */
+export function joined(parts: (string | false | null | undefined)[], separator = ', '): string {
+  return parts.filter(Boolean).join(separator);
+}

@@ -51,12 +51,15 @@ function pathNamed(typed: string, known: string[], now: (path: string) => string
   const tests = [
     (path: string) => path === typed,
     (path: string) => fold(path) === fold(typed),
+    (path: string) => typed.endsWith(`/${path}`),
     (path: string) => fold(stem(path)) === fold(stem(typed)),
   ];
   const [path, ...rivals] =
     tests.map((test) => [...new Set(known.filter(test).map(now))]).find((found) => found.length > 0) ?? [];
   if (path === undefined)
-    throw new MemdreamError(`There is no note ${typed}, and no run knows of one. \`memdream report\` lists the notes.`);
+    throw new MemdreamError(
+      `There is no note ${typed}, and no run knows of one. \`memdream report --format markdown\` lists the notes.`,
+    );
   if (rivals.length > 0)
     throw new MemdreamError(`${typed} could be ${[path, ...rivals.slice(0, 4)].join(' or ')}. Give its path.`);
   return path;

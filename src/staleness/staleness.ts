@@ -85,7 +85,7 @@ export async function staleness(
     pages,
     held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
     corrected: runs.flatMap(({ changes, time }) =>
-      changes.filter(isCorrectionInForce).map((change) => ({ ...change, time })),
+      changes.filter((change) => isCorrectionInForce(change, runs)).map((change) => ({ ...change, time })),
     ),
     deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
     transcripts: {
@@ -97,7 +97,10 @@ export async function staleness(
     },
     problems: [...onDisk.problems, ...known.problems],
     spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
-    trend: runs.filter(isDream).map(toTrendPoint).reverse(),
+    trend: runs
+      .filter(isDream)
+      .map((run) => toTrendPoint(run, runs))
+      .reverse(),
   };
   return { summary: summarise(report, now), ...report };
 }
@@ -106,16 +109,23 @@ function isDream(run: Run): run is DreamRun {
   return run.kind === 'dream';
 }
 
-function isCorrectionInForce({ rule, undoneBy }: Change): boolean {
-  return rule === 'contradiction' && undoneBy === undefined;
+function isCorrectionInForce(change: Change, runs: Run[]): boolean {
+  return change.rule === 'contradiction' && isInForce(change, runs);
 }
 
-function toTrendPoint({ id, time, changes, after, spend }: DreamRun): TrendPoint {
+/** The undo of an undo brings a change back. */
+function isInForce({ id, undoneBy }: Change, runs: Run[]): boolean {
+  if (undoneBy === undefined) return true;
+  const undo = runs.find((run) => run.id === undoneBy)?.changes.find((change) => change.undoes === id);
+  return undo !== undefined && !isInForce(undo, runs);
+}
+
+function toTrendPoint({ id, time, changes, after, spend }: DreamRun, runs: Run[]): TrendPoint {
   return {
     run: id ?? 0,
     time,
     notes: after.notes,
-    corrections: changes.filter(isCorrectionInForce).length,
+    corrections: changes.filter((change) => isCorrectionInForce(change, runs)).length,
     changes: changes.length,
     held: after.held,
     deadLinks: after.findings['broken-link'] ?? 0,

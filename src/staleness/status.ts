@@ -1,5 +1,5 @@
 import { datesOf } from '../dream/claim-dates.ts';
-import { exposure } from '../dream/ledger.ts';
+import { exposure, follow } from '../dream/ledger.ts';
 import { field } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
 import { subjectPath } from '../passes/suspect.ts';
@@ -9,6 +9,7 @@ import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
 import { parseTime } from '../transcripts/time.ts';
 import type { Quote } from '../verify/quotes.ts';
+import { expiryOf } from './expiry.ts';
 
 export interface NoteStatus {
   path: string;
@@ -86,7 +87,9 @@ export class Assessor {
   }
 
   #inQuestion({ path }: Note, record: NoteRecord | undefined): Verdict | undefined {
-    const held = this.#state.held.find(({ change }) => change.rule === 'contradiction' && change.note === path)?.change;
+    const { moves, ledger } = this.#state;
+    const isThis = (known: string): boolean => follow(moves, known, (next) => Object.hasOwn(ledger, next)) === path;
+    const held = this.#state.held.find(({ change }) => change.rule === 'contradiction' && isThis(change.note))?.change;
     if (held) return ['contradicted', `${held.message} The correction is held: ${held.reason}.`];
     if (record?.doubt) return ['doubtful', record.doubt.reason];
     const suspect = this.#state.suspects.find(({ subject }) => subjectPath(subject) === path);
@@ -94,14 +97,11 @@ export class Assessor {
   }
 
   #expired(note: Note, lastTouched: string | undefined): Verdict | undefined {
-    const typed = field(note.header, 'expires')?.replace(/\s+#.*/, '');
-    const expires = parseTime(typed);
-    // A note holds throughout the day on which it expires.
-    if (expires && this.#age(expires) >= (expires.endsWith('T00:00:00.000Z') ? 1 : 0))
-      return ['expired', `It expired on ${day(expires)}.`];
-    if (typed && !expires && !/^(?:never|no|none|false|null|~)$/i.test(typed)) {
+    const typed = field(note.header, 'expires') ?? 'never';
+    const expiry = expiryOf(typed);
+    if (expiry === 'unclear')
       return ['doubtful', `Its "expires: ${clip(typed, 40)}" is ambiguous or no date. Write it as 2026-11-30.`];
-    }
+    if (expiry !== 'never' && this.#now.getTime() >= expiry.end) return ['expired', `It expired on ${expiry.day}.`];
     const since = lastTouched ?? parseTime(field(note.header, 'modified'));
     if (this.#ttlDays === undefined || note.pinned || !since || this.#age(since) < this.#ttlDays) return undefined;
     return [

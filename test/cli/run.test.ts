@@ -41,7 +41,7 @@ test('a held change is shown with its reason, and a higher level applies it at n
   const { run, memory } = project();
   const { env, requests } = await modelServer(upgrade);
   const { stdout } = await run('run memory --apply structure', { env });
-  expect(stdout).toMatch(/^Held: correction .*Not applied: .*stated.*--apply LEVEL/s);
+  expect(stdout).toMatch(/^Held: correction .*Not applied: .*stated.*memdream review memory/s);
   expect(memory()['staging.md']).toBe(UPGRADE['memory/staging.md']);
 
   await run('run memory --apply stated', { env });

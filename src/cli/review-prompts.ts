@@ -1,0 +1,28 @@
+import { intro, isCancel, log, outro, select } from '@clack/prompts';
+import type { Decisions } from '../dream/review.ts';
+import { heldLines } from '../report/held-text.ts';
+import type { View } from '../report/terminal.ts';
+import type { HeldChange } from '../store/runs.ts';
+import { count } from '../text/wording.ts';
+
+/** Ctrl-C or Escape ends the questions, and keeps the answers so far. */
+export async function askAbout(held: HeldChange[], view: View): Promise<Required<Decisions>> {
+  const decisions: Required<Decisions> = { accept: [], reject: [] };
+  intro(`${count(held.length, 'held change')}. Ctrl-C stops, and keeps your answers.`);
+  for (const [i, change] of held.entries()) {
+    log.message(heldLines(change, view));
+    // Skip comes first, so that a stray Enter decides nothing.
+    const answer = await select<keyof Decisions | 'skip'>({
+      message: `Change ${i + 1} of ${held.length}`,
+      options: [
+        { value: 'skip', label: 'Skip', hint: 'it stays held' },
+        { value: 'accept', label: 'Accept', hint: 'undo can take it back' },
+        { value: 'reject', label: 'Reject', hint: 'it is never proposed again' },
+      ],
+    });
+    if (isCancel(answer)) break;
+    if (answer !== 'skip') decisions[answer].push(change.id);
+  }
+  outro(`${decisions.accept.length} accepted, ${decisions.reject.length} rejected.`);
+  return decisions;
+}

@@ -1,0 +1,64 @@
+import { type Decisions, review } from '../dream/review.ts';
+import { refreshSummary } from '../fleet/summaries.ts';
+import { heldText } from '../report/held-text.ts';
+import { runText } from '../report/run-text.ts';
+import { staleness } from '../staleness/staleness.ts';
+import type { ManualRun } from '../store/runs.ts';
+import { count } from '../text/wording.ts';
+import { type ExitCode, inform, print, warnOf } from './output.ts';
+import { openTarget, type Target, type TargetFlags } from './target.ts';
+
+interface ReviewFlags extends TargetFlags, Decisions {
+  acceptAll?: boolean;
+  rejectAll?: boolean;
+}
+
+export default async function reviewCommand(name: string | undefined, flags: ReviewFlags): Promise<ExitCode> {
+  const target = openTarget(name, flags);
+  const { namespace, store, view } = target;
+  await store.recover();
+  const heldIds = (): string[] => store.state().held.map(({ change }) => change.id);
+  if (flags.accept || flags.reject || flags.acceptAll || flags.rejectAll)
+    return conclude(await review(store, decisionsIn(flags, heldIds())), target, flags);
+
+  const held = heldIds().length > 0 ? (await staleness(namespace, store)).held : [];
+  if (held.length === 0 || flags.json || !process.stdin.isTTY || !process.stdout.isTTY) {
+    print(flags.json, { held }, () => heldText(held, view));
+    return 0;
+  }
+  const { askAbout } = await import('./review-prompts.ts');
+  const decisions = await askAbout(held, view);
+  try {
+    return await conclude(await review(store, decisions), target, flags);
+  } catch (error) {
+    const options = Object.entries(decisions).flatMap(([verb, ids]) => ids.map((id) => `--${verb} ${id}`));
+    inform(`To give the same answers again: memdream review ${view.target} ${options.join(' ')}`);
+    throw error;
+  }
+}
+
+function decisionsIn(flags: ReviewFlags, held: string[]): Decisions {
+  const ids = (typed: string[] = []): string[] =>
+    typed.flatMap((list) =>
+      list
+        .trim()
+        .toLowerCase()
+        .split(/\s*,\s*/),
+    );
+  const [accept, reject] = [ids(flags.accept), ids(flags.reject)];
+  const rest = held.filter((id) => !accept.includes(id) && !reject.includes(id));
+  return {
+    accept: flags.acceptAll ? [...accept, ...rest] : accept,
+    reject: flags.rejectAll ? [...reject, ...rest] : reject,
+  };
+}
+
+async function conclude(run: ManualRun, { store, view, configured }: Target, flags: ReviewFlags): Promise<ExitCode> {
+  const left = store.state().held.length;
+  const still =
+    left > 0 ? `${count(left, 'change is', 'changes are')} still held: memdream review ${view.target}\n` : '';
+  print(flags.json, run, () => runText(run, view) + still);
+  warnOf(run.problems);
+  if (configured && run.id !== null) await refreshSummary(configured.fleet, configured.namespace);
+  return run.problems.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,103 @@
+import type { FleetReport, FleetRow } from '../fleet/summaries.ts';
+import { INDEX_BUDGET } from '../memory/index/budget.ts';
+import { atLeast, STATUSES } from '../store/summary.ts';
+import { count, size, usd } from '../text/wording.ts';
+import { tableSection } from './markdown.ts';
+import { type Fact, type Step, statusTally, verdict } from './staleness-facts.ts';
+import { columns, joined, minute, type Paint, paragraphs } from './terminal.ts';
+
+const MOST_ROWS = 15;
+const TREND_NIGHTS = 7;
+
+/** What to type after a command to reach a namespace. */
+type TargetOf = (name: string) => string;
+
+/** The namespaces that need attention, by risk. The rest are a count. */
+export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint): string {
+  const ailing = report.namespaces.filter(troubles);
+  const [more, well] = [ailing.length - MOST_ROWS, report.namespaces.length - ailing.length];
+  const next = fleetSteps(report, targetOf);
+  const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+  return paragraphs(
+    [paint.bold(fleetVerdict(report))],
+    indented([
+      ...columns(
+        ailing.slice(0, MOST_ROWS).map((row) => [row.name, troubles(row)]),
+        paint.cyan,
+      ),
+      ...(more > 0 ? [paint.dim(`… and ${more} more; --format markdown lists all`)] : []),
+      ...(well > 0 && ailing.length > 0 ? [paint.dim(`${well} more with nothing known to be wrong`)] : []),
+    ]),
+    [paint.bold('Health'), ...indented(columns(fleetFacts(report), paint.dim))],
+    next.length > 0 ? [paint.bold('Needs you'), ...indented(columns(next))] : [paint.green('Nothing needs you.')],
+  );
+}
+
+export function fleetMarkdown(report: FleetReport, targetOf: TargetOf): string {
+  return paragraphs(
+    ['# Memory report: all namespaces'],
+    [`**${fleetVerdict(report)}** As of ${minute(report.time)}.`],
+    tableSection('Needs you', ['What', 'Command'], fleetSteps(report, targetOf)),
+    tableSection('Health', ['Measure', 'Value'], fleetFacts(report)),
+    tableSection(
+      'Namespaces',
+      ['Namespace', 'Attention', ...STATUSES, 'Spend in 30 days', 'Last dream'],
+      report.namespaces.map((row) => [
+        row.name,
+        troubles(row),
+        ...STATUSES.map((status) => row.summary?.statuses[status] ?? ''),
+        row.summary ? usd(row.summary.spend) : '',
+        row.summary?.lastDream?.slice(0, 10) ?? '',
+      ]),
+    ),
+  );
+}
+
+function fleetVerdict({ namespaces, totals }: FleetReport): string {
+  const failed = totals.errors > 0 ? `, ${totals.errors} with an error` : '';
+  return `${count(namespaces.length, 'namespace')}${failed}. ${verdict(totals)}`;
+}
+
+function troubles({ summary, error }: FleetRow): string {
+  if (!summary) return error ? `could not be read: ${error}` : '';
+  const { statuses, misled, held, index, deadLinks, expiringLogs, problems } = summary;
+  return joined([
+    statusTally({ ...statuses, unused: 0, unverified: 0, fresh: 0 }),
+    misled > 0 && `${count(misled, 'session')} misled`,
+    held > 0 && `${held} held`,
+    index && (index.lines > INDEX_BUDGET.lines || index.bytes > INDEX_BUDGET.bytes) && 'index over budget',
+    deadLinks > 0 && count(deadLinks, 'dead link'),
+    expiringLogs > 0 && `${count(expiringLogs, 'unread log')} close to deletion`,
+    problems > 0 && count(problems, 'problem'),
+    error && `its last dream failed: ${error}`,
+  ]);
+}
+
+function fleetFacts({ totals, nights }: FleetReport): Fact[] {
+  const recent = nights.slice(-TREND_NIGHTS);
+  const rows: Fact[] = [
+    ['Statuses', statusTally(totals.statuses)],
+    ['Dead links', totals.deadLinks > 0 ? String(totals.deadLinks) : 'none'],
+    ['Transcripts', totals.waitingBytes > 0 ? `${size(totals.waitingBytes)} not read yet` : 'nothing waits'],
+    ['Spend', `${usd(totals.spend)} in the last 30 days`],
+    ['Nights', recent.map(({ day, cost }) => `${day.slice(5)} ${usd(cost)}`).join(', ')],
+  ];
+  return rows.filter(([, text]) => text);
+}
+
+function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): Step[] {
+  const holding = namespaces.filter(({ summary }) => summary?.held);
+  const failed = namespaces.find(({ error }) => error);
+  const riskiest = namespaces.find(({ summary }) => summary && atLeast('stale', summary.statuses) > 0);
+  const worst = riskiest ?? namespaces.find((row) => !row.error && troubles(row));
+  const all: (Step | false | undefined)[] = [
+    failed && [`Repair ${count(totals.errors, 'namespace')} with an error`, `memdream run ${targetOf(failed.name)}`],
+    holding[0] && [
+      `Decide on ${count(totals.held, 'held change')} in ${count(holding.length, 'namespace')}`,
+      `memdream review ${targetOf(holding[0].name)}`,
+    ],
+    totals.waitingBytes > 0 && ['Check the notes against the unread transcripts', `memdream run ${targetOf('--all')}`],
+    worst && ['Look at the riskiest namespace', `memdream report ${targetOf(worst.name)}`],
+  ];
+  return all.filter((step): step is Step => Boolean(step));
+}

@@ -1,0 +1,58 @@
+import type { History } from '../staleness/history.ts';
+import type { NoteStatus } from '../staleness/status.ts';
+import type { Change } from '../store/runs.ts';
+import { count, oneLine } from '../text/wording.ts';
+import { changeLines, quoteLines } from './change-text.ts';
+import { type Fact, usage } from './staleness-facts.ts';
+import { statusWord } from './staleness-text.ts';
+import { columns, minute, type Paint, paragraphs, safe, type View } from './terminal.ts';
+
+/** Where a note stands, then each change to it with the turn behind it, newest first. */
+export function historyText({ path, status, formerly, held, changes }: History, view: View): string {
+  const { paint, target } = view;
+  const own = new Set([path, ...formerly]);
+  // A merge or a link repair may touch many files. Only this note's part is its history.
+  const lines = (change: Change): string[] =>
+    changeLines({ ...change, diffs: change.diffs.filter((diff) => own.has(diff.path)) }, view, {
+      brief: true,
+      stored: true,
+    });
+  const rows: Fact[] = [...(status ? standing(status) : []), ['Formerly', formerly.join(', ')]];
+  return paragraphs(
+    [
+      `${paint.bold(safe(path))}  ${status ? statusWord(status.status, paint) : 'gone'}`,
+      ...[
+        status ? safe(oneLine(status.reason)) : 'It is no longer in the memory.',
+        ...columns(
+          rows.filter(([, text]) => text),
+          paint.dim,
+        ),
+      ].map((line) => `  ${line}`),
+    ],
+    verification(status, paint),
+    ...held.map(lines),
+    ...changes.map((change) => [paint.dim(`${minute(change.time)}, ${change.kind}`), ...lines(change)]),
+    [
+      ...(changes.length === 0 ? ['memdream has not changed it.'] : []),
+      ...(held.length > 0 ? [`To decide: memdream review ${target}`] : []),
+    ],
+  );
+}
+
+function standing(note: NoteStatus): Fact[] {
+  const { description, written, lastVerified, verifiedBy, contradictions, volatile } = note;
+  const unknown = verifiedBy ? 'at an unknown date' : 'not in its present text';
+  return [
+    ['About', oneLine(description)],
+    ['Written', written ? minute(written) : 'unknown'],
+    ['Verified', lastVerified ? minute(lastVerified) : unknown],
+    ['Use', usage(note)],
+    ['Contradicted', contradictions > 0 ? count(contradictions, 'time') : ''],
+    ['Kind', volatile === null ? '' : volatile ? 'volatile: it may change within weeks' : 'lasting'],
+  ];
+}
+
+function verification(note: NoteStatus | null, paint: Paint): string[] {
+  if (!note?.verifiedBy) return [];
+  return [paint.bold('Verified by'), ...quoteLines([note.verifiedBy], paint).map((line) => `  ${line}`)];
+}

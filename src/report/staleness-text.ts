@@ -1,0 +1,69 @@
+import type { Staleness } from '../staleness/staleness.ts';
+import type { NoteStatus } from '../staleness/status.ts';
+import type { Status } from '../store/summary.ts';
+import { clip, count, oneLine } from '../text/wording.ts';
+import { problemLine, sessionList } from './change-text.ts';
+import { facts, harmful, listed, type Step, usage, verdict } from './staleness-facts.ts';
+import { columns, joined, type Paint, paragraphs, safe, shortPath } from './terminal.ts';
+
+const MOST = { notes: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
+const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {
+  contradicted: 'red',
+  doubtful: 'red',
+  expired: 'yellow',
+  stale: 'yellow',
+  unused: 'dim',
+  unverified: 'dim',
+  fresh: 'green',
+};
+
+/** About one screen, however many notes there are: those that are well are only counted. */
+export function stalenessText(report: Staleness, next: Step[], paint: Paint): string {
+  const notes = listed(report);
+  const ailing = notes.filter(({ status }) => !['unused', 'unverified', 'fresh'].includes(status));
+  const unused = notes.filter(({ status }) => status === 'unused');
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [paint.bold(title), ...lines.map((line) => `  ${line}`)] : [];
+  const some = <T>(items: T[], most: number, lines: (item: T) => string | string[]): string[] => [
+    ...items.slice(0, most).flatMap(lines),
+    ...(items.length > most ? [paint.dim(`… and ${items.length - most} more; --format markdown lists all`)] : []),
+  ];
+  return paragraphs(
+    [paint.dim(safe(shortPath(report.namespace))), paint.bold(verdict(report.summary))],
+    section(
+      'Wrong or going stale',
+      some(ailing, MOST.notes, (note) => noteLines(note, paint)),
+    ),
+    section(
+      'Who was misled',
+      some(harmful(report), MOST.corrections, ({ note, message, misled, fate }) => [
+        `${safe(note)}  ${paint.dim(`(${fate})`)}`,
+        `  ${brief(message)}`,
+        `  ${paint.red(count(misled.length, 'session'))}: ${safe(sessionList(misled))}`,
+      ]),
+    ),
+    section(
+      'Unused',
+      some(unused, MOST.unused, ({ path, reason }) => `${safe(path)}  ${paint.dim(reason)}`),
+    ),
+    section('Could not be used', some(report.problems, MOST.problems, problemLine)),
+    section('Health', columns(facts(report), paint.dim)),
+    next.length > 0 ? section('Needs you', columns(next)) : [paint.green('Nothing needs you.')],
+  );
+}
+
+export function statusWord(status: Status, paint: Paint): string {
+  return paint[COLOURS[status]](status);
+}
+
+function noteLines(note: NoteStatus, paint: Paint): string[] {
+  const history = joined([usage(note), note.contradictions > 1 && `contradicted ${note.contradictions} times`], '; ');
+  return [
+    `${statusWord(note.status, paint)}  ${safe(note.path)}  ${paint.dim(`(${history})`)}`,
+    `  ${brief(note.reason)}`,
+  ];
+}
+
+function brief(text: string): string {
+  return safe(clip(oneLine(text), MOST.chars));
+}
