@@ -4,13 +4,14 @@ import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { namespaceNamed } from '../src/config/namespaces.ts';
 import { supplyFor } from '../src/dream/access.ts';
 import type { Outcome } from '../src/dream/dream.ts';
-import { MemdreamError } from '../src/errors.ts';
-import { attend, withoutText } from '../src/fleet/attend.ts';
+import { MemdreamError, withoutText } from '../src/errors.ts';
+import { attend } from '../src/fleet/attend.ts';
 import type { Fleet } from '../src/fleet/fleet.ts';
 import { Inbox, wantsFull } from '../src/queue/inbox.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';
+import { asItBindsFleet } from '../src/queue/shared-model.ts';
 import { LockedError } from '../src/store/lock.ts';
 
 const MOST_CRASHES = 5;
@@ -73,10 +74,11 @@ async function dreamOnce(
     const batch = fleet.config.batches && options.night !== undefined;
     const supply = await supplyFor(namespace.settings, { env, signal, batch });
     const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0 });
-    const { run, halt } = outcome;
+    const { run } = outcome;
+    const halt = asItBindsFleet(outcome.halt, fleet.config, namespace);
     if (halt?.kind === 'refused' && files.stop(halt.message))
       log.error(`The fleet is stopped, and its work is kept. ${halt.message} Restart the workers to resume.`);
-    const pause = pauseAfter(outcome, job.data, waits);
+    const pause = pauseAfter({ ...outcome, halt }, job.data, waits);
     if (!pause) {
       const counts = run && { run: run.id, changes: run.changes.length, held: run.held.length, cost: run.spend.cost };
       const isClean = !halt && run?.problems.length === 0;

@@ -1,7 +1,7 @@
 import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { listNamespaces } from '../src/config/namespaces.ts';
 import { hasModel } from '../src/dream/access.ts';
-import { withoutText } from '../src/fleet/attend.ts';
+import { withoutText } from '../src/errors.ts';
 import { dueNamespaces } from '../src/fleet/due.ts';
 import { Inbox } from '../src/queue/inbox.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Logger } from 'pino';
-import { withoutText } from '../fleet/attend.ts';
+import { withoutText } from '../errors.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 
 /** The fleet as its config file now stands. While the file is invalid or gone, the last good one stays in force. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Redis } from 'ioredis';
-import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import { errorCode, errorMessage, MemdreamError, withoutText } from '../errors.ts';
 
 const DEFAULT_URL = 'redis://127.0.0.1:6379';
 const ANSWER_MS = 4000;
@@ -38,12 +38,23 @@ export async function withRedis<T>(url: string | undefined, work: (redis: Redis)
   try {
     return await work(redis);
   } catch (error) {
-    const isRedis = redis.status !== 'ready' || /^ReplyError|Command timed out/.test(String(error));
-    if (!isRedis) throw error;
-    throw new MemdreamError(`Redis failed a command (${causeOf(error)}). Check its log, then try again.`);
+    throw isFromRedis(error) ? new MemdreamError(explain(error)) : error;
   } finally {
     redis.disconnect();
   }
+}
+
+/** For logs and for Redis itself: never the text of a note or transcript. */
+export function explain(error: unknown): string {
+  if (!isFromRedis(error)) return withoutText(error);
+  return `Redis failed a command (${causeOf(error)}). Nothing is lost; if it happens again, check Redis's log.`;
+}
+
+/** BullMQ's scripts fail with negative codes, as when Redis has lost a job that is running. */
+function isFromRedis(error: unknown): boolean {
+  return (
+    Number(errorCode(error)) < 0 || /^(ReplyError|Error: (Command timed out|Connection is closed))/.test(String(error))
+  );
 }
 
 function parse(text: string): URL {
@@ -59,5 +70,6 @@ function parse(text: string): URL {
 function causeOf(error: unknown): string {
   if (errorCode(error) === 'ABORT_ERR') return `no answer in ${ANSWER_MS / 1000} s`;
   // A server that does not know a command repeats its arguments.
-  return errorCode(error) ?? errorMessage(error).replace(/, with args.*|\.$/s, '');
+  const message = errorMessage(error).replace(/, with args.*|\.$/s, '');
+  return /^E[A-Z_]+$/.exec(`${errorCode(error)}`)?.[0] ?? message;
 }

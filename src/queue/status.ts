@@ -1,5 +1,5 @@
 import { listNamespaces } from '../config/namespaces.ts';
-import { withoutText } from '../fleet/attend.ts';
+import { withoutText } from '../errors.ts';
 import { dueNamespaces } from '../fleet/due.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Status, Trouble } from '../report/status-text.ts';

@@ -16,7 +16,7 @@ export function troubleOf(fleet: Fleet, namespace: ConfiguredNamespace, queuedAt
   const { result, halt, error = '', problems = 0, behindSince } = store.lastAttempt() ?? {};
   const since = (time: number): string => `since ${minute(new Date(time).toISOString())}`;
   if (result === 'failed') return { name, state: 'failed', reason: error };
-  if (halt?.kind === 'unavailable') return { name, state: 'failed', reason: halt.message };
+  if (halt?.kind === 'unavailable' || halt?.kind === 'refused') return { name, state: 'failed', reason: halt.message };
 
   const asked = Math.min(...new Inbox(store.dir).tickets().map(askedAt));
   if (Date.now() - asked > ON_DEMAND_OVERDUE_MS)

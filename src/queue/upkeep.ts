@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withoutText } from '../fleet/attend.ts';
 import { Heartbeats } from './heartbeat.ts';
 import type { JobContext } from './job-type.ts';
+import { explain } from './redis.ts';
 import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';
 
 /** Redis loses things in silence, so each worker keeps comparing it with the files, until `stopping`. */
@@ -30,12 +30,13 @@ export async function keepUp(current: () => JobContext, onRound: () => void, sto
     onRound();
   };
 
-  const stopped = once(stopping, 'abort');
-  while (!stopping.aborted) {
-    const finished = round().catch((error) => log.error(`Upkeep failed. ${withoutText(error)}`));
-    // A round lasts as long as an outage does.
-    await Promise.race([finished, stopped]);
-    await sleep(waits.upkeep, undefined, { signal: stopping }).catch(() => {});
-  }
+  const rounds = async (): Promise<void> => {
+    while (!stopping.aborted) {
+      await round().catch((error) => log.error(`Upkeep failed. ${explain(error)}`));
+      await sleep(waits.upkeep, undefined, { signal: stopping }).catch(() => {});
+    }
+  };
+  // A round lasts as long as an outage does.
+  await Promise.race([rounds(), once(stopping, 'abort')]);
   heartbeats.end();
 }

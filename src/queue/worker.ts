@@ -5,16 +5,16 @@ import type { Logger } from 'pino';
 import { JOB_TYPES } from '../../jobs/all.ts';
 import { hasModel } from '../dream/access.ts';
 import { errorMessage } from '../errors.ts';
-import { withoutText } from '../fleet/attend.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { VERSION } from '../package.ts';
 import { following } from './current-fleet.ts';
 import { FleetFiles } from './fleet-files.ts';
 import type { JobContext, JobType } from './job-type.ts';
 import { LIMITER, Queues } from './queues.ts';
-import { connect } from './redis.ts';
+import { connect, explain } from './redis.ts';
+import { settingsIn } from './shared-model.ts';
 import { keepUp } from './upkeep.ts';
-import { waitsFrom } from './waits.ts';
+import { type Waits, waitsFrom } from './waits.ts';
 
 export interface WorkerSetting {
   /** Called again whenever the config file changes. */
@@ -29,10 +29,20 @@ const HAND_BACK_MS = 8000;
 const SHORTEST_JOB_LOCK_MS = 3000;
 
 /** Works until `stopping`. False if some job could not be handed back; it then comes back as after a crash. */
-export async function work({ openFleet, env, log, stopping }: WorkerSetting): Promise<boolean> {
-  const first = openFleet();
-  const waits = waitsFrom(env);
-  const redis = await connect(env.REDIS_URL, { lasting: true });
+export async function work(setting: WorkerSetting): Promise<boolean> {
+  const fleet = setting.openFleet();
+  const waits = waitsFrom(setting.env);
+  const redis = await connect(setting.env.REDIS_URL, { lasting: true });
+  logOutages(redis, setting.log);
+  try {
+    return await workOn(redis, fleet, waits, setting);
+  } finally {
+    redis.disconnect();
+  }
+}
+
+async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerSetting): Promise<boolean> {
+  const { openFleet, env, log, stopping } = setting;
   const files = new FleetFiles(first);
   const queues = new Queues(redis, files.establish().id);
   const fleet = following(first, openFleet, log);
@@ -41,9 +51,7 @@ export async function work({ openFleet, env, log, stopping }: WorkerSetting): Pr
 
   // A restart is how the operator says that the key is mended. If it is not, one request finds that out.
   files.clearStop();
-  logOutages(redis, log);
-  const { entries, claudeCode } = first.config;
-  if ([...entries.map(({ settings }) => settings), claudeCode].some((own) => own && !hasModel(own, env)))
+  if (!settingsIn(first.config).every((settings) => hasModel(settings, env)))
     log.warn('No model: set ANTHROPIC_API_KEY, or via in the config. Until then, dreams make only structural repairs.');
   const workers = JOB_TYPES.map((type) => ({ type, worker: startWorker(type, current) }));
   log.info({ version: VERSION, config: first.config.path, state: first.stateRoot, keys: queues.prefix }, 'Started');
@@ -60,7 +68,6 @@ export async function work({ openFleet, env, log, stopping }: WorkerSetting): Pr
     sleep(waits.grace + HAND_BACK_MS, false, { ref: false }),
   ]);
   clearTimeout(grace);
-  redis.removeAllListeners('reconnecting').disconnect();
   if (isClean) log.info('Stopped');
   else log.warn('Stopped before every job was handed back. The next worker resumes them.');
   return isClean;
@@ -75,7 +82,7 @@ function startWorker(type: JobType, current: () => JobContext): Worker {
     } catch (error) {
       if (error instanceof DelayedError || error instanceof RateLimitError) throw error;
       // BullMQ would store the message and the stack in Redis.
-      const message = withoutText(error);
+      const message = explain(error);
       jobLog.error(message);
       throw new Error(message);
     }
@@ -90,6 +97,7 @@ function startWorker(type: JobType, current: () => JobContext): Worker {
     // A job decides for itself when to give up, so that it can say why.
     maxStalledCount: 100,
     limiter: LIMITER,
+    maximumRateLimitDelay: waits.upkeep,
     removeOnComplete: { count: 0 },
     removeOnFail: { count: 100 },
   });
