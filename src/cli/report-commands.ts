@@ -20,7 +20,7 @@ export function addReportCommands(program: Command): void {
       oneOf('--format <format>', "default: text, or what --output's extension says", FORMATS).conflicts('json'),
     )
     .option('--output <file>', 'write the report to this file', path)
-    .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
+    .addOption(transcripts())
     .addOption(oneOf('--fail-on <status>', 'exit 1 if a note has this status or a worse one', STATUSES))
     .option('--ttl <time>', 'a note not verified or rewritten for this long is expired, such as 180d', ttl)
     .addHelpText(
@@ -54,8 +54,14 @@ export function addReportCommands(program: Command): void {
     .usage('[options] [target] <note>')
     .argument('[target]', TARGET_HELP)
     .argument('[note]', "a note's path or name, now or before a rename or merge")
+    .addOption(transcripts())
     .addHelpText('after', examples(['why staging', "in this project's memory"], ['why shop staging.md', 'in another']))
     .action(lazily(() => import('./why.ts')));
+}
+
+function transcripts(): Option {
+  const help = 'a log file or folder, in place of those found (repeatable)';
+  return new Option('--transcripts <path>', help).argParser<string[]>(repeatable);
 }
 
 /** In any letter case. */

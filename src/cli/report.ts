@@ -36,7 +36,7 @@ async function reportOnNamespace(target: string | undefined, flags: ReportFlags)
   progress('Reading the transcripts');
   const report = await staleness(namespace, store, { ttlDays: ttlOf(flags, configured?.namespace.settings.ttlDays) });
   const sources = (flags.transcripts ?? []).map((path) => ` --transcripts ${shellWord(path)}`).join('');
-  const next = steps(report, view.target, `memdream run ${view.target}${sources}`);
+  const next = steps(report, view.target, sources);
   await output.write(report, {
     text: (paint) => stalenessText(report, next, paint),
     markdown: () => stalenessMarkdown(report, next),

@@ -1,4 +1,4 @@
-import { intro, isCancel, log, outro, select } from '@clack/prompts';
+import { type CommonOptions, intro, isCancel, log, outro, select } from '@clack/prompts';
 import type { Decisions } from '../dream/review.ts';
 import { heldLines } from '../report/held-text.ts';
 import type { View } from '../report/terminal.ts';
@@ -6,13 +6,18 @@ import type { HeldChange } from '../store/runs.ts';
 import { count } from '../text/wording.ts';
 
 /** Ctrl-C or Escape ends the questions, and keeps the answers so far. */
-export async function askAbout(held: HeldChange[], view: View): Promise<Required<Decisions>> {
+export async function askAbout(
+  held: HeldChange[],
+  view: View,
+  terminal: CommonOptions = {},
+): Promise<Required<Decisions>> {
   const decisions: Required<Decisions> = { accept: [], reject: [] };
-  intro(`${count(held.length, 'held change')}. Ctrl-C stops, and keeps your answers.`);
+  intro(`${count(held.length, 'held change')}. Ctrl-C stops, and keeps your answers.`, terminal);
   for (const [i, change] of held.entries()) {
-    log.message(heldLines(change, view));
+    log.message(heldLines(change, view), terminal);
     // Skip comes first, so that a stray Enter decides nothing.
     const answer = await select<keyof Decisions | 'skip'>({
+      ...terminal,
       message: `Change ${i + 1} of ${held.length}`,
       options: [
         { value: 'skip', label: 'Skip', hint: 'it stays held' },
@@ -23,6 +28,6 @@ export async function askAbout(held: HeldChange[], view: View): Promise<Required
     if (isCancel(answer)) break;
     if (answer !== 'skip') decisions[answer].push(change.id);
   }
-  outro(`${decisions.accept.length} accepted, ${decisions.reject.length} rejected.`);
+  outro(`${decisions.accept.length} accepted, ${decisions.reject.length} rejected.`, terminal);
   return decisions;
 }

@@ -28,13 +28,12 @@ export default async function reviewCommand(name: string | undefined, flags: Rev
   }
   const { askAbout } = await import('./review-prompts.ts');
   const decisions = await askAbout(held, view);
-  try {
-    return await conclude(await review(store, decisions), target, flags);
-  } catch (error) {
+  const run = await review(store, decisions).catch((error) => {
     const options = Object.entries(decisions).flatMap(([verb, ids]) => ids.map((id) => `--${verb} ${id}`));
     inform(`To give the same answers again: memdream review ${view.target} ${options.join(' ')}`);
     throw error;
-  }
+  });
+  return conclude(run, target, flags);
 }
 
 function decisionsIn(flags: ReviewFlags, held: string[]): Decisions {

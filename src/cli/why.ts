@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { MemdreamError } from '../errors.ts';
 import { historyText } from '../report/history-text.ts';
 import { historyOf } from '../staleness/history.ts';
@@ -5,15 +6,25 @@ import { staleness } from '../staleness/staleness.ts';
 import { type ExitCode, print } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
+const NOTE_IN_MEMORY = /^((?:.*\/)?memor(?:y|ies))\/(.+)$/;
+
 export default async function whyCommand(
   first: string | undefined,
   second: string | undefined,
   flags: TargetFlags,
 ): Promise<ExitCode> {
-  const [target, note] = second === undefined ? [undefined, first] : [first, second];
+  const [target, note] = second === undefined ? split(first ?? '') : [first, second];
   if (!note) throw new MemdreamError('Name a note: memdream why [TARGET] NOTE.');
   const { namespace, store, view, configured } = openTarget(target, flags);
   const history = historyOf(await staleness(namespace, store, configured?.namespace.settings), store, note);
   print(flags.json, history, () => historyText(history, view));
   return 0;
+}
+
+/** A path that the shell completed names its memory too, or only that. Any other word is a note of this project's. */
+function split(word: string): [target: string | undefined, note: string | undefined] {
+  const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  if (isFolder(word) && /\/|^memor(?:y|ies)$/.test(word)) return [word, undefined];
+  const [, memory, note] = NOTE_IN_MEMORY.exec(word) ?? [];
+  return memory && isFolder(memory) ? [memory, note] : [undefined, word];
 }

@@ -91,7 +91,10 @@ function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): St
   const riskiest = namespaces.find(({ summary }) => summary && atLeast('stale', summary.statuses) > 0);
   const worst = riskiest ?? namespaces.find((row) => !row.error && troubles(row));
   const all: (Step | false | undefined)[] = [
-    failed && [`Repair ${count(totals.errors, 'namespace')} with an error`, `memdream run ${targetOf(failed.name)}`],
+    failed && [
+      `Repair ${count(totals.errors, 'namespace')} with an error`,
+      `memdream ${failed.summary ? 'run' : 'report'} ${targetOf(failed.name)}`,
+    ],
     holding[0] && [
       `Decide on ${count(totals.held, 'held change')} in ${count(holding.length, 'namespace')}`,
       `memdream review ${targetOf(holding[0].name)}`,

@@ -82,8 +82,9 @@ function trendRow(points: Staleness['trend']): string {
   return `over ${points.length} dreams: corrections ${series('corrections')}; held ${series('held')}; dead links ${series('deadLinks')}`;
 }
 
-/** What needs a person, most urgent first. `dream` is the command that dreams what was reported on. */
-export function steps(report: Staleness, target: string, dream: string): Step[] {
+/** What needs a person, most urgent first. `sources` are the --transcripts options that the report was given. */
+export function steps(report: Staleness, target: string, sources: string): Step[] {
+  const dream = `memdream run ${target}${sources}`;
   const { held, transcripts, deadLinks, index, summary } = report;
   const { expiring, waiting, failed, files } = transcripts;
   const unsure = listed(report).filter(({ status }) => ['doubtful', 'expired', 'stale'].includes(status));
@@ -99,7 +100,7 @@ export function steps(report: Staleness, target: string, dream: string): Step[] 
     isOver && ['Fit the index, whose end does not load', `memdream run ${target} --offline`],
     unsure[0] && [
       `Confirm, edit or delete ${count(unsure.length, 'note')}`,
-      `memdream why ${target} ${shellWord(unsure[0].path.replace(/^-/, './-'))}`,
+      `memdream why ${target} ${shellWord(unsure[0].path.replace(/^-/, './-'))}${sources}`,
     ],
     deadLinks.length > 0 && [`Look at ${count(deadLinks.length, 'dead link')}`, `memdream check ${target}`],
     files === 0 &&

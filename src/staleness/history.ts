@@ -21,13 +21,14 @@ export interface History {
 
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */
 export function historyOf(report: Staleness, store: Store, typed: string): History {
-  const { moves } = store.state();
+  const moves = [...report.renamed, ...store.state().moves];
   const present = new Map(
     [...report.notes, ...(report.index ? [report.index] : []), ...report.pages].map((note) => [note.path, note]),
   );
   const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
+  const corrected = new Map(report.corrected.map((change) => [change.id, change]));
   const changes = [...store.runs()].flatMap(({ time, kind, changes: own }) =>
-    own.toReversed().map((change) => ({ ...change, time, kind })),
+    own.toReversed().map((change) => ({ ...(corrected.get(change.id) ?? change), time, kind })),
   );
   const pathsOf = ({ note, diffs }: Change): string[] => [note, ...diffs.map((diff) => diff.path)];
   const everKnown = [

@@ -3,11 +3,13 @@ import { takePin } from '../dream/pin.ts';
 import { type Survey, survey } from '../dream/survey.ts';
 import { INDEX_BUDGET, type IndexSize, measure } from '../memory/index/budget.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { Move } from '../passes/finding.ts';
 import { reportLinks } from '../passes/links.ts';
 import type { Gap } from '../passes/screen.ts';
 import type { Problem } from '../problem.ts';
 import { readFolder } from '../store/read-folder.ts';
-import type { Change, DreamRun, HeldChange, Run } from '../store/runs.ts';
+import type { Change, DreamRun, HeldChange, Read, Run } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
 import type { Store } from '../store/store.ts';
 import { STATUSES, type Status, type Summary } from '../store/summary.ts';
 import { type Coverage, coverageOf } from '../transcripts/cursor.ts';
@@ -27,6 +29,8 @@ export interface Staleness {
   held: HeldChange[];
   /** Corrections in force, newest first. */
   corrected: (Change & { time: string })[];
+  /** Notes that someone else has renamed since the last dream. */
+  renamed: Move[];
   deadLinks: { note: string; line: number; message: string }[];
   transcripts: Coverage & {
     from: string | null;
@@ -65,7 +69,9 @@ export async function staleness(
   { ttlDays, now = new Date() }: { ttlDays?: number | undefined; now?: Date } = {},
 ): Promise<Staleness> {
   await store.recover();
-  const known = await survey(await takePin(namespace, false), store.state(), namespace.memory);
+  const stored = store.state();
+  const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
+  const known = await survey(await takePin(namespace, false), stored, namespace.memory);
   const { state, folder, unread } = known;
   const assessor = new Assessor(state, now, ttlDays);
   const onDisk = readFolder(store.memory);
@@ -85,8 +91,11 @@ export async function staleness(
     pages,
     held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
     corrected: runs.flatMap(({ changes, time }) =>
-      changes.filter((change) => isCorrectionInForce(change, runs)).map((change) => ({ ...change, time })),
+      changes
+        .filter((change) => isCorrectionInForce(change, runs))
+        .map((change) => ({ ...change, time, misled: misledUntil(time, change, state) })),
     ),
+    renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
     deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
     transcripts: {
       ...coverageOf(unread.transcripts, unread.cursors),
@@ -103,6 +112,15 @@ export async function staleness(
       .reverse(),
   };
   return { summary: summarise(report, now), ...report };
+}
+
+/** A run knows only the reads that had been scanned by then. Those of a note that took in another tell nothing. */
+function misledUntil(corrected: string, change: Change, { ledger, moves }: State): Read[] {
+  const known = change.misled ?? [];
+  const all = moves.some(({ to }) => to === change.note) ? [] : (misledBy(ledger, change) ?? []);
+  const isNew = ({ session, time = '' }: Read): boolean =>
+    time < corrected && !known.some((read) => read.session === session);
+  return [...known, ...all.filter(isNew)];
 }
 
 function isDream(run: Run): run is DreamRun {
