@@ -9,6 +9,9 @@ import { type Content, type Html, html } from './markup.ts';
 import { button, day, link } from './parts.ts';
 import type { Routes } from './routes.ts';
 
+/** The diffs of any further files start folded. */
+const OPEN_FILES = 3;
+
 export function heldView(change: HeldChange, routes?: Routes): Html {
   const buttons = routes && [
     button(routes.action('accept', change.id), 'Accept', 'primary'),
@@ -37,10 +40,13 @@ export function pastView(change: Change, outcome: string, routes?: Routes): Html
 }
 
 function changeView(change: Change, routes: Routes | undefined, kind: string, footer: Html): Html {
-  const { id, note, level, message, diffs, evidence, misled = [] } = change;
+  const { id, note, level, message, diffs, evidence, misled = [], undoneBy } = change;
+  // A held change has an id of its own, which names no run.
+  const run = id.includes('.') ? routes?.run(id) : undefined;
+  const files = diffs.map((diff, i) => diffView(diff, i < OPEN_FILES));
   return html`<article class="card change ${kind}" id="change-${id}">
-<header><h3>${titleOf(change)} · ${link(routes?.note(note), note)}</h3><span class="muted">${level} · ${link(routes?.run(id), id)}</span></header>
-<p>${message}</p>${diffs.map(diffView)}${evidence.map(quoteView)}${misledView(misled)}<footer>${footer}</footer></article>`;
+<header><h3>${titleOf(change)} · ${link(routes?.note(note), note)}</h3><span class="muted">${level} · ${link(run, id)}</span></header>
+<p>${message}</p>${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
 }
 
 export function quoteView({ text, speaker, time, file, line }: Quote): Html {

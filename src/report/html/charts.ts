@@ -41,9 +41,9 @@ export function columnChart(
   const slots = Math.max(FEWEST_SLOTS, points.length);
   const columns = points.map(({ label, value }, i) => {
     const height = Math.max(2, Math.round((100 * value) / (peak || 1)));
-    return html`<rect x="${10 * (slots - points.length + i) + 1}" y="${100 - height}" width="8" height="${height}"><title>${label}: ${format(value)}</title></rect>`;
+    return html`<rect x="${10 * i + 1}" y="${100 - height}" width="8" height="${height}"><title>${label}: ${format(value)}</title></rect>`;
   });
   return html`<figure class="card chart"><figcaption><span class="muted">${title}</span><b>${format(points.at(-1)?.value ?? 0)}</b></figcaption>
 <svg viewBox="0 0 ${10 * slots} 100" preserveAspectRatio="none" role="img" aria-label="${title}: ${points.map(({ value }) => format(value)).join(', ')}">${columns}</svg>
-<p class="muted"><span>Peak ${format(peak)}</span><span>${points.at(-1)?.label}</span></p></figure>`;
+<p class="muted"><span>From ${points[0]?.label}</span><span>Peak ${format(peak)}</span></p></figure>`;
 }

@@ -9,22 +9,23 @@ const OPEN_LINES = 24;
 /** Past this many changed words a line is a rewrite, and marking them would be slow. */
 const LONGEST_SEARCH = 120;
 
-export function diffView({ path, kind, hunks }: FileDiff): Html {
+export function diffView({ path, kind, hunks }: FileDiff, mayOpen: boolean): Html {
   const length = hunks.reduce((sum, { lines }) => sum + lines.length, 0);
   const remark = kind === 'changed' ? `line ${hunks[0]?.line ?? 1}` : kind;
-  const isOpen = length <= OPEN_LINES;
+  const isOpen = mayOpen && length <= OPEN_LINES;
   return html`<details class="diff" ${isOpen && 'open'}><summary><bdi>${path}</bdi> <span class="muted">${remark}${!isOpen && `, ${count(length, 'line')}`}</span></summary>${hunks.map(
     ({ lines }) => html`<div class="hunk">${hunkView(lines)}</div>`,
   )}</details>`;
 }
 
-function hunkView(lines: string[]): Html[] {
+function hunkView(lines: string[]): Content[] {
   const partners = pairs(lines);
   return lines.map((line, i) => {
     const [text, partner] = [line.slice(1), lines[partners.get(i) ?? -1]?.slice(1)];
     if (line.startsWith('+')) return html`<ins>${marked(text, partner, 'added')}</ins>`;
     if (line.startsWith('-')) return html`<del>${marked(text, partner, 'removed')}</del>`;
-    return html`<span>${text}</span>`;
+    const isBlankEdge = text.trim() === '' && (i === 0 || i === lines.length - 1);
+    return !isBlankEdge && html`<span>${text}</span>`;
   });
 }
 

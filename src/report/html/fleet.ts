@@ -8,6 +8,7 @@ import { type Content, type Html, html } from './markup.ts';
 import { matches, type Page, pageOf, pager, type Query, searchForm } from './paging.ts';
 import { badge, card, day, empty, facts, heading, link, number, section, table, tiles } from './parts.ts';
 import { Routes } from './routes.ts';
+import { troubleOf } from './upkeep.ts';
 
 const NIGHTS_SHOWN = 30;
 
@@ -70,7 +71,7 @@ function rowsView(rows: FleetRow[], isLinked: boolean): Html {
     ['Notes', counted(({ notes }) => number(notes)), 'figure'],
     ['Misled', counted(({ misled }) => number(misled)), 'figure'],
     ['Index', counted(({ index }) => (index ? `${indexShare(index)}%` : 'none')), 'figure'],
-    ['30 days', counted(({ spend }) => usd(spend)), 'figure'],
+    ['Spend, 30 d', counted(({ spend }) => usd(spend)), 'figure'],
     ['Last dream', counted(({ lastDream }) => day(lastDream)), 'figure'],
   );
 }
@@ -92,7 +93,8 @@ function attentionView({ summary, attempt, error }: FleetRow): Html {
     expiringLogs > 0 && badge('failed', `${count(expiringLogs, 'log')} near deletion`),
     problems > 0 && badge('failed', count(problems, 'problem')),
   ].filter(Boolean);
-  const halt = attempt?.halt && html`<p class="detail">${attempt.halt.message}</p>`;
+  const trouble = troubleOf(attempt);
+  const halt = trouble ? html`<p class="detail">${trouble}</p>` : undefined;
   if (badges.length === 0) return halt ?? html`<span class="muted">Nothing</span>`;
   return html`<p class="badges">${badges}</p>${halt}`;
 }

@@ -1,12 +1,25 @@
 import type { Staleness } from '../../staleness/staleness.ts';
-import { isInQuestion, type NoteStatus } from '../../staleness/status.ts';
+import type { NoteStatus } from '../../staleness/status.ts';
 import { count, usd } from '../../text/wording.ts';
 import { minute, shortPath } from '../terminal.ts';
 import { appliedView, heldView } from './change.ts';
 import { statusOverview } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { matches, pageOf, pager, type Query, searchForm } from './paging.ts';
-import { badge, day, empty, heading, link, list, number, problemItem, section, table, tiles } from './parts.ts';
+import {
+  anchorOf,
+  badge,
+  day,
+  empty,
+  heading,
+  link,
+  list,
+  number,
+  problemItem,
+  section,
+  table,
+  tiles,
+} from './parts.ts';
 import type { Routes } from './routes.ts';
 import { deadLinksView, trendView, upkeepView } from './upkeep.ts';
 
@@ -37,9 +50,22 @@ ${tiles(
   ['Sessions misled', number(misled)],
   ['Spend in 30 days', usd(spend)],
 )}${statusOverview(statuses)}
-${attentionView(report, live)}${notesView(report, live)}${upkeepView(report, live?.routes)}${trendView(report)}
+${contentsView(report, live)}${attentionView(report, live)}${notesView(report, live)}${upkeepView(report, live?.routes)}${trendView(report)}
 ${deadLinksView(report, live?.routes)}
 ${live ? live.runs : corrected.length > 0 && section('Corrections', ...corrected.map((change) => appliedView(change)))}`;
+}
+
+function contentsView({ trend, deadLinks, corrected }: Staleness, live?: Live): Html {
+  const last = live ? 'Runs' : corrected.length > 0 && 'Corrections';
+  const titles = [
+    'Needs you',
+    'Notes',
+    'Upkeep',
+    trend.length > 0 && 'Trend',
+    deadLinks.length > 0 && 'Dead links',
+    last,
+  ];
+  return html`<nav class="contents" aria-label="On this page">${titles.map((title) => title && link(`#${anchorOf(title)}`, title))}</nav>`;
 }
 
 function redreamForm(routes: Routes): Html {
@@ -47,9 +73,7 @@ function redreamForm(routes: Routes): Html {
 }
 
 function attentionView({ held, notes, index, pages, transcripts, problems }: Staleness, live?: Live): Html {
-  const doubtful = [...(index ? [index] : []), ...pages, ...notes].filter(
-    (note) => isInQuestion(note) && !held.some((change) => change.note === note.path),
-  );
+  const doubtful = [...(index ? [index] : []), ...pages, ...notes].filter(({ status }) => status === 'doubtful');
   const items: Content[] = [
     live?.trouble && html`${badge('failed', 'last dream')}<span>${live.trouble}</span>`,
     index &&

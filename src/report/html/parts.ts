@@ -16,8 +16,12 @@ export function heading(title: Content, subtitle: Content, actions?: Content): H
   return html`<div class="heading"><div><h1>${title}</h1><p class="muted">${subtitle}</p></div>${actions}</div>`;
 }
 
+export function anchorOf(title: string): string {
+  return title.toLowerCase().replaceAll(' ', '-');
+}
+
 export function section(title: string, ...content: Content[]): Html {
-  return html`<section id="${title.toLowerCase().replaceAll(' ', '-')}"><h2>${title}</h2>${content}</section>`;
+  return html`<section id="${anchorOf(title)}"><h2>${title}</h2>${content}</section>`;
 }
 
 export function card(title: string, ...content: Content[]): Html {
@@ -54,8 +58,17 @@ export function facts(...pairs: [label: string, value: Content][]): Html {
   return html`<dl class="facts">${pairs.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
 
+const OPEN_ITEMS = 10;
+
+/** The end of a long list starts folded, so that it does not bury the rest of the page. */
 export function list(items: Content[]): Content {
-  return items.length > 0 && html`<ul class="card rows">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
+  const rows = (some: Content[]): Html =>
+    html`<ul class="card rows">${some.map((item) => html`<li>${item}</li>`)}</ul>`;
+  const rest = items.slice(OPEN_ITEMS);
+  return [
+    items.length > 0 && rows(items.slice(0, OPEN_ITEMS)),
+    rest.length > 0 && html`<details><summary>${number(rest.length)} more</summary>${rows(rest)}</details>`,
+  ];
 }
 
 export function problemItem(problem: Problem): Html {
@@ -64,10 +77,19 @@ export function problemItem(problem: Problem): Html {
 
 export type Column<Row> = [title: string, cell: (row: Row) => Content, kind?: 'figure' | 'wide'];
 
-/** On a narrow screen the head is hidden, and each cell shows its `data-label`. */
+/**
+ * On a narrow screen the head is hidden, and each cell shows its `data-label`.
+ * A row's last cell with content takes the room of the undefined ones after it.
+ */
 export function table<Row>(rows: Row[], ...columns: Column<Row>[]): Html {
-  const cells = (row: Row): Html[] =>
-    columns.map(([title, cell, kind]) => html`<td class="${kind}" data-label="${title}">${cell(row)}</td>`);
+  const cells = (row: Row): Html[] => {
+    const contents = columns.map(([, cell]) => cell(row));
+    const last = contents.findLastIndex((content) => content !== undefined);
+    return columns.slice(0, last + 1).map(([title, , kind], i) => {
+      const span = i === last && html` colspan="${columns.length - i}"`;
+      return html`<td class="${kind}" data-label="${title}"${span}>${contents[i]}</td>`;
+    });
+  };
   return html`<div class="card flush"><table>
 <thead><tr>${columns.map(([title, , kind]) => html`<th scope="col" class="${kind}">${title}</th>`)}</tr></thead>
 <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody></table></div>`;

@@ -1,9 +1,15 @@
 import type { Staleness, TrendPoint } from '../../staleness/staleness.ts';
-import { size, usd } from '../../text/wording.ts';
+import type { Attempt } from '../../store/attempt.ts';
+import { count, size, usd } from '../../text/wording.ts';
 import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { card, day, facts, link, list, number, section } from './parts.ts';
 import type { Routes } from './routes.ts';
+
+/** Why the last dream failed, or stopped with work left. */
+export function troubleOf(attempt: Attempt | undefined): string | undefined {
+  return attempt?.result === 'done' ? undefined : (attempt?.error ?? attempt?.halt?.message);
+}
 
 export function upkeepView({ index, transcripts, deadLinks, spend }: Staleness, routes?: Routes): Html {
   const { files, read, waiting, failed, from, to } = transcripts;
@@ -22,8 +28,9 @@ export function upkeepView({ index, transcripts, deadLinks, spend }: Staleness, 
   const coverageView = [
     gauge('Covered', read + skipped, read + skipped + waiting, size),
     facts(
-      ['Files', [number(files), from && html`, ${day(from)} to ${day(to)}`]],
-      ['Read, skipped, waiting', [read, skipped, waiting].map(size).join(', ')],
+      [count(files, 'file'), from && html`${day(from)} to ${day(to)}`],
+      ['Read', [size(read), skipped > 0 && `, and ${size(skipped)} skipped`]],
+      ['Waiting', size(waiting)],
       ['Failed ranges', number(failed.length)],
       ['Spend in all', usd(spend.total)],
     ),
@@ -38,7 +45,7 @@ export function trendView({ trend }: Staleness): Content {
   const chart = (title: string, of: (point: TrendPoint) => number, format?: (n: number) => string): Html =>
     columnChart(
       title,
-      trend.map((point) => ({ label: `run ${point.run}, ${point.time.slice(0, 10)}`, value: of(point) })),
+      trend.map((point) => ({ label: `${point.time.slice(0, 10)}, run ${point.run}`, value: of(point) })),
       format,
     );
   return (

@@ -1,0 +1,64 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { loadConfig } from '../src/config/config.ts';
+import { listNamespaces } from '../src/config/namespaces.ts';
+import { Fleet } from '../src/fleet/fleet.ts';
+import type { Summary } from '../src/store/summary.ts';
+
+const CONFIG = `state: ./state
+namespaces:
+  "{id}": { memory: "./tenants/{id}/memory", transcripts: ["./tenants/{id}/chats"] }
+`;
+
+const upTo = (max: number) => fc.noBias(fc.nat(max));
+const rarely = (max: number) => upTo(8 * max).map((n) => (n <= max ? n : 0));
+const figures = fc.record({
+  statuses: fc.record({
+    contradicted: rarely(3),
+    doubtful: rarely(2),
+    expired: rarely(4),
+    stale: upTo(12),
+    unused: upTo(8),
+    unverified: upTo(40),
+    fresh: upTo(60),
+  }),
+  misled: rarely(9),
+  deadLinks: rarely(6),
+  cents: upTo(400),
+});
+
+/** Tenants under `dir`, each with a note, a transcript and a stored summary that is drawn from the seed. */
+export function generatedFleet(dir: string, tenants: number, seed: number): Fleet {
+  for (let i = 1; i <= tenants; i++) {
+    const tenant = join(dir, 'tenants', `tenant-${String(i).padStart(4, '0')}`);
+    for (const part of ['memory', 'chats']) mkdirSync(join(tenant, part), { recursive: true });
+    writeFileSync(join(tenant, 'memory', 'MEMORY.md'), 'Staging runs Postgres 15.\n');
+    writeFileSync(join(tenant, 'chats', 'one.jsonl'), '{"role":"user","content":"Good morning."}\n');
+  }
+  writeFileSync(join(dir, 'memdream.yaml'), CONFIG);
+  const fleet = new Fleet(loadConfig('memdream.yaml', dir));
+  const { namespaces } = listNamespaces(fleet.config);
+  const time = new Date().toISOString();
+  for (const [i, { cents, ...drawn }] of fc.sample(figures, { seed, numRuns: tenants }).entries()) {
+    const { statuses } = drawn;
+    const notes = Object.values(statuses).reduce((sum, n) => sum + n);
+    const summary: Summary = {
+      ...drawn,
+      time,
+      notes,
+      risk: 100 * statuses.contradicted + 40 * statuses.doubtful + 4 * statuses.stale,
+      held: statuses.contradicted,
+      index: { lines: notes + 8, bytes: 120 * notes },
+      waitingBytes: 0,
+      expiringLogs: 0,
+      problems: 0,
+      spend: cents / 100,
+      lastDream: time,
+    };
+    const store = fleet.store(namespaces[i] as (typeof namespaces)[number]);
+    store.create();
+    store.summary.write(summary);
+  }
+  return fleet;
+}

@@ -1,0 +1,65 @@
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import type { ConfiguredNamespace } from '../config/config.ts';
+import { listNamespaces } from '../config/namespaces.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { type FleetReport, fleetReport, refreshSummary } from '../fleet/summaries.ts';
+import type { Staleness } from '../staleness/staleness.ts';
+import { ageInDays } from '../staleness/status.ts';
+
+const BETWEEN_ROUNDS_MS = 600_000;
+
+/** The stored summaries of a fleet, kept up to date off the path of the fleet's page. */
+export class Summaries {
+  readonly #fleet: Fleet;
+  /** By name. Without these, a damaged namespace would show its last good summary. */
+  readonly #failures = new Map<string, unknown>();
+
+  constructor(fleet: Fleet) {
+    this.#fleet = fleet;
+  }
+
+  /** It opens no note and no transcript. */
+  report(): Promise<FleetReport> {
+    return fleetReport(this.#fleet, (namespace) => {
+      if (this.#failures.has(namespace.name)) throw this.#failures.get(namespace.name);
+      return this.#fleet.store(namespace).summary.read();
+    });
+  }
+
+  async refresh(namespace: ConfiguredNamespace): Promise<Staleness> {
+    try {
+      const report = await refreshSummary(this.#fleet, namespace);
+      this.#failures.delete(namespace.name);
+      return report;
+    } catch (error) {
+      this.#failures.set(namespace.name, error);
+      throw error;
+    }
+  }
+
+  /** One at a time, letting requests in between. */
+  async refreshOld(signal?: AbortSignal): Promise<void> {
+    for (const namespace of listNamespaces(this.#fleet.config).namespaces) {
+      await setImmediate();
+      if (signal?.aborted) return;
+      // A failure is kept, and shows as the namespace's row.
+      if (this.#isOld(namespace)) await this.refresh(namespace).catch(() => {});
+    }
+  }
+
+  async keepFresh(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      await this.refreshOld(signal);
+      await sleep(BETWEEN_ROUNDS_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  #isOld(namespace: ConfiguredNamespace): boolean {
+    try {
+      const summary = this.#fleet.store(namespace).summary.read();
+      return !summary || this.#failures.has(namespace.name) || ageInDays(summary.time, new Date()) >= 1;
+    } catch {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { loadConfig } from '../../src/config/config.ts';
+import { namespaceNamed } from '../../src/config/namespaces.ts';
+import { fleetScope } from '../../src/console/scope.ts';
+import { listen } from '../../src/console/server.ts';
+import { dream } from '../../src/dream/dream.ts';
+import { Fleet } from '../../src/fleet/fleet.ts';
+import { apiTransport } from '../../src/model/api.ts';
+import { readFiles, tempDir, writeFiles } from './files.ts';
+import { agent, session } from './logs.ts';
+import { API_KEY, modelServer } from './model-server.ts';
+import { redisServer } from './redis.ts';
+import { scripted } from './scripted-model.ts';
+
+export const TOKEN = 'a-token-for-the-tests';
+const CONFIG = `state: ./state
+namespaces:
+  "{id}": { memory: "./tenants/{id}/memory", transcripts: ["./tenants/{id}/chats"] }
+`;
+
+/**
+ * The console of a fleet whose one dreamed tenant has a held correction, until the test ends.
+ * Its Redis is the test's own. `extra` is more text for the note and the quote.
+ */
+export async function tempConsole({ name = 'shop', note = 'staging.md', extra = '', others = [] } = {}) {
+  const quote = `I upgraded staging to Postgres 17${extra}`;
+  const dir = tempDir({
+    'memdream.yaml': CONFIG,
+    [`tenants/${name}/memory/${note}`]: `Staging runs Postgres 15.${extra}\n`,
+    [`tenants/${name}/chats/one.jsonl`]: session('one', agent(quote)),
+  });
+  for (const other of others) {
+    writeFiles(dir, { [`tenants/${other}/memory/note.md`]: 'A note.\n' });
+    mkdirSync(join(dir, 'tenants', other, 'chats'));
+  }
+  const fleet = new Fleet(loadConfig(undefined, dir));
+  const namespace = namespaceNamed(fleet.config, name);
+  const store = fleet.store(namespace);
+  const edits = [{ old: 'Postgres 15', new: 'Postgres 17' }];
+  const model = await modelServer(
+    scripted({ corrections: [{ note, quote: 'I upgraded staging to Postgres 17', edits }] }),
+  );
+  const supply = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
+  const { run } = await dream(namespace, store, { settings: namespace.settings, supply });
+
+  const redis = await redisServer();
+  const scope = fleetScope(fleet, redis.url);
+  const stop = new AbortController();
+  const { url, link, ended } = await listen(scope, { port: 0, token: TOKEN, signal: stop.signal });
+  onTestFinished(() => {
+    stop.abort();
+    return ended;
+  });
+  await scope.summaries.refreshOld();
+  const cookie = (await fetch(link, { redirect: 'manual' })).headers.get('set-cookie').split(';')[0];
+
+  return {
+    dir,
+    url,
+    link,
+    cookie,
+    fleet,
+    scope,
+    store,
+    redis,
+    held: run.held[0].id,
+    text: () => readFileSync(join(namespace.memory, note), 'utf8'),
+    files: () => readFiles(dir),
+    /** A page, or with `POST` the page that a form leads to. */
+    async page(path, method = 'GET') {
+      const response = await fetch(url + path, { method, headers: { cookie, origin: url } });
+      return { status: response.status, text: await response.text() };
+    },
+    async api(path, method = 'GET') {
+      const response = await fetch(`${url}/api${path}`, { method, headers: { authorization: `Bearer ${TOKEN}` } });
+      return { status: response.status, ...(await response.json()) };
+    },
+  };
+}
