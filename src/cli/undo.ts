@@ -1,6 +1,7 @@
 import { listNamespaces } from '../config/namespaces.ts';
 import { undo } from '../dream/undo.ts';
 import { MemdreamError } from '../errors.ts';
+import { refreshSummary } from '../fleet/summaries.ts';
 import { undoNight } from '../fleet/undo-night.ts';
 import { undoneNightText } from '../report/night-text.ts';
 import { runText } from '../report/run-text.ts';
@@ -16,10 +17,11 @@ export default async function undoCommand(
     throw new MemdreamError('Name one thing to undo: either a target (undo ./memory) or a night (undo --night last).');
   if (flags.night) return undoWholeNight(flags.night, flags);
 
-  const { store, view } = openTarget(target, flags);
+  const { store, view, configured } = openTarget(target, flags);
   const run = await undo(store, id);
   print(flags.json, run, () => runText(run, view));
   warnOf(run.problems);
+  if (configured && run.id !== null) await refreshSummary(configured.fleet, configured.namespace);
   return run.problems.length > 0 ? 1 : 0;
 }
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { MemdreamError } from '../errors.ts';
+import { isNamedMemory } from '../namespace/folder.ts';
 import { historyText } from '../report/history-text.ts';
 import { historyOf } from '../staleness/history.ts';
 import { staleness } from '../staleness/staleness.ts';
@@ -24,7 +25,7 @@ export default async function whyCommand(
 /** A path that the shell completed names its memory too, or only that. Any other word is a note of this project's. */
 function split(word: string): [target: string | undefined, note: string | undefined] {
   const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  if (isFolder(word) && /\/|^memor(?:y|ies)$/.test(word)) return [word, undefined];
+  if (isFolder(word) && (word.includes('/') || isNamedMemory(word))) return [word, undefined];
   const [, memory, note] = NOTE_IN_MEMORY.exec(word) ?? [];
   return memory && isFolder(memory) ? [memory, note] : [undefined, word];
 }

@@ -1,3 +1,4 @@
+import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import { undo } from '../dream/undo.ts';
 import { MemdreamError } from '../errors.ts';
@@ -6,6 +7,7 @@ import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
 import { withoutText } from './attend.ts';
 import type { Fleet } from './fleet.ts';
+import { refreshSummary } from './summaries.ts';
 
 export interface UndoneNight {
   night: string;
@@ -29,7 +31,7 @@ const STILL_WAITING = 'It still waits for a batch, and may change notes yet. Und
  */
 export async function undoNight(fleet: Fleet, listing: Listing, which: string): Promise<UndoneNight> {
   const failed = [...listing.failed];
-  const found: { name: string; store: Store; runs: NightlyRun[]; waitsFor?: string }[] = [];
+  const found: { namespace: ConfiguredNamespace; store: Store; runs: NightlyRun[]; waitsFor?: string }[] = [];
   for (const namespace of listing.namespaces) {
     const { name } = namespace;
     try {
@@ -37,7 +39,7 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
       await store.recover();
       const last = store.lastAttempt();
       const waitsFor = last?.result === 'waiting' ? last.day : undefined;
-      found.push({ name, store, runs: nightlyRuns(store, which), waitsFor });
+      found.push({ namespace, store, runs: nightlyRuns(store, which), waitsFor });
     } catch (error) {
       failed.push({ name, error: withoutText(error) });
     }
@@ -52,10 +54,12 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
   }
 
   const undone: UndoneNight['undone'] = [];
-  for (const { name, store, runs, waitsFor } of found) {
+  for (const { namespace, store, runs, waitsFor } of found) {
+    const { name } = namespace;
+    const inForce = runs.filter((run) => run.night === night && run.inForce);
     try {
-      for (const { id } of runs.filter((run) => run.night === night && run.inForce))
-        undone.push({ name, run: await undo(store, String(id)) });
+      for (const { id } of inForce) undone.push({ name, run: await undo(store, String(id)) });
+      if (inForce.length > 0) await refreshSummary(fleet, namespace);
     } catch (error) {
       failed.push({ name, error: withoutText(error) });
     }

@@ -20,9 +20,9 @@ async function holding() {
   writeFiles(`${fleet.dir}/tenants/acme/memory`, notes);
   const { held } = (await fleet.run('run acme --offline --json')).json();
   const repaired = () => LINKING.filter((path) => fleet.notesOf('acme')[path].includes('[[deploy-notes]]'));
-  const storedHeld = () =>
-    JSON.parse(Object.entries(readFiles(fleet.dir)).find(([path]) => path.endsWith('summary.json'))[1]).held;
-  return { ...fleet, held, ids: held.map(({ id }) => id), repaired, storedHeld };
+  const summary = () =>
+    JSON.parse(Object.entries(readFiles(fleet.dir)).find(([path]) => path.endsWith('summary.json'))[1]);
+  return { ...fleet, held, ids: held.map(({ id }) => id), repaired, summary };
 }
 
 test('without a terminal, the held changes are listed and none is decided', async () => {
@@ -37,15 +37,23 @@ test('without a terminal, the held changes are listed and none is decided', asyn
 });
 
 test('flags decide, the log shows what was rejected, and the fleet sees it', async () => {
-  const { run, ids, repaired, storedHeld } = await holding();
-  expect(storedHeld()).toBe(3);
+  const { run, ids, repaired, summary } = await holding();
+  expect(summary().held).toBe(3);
   expect((await run(`review acme --accept ${ids[0].toUpperCase()}`)).stdout).toContain('2 changes are still held');
   expect((await run(`review acme --accept-all --reject ${ids[1]}`)).code).toBe(0);
   expect(repaired()).toEqual(['a.md', 'c.md']);
-  expect(storedHeld()).toBe(0);
+  expect(summary().held).toBe(0);
   expect((await run('log acme')).stdout).toMatch(/3 .* review +1 change: link repair; 1 rejected/);
   expect((await run('log acme 3')).stdout).toMatch(/^Rejected: link repair +b\.md/m);
   expect((await run('review acme')).stdout).toBe('No change is held.\n');
+});
+
+test.each(['undo acme', 'undo --night last'])('the fleet sees what `%s` brings back', async (command) => {
+  const { run, summary } = await holding();
+  await run('run --all --offline --apply structure');
+  expect(summary().deadLinks).toBe(0);
+  await run(command);
+  expect(summary().deadLinks).toBe(3);
 });
 
 test('an unknown id decides nothing, and a change that no longer applies exits with 1', async () => {
