@@ -67,13 +67,17 @@ function rowsView(rows: FleetRow[], isLinked: boolean): Html {
     rows,
     ['Namespace', ({ name }) => html`<b>${link(isLinked ? new Routes(name).namespace : undefined, name)}</b>`, 'wide'],
     ['Needs attention', attentionView, 'wide'],
-    ['Health', counted(({ statuses }) => statusBar(statuses)), 'wide'],
+    ['Health', counted(healthView), 'wide'],
     ['Notes', counted(({ notes }) => number(notes)), 'figure'],
     ['Misled', counted(({ misled }) => number(misled)), 'figure'],
     ['Index', counted(({ index }) => (index ? `${indexShare(index)}%` : 'none')), 'figure'],
     ['Spend, 30 d', counted(({ spend }) => usd(spend)), 'figure'],
     ['Last dream', counted(({ lastDream }) => day(lastDream)), 'figure'],
   );
+}
+
+function healthView({ statuses }: Summary): Html {
+  return html`<div class="health">${statusBar(statuses)}<p class="detail">${number(statuses.stale)} stale, ${number(statuses.fresh)} fresh</p></div>`;
 }
 
 function indexShare({ lines, bytes }: NonNullable<Summary['index']>): number {
@@ -95,6 +99,7 @@ function attentionView({ summary, attempt, error }: FleetRow): Html {
   ].filter(Boolean);
   const trouble = troubleOf(attempt);
   const halt = trouble ? html`<p class="detail">${trouble}</p>` : undefined;
-  if (badges.length === 0) return halt ?? html`<span class="muted">Nothing</span>`;
+  if (badges.length === 0)
+    return halt ?? html`<span class="muted">${summary.lastDream ? 'Nothing' : 'Not dreamed yet'}</span>`;
   return html`<p class="badges">${badges}</p>${halt}`;
 }

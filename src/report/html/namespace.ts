@@ -72,7 +72,7 @@ function redreamForm(routes: Routes): Html {
   return html`<form method="post" action="${routes.action('dream')}"><label class="muted"><input type="checkbox" name="full"> Reread every transcript</label><button>Re-dream</button></form>`;
 }
 
-function attentionView({ held, notes, index, pages, transcripts, problems }: Staleness, live?: Live): Html {
+function attentionView({ held, notes, index, pages, transcripts, problems, summary }: Staleness, live?: Live): Html {
   const doubtful = [...(index ? [index] : []), ...pages, ...notes].filter(({ status }) => status === 'doubtful');
   const items: Content[] = [
     live?.trouble && html`${badge('failed', 'last dream')}<span>${live.trouble}</span>`,
@@ -96,7 +96,8 @@ function attentionView({ held, notes, index, pages, transcripts, problems }: Sta
   const page = live && pageOf(held, live.query.held, HELD_A_PAGE);
   return section(
     'Needs you',
-    held.length + items.length === 0 && empty('Nothing is waiting for you.'),
+    held.length + items.length === 0 &&
+      empty(summary.lastDream ? 'Nothing is waiting for you.' : 'No dream has checked these notes yet.'),
     (page?.items ?? held).map((change) => heldView(change, live?.routes)),
     page && pager(page, live.query, 'needs-you', 'held'),
     list(items),

@@ -45,7 +45,7 @@ export function trendView({ trend }: Staleness): Content {
   const chart = (title: string, of: (point: TrendPoint) => number, format?: (n: number) => string): Html =>
     columnChart(
       title,
-      trend.map((point) => ({ label: `${point.time.slice(0, 10)}, run ${point.run}`, value: of(point) })),
+      trend.map((point) => ({ label: point.time.slice(0, 10), value: of(point) })),
       format,
     );
   return (
