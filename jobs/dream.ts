@@ -5,13 +5,13 @@ import { namespaceNamed } from '../src/config/namespaces.ts';
 import { supplyFor } from '../src/dream/access.ts';
 import type { Outcome } from '../src/dream/dream.ts';
 import { MemdreamError, withoutText } from '../src/errors.ts';
-import { attend } from '../src/fleet/attend.ts';
+import { attend, noteFailure } from '../src/fleet/attend.ts';
 import type { Fleet } from '../src/fleet/fleet.ts';
-import { Inbox, wantsFull } from '../src/queue/inbox.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';
 import { asItBindsFleet } from '../src/queue/shared-model.ts';
+import { Inbox, wantsFull } from '../src/store/inbox.ts';
 import { LockedError } from '../src/store/lock.ts';
 
 const MOST_CRASHES = 5;
@@ -73,7 +73,8 @@ async function dreamOnce(
   try {
     const batch = fleet.config.batches && options.night !== undefined;
     const supply = await supplyFor(namespace.settings, { env, signal, batch });
-    const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0 });
+    const onSummaryError = (error: unknown): void => log.warn(`Its summary is out of date. ${withoutText(error)}`);
+    const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0, onSummaryError });
     const { run } = outcome;
     const halt = asItBindsFleet(outcome.halt, fleet.config, namespace);
     if (halt?.kind === 'refused' && files.stop(halt.message))
@@ -108,20 +109,9 @@ function isHeldUp(fleet: Fleet, namespace: ConfiguredNamespace, night: string): 
 
 /** A namespace that takes its worker down must not do so all night. */
 function giveUp(fleet: Fleet, namespace: ConfiguredNamespace, day: string): never {
-  const error = `Its worker died or froze ${MOST_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`;
-  const store = fleet.store(namespace);
-  const time = new Date().toISOString();
-  const { doneAt, servedAt, behindSince = time } = store.lastAttempt() ?? {};
-  store.noteAttempt({
-    time,
-    day,
-    result: 'failed',
-    error,
-    problems: 0,
-    fingerprint: '',
-    doneAt,
-    servedAt,
-    behindSince,
-  });
-  throw new MemdreamError(error);
+  const error = new MemdreamError(
+    `Its worker died or froze ${MOST_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`,
+  );
+  noteFailure(fleet.store(namespace), day, error);
+  throw error;
 }

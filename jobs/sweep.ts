@@ -3,9 +3,9 @@ import { listNamespaces } from '../src/config/namespaces.ts';
 import { hasModel } from '../src/dream/access.ts';
 import { withoutText } from '../src/errors.ts';
 import { dueNamespaces } from '../src/fleet/due.ts';
-import { Inbox } from '../src/queue/inbox.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { hasLostJobs, markFor, sweepDueAt } from '../src/queue/schedule.ts';
+import { Inbox } from '../src/store/inbox.ts';
 
 /** Enqueues the namespaces that have work. Running it twice is harmless: the second finds its tick answered. */
 export const sweepJob: JobType = {

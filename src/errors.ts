@@ -3,8 +3,10 @@ export class MemdreamError extends Error {
   override readonly name: string = 'MemdreamError';
 }
 
+/** Such as ENOENT. The numbers that a DOMException or a library puts there are not codes in this sense. */
 export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
 }
 
 export function errorMessage(error: unknown): string {

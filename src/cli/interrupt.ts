@@ -1,7 +1,7 @@
 import { inform } from './output.ts';
 
 /** The first Ctrl-C or SIGTERM lets the work stop at a good place. A second one ends the process. */
-export function onInterrupt(): AbortSignal {
+export function onInterrupt({ quiet = false } = {}): AbortSignal {
   const controller = new AbortController();
   for (const [name, code] of [
     ['SIGINT', 130],
@@ -9,7 +9,7 @@ export function onInterrupt(): AbortSignal {
   ] as const) {
     process.on(name, () => {
       if (controller.signal.aborted) process.exit(code);
-      inform('Stopping, and keeping what is done. Interrupt again to stop at once.');
+      if (!quiet) inform('Stopping, and keeping what is done. Interrupt again to stop at once.');
       controller.abort();
     });
   }

@@ -1,7 +1,7 @@
-import { FleetFiles } from '../queue/fleet-files.ts';
-import { Heartbeats } from '../queue/heartbeat.ts';
 import { statusText } from '../report/status-text.ts';
 import { paintFor } from '../report/terminal.ts';
+import { FleetFiles } from '../store/fleet-files.ts';
+import { Heartbeats } from '../store/heartbeat.ts';
 import { type ExitCode, print } from './output.ts';
 import { openFleet, type TargetFlags } from './target.ts';
 

@@ -11,7 +11,8 @@ export default async function workerCommand(flags: TargetFlags): Promise<never> 
       `LOG_LEVEL must be one of ${Object.keys(levels.values).join(', ')}. Correct it, or unset it.`,
     );
   const log = pino({ level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } });
-  const isClean = await work({ openFleet: () => openFleet(flags), env: process.env, log, stopping: onInterrupt() });
+  const stopping = onInterrupt({ quiet: true });
+  const isClean = await work({ openFleet: () => openFleet(flags), env: process.env, log, stopping });
   // A job that could not be handed back, or a connection that is still retrying, must not keep the process up.
   process.exit(isClean ? 0 : 1);
 }

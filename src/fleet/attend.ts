@@ -5,6 +5,7 @@ import { withoutText } from '../errors.ts';
 import type { Attempt } from '../store/attempt.ts';
 import { LockedError } from '../store/lock.ts';
 import { readFolder } from '../store/read-folder.ts';
+import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 import type { Fleet } from './fleet.ts';
@@ -14,6 +15,8 @@ import { refreshSummary } from './summaries.ts';
 export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'> {
   /** Over the namespace's own. */
   settings?: Partial<Settings>;
+  /** The dream stands all the same, and the fleet's next report shows the namespace's error. */
+  onSummaryError?: (error: unknown) => void;
 }
 
 /** Dreams a configured namespace under the fleet's caps, and notes how it went for the next sweep. */
@@ -29,15 +32,22 @@ export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, optio
       limits,
     });
     if (isReal) note(store, day, resultOf(namespace, store, outcome, options), outcome.served);
-    if (isReal && outcome.run && (outcome.run.id !== null || !store.summary.read()))
-      await refreshSummary(fleet, namespace);
+    if (isReal && outcome.run)
+      await keepSummary(fleet, namespace, outcome.run).catch((error) => options.onSummaryError?.(error));
     return outcome;
   } catch (error) {
     // Whoever holds the lock will say how it went.
-    if (isReal && !(error instanceof LockedError))
-      note(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
+    if (isReal && !(error instanceof LockedError)) noteFailure(store, day, error);
     throw error;
   }
+}
+
+export function noteFailure(store: Store, day: string, error: unknown): void {
+  note(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
+}
+
+async function keepSummary(fleet: Fleet, namespace: ConfiguredNamespace, run: DreamRun): Promise<void> {
+  if (run.id !== null || !fleet.store(namespace).summary.read()) await refreshSummary(fleet, namespace);
 }
 
 type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerprint'>;
@@ -75,5 +85,3 @@ function note(store: Store, day: string, result: Result, served: boolean): void 
     servedAt: served ? time : last?.servedAt,
   });
 }
-
-export { withoutText };

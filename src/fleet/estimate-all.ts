@@ -1,10 +1,10 @@
 import type { Listing } from '../config/namespaces.ts';
 import { estimate } from '../dream/dream.ts';
 import type { Estimate } from '../dream/estimate.ts';
+import { withoutText } from '../errors.ts';
 import { atBatchPrice } from '../model/batch.ts';
 import { NO_TOKENS } from '../model/prices.ts';
 import type { Allowance } from '../store/allowance.ts';
-import { withoutText } from './attend.ts';
 import { type NightOptions, toDream } from './dream-all.ts';
 import type { Fleet } from './fleet.ts';
 

@@ -1,11 +1,10 @@
 import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import { undo } from '../dream/undo.ts';
-import { MemdreamError } from '../errors.ts';
+import { MemdreamError, withoutText } from '../errors.ts';
 import type { ManualRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
-import { withoutText } from './attend.ts';
 import type { Fleet } from './fleet.ts';
 import { refreshSummary } from './summaries.ts';
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { namespaceNamed } from '../config/namespaces.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { FleetFiles } from './fleet-files.ts';
-import { type Answer, Inbox } from './inbox.ts';
+import { FleetFiles } from '../store/fleet-files.ts';
+import { type Answer, Inbox } from '../store/inbox.ts';
 import { Queues } from './queues.ts';
 import { withRedis } from './redis.ts';
 

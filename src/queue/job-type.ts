@@ -1,7 +1,7 @@
 import type { Job } from 'bullmq';
 import type { Logger } from 'pino';
 import type { Fleet } from '../fleet/fleet.ts';
-import type { FleetFiles } from './fleet-files.ts';
+import type { FleetFiles } from '../store/fleet-files.ts';
 import type { Queues } from './queues.ts';
 import type { Waits } from './waits.ts';
 

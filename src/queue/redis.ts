@@ -52,9 +52,8 @@ export function explain(error: unknown): string {
 
 /** BullMQ's scripts fail with negative codes, as when Redis has lost a job that is running. */
 function isFromRedis(error: unknown): boolean {
-  return (
-    Number(errorCode(error)) < 0 || /^(ReplyError|Error: (Command timed out|Connection is closed))/.test(String(error))
-  );
+  const isFromScript = error instanceof Error && 'code' in error && Number(error.code) < 0;
+  return isFromScript || /^(ReplyError|Error: (Command timed out|Connection is closed))/.test(String(error));
 }
 
 function parse(text: string): URL {

@@ -1,6 +1,6 @@
 import { defaultRepeatStrategy } from 'bullmq';
 import type { Fleet } from '../fleet/fleet.ts';
-import type { FleetFiles } from './fleet-files.ts';
+import type { FleetFiles } from '../store/fleet-files.ts';
 import type { Queues } from './queues.ts';
 
 const SCHEDULER = 'nightly';

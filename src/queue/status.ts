@@ -4,7 +4,7 @@ import { dueNamespaces } from '../fleet/due.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Status, Trouble } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
-import { FleetFiles } from './fleet-files.ts';
+import { FleetFiles } from '../store/fleet-files.ts';
 import { Queues } from './queues.ts';
 import { withRedis } from './redis.ts';
 import { isScheduled, sweepDueAt, tickAfter } from './schedule.ts';

@@ -2,8 +2,8 @@ import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Trouble } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
+import { askedAt, Inbox } from '../store/inbox.ts';
 import { count, shellWord } from '../text/wording.ts';
-import { askedAt, Inbox } from './inbox.ts';
 
 /** Long enough for a batch's 24 hours, or for the next night to have had its turn. */
 const OVERDUE_MS = 36 * 3_600_000;

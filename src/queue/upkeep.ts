@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Heartbeats } from './heartbeat.ts';
+import { Heartbeats } from '../store/heartbeat.ts';
 import type { JobContext } from './job-type.ts';
 import { explain } from './redis.ts';
 import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Inbox } from '../../src/queue/inbox.ts';
+import { Inbox } from '../../src/store/inbox.ts';
 import { readFiles } from '../support/files.ts';
 import { gated, tempFleet, until, upgrade } from '../support/fleet.ts';
 import { stall } from '../support/model-server.ts';

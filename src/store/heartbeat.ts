@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { ignoring, statOf } from '../store/disk.ts';
 import { shortDigest } from '../text/digest.ts';
+import { ignoring, statOf } from './disk.ts';
 import type { FleetFiles } from './fleet-files.ts';
 
 const FRESH_MS = 60_000;

@@ -2,11 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { linkSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import type { Fleet } from '../fleet/fleet.ts';
-import { ignoring } from '../store/disk.ts';
-import { readRecord, toRecord } from '../store/records.ts';
-import { Slot } from '../store/slot.ts';
 import { shortDigest } from '../text/digest.ts';
+import { ignoring } from './disk.ts';
+import { readRecord, toRecord } from './records.ts';
+import { Slot } from './slot.ts';
 
 const identityOutline = z.object({ id: z.string(), since: z.string() });
 const sweepOutline = z.object({ time: z.string(), night: z.string(), namespaces: z.int(), enqueued: z.int() });
@@ -21,7 +20,7 @@ export class FleetFiles {
   readonly dir: string;
   readonly lastSweep: Slot<Sweep>;
 
-  constructor({ stateRoot, config }: Fleet) {
+  constructor({ stateRoot, config }: { stateRoot: string; config: { path: string } }) {
     // The file itself is not resolved: a mounted config is often a symlink whose target changes with each edit.
     const path = join(realpathSync(dirname(config.path)), basename(config.path));
     this.dir = join(stateRoot, 'fleets', shortDigest(path));
