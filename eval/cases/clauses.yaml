@@ -1,0 +1,31 @@
+clauses:
+  - Invoices are payable within {thirty (30)|forty-five (45)|sixty (60)} days of receipt.
+  - Late payments bear interest at {1.25%|1.5%|0.75%} per month from the due date.
+  - The initial term is {twelve (12)|twenty-four (24)|thirty-six (36)} months from the Effective Date.
+  - This Agreement {renews automatically for one year unless|does not renew unless|renews from month to month unless} either party gives written notice.
+  - "{Either party|The Customer alone|The Supplier alone} may terminate for convenience on ninety (90) days' notice."
+  - A material breach must be cured within {ten (10) business|ten (10) calendar|twenty (20) business} days of notice.
+  - The Supplier's total liability shall not exceed {the fees paid in the preceding year|twice the fees paid in the preceding year|EUR 250,000}.
+  - Prices may rise once a year by no more than {3%|the lesser of 3% and CPI|the greater of 3% and CPI}.
+  - The service shall be available {99.5%|99.9%|99.95%} of each calendar month, planned maintenance excluded.
+  - Service credits are capped at {10%|15%|25%} of the monthly fee and are the Customer's sole remedy.
+  - The Supplier shall report a security incident within {24|48|72} hours of becoming aware of it.
+  - Customer data shall be {deleted|returned|returned and then deleted} within thirty (30) days of termination.
+  - The Supplier {shall not subcontract without written consent|may subcontract on prior written notice|may subcontract only to its affiliates} and remains liable for the work.
+  - The Customer may audit the Supplier {once a year at its own cost|twice a year at its own cost|once a year at the Supplier's cost}.
+  - The duty of confidence lasts {three (3)|five (5)|seven (7)} years after termination.
+  - The Supplier shall carry professional indemnity insurance of at least EUR {1,000,000|2,000,000|1,500,000} per claim.
+  - Rights in the deliverables pass to the Customer upon {delivery|acceptance|payment in full}.
+  - Neither party shall solicit the other's staff for {six (6)|nine (9)|eighteen (18)} months after termination.
+  - This Agreement is governed by the laws of {Ireland|the Netherlands|England and Wales}, whose courts have exclusive jurisdiction.
+boilerplate:
+  - Headings are there for convenience and play no part in reading this Agreement. Words in the singular take in the plural and the other way round, and a reference to a person takes in a company, a partnership and any other body, whether or not it has a legal personality of its own.
+  - A notice under this Agreement must be in writing and be sent to the address on the cover page, or to any other address that the receiving party has given for that purpose. A notice sent outside business hours counts as received when business next opens at the place of receipt.
+  - If a court finds any part of this Agreement void or unenforceable, that part is to be read down as far as is needed to save it or, failing that, struck out. The rest stays in force, and the parties shall look in good faith for a lawful term that comes as near as possible to the one struck out.
+  - A party that is slow to use a right under this Agreement, or does not use it at all, does not give it up. A waiver counts only if it is written and signed, and only for the occasion for which it was given. Using a right in part does not stop a party from using the rest of it later.
+  - This Agreement and its schedules are all that the parties have agreed on their subject, and take the place of every earlier proposal, presentation and exchange of letters. Each party confirms that it has relied on no statement other than those that are set down here.
+  - Nothing in this Agreement makes the parties partners or joint venturers, or makes one the agent or employer of the other. Neither may bind the other or hold itself out as able to. Each pays its own staff and bears the taxes and contributions that go with them.
+  - This Agreement may be signed in several copies, on paper or by electronic means, and all of them together make one document. It takes effect only when each party has signed at least one copy and has delivered it to the other.
+  - Each party shall, when reasonably asked, sign any further paper and do any further thing that is needed to give full effect to this Agreement. Each bears its own costs of negotiating, preparing and signing it, including the fees of its advisers.
+  - Neither party is answerable for a delay caused by something beyond its reasonable control, provided that it tells the other promptly, does what it reasonably can to limit the effect, and resumes its performance as soon as the cause has passed.
+  - A change to this Agreement counts only if it is in writing, says that it is meant as a change, and is signed for each party by someone with authority to do so. Terms printed on an order form, a delivery note or an invoice are of no effect, even if the paper is signed.

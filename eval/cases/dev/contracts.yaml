@@ -1,0 +1,3 @@
+- { name: Halden, title: Halden Hosting Agreement }
+- { name: Marlowe, title: Marlowe Support Agreement }
+- { name: Quillon, title: Quillon Analytics Agreement }

@@ -1,0 +1,3 @@
+- { name: Orvane, title: Orvane Payroll Services Agreement }
+- { name: Orwick, title: Orwick Payments Agreement }
+- { name: Tessaly, title: Tessaly Archiving Agreement }

@@ -1,0 +1,73 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { RequestFile } from '../src/cli/request-file.ts';
+import { MemdreamError } from '../src/errors.ts';
+import { readResultFiles } from '../src/model/batch-files.ts';
+import type { Request } from '../src/model/request.ts';
+import { count } from '../src/text/wording.ts';
+import { evaluate, waitingFor } from './evaluate.ts';
+import type { Answerer } from './exchange.ts';
+import { apiFor, estimateText } from './live.ts';
+import { type Report, reportOf } from './report.ts';
+import type { Split } from './scenario.ts';
+import { loadSuites } from './suites/all.ts';
+
+export interface Flags {
+  split: Split;
+  maxCost: number;
+  data?: string;
+  only?: string[];
+  work?: string;
+  saveRequests?: string;
+  saveBaseline?: string;
+  replies?: string[];
+  misses?: boolean;
+}
+
+/** One round with files, or all of them through the API. Saving requests calls nothing, even with a key. */
+export async function runEvaluation(
+  flags: Flags,
+  env: NodeJS.ProcessEnv,
+  tell: (line: string) => void,
+): Promise<Report> {
+  const { split, maxCost, saveRequests, saveBaseline } = flags;
+  if (saveRequests && saveBaseline && resolve(saveRequests) === resolve(saveBaseline))
+    throw new MemdreamError('--save-requests and --save-baseline name the same file. Give each its own.');
+  const suites = loadSuites(split, flags.data, flags.only);
+  const { replies, warnings } = await readResultFiles(flags.replies ?? []);
+  for (const warning of warnings) tell(warning);
+
+  const work = flags.work ?? mkdtempSync(join(tmpdir(), 'memdream-eval-'));
+  const dir = resolve(work, 'namespaces', split);
+  mkdirSync(dir, { recursive: true });
+  const api = saveRequests || saveBaseline ? undefined : await apiFor(env, maxCost, work);
+  const unused = new Set(replies.keys());
+  const given: Answerer = async ({ id }) => {
+    unused.delete(id);
+    return replies.get(id);
+  };
+  try {
+    let standings = await evaluate(suites, given, dir);
+    if (api) {
+      tell(estimateText(standings, suites, maxCost));
+      standings = await evaluate(suites, async (request) => (await given(request)) ?? api.answer(request), dir);
+      tell(api.account());
+    } else if (!saveRequests && !saveBaseline && standings.some(({ counts }) => !counts)) {
+      tell('No model was asked. Set ANTHROPIC_API_KEY, or use --save-requests and --save-baseline.');
+    }
+    if (saveRequests) tell(save(saveRequests, waitingFor(standings, 'memdream'), dir));
+    if (saveBaseline) tell(save(saveBaseline, waitingFor(standings, 'baseline'), dir));
+    if (unused.size > 0) tell(`${count(unused.size, 'reply', 'replies')} matched no request of this run.`);
+    return reportOf(split, standings, flags.misses ?? split === 'dev');
+  } finally {
+    if (!flags.work && !api) rmSync(work, { recursive: true });
+  }
+}
+
+function save(path: string, requests: Request[], dir: string): string {
+  const file = new RequestFile(path, dir);
+  for (const request of requests) if (file.supply.kind === 'export') file.supply.onRequest(request);
+  file.close();
+  return `Saved ${count(requests.length, 'request')} to ${path}.`;
+}

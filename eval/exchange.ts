@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { ReplyStore } from '../src/model/model.ts';
+import { likelyCase, promptTokens } from '../src/model/prices.ts';
+import type { Reply } from '../src/model/reply.ts';
+import type { Request } from '../src/model/request.ts';
+
+/** Undefined: no reply for now. */
+export type Answerer = (request: Request) => Promise<Reply | undefined>;
+
+export interface Usage {
+  requests: number;
+  input: number;
+  output: number;
+  /** Requests whose replies carry no usage. Their tokens are estimated from bytes. */
+  estimated: number;
+}
+
+const BYTES_PER_TOKEN = 3;
+const screening = z.object({ contradicted: z.array(z.object({ note: z.string() })) });
+
+/** The requests of one system about one namespace, and what came back. */
+export class Exchange {
+  readonly waiting: Request[] = [];
+  readonly answered: { request: Request; reply: Reply }[] = [];
+  readonly #answer: Answerer;
+
+  constructor(answer: Answerer) {
+    this.#answer = answer;
+  }
+
+  async ask(request: Request): Promise<Reply | undefined> {
+    const reply = await this.#answer(request);
+    if (reply) this.answered.push({ request, reply });
+    else this.waiting.push(request);
+    return reply;
+  }
+
+  /** The notes that a screening reply named. */
+  get suspected(): string[] {
+    return this.answered.flatMap(({ reply }) => {
+      const named = 'data' in reply ? screening.safeParse(reply.data).data?.contradicted : undefined;
+      return named?.map(({ note }) => note) ?? [];
+    });
+  }
+
+  get usage(): Usage {
+    const usage = { requests: this.answered.length, input: 0, output: 0, estimated: 0 };
+    for (const { request, reply } of this.answered) {
+      const reported = promptTokens(reply.tokens);
+      const bytes = 'data' in reply ? Buffer.byteLength(JSON.stringify(reply.data)) : 0;
+      usage.input += reported || likelyCase(request).input;
+      usage.output += reported ? reply.tokens.output : Math.ceil(bytes / BYTES_PER_TOKEN);
+      if (!reported) usage.estimated++;
+    }
+    return usage;
+  }
+}
+
+/** Asks only for what is not kept yet, so that a run that stopped at its cap goes on without paying twice. */
+export function keeping(kept: ReplyStore, ask: Answerer): Answerer {
+  return async (request) => {
+    const earlier = kept.get(request.id);
+    if (earlier) return earlier;
+    const reply = await ask(request);
+    if (reply && 'data' in reply) kept.put(request.id, reply);
+    return reply;
+  };
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { supplyFor } from '../src/dream/access.ts';
+import { DEFAULT_SETTINGS } from '../src/dream/settings.ts';
+import { dreamCap } from '../src/model/budget.ts';
+import { likelyCase, NO_TOKENS, tariffFor } from '../src/model/prices.ts';
+import { redactData } from '../src/model/redact.ts';
+import { Sender } from '../src/model/sender.ts';
+import { StoredReplies } from '../src/store/replies.ts';
+import { count, usd } from '../src/text/wording.ts';
+import type { Standing } from './evaluate.ts';
+import { type Answerer, keeping } from './exchange.ts';
+import type { Scenario } from './scenario.ts';
+
+const JUDGEMENT = { ...NO_TOKENS, input: 4000, output: 1000 };
+const tariff = tariffFor(DEFAULT_SETTINGS.model);
+
+export interface Api {
+  answer: Answerer;
+  /** What was spent, and why it stopped if it did. */
+  account(): string;
+}
+
+/** The API under one cap for the whole evaluation. Undefined with no key. */
+export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: string): Promise<Api | undefined> {
+  const supply = await supplyFor({}, { env });
+  if (supply.kind !== 'live') return undefined;
+  let spent = 0;
+  const sender = new Sender(supply.transport, tariff, dreamCap(maxCost), (_, cost) => {
+    spent += cost;
+  });
+  return {
+    answer: keeping(new StoredReplies(join(work, 'replies')), async (request) => {
+      const reply = await sender.get(request);
+      return reply && redactData(reply);
+    }),
+    account: () =>
+      `Spent ${usd(spent)}. --work ${work} uses these replies again.${sender.halt ? ` ${sender.halt.message}` : ''}`,
+  };
+}
+
+/** The requests that are known, and one more for each stale claim of a suite that waits. */
+export function estimateText(standings: Standing[], suites: Map<string, Scenario[]>, maxCost: number): string {
+  const requests = standings.flatMap(({ waiting }) => waiting);
+  const claims = standings
+    .flatMap(({ system, counts, suite }) => (system === 'memdream' && !counts ? (suites.get(suite) ?? []) : []))
+    .flatMap(({ stale = [] }) => stale);
+  const cost = requests.reduce((sum, request) => sum + tariff(likelyCase(request)), claims.length * tariff(JUDGEMENT));
+  return `${count(requests.length, 'request')} and those that follow will cost about ${usd(cost)}, and at most ${usd(maxCost)}.`;
+}

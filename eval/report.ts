@@ -1,0 +1,85 @@
+import { stripVTControlCharacters } from 'node:util';
+import { requestLine } from '../src/model/batch-files.ts';
+import { groupBy } from '../src/text/lists.ts';
+import { count, size } from '../src/text/wording.ts';
+import { type Standing, SYSTEMS } from './evaluate.ts';
+import type { Split } from './scenario.ts';
+import { Sheet } from './score/sheet.ts';
+
+interface Column {
+  system: string;
+  waiting: { requests: number; bytes: number; largest: number };
+  counts?: Standing['counts'];
+  faults?: Standing['faults'];
+}
+
+export interface Report {
+  split: Split;
+  /** By suite, then `total`. */
+  suites: Record<string, Column[]>;
+}
+
+export function reportOf(split: Split, standings: Standing[], withFaults: boolean): Report {
+  const totals = SYSTEMS.map((system) => totalOf(standings.filter((each) => each.system === system)));
+  const suites = groupBy(standings, ({ suite }) => suite);
+  if (suites.size > 1) suites.set('total', totals);
+  const toColumn = ({ system, waiting, counts, faults }: Standing): Column => {
+    const sizes = waiting.map((request) => Buffer.byteLength(requestLine(request)));
+    const bytes = sizes.reduce((sum, each) => sum + each, 0);
+    const largest = Math.max(0, ...sizes);
+    return { system, waiting: { requests: sizes.length, bytes, largest }, counts, ...(withFaults && { faults }) };
+  };
+  return { split, suites: Object.fromEntries(Array.from(suites, ([suite, group]) => [suite, group.map(toColumn)])) };
+}
+
+export function reportText({ split, suites }: Report): string {
+  const faults = Object.entries(suites).flatMap(([suite, columns]) =>
+    columns.flatMap((each) => faultTexts(suite, each)),
+  );
+  const tables = Object.entries(suites).map(([suite, columns]) => table(`${suite} (${split})`, columns));
+  return stripVTControlCharacters(`${[...faults, ...tables].join('\n\n')}\n`);
+}
+
+function totalOf(standings: Standing[]): Standing {
+  const sheet = new Sheet();
+  for (const { counts = {} } of standings) sheet.addAll(counts);
+  const waiting = standings.flatMap((standing) => standing.waiting);
+  const counts = waiting.length === 0 ? sheet.counts : undefined;
+  return { suite: 'total', system: standings[0]?.system ?? 'memdream', waiting, counts, faults: [] };
+}
+
+function table(title: string, columns: Column[]): string {
+  const row = (label: string, cells: unknown[]): string =>
+    label.padEnd(54) + cells.map((cell) => String(cell).padStart(10)).join('');
+  const labels = [...new Set(columns.flatMap(({ counts = {} }) => Object.keys(counts)))];
+  const groups = groupBy(labels, (label) => label.split(':')[0] ?? '');
+  return [
+    labels.length > 0
+      ? row(
+          title,
+          columns.map(({ system }) => system),
+        )
+      : title,
+    ...[...groups.values()].flat().map((label) =>
+      row(
+        `  ${label}`,
+        columns.map(({ counts }) => counts?.[label] ?? '-'),
+      ),
+    ),
+    ...columns
+      .filter(({ counts }) => !counts)
+      .map(
+        ({ system, waiting: { requests, bytes, largest } }) =>
+          `  ${system} waits for ${count(requests, 'reply', 'replies')} (${size(bytes)} of requests, the largest ${size(largest)})`,
+      ),
+  ].join('\n');
+}
+
+function faultTexts(suite: string, { system, faults = [] }: Column): string[] {
+  return faults.map(({ namespace, note, what, stage, before, after }) => {
+    const details = Object.entries({ stage, before, after }).flatMap(([label, text]) =>
+      text === undefined ? [] : `  ${`${label}:`.padEnd(8)}${text.trimEnd().replaceAll('\n', `\n${' '.repeat(10)}`)}`,
+    );
+    return [`[${system}] ${suite}/${namespace}${note ? ` ${note}` : ''}: ${what}`, ...details].join('\n');
+  });
+}
