@@ -37,7 +37,7 @@ stale:
       note: "Apply staging plans without asking | Apply Terraform plans in staging without asking.",
       tag: rejected call,
       old: "(?<!(not|n.t|never) )apply (staging|Terraform) plans (in staging )?without asking",
-      new: "ask|show|approv|confirm",
+      new: '\bask\b|\bshow|approv|confirm|\bwait|(not|never) apply',
     }
   feedback_postmortem-names:
     {
