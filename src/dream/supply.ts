@@ -25,8 +25,7 @@ export type Supply =
   /** It hands over its requests, and changes nothing while there are any. */
   | { kind: 'export'; onRequest: (request: Request) => void };
 
-const NO_MODEL =
-  'No model was asked. Set ANTHROPIC_API_KEY and run again, or export the requests with --save-requests.';
+const NO_MODEL = 'No model was asked. Set ANTHROPIC_API_KEY or name a command with --via, and run again.';
 
 export function noSpend(): Spend {
   return { requests: 0, replayed: 0, tokens: NO_TOKENS, cost: 0 };

@@ -51,7 +51,7 @@ function howToCheck({ after: { notes, unchecked, index, transcripts }, halt }: D
   if (halt && halt.kind !== 'no-model') return undefined;
   if (read + waiting === 0 && (notes > 0 || index))
     return `give --transcripts PATH${halt ? ' and set ANTHROPIC_API_KEY' : ''}`;
-  if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --save-requests';
+  if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --via or --save-requests';
   const isUnchecked = unchecked > 0 || (notes === 0 && read === 0);
   return isUnchecked && waiting > 0 ? 'set ANTHROPIC_API_KEY and run without --offline' : undefined;
 }
