@@ -7,7 +7,7 @@ import type { Problem } from '../problem.ts';
 import { compareText } from '../text/lists.ts';
 import { lineNumber } from '../text/spans.ts';
 import { openPlainFile } from './disk.ts';
-import { tooDeepAt } from './nesting.ts';
+import { objectionTo } from './note-limits.ts';
 
 const MOST_NOTES = 50_000;
 const MOST_BYTES = 1_000_000;
@@ -83,11 +83,8 @@ function walk(memory: string): Entry[] {
 function readNote(memory: string, path: string): Note | Problem {
   const text = readText(memory, path);
   if (typeof text !== 'string') return text;
-  const deep = tooDeepAt(text);
-  if (deep !== undefined) {
-    const message = 'Its Markdown is nested too deep to parse. Flatten it.';
-    return { ...unreadable(path, message), line: lineNumber(text, deep) };
-  }
+  const objection = objectionTo(text);
+  if (objection) return { ...unreadable(path, objection.message), line: lineNumber(text, objection.at) };
   const note = new Note(path, text);
   if (!note.header.unclosed) return note;
   const message = 'The frontmatter opens with --- and never closes. Add a --- line after its last field.';

@@ -1,0 +1,27 @@
+import { readHeader } from '../memory/header.ts';
+import { lineSpans } from '../text/spans.ts';
+import { tooDeepAt } from './nesting.ts';
+
+// Past these, parsing a note would hold up a worker for many seconds.
+const MOST_LINES = 20_000;
+const LONGEST_LINE = 50_000;
+const LONGEST_HEADER = 20_000;
+/** Only the first line end counts: a pasted progress bar has lone CRs too. */
+const CR_LINE_ENDS = /^[^\r\n]*\r+[^\r\n]/;
+
+/** Why a note's text cannot be worked on, and from which offset. */
+export function objectionTo(text: string): { at: number; message: string } | undefined {
+  if (CR_LINE_ENDS.test(text))
+    return { at: 0, message: 'Its lines end with CR alone. Save it with LF or CRLF line ends.' };
+  if (text.length > Math.min(MOST_LINES, LONGEST_HEADER)) {
+    const lines = lineSpans(text);
+    const extra = lines[MOST_LINES];
+    if (extra) return { at: extra.start, message: 'It is over the limit of 20,000 lines for a note. Split it.' };
+    const long = lines.find(({ start, end }) => text.slice(start, end).trimEnd().length > LONGEST_LINE);
+    if (long) return { at: long.start, message: 'This line is over the limit of 50,000 characters. Break it up.' };
+    if (readHeader(text).end > LONGEST_HEADER)
+      return { at: 0, message: 'Its frontmatter is over the limit of 20,000 characters. Move text into the body.' };
+  }
+  const at = tooDeepAt(text);
+  return at === undefined ? undefined : { at, message: 'Its Markdown is nested too deep to parse. Flatten it.' };
+}
