@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   closeSync,
   constants,
@@ -8,6 +9,7 @@ import {
   lstatSync,
   openSync,
   readSync,
+  renameSync,
   type Stats,
   unlinkSync,
   writeFileSync,
@@ -82,6 +84,17 @@ export function writeNew(path: string, content: string | Buffer, { mode, uid = -
     fsyncSync(fd);
   } finally {
     closeSync(fd);
+  }
+}
+
+/** Replaces a private file in one step. write-file-atomic would take a write that a full disk cut short for a whole one. */
+export function writeWhole(path: string, content: string): void {
+  const draft = `${path}.${randomBytes(6).toString('hex')}`;
+  try {
+    writeNew(draft, content, { mode: 0o600 });
+    renameSync(draft, path);
+  } finally {
+    remove(draft);
   }
 }
 

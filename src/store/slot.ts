@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
+import { writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
 /** A record of the state directory that is replaced on its own, outside any commit. */
@@ -18,7 +18,7 @@ export class Slot<T extends object> {
   }
 
   write(record: T): void {
-    writeFileAtomic.sync(this.#path, toRecord(record), { mode: 0o600 });
+    writeWhole(this.#path, toRecord(record));
   }
 
   clear(): void {
