@@ -27,6 +27,8 @@ export function readConfigFile(path: string): { content: ConfigFile; refusal: (f
     schema: 'failsafe',
     merge: true,
     stringKeys: true,
+    // The library compares each key with every other, and searches the whole file for each alias.
+    uniqueKeys: false,
     prettyErrors: false,
     lineCounter,
   });
@@ -40,23 +42,39 @@ export function readConfigFile(path: string): { content: ConfigFile; refusal: (f
   };
 
   const [error] = document.errors;
-  if (error?.code === 'DUPLICATE_KEY')
-    throw new MemdreamError(`${place(error.pos[0])}: This key is given twice. Remove one.`);
   if (error) throw new MemdreamError(`${place(error.pos[0])}: Not valid YAML (${error.message}). ${YAML_HINT}`);
+  refuseAmbiguity(document, place);
+  const namespaces = document.get('namespaces');
   visit(document, {
-    Alias(_, alias) {
-      if (alias.resolve(document)) return;
-      throw new MemdreamError(`${place(alias.range?.[0] ?? 0)}: YAML reads *${alias.source} as an alias. ${YAML_HINT}`);
-    },
     // A key with nothing after it, as when its lines are commented out, is not set. A namespace must not vanish so.
     Pair(_, { value }, parents) {
       const isEmpty = isScalar(value) && value.type === 'PLAIN' && /^(?:|null|~)$/.test(String(value.value));
-      return isEmpty && parents.at(-1) !== document.get('namespaces') ? visit.REMOVE : undefined;
+      return isEmpty && parents.at(-1) !== namespaces ? visit.REMOVE : undefined;
     },
   });
   const parsed = configSchema.safeParse(dataOf(document, path) || {});
   if (!parsed.success) throw refusal(faultsOf(parsed.error.issues));
   return { content: parsed.data, refusal };
+}
+
+function refuseAmbiguity(document: Document, place: (offset: number) => string): void {
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Alias(_, { source, range }) {
+      if (anchors.has(source)) return;
+      throw new MemdreamError(`${place(range?.[0] ?? 0)}: YAML reads *${source} as an alias. ${YAML_HINT}`);
+    },
+    Node(_, node) {
+      anchors.add(node.anchor);
+      const keys = new Set<unknown>();
+      for (const { key } of isMap(node) ? node.items : []) {
+        if (!isScalar(key)) continue;
+        if (keys.has(key.value))
+          throw new MemdreamError(`${place(key.range?.[0] ?? 0)}: This key is given twice. Remove one.`);
+        keys.add(key.value);
+      }
+    },
+  });
 }
 
 function textOf(path: string): string {

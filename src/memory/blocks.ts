@@ -15,7 +15,7 @@ export interface Block extends Span {
 
 const BODY_DEPTH = 10;
 const ITEM = /^([ \t]*)(?:[-*+]|\d+[.)])\s/;
-const TABLE_RULE = /^[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-|: \t]*\r?\n?$/;
+const TABLE_RULE = /^[ \t]*(?:\|[ \t]*)?:?-+:?[ \t]*\|[-|: \t]*\r?\n?$/;
 const DEFINITION = /^ {0,3}\[[^\]]+\]:\s*\S/;
 const STANDS_ALONE = /^[ \t]*(?:\||[*_]{0,2}\[)/;
 /** A paragraph longer than this is really a list without bullets. */

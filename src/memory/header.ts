@@ -14,7 +14,7 @@ export interface Header {
 }
 
 const OPENING =
-  /^\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=\s*(?:#.*\r?\n\s*)*(?:["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?[ \t]*:|---))/u;
+  /^\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=\s*(?:#.*\r?\n\s*)*(?:["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]{0,100}["']?[ \t]*:|---))/u;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![\s\S]))/m;
 const FIELD = /^[ \t]*([\w-]+)[ \t]*:[ \t]*(\S.*)/gm;
 const PROSE_FIELD = /^(name|title|description)[ \t]*:[ \t]*([^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*)/gim;

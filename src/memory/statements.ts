@@ -33,7 +33,7 @@ export function bodyWithout(note: Note, dropped: Span[]): string {
       inside.map((span) => ({ start: span.start - block.start, end: span.end - block.start, text: '' })),
     );
     if (inside.length === 0) return rest;
-    return rest.replace(MARKER, '').trim() === '' ? '' : rest.replace(/[ \t]+(?=\r?\n?$)/, '');
+    return rest.replace(MARKER, '').trim() === '' ? '' : rest.replace(/(?<![ \t])[ \t]+(?=\r?\n?$)/, '');
   });
   const said = blocks.filter((block, i) => texts[i] !== '' && !['blank', 'heading', 'table-head'].includes(block.kind));
   const needed = new Set(said.flatMap((block) => block.parents));

@@ -4,6 +4,8 @@ const YEAR_FIRST =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\s*(\d\d?):(\d\d(?::\d\d(?:[.,]\d+)?)?)\s*([AP]M)?)?\s*(?:Z|UTC|GMT)?\s*([+-]\d\d(?::?\d\d)?)?$/i;
 const NAMES_MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i;
 const HAS_ZONE = /\b(?:GMT|UTC|[ECMP][SD]T)\b|:\d\d(?:\s*[AP]M)?\s*(?:Z\b|[+-]\d\d)/i;
+/** The patterns take minutes over a few kilobytes of spaces. */
+const LONGEST_TIME = 100;
 
 /**
  * A timestamp as ISO 8601 in UTC. One without a zone is taken as UTC, so that every machine reads it alike.
@@ -16,6 +18,7 @@ export function parseTime(value: unknown): string | undefined {
 }
 
 function toMilliseconds(text: string): number {
+  if (text.length > LONGEST_TIME) return Number.NaN;
   if (EPOCH.test(text)) return fromEpoch(Number(text));
   const [, year, month = '', day = '', hour = '0', rest = '00', half, zone = 'Z'] =
     YEAR_FIRST.exec(text.replace(COMPACT, '$1-$2-$3T$4:$5:$6')) ?? [];
