@@ -24,7 +24,10 @@ export const dreamJob: JobType = {
 
   async run(job: Job<DreamData>, context) {
     const { night, state = '' } = job.data;
-    const pause = await (night ? nightly(job, night, context) : onDemand(job, state, context));
+    const pause = await (night ? nightly(job, night, context) : onDemand(job, state, context)).catch((error) => {
+      context.metrics.countFailure();
+      throw error;
+    });
     if (pause) await takePause(job, pause, context);
   },
 };
@@ -75,6 +78,7 @@ async function dreamOnce(
     const supply = await supplyFor(namespace.settings, { env, signal, batch });
     const onSummaryError = (error: unknown): void => log.warn(`Its summary is out of date. ${withoutText(error)}`);
     const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0, onSummaryError });
+    context.metrics.countDream(outcome);
     const { run } = outcome;
     const halt = asItBindsFleet(outcome.halt, fleet.config, namespace);
     if (halt?.kind === 'refused' && files.stop(halt.message))

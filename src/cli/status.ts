@@ -1,5 +1,5 @@
 import { statusText } from '../report/status-text.ts';
-import { paintFor } from '../report/terminal.ts';
+import { minute, paintFor, safe } from '../report/terminal.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import { Heartbeats } from '../store/heartbeat.ts';
 import { type ExitCode, print } from './output.ts';
@@ -19,6 +19,8 @@ export default async function statusCommand(flags: TargetFlags & { alive?: boole
   // A health check runs all day, and need not load BullMQ.
   const { statusOf } = await import('../queue/status.ts');
   const status = await statusOf(fleet, process.env.REDIS_URL);
-  print(flags.json, status, () => statusText(status, paintFor(process.stdout, process.env)));
+  const { lastReport } = status;
+  const report = lastReport ? `\nThe report of ${minute(lastReport.time)}: ${safe(lastReport.path)}\n` : '';
+  print(flags.json, status, () => statusText(status, paintFor(process.stdout, process.env)) + report);
   return status.ok ? 0 : 1;
 }

@@ -18,7 +18,8 @@ export interface Config {
   /** USD for all namespaces together. */
   nightBudget: number;
   batches: boolean;
-  worker: { concurrency: number };
+  /** With a `port`, it serves its health and metrics. */
+  worker: { concurrency: number; host: string; port?: number };
   /** What a namespace gets unless it says otherwise. */
   defaults: NamespaceSettings;
   entries: (Entry & { settings: NamespaceSettings })[];

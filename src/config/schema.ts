@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { isIP } from 'node:net';
 import { z } from 'zod';
 import { EFFORTS } from '../model/request.ts';
 import { LEVELS } from '../verify/trust.ts';
@@ -6,6 +7,8 @@ import { parseTtl, TTL_FORM } from './ttl.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const DURATION = /^(?:0|(?:\d+(?:\.\d+)? ?(?:s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) ?)+)$/i;
+const PORT_FORM = 'a port number up to 65535, such as 9464';
+const HOST_FORM = 'an address with no port, such as 127.0.0.1 or 0.0.0.0';
 const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 
 // Every value arrives as text, so that a namespace 007 keeps its zeros and `"2"` is as good as `2`.
@@ -89,6 +92,13 @@ export const configSchema = section({
     concurrency: matching(/^[1-9]\d{0,2}$/, 'a whole number from 1 to 999')
       .transform(Number)
       .default(4),
+    port: text(PORT_FORM)
+      .refine((port) => /^\d+$/.test(port) && Number(port) <= 65_535, `must be ${PORT_FORM}`)
+      .transform(Number)
+      .optional(),
+    host: text(HOST_FORM)
+      .refine((host) => isIP(host) !== 0 || /^[a-z][a-z\d.-]*$/i.test(host), `must be ${HOST_FORM}`)
+      .default('127.0.0.1'),
   }).prefault({}),
   ...overrides,
   budget: section({ ...budget, night: usd.optional() }).optional(),

@@ -49,6 +49,6 @@ apply: ${apply}
 # batches: true # nightly dreams use the Message Batches API, at half price
 # via: ./ask-claude.sh # get replies from a command, with no API key
 # state: ./state # where runs, replies and undo copies are kept
-# worker: { concurrency: 4 }
+# worker: { concurrency: 4, port: 9464 } # with a port, it serves /health and /metrics
 `;
 }

@@ -2,6 +2,7 @@ import type { Job } from 'bullmq';
 import type { Logger } from 'pino';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { FleetFiles } from '../store/fleet-files.ts';
+import type { Metrics } from './metrics.ts';
 import type { Queues } from './queues.ts';
 import type { Waits } from './waits.ts';
 
@@ -12,6 +13,7 @@ export interface JobContext {
   queues: Queues;
   /** For ids, counts and our own messages: never the text of a note or transcript. */
   log: Logger;
+  metrics: Metrics;
   env: NodeJS.ProcessEnv;
   waits: Waits;
   /** The worker is stopping, and will wait no longer. */
@@ -23,5 +25,7 @@ export interface JobType {
   name: string;
   /** How many of them one worker runs at a time. */
   slots(fleet: Fleet): number;
+  /** For a job that nothing else enqueues. Each worker asks every few seconds, and at most one is queued. */
+  isDue?(context: JobContext): Promise<boolean>;
   run(job: Job, context: JobContext): Promise<void>;
 }

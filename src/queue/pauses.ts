@@ -4,7 +4,7 @@ import type { JobContext } from './job-type.ts';
 import type { DreamData } from './queues.ts';
 import { doubled, type Waits } from './waits.ts';
 
-/** A dream's job waits in Redis, where it holds no slot and uses up no attempt. */
+/** A job waits in Redis, where it holds no slot and uses up no attempt. */
 export interface Pause {
   why: string;
   ms: number;

@@ -18,6 +18,7 @@ export interface DreamData {
 /** Never reached, but a back-off binds only the workers that have a limiter. */
 export const LIMITER = { max: 1e9, duration: 1000 };
 const JOBS_AT_ONCE = 500;
+const MOST_TRIES = 100;
 
 /** One fleet's part of a Redis: a queue for each job type, named after it. */
 export class Queues {
@@ -25,12 +26,26 @@ export class Queues {
   readonly prefix: string;
   readonly sweep: Queue;
   readonly dream: Queue<DreamData>;
+  readonly #opened = new Map<string, Queue>();
 
   constructor(redis: Redis, fleetId: string) {
     this.redis = redis;
     this.prefix = `memdream:${fleetId}`;
-    this.sweep = this.#open('sweep');
-    this.dream = this.#open('dream');
+    this.sweep = this.named('sweep');
+    this.dream = this.named('dream');
+  }
+
+  named(name: string): Queue {
+    // Its errors repeat the connection's own.
+    const queue =
+      this.#opened.get(name) ?? new Queue(name, { connection: this.redis, prefix: this.prefix }).on('error', () => {});
+    this.#opened.set(name, queue);
+    return queue;
+  }
+
+  /** Unless there is one already. One that fails keeps its place, and so the next try comes after `retryMs`. */
+  async addOnce(name: string, retryMs: number): Promise<void> {
+    await this.named(name).add(name, {}, { deduplication: { id: name }, attempts: MOST_TRIES, backoff: retryMs });
   }
 
   /** A job with no priority goes before all that have one. While one is running, the rest collapse into one more. */
@@ -56,6 +71,19 @@ export class Queues {
     await this.sweep.add('sweep', {}, { deduplication: { id: 'catch-up', keepLastIfActive: true } });
   }
 
+  /** Dreams, counted at one instant. The delayed ones wait for a batch, a lock, a cap or a retry. */
+  async depth(): Promise<Record<'active' | 'waiting' | 'delayed', number>> {
+    const { active = 0, waiting = 0, prioritized = 0, delayed = 0 } = await this.dream.getJobCounts();
+    return { active, waiting: waiting + prioritized, delayed };
+  }
+
+  /** By namespace, for the dreams that are running or next in line. */
+  async queuedAt(): Promise<Map<string, number>> {
+    const jobs = await this.dream.getJobs(['active', 'waiting', 'prioritized']);
+    // A job that ends while they are listed leaves a gap.
+    return new Map(jobs.filter(Boolean).map((job) => [job.data.namespace, job.timestamp]));
+  }
+
   /** How long until a dream may start again. */
   async backOffMs(): Promise<number> {
     return Math.max(0, await this.dream.getRateLimitTtl(LIMITER.max));
@@ -68,11 +96,5 @@ export class Queues {
 
   async setMark(time: string): Promise<void> {
     await this.redis.set(`${this.prefix}:swept`, time);
-  }
-
-  #open<Data>(name: string): Queue<Data> {
-    const queue = new Queue<Data>(name, { connection: this.redis, prefix: this.prefix });
-    // These repeat the connection's own errors.
-    return queue.on('error', () => {});
   }
 }

@@ -1,6 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ConfiguredNamespace } from '../config/config.ts';
+import { listNamespaces } from '../config/namespaces.ts';
+import { withoutText } from '../errors.ts';
+import { dueNamespaces } from '../fleet/due.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import type { Trouble } from '../report/status-text.ts';
+import type { Status, Trouble } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
 import { askedAt, Inbox } from '../store/inbox.ts';
 import { count, shellWord } from '../text/wording.ts';
@@ -8,6 +12,32 @@ import { count, shellWord } from '../text/wording.ts';
 /** Long enough for a batch's 24 hours, or for the next night to have had its turn. */
 const OVERDUE_MS = 36 * 3_600_000;
 const ON_DEMAND_OVERDUE_MS = 3_600_000;
+const NAMESPACES_BETWEEN_YIELDS = 100;
+
+export const WORST_FIRST: Trouble['state'][] = ['failed', 'overdue', 'partial', 'behind'];
+
+export async function lookOver(fleet: Fleet, queuedAt: Map<string, number>): Promise<Status['namespaces']> {
+  const listed = listNamespaces(fleet.config);
+  // Whether there is a model depends on the workers' environment, not on ours.
+  const { due, failed } = await dueNamespaces(fleet, listed.namespaces, () => false);
+  const troubles = new Map<string, Trouble>();
+  const fail = (name: string, reason: string): unknown => troubles.set(name, { name, state: 'failed', reason });
+  for (const [i, namespace] of listed.namespaces.entries()) {
+    if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
+    try {
+      const trouble = troubleOf(fleet, namespace, queuedAt.get(namespace.name));
+      if (trouble) troubles.set(namespace.name, trouble);
+    } catch (error) {
+      fail(namespace.name, withoutText(error));
+    }
+  }
+  for (const { name, error } of [...listed.failed, ...failed]) fail(name, error);
+  return {
+    total: listed.namespaces.length + listed.failed.length,
+    due: due.length,
+    troubles: WORST_FIRST.flatMap((state) => [...troubles.values()].filter((trouble) => trouble.state === state)),
+  };
+}
 
 /** What its last dream, its tickets and its job in the queue say is wrong with a namespace. */
 export function troubleOf(fleet: Fleet, namespace: ConfiguredNamespace, queuedAt = Infinity): Trouble | undefined {

@@ -6,7 +6,11 @@ import { explain } from './redis.ts';
 import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';
 
 /** Redis loses things in silence, so each worker keeps comparing it with the files, until `stopping`. */
-export async function keepUp(current: () => JobContext, onRound: () => void, stopping: AbortSignal): Promise<void> {
+export async function keepUp(
+  current: () => JobContext,
+  onRound: () => Promise<void>,
+  stopping: AbortSignal,
+): Promise<void> {
   const { queues, files, log, waits } = current();
   const heartbeats = new Heartbeats(files);
   // What was asked for since Redis last saved leaves no other sign of its loss.
@@ -27,7 +31,7 @@ export async function keepUp(current: () => JobContext, onRound: () => void, sto
       await queues.addCatchUp();
     }
     if (!stopping.aborted) heartbeats.beat();
-    onRound();
+    await onRound();
   };
 
   const rounds = async (): Promise<void> => {

@@ -13,6 +13,10 @@ const WAITS_MS = {
   /** The first pause after the API was busy or gave no reply, and the longest. */
   retry: 30_000,
   longestRetry: 900_000,
+  /** The least time between two reports. */
+  report: 3_600_000,
+  /** Between a worker's counts of the namespaces, for its metrics. */
+  census: 300_000,
   /** How long a job's worker may be silent before the job goes to another. */
   stalled: 30_000,
   /** How long running jobs may go on after SIGTERM. */

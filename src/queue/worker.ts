@@ -10,6 +10,8 @@ import { VERSION } from '../package.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import { following } from './current-fleet.ts';
 import type { JobContext, JobType } from './job-type.ts';
+import { Metrics } from './metrics.ts';
+import { monitor } from './monitor.ts';
 import { LIMITER, Queues } from './queues.ts';
 import { connect, explain } from './redis.ts';
 import { settingsIn } from './shared-model.ts';
@@ -25,6 +27,8 @@ export interface WorkerSetting {
 }
 
 const HAND_BACK_MS = 8000;
+/** For Redis to hear that the last job has ended. If it does not, that job runs again and finds nothing to do. */
+const LAST_WORD_MS = 2000;
 /** However the waits are scaled, a busy machine must not pass for a dead one. */
 const SHORTEST_JOB_LOCK_MS = 3000;
 
@@ -47,24 +51,45 @@ async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerS
   const queues = new Queues(redis, files.establish().id);
   const fleet = following(first, openFleet, log);
   const impatience = new AbortController();
-  const current = (): JobContext => ({ fleet: fleet(), files, queues, log, env, waits, signal: impatience.signal });
+  const metrics = new Metrics();
+  const current = (): JobContext => ({
+    fleet: fleet(),
+    files,
+    queues,
+    log,
+    metrics,
+    env,
+    waits,
+    signal: impatience.signal,
+  });
+  // First, so that a worker that cannot have its port has changed nothing.
+  const listening = await monitor(current, stopping);
 
   // A restart is how the operator says that the key is mended. If it is not, one request finds that out.
   files.clearStop();
   if (!settingsIn(first.config).every((settings) => hasModel(settings, env)))
     log.warn('No model: set ANTHROPIC_API_KEY, or via in the config. Until then, dreams make only structural repairs.');
-  const workers = JOB_TYPES.map((type) => ({ type, worker: startWorker(type, current) }));
-  log.info({ version: VERSION, config: first.config.path, state: first.stateRoot, keys: queues.prefix }, 'Started');
+  const running = new Set<Promise<void>>();
+  const workers = JOB_TYPES.map((type) => ({ type, worker: startWorker(type, current, running) }));
+  log.info(
+    { version: VERSION, config: first.config.path, state: first.stateRoot, keys: queues.prefix, listening },
+    'Started',
+  );
 
-  const resize = (): void => {
-    for (const { type, worker } of workers) worker.concurrency = type.slots(fleet());
+  const tend = async (): Promise<void> => {
+    for (const { type, worker } of workers) {
+      worker.concurrency = type.slots(fleet());
+      if (await type.isDue?.(current())) await queues.addOnce(type.name, waits.longestRetry);
+    }
   };
-  await keepUp(current, resize, stopping);
+  await keepUp(current, tend, stopping);
 
   log.info('Stopping');
   const grace = setTimeout(() => impatience.abort(), waits.grace);
   const isClean = await Promise.race([
     Promise.all(workers.map(({ worker }) => worker.close())).then(() => true),
+    // Closing takes as long as an outage does.
+    drained(running).then(() => true),
     sleep(waits.grace + HAND_BACK_MS, false, { ref: false }),
   ]);
   clearTimeout(grace);
@@ -73,18 +98,29 @@ async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerS
   return isClean;
 }
 
-function startWorker(type: JobType, current: () => JobContext): Worker {
+async function drained(running: Set<Promise<void>>): Promise<void> {
+  do {
+    await Promise.allSettled(running);
+    await sleep(LAST_WORD_MS, undefined, { ref: false });
+  } while (running.size > 0);
+}
+
+function startWorker(type: JobType, current: () => JobContext, running: Set<Promise<void>>): Worker {
   const { fleet, queues, log, waits } = current();
   const process = async (job: Job): Promise<void> => {
     const jobLog = log.child({ job: type.name, namespace: job.data.namespace, night: job.data.night });
+    const run = type.run(job, { ...current(), log: jobLog });
+    running.add(run);
     try {
-      await type.run(job, { ...current(), log: jobLog });
+      await run;
     } catch (error) {
       if (error instanceof DelayedError || error instanceof RateLimitError) throw error;
       // BullMQ would store the message and the stack in Redis.
       const message = explain(error);
       jobLog.error(message);
       throw new Error(message);
+    } finally {
+      running.delete(run);
     }
   };
   const worker = new Worker(type.name, process, {

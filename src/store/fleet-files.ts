@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { shortDigest } from '../text/digest.ts';
 import { ignoring } from './disk.ts';
+import { FleetReports } from './fleet-reports.ts';
 import { readRecord, toRecord } from './records.ts';
 import { Slot } from './slot.ts';
 
@@ -19,12 +20,14 @@ export type Stop = z.infer<typeof stopOutline>;
 export class FleetFiles {
   readonly dir: string;
   readonly lastSweep: Slot<Sweep>;
+  readonly reports: FleetReports;
 
   constructor({ stateRoot, config }: { stateRoot: string; config: { path: string } }) {
     // The file itself is not resolved: a mounted config is often a symlink whose target changes with each edit.
     const path = join(realpathSync(dirname(config.path)), basename(config.path));
     this.dir = join(stateRoot, 'fleets', shortDigest(path));
     this.lastSweep = new Slot(join(this.dir, 'sweep.json'), sweepOutline);
+    this.reports = new FleetReports(this.dir);
   }
 
   /** Its id is random, because two deployments on one Redis may well have the same paths. */

@@ -7,6 +7,7 @@ import type { FleetFiles } from './fleet-files.ts';
 
 const FRESH_MS = 60_000;
 const HOST = shortDigest(hostname());
+const OWN = `${HOST}-${process.pid}`;
 
 /** A file for each worker, touched whenever it has reached Redis. */
 export class Heartbeats {
@@ -18,14 +19,14 @@ export class Heartbeats {
 
   beat(): void {
     mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
-    writeFileSync(this.#own, `${new Date().toISOString()}\n`, { mode: 0o600 });
+    writeFileSync(join(this.#dir, OWN), `${new Date().toISOString()}\n`, { mode: 0o600 });
   }
 
   /** It also clears away what killed workers left. */
   end(): void {
     for (const name of this.#names().filter((name) => !this.#isFresh(name)))
       rmSync(join(this.#dir, name), { force: true });
-    rmSync(this.#own, { force: true });
+    rmSync(join(this.#dir, OWN), { force: true });
   }
 
   /** A container has a host name of its own, so one worker's health says nothing of another's. */
@@ -33,8 +34,9 @@ export class Heartbeats {
     return this.#names().some((name) => name.startsWith(HOST) && this.#isFresh(name));
   }
 
-  get #own(): string {
-    return join(this.#dir, `${HOST}-${process.pid}`);
+  /** Of this process. */
+  isBeating(): boolean {
+    return this.#isFresh(OWN);
   }
 
   #names(): string[] {

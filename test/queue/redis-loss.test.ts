@@ -72,13 +72,15 @@ test('a request outlives Redis, with its --full', async () => {
   expect(site.note('b')).toContain('Postgres 15');
 });
 
-test('SIGTERM ends a worker whose Redis is down', async () => {
+test('SIGTERM ends an idle worker whose Redis is down, cleanly and with only JSON logs', async () => {
   const site = await tempFleet(['a']);
   const worker = await site.worker();
+  await until(async () => (await site.redis.call('keys', '*:swept')).length > 0);
+  await site.status();
   await site.redis.stop();
   await until(() => worker.logged('Lost the connection').length > 0);
 
-  expect((await worker.kill('SIGTERM')).signal).toBeNull();
+  expect(await worker.kill('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
   expect(worker.logged('Lost the connection')).toHaveLength(1);
   expect(worker.logged('Stopped')).toHaveLength(1);
 });

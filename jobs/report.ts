@@ -1,0 +1,87 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Job } from 'bullmq';
+import type { ConfiguredNamespace } from '../src/config/config.ts';
+import type { Fleet } from '../src/fleet/fleet.ts';
+import { type FleetReport, fleetReport, refreshSummary, storedFleetReport } from '../src/fleet/summaries.ts';
+import type { JobContext, JobType } from '../src/queue/job-type.ts';
+import { takePause } from '../src/queue/pauses.ts';
+import { tickAfter } from '../src/queue/schedule.ts';
+import { fleetMarkdown } from '../src/report/fleet-text.ts';
+import { fleetReportHtml } from '../src/report/html/report.ts';
+import { safeLines } from '../src/report/terminal.ts';
+import type { Renderings, Reported } from '../src/store/fleet-reports.ts';
+import { LockedError } from '../src/store/lock.ts';
+import type { Summary } from '../src/store/summary.ts';
+import { shellWord } from '../src/text/wording.ts';
+
+const MOST_CRASHES = 3;
+
+/** The fleet's report, after each night. Running it twice is harmless: the second finds its night reported. */
+export const reportJob: JobType = {
+  name: 'report',
+  slots: () => 1,
+  isDue: async (context) => (await unreported(context)) !== undefined,
+
+  async run(job, context) {
+    try {
+      await context.files.reports.exclusively(() => report(job, context));
+    } catch (error) {
+      if (error instanceof LockedError)
+        await takePause(job, { why: 'Waiting for another report to end', ms: context.waits.locked }, context);
+      if (context.signal.aborted)
+        await takePause(job, { why: 'Handed back by a worker that is stopping', ms: 0 }, context);
+      throw error;
+    }
+  },
+};
+
+async function report(job: Job, context: JobContext): Promise<void> {
+  const { fleet, files, log, signal } = context;
+  const began = Date.now();
+  const due = await unreported(context);
+  if (!due) return;
+  // A namespace that takes its worker down must not do so all day.
+  const isDeadly = job.stalledCounter >= MOST_CRASHES;
+  if (isDeadly)
+    log.error(
+      `A worker died or froze ${MOST_CRASHES} times in this report, so it uses the summaries as they are stored. Check the worker's memory limit.`,
+    );
+  // Notes go stale by themselves, so those that no dream touched are looked at too.
+  const refreshed = async (namespace: ConfiguredNamespace): Promise<Summary> => {
+    await setImmediate(undefined, { signal });
+    return (await refreshSummary(fleet, namespace)).summary;
+  };
+  const report = await (isDeadly ? storedFleetReport(fleet) : fleetReport(fleet, refreshed));
+  signal.throwIfAborted();
+  files.reports.write({ time: report.time, ...due }, rendered(report, fleet));
+  const counts = { namespaces: report.namespaces.length, errors: report.totals.errors, ms: Date.now() - began };
+  log[counts.errors > 0 ? 'warn' : 'info']({ ...due, ...counts, path: files.reports.last()?.path }, 'Reported');
+}
+
+/** The sweep that is owed a report now. Files decide this, so a lost Redis can only put it off. */
+async function unreported({ fleet, files, queues, waits }: JobContext): Promise<Omit<Reported, 'time'> | undefined> {
+  const sweep = files.lastSweep.read();
+  const last = files.reports.last();
+  if (!sweep || (last?.sweep === sweep.time && last.dreamsLeft === 0)) return undefined;
+  const since = Date.parse(last?.time ?? files.establish().since);
+  const hasRested = Math.abs(Date.now() - since) >= waits.report;
+  if (last && !hasRested) return undefined;
+
+  // Counted first: an empty queue says nothing unless Redis still has this sweep's mark afterwards.
+  const { active, waiting, delayed } = await queues.depth();
+  if ((await queues.mark()) !== sweep.time) return undefined;
+  const dreamsLeft = active + waiting + delayed;
+  // A night that outlasts the next tick is reported as it stands, or a busy or stopped fleet would have no report.
+  const nightBegan = last?.dreamsLeft ? since : tickAfter(fleet, since);
+  const isOutlasted = hasRested && Date.parse(sweep.time) >= tickAfter(fleet, nightBegan);
+  return dreamsLeft === 0 || isOutlasted ? { night: sweep.night, sweep: sweep.time, dreamsLeft } : undefined;
+}
+
+function rendered(report: FleetReport, { config, stateRoot }: Fleet): Renderings {
+  const flags = `--config ${shellWord(config.path)} --state ${shellWord(stateRoot)}`;
+  return {
+    html: fleetReportHtml(report),
+    json: `${safeLines(JSON.stringify(report, null, 2))}\n`,
+    md: fleetMarkdown(report, (name) => `${shellWord(name)} ${flags}`),
+  };
+}

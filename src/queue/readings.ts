@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type FleetReport, storedFleetReport } from '../fleet/summaries.ts';
+import type { JobContext } from './job-type.ts';
+import type { Reading } from './metrics.ts';
+import { lookOver, WORST_FIRST } from './troubles.ts';
+
+const REDIS_MS = 2000;
+
+/** What can be known only by visiting each namespace. It is taken from time to time, and never for a scrape. */
+export interface Census {
+  time: string;
+  namespaces: number;
+  troubles: Record<string, number>;
+  totals: FleetReport['totals'];
+}
+
+export async function takeCensus(context: JobContext): Promise<Census> {
+  const { fleet, queues } = context;
+  const queuedAt = await unlessDown(context, () => queues.queuedAt());
+  const { total, troubles } = await lookOver(fleet, queuedAt ?? new Map());
+  const { time, totals } = await storedFleetReport(fleet);
+  const counts = WORST_FIRST.map((state) => [state, troubles.filter((trouble) => trouble.state === state).length]);
+  return { time, namespaces: total, troubles: Object.fromEntries(counts), totals };
+}
+
+/** The fleet's gauges, the same from every worker. They cost four small files and one question to Redis. */
+export async function readingsOf(context: JobContext, census: Census | undefined): Promise<Reading[]> {
+  const { fleet, files, queues } = context;
+  const depth = await unlessDown(context, () => queues.depth());
+  const seconds = (time: string | undefined): number | undefined => (time ? Date.parse(time) / 1000 : undefined);
+  return [
+    { name: 'redis_up', help: 'Whether Redis answers this worker.', value: Number(depth !== undefined) },
+    { name: 'queue_dreams', help: 'Dreams in the queue.', label: 'state', value: depth },
+    { name: 'fleet_stopped', help: 'Whether a refusal has stopped the fleet.', value: files.stopped() ? 1 : 0 },
+    { name: 'budget_usd', help: "The fleet's cap for a day.", value: fleet.config.nightBudget },
+    {
+      name: 'today_usd',
+      help: "The fleet's spend and holds today.",
+      label: 'state',
+      value: { ...fleet.allowance.balance(fleet.day()) },
+    },
+    {
+      name: 'last_sweep_timestamp_seconds',
+      help: 'When the last sweep began.',
+      value: seconds(files.lastSweep.read()?.time),
+    },
+    {
+      name: 'last_report_timestamp_seconds',
+      help: 'When the last report was written.',
+      value: seconds(files.reports.last()?.time),
+    },
+    {
+      name: 'last_census_timestamp_seconds',
+      help: 'When namespaces and notes were counted.',
+      value: seconds(census?.time),
+    },
+    { name: 'namespaces', help: 'Configured namespaces.', value: census?.namespaces },
+    { name: 'troubled_namespaces', help: 'Namespaces that status lists.', label: 'state', value: census?.troubles },
+    { name: 'notes', help: 'Notes, by the stored summaries.', label: 'status', value: census?.totals.statuses },
+    { name: 'held_changes', help: 'Changes that wait for a review.', value: census?.totals.held },
+  ];
+}
+
+/** A worker's commands wait for as long as an outage lasts. */
+async function unlessDown<T>({ queues }: JobContext, ask: () => Promise<T>): Promise<T | undefined> {
+  if (queues.redis.status !== 'ready') return undefined;
+  return Promise.race([ask().catch(() => undefined), sleep(REDIS_MS, undefined, { ref: false })]);
+}

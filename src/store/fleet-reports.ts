@@ -1,0 +1,66 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { withLock } from './lock.ts';
+import { Slot } from './slot.ts';
+
+const KEPT_NIGHTS = 30;
+const DATED = /^(\d{4}-\d\d-\d\d)\.(?:html|json|md)$/;
+/** What a kill in the middle of a write leaves. */
+const DRAFT = /^(?:\d{4}-\d\d-\d\d|latest)\.(?:html|json|md)\.\d+$/;
+
+const outline = z.object({
+  time: z.string(),
+  night: z.string(),
+  /** The time of the sweep that it follows. */
+  sweep: z.string(),
+  /** Dreams that were still queued or running. */
+  dreamsLeft: z.int(),
+});
+
+export type Reported = z.infer<typeof outline>;
+export type Renderings = Record<'html' | 'json' | 'md', string>;
+
+/** A fleet's reports: `latest`, and one for each recent night. */
+export class FleetReports {
+  readonly #fleetDir: string;
+  readonly #dir: string;
+  readonly #last: Slot<Reported>;
+
+  constructor(fleetDir: string) {
+    this.#fleetDir = fleetDir;
+    this.#dir = join(fleetDir, 'reports');
+    this.#last = new Slot(join(fleetDir, 'report.json'), outline);
+  }
+
+  last(): (Reported & { path: string }) | undefined {
+    const reported = this.#last.read();
+    return reported && { ...reported, path: join(this.#dir, 'latest.html') };
+  }
+
+  /** One reporter at a time, even when Redis has forgotten the first. Another gets a LockedError at once. */
+  exclusively(work: () => Promise<void>): Promise<void> {
+    return withLock(join(this.#fleetDir, 'report.lock'), work, { waitMs: 0 });
+  }
+
+  /** Each file is replaced whole. The record comes last, so a report that was cut short is still due. */
+  write(reported: Reported, renderings: Renderings): void {
+    mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+    for (const name of [reported.night, 'latest']) {
+      for (const [extension, text] of Object.entries(renderings))
+        writeFileAtomic.sync(join(this.#dir, `${name}.${extension}`), text, { mode: 0o600 });
+    }
+    this.#prune();
+    this.#last.write(reported);
+  }
+
+  #prune(): void {
+    const names = readdirSync(this.#dir);
+    const nights = [...new Set(names.flatMap((name) => DATED.exec(name)?.[1] ?? []))].sort();
+    const old = nights.slice(0, -KEPT_NIGHTS);
+    for (const name of names) {
+      if (DRAFT.test(name) || old.includes(DATED.exec(name)?.[1] ?? '')) rmSync(join(this.#dir, name), { force: true });
+    }
+  }
+}
