@@ -4,6 +4,7 @@ import { holds, ignoring, remove, statOf, syncDirectory } from './disk.ts';
 import { advance, closeJournal, type Journal, phaseOf, readJournal, type Slot, slotsOf } from './journal.ts';
 import { restoreKept, rollBack, wasWritten } from './roll-back.ts';
 import { parentsOf, type Site, within } from './site.ts';
+import { rescue } from './swap.ts';
 
 export type Recovery = 'finished' | 'rolled back';
 
@@ -50,7 +51,11 @@ function finish(site: Site, journal: Journal): Recovery {
   }
   syncDirectories(records);
   const emptied = journal.files.filter((file) => file.after === undefined).flatMap((file) => parentsOf(file.path));
-  sweep(site.memory, slotsOf(site.memory, journal.id, journal.files), emptied);
+  const files = slotsOf(site.memory, journal.id, journal.files);
+  for (const { target, before, after, kept } of files) {
+    if (before !== undefined) rescue(target, before, kept, after === undefined);
+  }
+  sweep(site.memory, files, emptied);
   closeJournal(site, 'landed');
   return 'finished';
 }

@@ -1,13 +1,13 @@
 import { closeSync, constants, fstatSync, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
-import { bytesOf, holds, openPlainFile, remove, statOf, writeNew } from './disk.ts';
+import { bytesOf, holds, openPlainFile, readPlainFile, remove, statOf, writeNew } from './disk.ts';
 
 /*
  * Changes one file beside an agent that takes no lock. Each function returns false, with the agent's file in place,
  * when the agent got there first.
  *
  * A file system has no compare-and-rename, so two windows stay open. A file that the agent renames into place between
- * our last look and our rename, one system call later, is replaced. And what the agent writes after our second look,
+ * our last look and our rename, one system call later, is replaced. And what the agent writes after our last look,
  * through a descriptor that it opened before our rename, goes to a file that no longer has the name.
  */
 
@@ -66,6 +66,17 @@ export function retire(target: string, expected: string, outgoing: string): bool
   if (holds(outgoing, expected)) return true;
   create(target, outgoing);
   return false;
+}
+
+/** The last look at an old file: lines appended to it since its swap go where its name is. Safe to repeat. */
+export function rescue(target: string, expected: string, outgoing: string, wasRetired: boolean): void {
+  const old = readPlainFile(outgoing)?.toString();
+  if (!old?.startsWith(expected) || old === expected || (wasRetired && create(target, outgoing))) return;
+  const current = readPlainFile(target)?.toString();
+  if (current === undefined) return;
+  const lines = old.slice(expected.length).split(/(?<=\n)/);
+  const missing = lines.filter((line) => !current.includes(line)).join('');
+  if (missing) append(target, Buffer.from(missing));
 }
 
 /** False on a file system without hard links. */
