@@ -110,5 +110,21 @@ export interface UndoRecord {
   modes: Record<string, number>;
 }
 
-export const runOutline = z.object({ id: z.int(), kind: z.string(), changes: z.array(z.object({ id: z.string() })) });
+const list = z.array(z.object({}));
+const dreamOutline = z.object({
+  held: list,
+  doubts: list,
+  rejected: list,
+  spend: z.object({ cost: z.number() }),
+  after: z.object({}),
+});
+export const runOutline = z
+  .looseObject({
+    id: z.int(),
+    kind: z.string(),
+    time: z.string(),
+    changes: z.array(z.object({ id: z.string() })),
+    problems: list,
+  })
+  .refine((run) => run.kind !== 'dream' || dreamOutline.safeParse(run).success);
 export const undoOutline = z.object({ changes: z.array(z.object({ edits: z.array(z.object({ path: z.string() })) })) });

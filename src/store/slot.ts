@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
-/** A record of the state directory that is replaced on its own, outside any commit. */
+/** A record of the state directory that is replaced on its own, outside any commit. A damaged or newer one never is. */
 export class Slot<T extends object> {
   readonly #path: string;
   readonly #outline: z.ZodType;
@@ -18,10 +18,12 @@ export class Slot<T extends object> {
   }
 
   write(record: T): void {
+    this.read();
     writeWhole(this.#path, toRecord(record));
   }
 
   clear(): void {
+    this.read();
     rmSync(this.#path, { force: true });
   }
 }

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import type { Tokens } from '../model/prices.ts';
+import writeFileAtomic from 'write-file-atomic';
+import { addTokens, type Tokens } from '../model/prices.ts';
 
 export interface Payment {
   time: string;
@@ -17,12 +18,32 @@ export class Spending {
 
   add(tokens: Tokens, cost: number): void {
     const payment: Payment = { time: new Date().toISOString(), cost, tokens };
-    // The line end comes first, so that a line cut short by a crash cannot swallow the next.
-    appendFileSync(this.#path, `\n${JSON.stringify(payment)}`, { mode: 0o600 });
+    appendFileSync(this.#path, lineOf(payment), { mode: 0o600 });
+  }
+
+  /** Adds up the payments before `time` in one line, so the total stays. The caller holds the dream's lock. */
+  foldBefore(time: string): void {
+    const payments = this.payments();
+    const old = payments.filter((payment) => payment.time < time);
+    if (old.length < 2) return;
+    const sum = old.reduce((a, b) => ({ time: b.time, cost: a.cost + b.cost, tokens: addTokens(a.tokens, b.tokens) }));
+    const kept = [sum, ...payments.filter((payment) => payment.time >= time)];
+    writeFileAtomic.sync(this.#path, kept.map(lineOf).join(''), { mode: 0o600 });
   }
 
   payments(): Payment[] {
     const lines = existsSync(this.#path) ? readFileSync(this.#path, 'utf8').split('\n') : [];
-    return lines.filter((line) => line.endsWith('}}')).map((line) => JSON.parse(line));
+    return lines.flatMap((line) => {
+      try {
+        return line.endsWith('}}') ? JSON.parse(line) : [];
+      } catch {
+        return [];
+      }
+    });
   }
+}
+
+/** The line end comes first, so that a line cut short by a crash cannot swallow the next. */
+function lineOf(payment: Payment): string {
+  return `\n${JSON.stringify(payment)}`;
 }

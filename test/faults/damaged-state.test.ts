@@ -1,0 +1,119 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import check from '../../src/cli/check.ts';
+import log from '../../src/cli/log.ts';
+import report from '../../src/cli/report.ts';
+import review from '../../src/cli/review.ts';
+import run from '../../src/cli/run.ts';
+import undo from '../../src/cli/undo.ts';
+import why from '../../src/cli/why.ts';
+import { MemdreamError } from '../../src/errors.ts';
+import { readFiles, writeFiles } from '../support/files.ts';
+import { human, session } from '../support/logs.ts';
+import { allOrSome, figure } from './size.ts';
+import { tempTenant } from './tenant.ts';
+
+vi.mock('../../src/cli/interrupt.ts', () => ({ onInterrupt: () => undefined }));
+
+const reshaped = (change) => (text) => JSON.stringify(change(JSON.parse(text)));
+const DAMAGE = {
+  truncated: (text) => text.slice(0, text.length >> 1),
+  zeroed: (text) => '\0'.repeat(text.length),
+  'of the wrong shape': reshaped(({ format, ...rest }) => ({
+    format,
+    ...Object.fromEntries(Object.keys(rest).map((key) => [key, [null]])),
+  })),
+  'of a newer format': reshaped((record) => ({ ...record, format: 2 })),
+};
+const FILES = [
+  'state.json',
+  'runs/1.json',
+  'undo/1.json',
+  'allowance.json',
+  '../allowance.json',
+  'pending.json',
+  'pin.json',
+  'attempt.json',
+  'summary.json',
+];
+
+/** A namespace that has dreamed once and now waits for a batch has every kind of record. */
+async function lived() {
+  const shop = await tempTenant();
+  await shop.dream();
+  writeFiles(shop.dir, { 'chats/later.jsonl': session('later', human('Is staging up?', '2026-11-12T12:00:00Z')) });
+  await shop.advance({ batch: true });
+  for (const [name, value] of Object.entries(shop.model.env)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const flags = { config: join(shop.dir, 'memdream.yaml'), json: true };
+  const commands = {
+    check: () => check('shop', flags),
+    log: () => log('shop', undefined, flags),
+    report: () => report('shop', flags),
+    'report --all': () => report(undefined, { ...flags, all: true }),
+    review: () => review('shop', flags),
+    why: () => why('shop', 'staging.md', flags),
+    undo: () => undo('shop', undefined, flags),
+    run: () => run('shop', flags),
+    'run --all': () => run(undefined, { ...flags, all: true }),
+    "a worker's dream": () => shop.dream({ batch: true }),
+  };
+  return { shop, commands, restore: shop.snapshot() };
+}
+
+/** All that a command prints, with its refusal. Any other error fails the test. */
+async function outputOf(command) {
+  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
+  const result = await command().catch((error) => error);
+  const printed = spies.flatMap((spy) => spy.mock.calls.map(([text]) => text)).join('');
+  for (const spy of spies) spy.mockRestore();
+  if (result instanceof Error && !(result instanceof MemdreamError)) throw result;
+  return printed + (result.message ?? '');
+}
+
+describe.each(FILES)('%s', (file) => {
+  const kinds = Object.entries(DAMAGE);
+  const damages = allOrSome(kinds.length, 1).map((n) => kinds[(n + FILES.indexOf(file)) % kinds.length]);
+  test.each(damages)('%s, is named and never overwritten', async (kind, damage) => {
+    const { shop, commands, restore } = await lived();
+    const path = join(shop.store().dir, file);
+    const damaged = damage(readFileSync(path, 'utf8'));
+    const named = [];
+    for (const [name, command] of Object.entries(commands)) {
+      restore();
+      writeFileSync(path, damaged);
+      const output = await outputOf(command);
+      expect.soft(readFiles(shop.state)[relative(shop.state, path)], name).toBe(damaged);
+      expect.soft(output, name).not.toContain('bug in memdream');
+      if (output.includes(`${path} ${kind.includes('newer') ? 'was written by a newer' : 'is damaged'}`))
+        named.push(name);
+    }
+    expect(named).not.toEqual([]);
+    figure(`${file} ${kind}: ${named.join(', ')}`);
+  });
+});
+
+test.each(['state.json', 'runs/1.json'])('%s with any one field missing is named, or does no harm', async (file) => {
+  const { shop, commands, restore } = await lived();
+  const path = join(shop.store().dir, file);
+  const record = JSON.parse(readFileSync(path, 'utf8'));
+  for (const key of Object.keys(record)) {
+    restore();
+    writeFileSync(path, JSON.stringify({ ...record, [key]: undefined }));
+    for (const name of ['log', 'report']) expect(await outputOf(commands[name]), key).not.toContain('bug in memdream');
+  }
+});
+
+test('a damaged reply is asked for again, and a damaged line of the spend log is passed over', async () => {
+  const { shop, commands } = await lived();
+  const { dir, spending } = shop.store();
+  const paid = spending.payments();
+  const replies = Object.keys(readFiles(dir)).filter((path) => path.startsWith('replies/'));
+  writeFiles(dir, Object.fromEntries(replies.map((path) => [path, '\0\0'])));
+  writeFiles(dir, { 'spend.jsonl': `{"time":"\0\0}}${readFiles(dir)['spend.jsonl']}` });
+
+  expect(shop.store().spending.payments()).toEqual(paid);
+  expect(JSON.parse(await outputOf(commands.report)).notes).toHaveLength(3);
+  expect(shop.store().replies.get(replies[0].slice('replies/'.length, -'.json'.length))).toBeUndefined();
+});
