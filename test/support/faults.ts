@@ -45,6 +45,11 @@ function opensForWriting(flags = 'r') {
   return typeof flags === 'string' ? flags !== 'r' : (flags & (fs.constants.O_WRONLY | fs.constants.O_RDWR)) !== 0;
 }
 
+/** Whether a full disk can make this write fail. */
+export function needsSpace(name) {
+  return name !== 'unlinkSync' && name !== 'rmdirSync';
+}
+
 /** Runs `work` with a hook, which also gets the write's number, from 1. */
 export function watchingWrites(hook, work) {
   let writes = 0;
