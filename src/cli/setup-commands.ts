@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { examples, lazily, path } from './define.ts';
+import { examples, lazily, path, repeatable, withCommonFlags } from './define.ts';
 
 export function addSetupCommands(program: Command): void {
   program.commandsGroup('Set up:');
@@ -17,4 +17,14 @@ export function addSetupCommands(program: Command): void {
       )}`,
     )
     .action(lazily(() => import('./init.ts')));
+
+  withCommonFlags(program.command('doctor'))
+    .description('check the set-up, and say how to mend it; free, read-only')
+    .argument(
+      '[target]',
+      "a configured namespace or a memory folder (default: all in the config, else this project's memory)",
+    )
+    .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
+    .addHelpText('after', examples(['doctor', 'exits 1 if something is wrong'], ['doctor shop', 'one namespace']))
+    .action(lazily(() => import('./doctor.ts')));
 }

@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import type { NamespaceSettings } from '../config/config.ts';
+import { listNamespaces } from '../config/namespaces.ts';
+import { DEFAULT_SETTINGS } from '../dream/settings.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { settingsIn } from '../queue/shared-model.ts';
+import type { Checkup } from '../report/doctor-text.ts';
+import { shortPath } from '../report/terminal.ts';
+import { STATE_FORMAT } from '../store/records.ts';
+import { defaultStateRoot, Store } from '../store/store.ts';
+import { count } from '../text/wording.ts';
+import { Diagnoses } from './diagnoses.ts';
+import { checkMemory, checkTranscripts } from './folders.ts';
+import { checkKey } from './key.ts';
+import { checkNode } from './node.ts';
+import { checkRedis, usesRedis } from './redis.ts';
+import { checkDisks, checkState, checkStateRoot } from './state.ts';
+import { checkVia } from './via.ts';
+
+type ModelSettings = Pick<NamespaceSettings, 'model' | 'via'>;
+
+/** The config and the target come unopened, because a failure to open one is a diagnosis. */
+export interface Setup {
+  /** Absent if there is no config. */
+  openFleet: (() => Fleet) | undefined;
+  /** Absent to check the whole fleet. */
+  openTarget: (() => Namespace & { settings?: ModelSettings }) | undefined;
+  /** A target that nobody named may well not exist. */
+  isNamed: boolean;
+  state: string | undefined;
+  env: NodeJS.ProcessEnv;
+  onProgress: (doing: string) => void;
+}
+
+/** Writes nothing and spends nothing. */
+export async function doctor(setup: Setup): Promise<Checkup> {
+  const { openFleet, openTarget, env } = setup;
+  const found = new Diagnoses();
+  checkNode(found, process.versions.node);
+
+  const fleet = openFleet && found.attempt('config', openFleet);
+  if (fleet) found.add('config', 'ok', `${shortPath(fleet.config.path)} is valid.`);
+  else if (!openFleet) found.add('config', 'skipped', 'There is none. For many namespaces: memdream init');
+  else {
+    for (const topic of ['memory', 'transcripts', 'state', 'disk', 'model', 'redis'] as const)
+      found.add(topic, 'skipped', 'It depends on the config.');
+    return found.checkup();
+  }
+
+  const target = openTarget && found.attempt('memory', openTarget, undefined, setup.isNamed ? 'wrong' : 'warning');
+  const whole = openTarget ? undefined : fleet;
+  const namespaces = whole ? namespacesOf(found, whole) : target ? [target] : [];
+  checkFiles(found, namespaces, fleet?.stateRoot ?? resolve(setup.state ?? defaultStateRoot()), setup);
+
+  setup.onProgress('Checking the model and Redis');
+  await checkModels(found, whole ? settingsIn(whole.config) : [target?.settings ?? DEFAULT_SETTINGS], env);
+  if (found.attempt('state', () => usesRedis(fleet, env))) await checkRedis(found, env.REDIS_URL, Boolean(fleet));
+  else found.add('redis', 'skipped', 'Only the worker needs it. To check one, set REDIS_URL.');
+  return found.checkup();
+}
+
+function namespacesOf(found: Diagnoses, { config }: Fleet): Namespace[] {
+  const { namespaces, failed } = listNamespaces(config);
+  for (const { name, error } of failed) found.add('memory', 'wrong', error, name);
+  if (namespaces.length + failed.length === 0)
+    found.add('memory', 'warning', `No folder matches the config yet. Check the paths in ${shortPath(config.path)}.`);
+  return namespaces;
+}
+
+function checkFiles(found: Diagnoses, namespaces: Namespace[], root: string, { onProgress }: Setup): void {
+  found.attempt('state', () => checkStateRoot(root));
+  let [notes, transcripts] = [0, 0];
+  for (const namespace of namespaces) {
+    const { name, memory } = namespace;
+    onProgress(`Checking ${name}`);
+    notes += found.attempt('memory', () => checkMemory(found, namespace), name) ?? 0;
+    transcripts += found.attempt('transcripts', () => checkTranscripts(found, namespace), name) ?? 0;
+    found.attempt('state', () => checkState(found, new Store(memory, root), name), name);
+  }
+  if (namespaces.length > 0)
+    found.pass('memory', `${count(notes, 'note')} in ${count(namespaces.length, 'namespace')}, readable and writable.`);
+  if (transcripts > 0) found.pass('transcripts', `${count(transcripts, 'file')}, readable and in a known format.`);
+  found.pass('state', `${shortPath(root)}: writable, private, format ${STATE_FORMAT}.`);
+  found.attempt('disk', () => checkDisks(found, [...namespaces.map(({ memory }) => memory), root]));
+}
+
+async function checkModels(found: Diagnoses, settings: ModelSettings[], env: NodeJS.ProcessEnv): Promise<void> {
+  for (const via of new Set(settings.flatMap(({ via }) => via ?? []))) checkVia(found, via, env);
+  const models = new Set(settings.flatMap(({ model, via }) => (via ? [] : model)));
+  if (models.size > 0) await checkKey(found, models, env);
+}

@@ -1,0 +1,50 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errorCode, MemdreamError } from '../errors.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import type { Problem } from '../problem.ts';
+import { problemLine } from '../report/change-text.ts';
+import { readFolder } from '../store/read-folder.ts';
+import { shellWord } from '../text/wording.ts';
+import { listTranscripts, openUnread } from '../transcripts/pin.ts';
+import type { Diagnoses } from './diagnoses.ts';
+
+export function assertWritable(folder: string): void {
+  try {
+    accessSync(folder, constants.R_OK | constants.W_OK | constants.X_OK);
+  } catch (error) {
+    const code = errorCode(error);
+    const step =
+      code === 'EROFS' ? 'Mount it for writing.' : `Run as its owner, who may need: chmod u+rwx ${shellWord(folder)}`;
+    throw new MemdreamError(`This user cannot write in ${folder} (${code}). ${step}`);
+  }
+}
+
+/** Gives the number of notes. A note is replaced by a rename, so its folder must be writable, and not the note. */
+export function checkMemory(found: Diagnoses, { name, memory }: Namespace): number {
+  const { folder, problems } = readFolder(memory);
+  for (const path of new Set([memory, ...folder.files.map(({ path }) => dirname(join(memory, path)))]))
+    found.attempt('memory', () => assertWritable(path), name);
+  for (const problem of problems) found.add('memory', resultOf(problem), problemLine(problem), name);
+  return folder.notes.length;
+}
+
+/** Gives the number of transcripts. It reads only enough of each to know its format. */
+export function checkTranscripts(found: Diagnoses, { name, memory, transcripts }: Namespace): number {
+  const listed = listTranscripts(transcripts, memory);
+  const { unread, problems } = openUnread(listed.files, {}, memory);
+  for (const problem of [...listed.problems, ...problems])
+    found.add('transcripts', resultOf(problem), problemLine(problem), name);
+  const missing = transcripts.filter((source) => !existsSync(source));
+  for (const source of missing)
+    found.add('transcripts', 'warning', `There is nothing at ${source}. Correct the path, unless it is to come.`, name);
+  if (listed.files.length + listed.problems.length + missing.length === 0) {
+    const message = 'None found, so no note can be corrected. Name them in the config, or with --transcripts.';
+    found.add('transcripts', 'warning', message, name);
+  }
+  return unread.transcripts.length;
+}
+
+function resultOf({ rule }: Problem): 'wrong' | 'warning' {
+  return rule.startsWith('unreadable-') ? 'wrong' : 'warning';
+}
