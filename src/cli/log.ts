@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { changeLines } from '../report/change-text.ts';
+import { droppedText } from '../report/history-text.ts';
 import { runLine, runText } from '../report/run-text.ts';
 import { paragraphs } from '../report/terminal.ts';
 import { findRun, isRunId } from '../store/find-run.ts';
@@ -17,14 +18,15 @@ export default async function logCommand(
   await store.recover();
   if (id === undefined) {
     const runs = [...store.runs()];
+    const droppedRuns = store.droppedRuns() || undefined;
     const hint =
       runs.length > 0
         ? `To see one in full: memdream log ${view.target} ${runs[0]?.id}`
         : `No runs yet. Start with: memdream run ${view.target}`;
-    print(flags.json, { runs }, () =>
+    print(flags.json, { runs, droppedRuns }, () =>
       paragraphs(
         runs.map((run) => runLine(run, view)),
-        [hint],
+        [...droppedText(droppedRuns), hint],
       ),
     );
     return 0;

@@ -5,6 +5,7 @@ import { measure } from '../memory/index/budget.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Gap } from '../passes/screen.ts';
 import type { Problem } from '../problem.ts';
+import { applyRetention, trimState } from '../store/retention.ts';
 import type { DreamRun, Spend, Standing } from '../store/runs.ts';
 import type { State } from '../store/state.ts';
 import type { Store } from '../store/store.ts';
@@ -25,7 +26,7 @@ export interface Ending {
 }
 
 /** Applies what a consultation found, and records the run. A dream that learned nothing new writes nothing. */
-export function conclude(
+export async function conclude(
   store: Store,
   survey: Survey,
   consultation: Consultation,
@@ -35,7 +36,7 @@ export function conclude(
   const { finished, doubts, rejected } = consultation;
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
-  return commitPlanned(store, async (folder, noteProblems) => {
+  const concluded = await commitPlanned(store, async (folder, noteProblems) => {
     const { plan, state, newlyHeld } = await settle(folder, pin, consultation, hasModel && !finished.has('linking'));
     const changes = await enterChanges(state, plan);
     forgetVanishedTranscripts(state, survey);
@@ -58,8 +59,12 @@ export function conclude(
     };
     const eventful =
       changes.length > 0 || ending.spend.requests > 0 || !isDeepStrictEqual(essence(state), essence(store.state()));
-    return eventful && !ending.dryRun ? stored(store, state, plan, run) : { run };
+    if (!eventful || ending.dryRun) return { run };
+    // A log that still waits may be a fork, which needs the turns of the old ones.
+    return stored(store, finished.has('screening') ? trimState(state, plan.folder) : state, plan, run);
   });
+  if (concluded.id !== null) concluded.problems.push(...applyRetention(store));
+  return concluded;
 }
 
 /** The claims and the pin's time change only along with something else, or can be worked out again. */

@@ -1,5 +1,6 @@
 import type { History } from '../staleness/history.ts';
 import type { NoteStatus } from '../staleness/status.ts';
+import { RUNS_KEPT } from '../store/retention.ts';
 import type { Change } from '../store/runs.ts';
 import { count, oneLine } from '../text/wording.ts';
 import { changeLines, quoteLines } from './change-text.ts';
@@ -8,7 +9,7 @@ import { statusWord } from './staleness-text.ts';
 import { columns, minute, type Paint, paragraphs, safe, type View } from './terminal.ts';
 
 /** Where a note stands, then each change to it with the turn behind it, newest first. */
-export function historyText({ path, status, formerly, held, changes }: History, view: View): string {
+export function historyText({ path, status, formerly, held, changes, droppedRuns }: History, view: View): string {
   const { paint, target } = view;
   const own = new Set([path, ...formerly]);
   // A merge or a link repair may touch many files. Only this note's part is its history.
@@ -33,10 +34,17 @@ export function historyText({ path, status, formerly, held, changes }: History, 
     ...held.map(lines),
     ...changes.map((change) => [paint.dim(`${minute(change.time)}, ${change.kind}`), ...lines(change)]),
     [
-      ...(changes.length === 0 ? ['memdream has not changed it.'] : []),
+      ...(changes.length === 0
+        ? [droppedRuns ? 'No run that is kept changed it.' : 'memdream has not changed it.']
+        : []),
+      ...droppedText(droppedRuns),
       ...(held.length > 0 ? [`To decide: memdream review ${target}`] : []),
     ],
   );
+}
+
+export function droppedText(runs: number | undefined): string[] {
+  return runs ? [`${count(runs, 'earlier run is', 'earlier runs are')} gone. ${RUNS_KEPT}`] : [];
 }
 
 function standing(note: NoteStatus): Fact[] {

@@ -17,6 +17,8 @@ export interface History {
   held: HeldChange[];
   /** Every change to it, newest first. */
   changes: (Change & { time: string; kind: Run['kind'] })[];
+  /** How many runs are past their retention, with any changes that they made to it. */
+  droppedRuns?: number;
 }
 
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */
@@ -45,6 +47,7 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
     formerly: [...new Set(everKnown)].filter((each) => each !== path && now(each) === path),
     held: report.held.filter(touches),
     changes: changes.filter(touches),
+    droppedRuns: store.droppedRuns() || undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 import { MemdreamError } from '../errors.ts';
+import { RUNS_KEPT } from './retention.ts';
 import type { Change, Run } from './runs.ts';
 import type { Store } from './store.ts';
 
@@ -8,7 +9,10 @@ export function isRunId(id: string | undefined): id is string {
 }
 
 export function findRun(store: Store, id: string): { run: Run; change?: Change } {
-  const run = isRunId(id) ? store.run(Number.parseInt(id, 10)) : undefined;
+  const number = isRunId(id) ? Number.parseInt(id, 10) : 0;
+  const run = store.run(number);
+  if (!run && number > 0 && number < (store.runIds()[0] ?? 0))
+    throw new MemdreamError(`Run ${number} is gone. ${RUNS_KEPT} \`memdream log\` lists the rest.`);
   const change = run?.changes.find((each) => each.id === id);
   if (!run || (id.includes('.') && !change))
     throw new MemdreamError(`There is no run or change ${id}. \`memdream log\` lists them.`);

@@ -85,6 +85,12 @@ export class Store implements Site {
       .sort((a, b) => b - a);
   }
 
+  /** How many runs the retention has dropped. Runs are numbered without gaps, and the newest always stays. */
+  droppedRuns(): number {
+    const ids = this.runIds();
+    return (ids[0] ?? 0) - ids.length;
+  }
+
   run(id: number): Run | undefined {
     return readRecord(join(this.dir, runFile(id)), runOutline);
   }

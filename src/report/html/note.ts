@@ -1,5 +1,6 @@
 import type { History } from '../../staleness/history.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
+import { droppedText } from '../history-text.ts';
 import { appliedView, heldView, quoteView, readView } from './change.ts';
 import { type Html, html } from './markup.ts';
 import { badge, card, day, empty, facts, heading, list, number, section } from './parts.ts';
@@ -7,7 +8,7 @@ import type { Routes } from './routes.ts';
 
 /** `text` is redacted, and null if the note is gone. */
 export function noteView(
-  { path, status, formerly, held, changes }: History,
+  { path, status, formerly, held, changes, droppedRuns }: History,
   text: string | null,
   routes: Routes,
 ): Html {
@@ -21,7 +22,10 @@ ${status?.verifiedBy && section('Verified by', html`<div class="card">${quoteVie
 ${misled.length > 0 && section('Who was misled', list(misled.map(readView)))}
 ${section(
   'History',
-  changes.length > 0 ? changes.map((change) => appliedView(change, routes)) : empty('No run has changed this note.'),
+  changes.length > 0
+    ? changes.map((change) => appliedView(change, routes))
+    : !droppedRuns && empty('No run has changed this note.'),
+  droppedText(droppedRuns).map((line) => empty(line)),
 )}`;
 }
 

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import type { Folder } from '../memory/folder.ts';
+import { brokenLinks } from '../memory/link-graph.ts';
+import { type LinkVerdict, linkKey } from '../passes/link-repair.ts';
+import type { Problem } from '../problem.ts';
+import type { Cursor } from '../transcripts/cursor.ts';
+import { ignoring, remove, statOf } from './disk.ts';
+import type { Run } from './runs.ts';
+import type { State } from './state.ts';
+import { runFile, type Store, undoFile } from './store.ts';
+
+const DAY_MS = 86_400_000;
+const DAYS = { runs: 90, payments: 90, seenTurns: 30 };
+const NEWEST = { runs: 100, refusals: 100_000, linkVerdicts: 1000 };
+
+export const RUNS_KEPT = `A run is kept for ${DAYS.runs} days, or while it is among the last ${NEWEST.runs}.`;
+
+/** The state without what is past its retention. `folder` is as the run leaves it. */
+export function trimState(state: State, folder: Folder): State {
+  const cursors = Object.entries(state.cursors).map(([path, cursor]) => [
+    path,
+    hasRested(path, cursor) ? { ...cursor, seen: '' } : cursor,
+  ]);
+  return {
+    ...state,
+    cursors: Object.fromEntries(cursors),
+    refused: state.refused.slice(-NEWEST.refusals),
+    linkVerdicts: keptVerdicts(state.linkVerdicts, folder),
+  };
+}
+
+/**
+ * A later fork of such a log is read as new, which costs a little and, as its turns are dated, changes no newer claim.
+ * Undated turns could, so they stay known.
+ */
+function hasRested(path: string, { seen, lastTime, offset }: Cursor): boolean {
+  const stats = seen && lastTime ? ignoring(['EACCES'], () => statOf(path)) : undefined;
+  return stats?.size === offset && stats.mtimeMs < Date.now() - DAYS.seenTurns * DAY_MS;
+}
+
+/** Without its verdict, a link that is still broken would be paid for again. */
+function keptVerdicts(verdicts: LinkVerdict[], folder: Folder): LinkVerdict[] {
+  const older = verdicts.length - NEWEST.linkVerdicts;
+  const broken = new Set(older > 0 ? brokenLinks(folder).map(linkKey) : []);
+  return verdicts.filter(({ key }, i) => i >= older || broken.has(key));
+}
+
+/** Drops old runs and folds old payments. The caller holds the dream's lock; its run stands, whatever fails here. */
+export function applyRetention(store: Store): Problem[] {
+  const problems: Problem[] = [];
+  const attempt = <T>(work: () => T): T | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof MemdreamError || error instanceof SyntaxError || errorCode(error))) throw error;
+      const message = `Some old state was not cleared away, and the next run will try again. ${errorMessage(error)}`;
+      problems.push({ rule: 'retention', file: store.dir, message });
+      return undefined;
+    }
+  };
+  for (const id of expiredRuns(store.runIds(), (id) => attempt(() => store.run(id)))) {
+    // The undo copy goes first: nothing would find it once its run is gone.
+    attempt(() => {
+      for (const file of [undoFile(id), runFile(id)]) remove(join(store.dir, file));
+    });
+  }
+  attempt(() => store.spending.foldBefore(daysAgo(DAYS.payments)));
+  return problems;
+}
+
+/** Newest first, as are `ids`. An undo is understood through the run that it took back, so that one stays as long. */
+function expiredRuns(ids: number[], read: (id: number) => Run | undefined): number[] {
+  const since = daysAgo(DAYS.runs);
+  const old: [number, Run][] = [];
+  for (const id of ids.slice(NEWEST.runs).reverse()) {
+    const run = read(id);
+    if (run && run.time >= since) break;
+    if (run) old.push([id, run]);
+  }
+  const kept = new Set(ids);
+  for (const [id, { changes }] of old.reverse()) {
+    if (!changes.some(({ undoneBy = 0 }) => kept.has(undoneBy))) kept.delete(id);
+  }
+  return ids.filter((id) => !kept.has(id));
+}
+
+function daysAgo(days: number): string {
+  return new Date(Date.now() - days * DAY_MS).toISOString();
+}
