@@ -46,7 +46,7 @@ export function listFolder(memory: string): { path: string; size: number; mtimeM
   return walk(memory).flatMap(({ path, kind }) => {
     if (kind !== 'note') return [];
     try {
-      const { size, mtimeMs, ctimeMs } = lstatSync(join(memory, path));
+      const { size, mtimeMs, ctimeMs } = lstatSync(`${memory}/${path}`);
       return [{ path, size, mtimeMs, ctimeMs }];
     } catch {
       return [];

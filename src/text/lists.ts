@@ -4,14 +4,17 @@ export function compareText(a: string, b: string): number {
 }
 
 export function earliest(times: (string | undefined)[]): string | undefined {
-  return times.filter((time) => time !== undefined).sort()[0];
+  return times.reduce(
+    (first, time) => (first === undefined || (time !== undefined && time < first) ? time : first),
+    undefined,
+  );
 }
 
 export function latest(times: (string | undefined)[]): string | undefined {
-  return times
-    .filter((time) => time !== undefined)
-    .sort()
-    .at(-1);
+  return times.reduce(
+    (last, time) => (last === undefined || (time !== undefined && time > last) ? time : last),
+    undefined,
+  );
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {

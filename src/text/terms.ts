@@ -1,6 +1,8 @@
 import { clip } from './wording.ts';
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+const ASCII_WORD = /[a-z\d]+/g;
+const BEYOND_ASCII = /[\x80-\uffff]+/g;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
 
@@ -15,13 +17,22 @@ const STOP_WORDS = new Set(
 
 /** The words of a text that carry meaning, in lower case and without a plural s. */
 export function terms(text: string): string[] {
-  const words = text.toLowerCase().match(WORD) ?? [];
-  const split = UNSPACED_SCRIPT.test(text)
+  return wordsOf(text)
+    .filter((word) => !STOP_WORDS.has(word))
+    .map(singular);
+}
+
+/** Every tool result passes here. Most have no letter beyond ASCII, and the Unicode classes are several times slower. */
+function wordsOf(text: string): string[] {
+  const beyondAscii = text.match(BEYOND_ASCII)?.join(' ') ?? '';
+  const words = text.toLowerCase().match(beyondAscii.search(WORD) === -1 ? ASCII_WORD : WORD) ?? [];
+  return UNSPACED_SCRIPT.test(beyondAscii)
     ? words.flatMap((word) => Array.from(segmenter.segment(word.slice(0, 2000)), (part) => part.segment))
     : words;
-  return split
-    .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => (word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word));
+}
+
+function singular(word: string): string {
+  return word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word;
 }
 
 /** The share of `text`'s terms that `other` has too. Long words match by their stem. */
@@ -31,26 +42,40 @@ export function coverage(text: string, other: string): number {
   return own.size === 0 ? 1 : [...own].filter((stem) => theirs.has(stem)).length / own.size;
 }
 
+interface Term {
+  text: string;
+  weight: number;
+}
+
 /** How telling each term is within a set of texts: the rarer, the heavier. */
 export class Vocabulary {
-  readonly #weights = new Map<string, number>();
+  /** By each word that gives the term. */
+  readonly #terms = new Map<string, Term>();
 
   constructor(texts: string[]) {
     const frequency = new Map<string, number>();
     for (const text of texts) {
       for (const term of new Set(terms(text))) frequency.set(term, (frequency.get(term) ?? 0) + 1);
     }
-    for (const [term, n] of frequency) this.#weights.set(term, Math.log(1 + texts.length / n));
+    for (const [text, n] of frequency) {
+      const term = { text, weight: Math.log(1 + texts.length / n) };
+      for (const word of [text, `${text}s`]) {
+        if (singular(word) === text && !STOP_WORDS.has(word)) this.#terms.set(word, term);
+      }
+    }
   }
 
   /** The known terms of a text, rarest first. */
   mentions(text: string): string[] {
-    const known = new Set(terms(text).filter((term) => this.#weights.has(term)));
-    return [...known].sort((a, b) => this.#weight(b) - this.#weight(a));
+    return this.#termsIn(text)
+      .sort((a, b) => b.weight - a.weight)
+      .map((term) => term.text);
   }
 
+  /** Added up in order of weight, so that the same terms give exactly the same sum wherever they stand. */
   score(text: string): number {
-    return this.mentions(text).reduce((sum, term) => sum + this.#weight(term), 0);
+    const weights = new Float64Array(this.#termsIn(text).map((term) => term.weight));
+    return weights.sort().reduceRight((sum, weight) => sum + weight, 0);
   }
 
   /** The lines of a text that mention the most, in their order, within `length` characters. */
@@ -75,7 +100,12 @@ export class Vocabulary {
       .join('\n');
   }
 
-  #weight(term: string): number {
-    return this.#weights.get(term) ?? 0;
+  #termsIn(text: string): Term[] {
+    const found = new Set<Term>();
+    for (const word of wordsOf(text)) {
+      const term = this.#terms.get(word);
+      if (term) found.add(term);
+    }
+    return [...found];
   }
 }

@@ -80,6 +80,7 @@ function isOneNote(path: string): boolean {
 function noteAt(logged: string, folder: string): string | undefined {
   const path = logged.replaceAll('\\', '/');
   if (`${path}/`.startsWith(`${folder.replaceAll('\\', '/')}/`)) return path.slice(folder.length + 1);
+  if (!/memor/i.test(path)) return undefined;
   const last = [...path.matchAll(MEMORY_FOLDER)].at(-1);
   const rest = last ? path.slice(last.index + last[0].length) : path.slice(path.lastIndexOf('/') + 1);
   return CERTAINLY_MEMORY.test(path) || (last && /\.md$/i.test(rest)) ? rest : undefined;

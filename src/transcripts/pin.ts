@@ -20,10 +20,14 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
   const visit = (path: string): void => {
     const stats = statSync(path);
     if (stats.isFile()) files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs });
-    if (!stats.isDirectory() || path === memoryFolder) return;
+    else if (stats.isDirectory()) list(path);
+  };
+  const list = (path: string): void => {
+    if (path === memoryFolder) return;
     for (const entry of readdirSync(path, { withFileTypes: true })) {
       const wanted = entry.isDirectory() || (entry.isFile() && LOG_FILE.test(entry.name));
-      if (wanted && !NOT_A_LOG.test(entry.name)) attempt(join(path, entry.name), problems, visit);
+      if (wanted && !NOT_A_LOG.test(entry.name))
+        attempt(join(path, entry.name), problems, entry.isFile() ? visit : list);
     }
   };
   for (const source of sources) attempt(source, problems, () => visit(realpathSync(source)));

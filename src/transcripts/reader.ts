@@ -16,7 +16,12 @@ export type Reading =
   /** What is no evidence, with what it did to the notes. */
   | { kind: 'accesses'; accesses: Access[]; keys: string }
   /** The end of a record: a place where a cursor may rest. */
-  | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: Cursor['open'] };
+  | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: OpenCalls };
+
+/** Replaced, never changed. As keys of an object, ids that are each used once would be slow. */
+type OpenCalls = ReadonlyMap<string, Call>;
+
+type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fetched'>;
 
 /** A pasted log can be megabytes long. It becomes several turns, so that all of it is read and any window can hold one. */
 const LONGEST_SPEECH = 20_000;
@@ -40,7 +45,7 @@ export class Reader {
   *read(transcript: Transcript, from: Position & Pick<Cursor, 'open'>): Generator<Reading> {
     const { path } = transcript;
     const fileSession = basename(path).replace(/\.(?:jsonl?|ndjson)$/i, '');
-    const calls = { open: from.open };
+    const calls = { open: new Map(Object.entries(from.open)) };
 
     for (const record of transcript.records(from)) {
       const { line, ordinal, bytes, end } = record;
@@ -60,7 +65,7 @@ export class Reader {
           const keys = id === twin ? id : id + twin;
           yield Array.isArray(content)
             ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
-            : { kind: 'turn', turn: { id, ...content, file: path, line, session, time }, keys };
+            : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
         }
       }
       yield { kind: 'record', line, bytes, end, skip, open: calls.open };
@@ -68,20 +73,22 @@ export class Reader {
   }
 
   /** Pairs results with their calls, which decide who is speaking. */
-  #interpret(part: Part, calls: Pick<Cursor, 'open'>): Omit<Turn, 'id' | 'file' | 'line' | 'session'> | Action[] {
+  #interpret(part: Part, calls: { open: OpenCalls }): Content | Action[] {
     if (part.kind === 'speech') {
       // Any tool can return a field named `answers`. Only the harness's own question reaches a person.
-      const source = part.answers === undefined ? undefined : calls.open[`#${part.answers}`]?.source;
+      const source = part.answers === undefined ? undefined : calls.open.get(`#${part.answers}`)?.source;
       if (source === undefined || source === 'echo') return { kind: 'speech', speaker: part.speaker, text: part.text };
       return { kind: 'result', speaker: 'tool', text: part.text, fetched: true };
     }
     if (part.kind === 'call') {
       const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
       const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input);
-      calls.open = Object.fromEntries([...Object.entries(calls.open).slice(-MOST_OPEN_CALLS), [`#${part.id}`, call]]);
+      calls.open = new Map([...calls.open].slice(-MOST_OPEN_CALLS)).set(`#${part.id}`, call);
       return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
     }
-    const { [`#${part.id}`]: call = UNKNOWN_CALL, ...stillOpen } = calls.open;
+    const call = calls.open.get(`#${part.id}`) ?? UNKNOWN_CALL;
+    const stillOpen = new Map(calls.open);
+    stillOpen.delete(`#${part.id}`);
     calls.open = stillOpen;
     if (call.source === 'memory' || (call.source === 'echo' && !part.failed) || part.text.trim() === '') return [];
     const speaker = call.source === 'agent' ? 'agent' : 'tool';

@@ -1,3 +1,5 @@
+/** As nearly every log writes it, and sure to be a date: a month's last days take the long way. */
+const CANONICAL = /^20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3])(?::[0-5]\d){2}\.\d{3}Z$/;
 const EPOCH = /^\d{9,19}(?:\.\d+)?$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/i;
 const YEAR_FIRST =
@@ -13,6 +15,7 @@ const LONGEST_TIME = 100;
  */
 export function parseTime(value: unknown): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  if (typeof value === 'string' && CANONICAL.test(value)) return value;
   const time = new Date(toMilliseconds(String(value).trim()));
   return time.getUTCFullYear() > 1970 && time.getUTCFullYear() < 2200 ? time.toISOString() : undefined;
 }

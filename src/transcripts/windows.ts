@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { earliest, latest } from '../text/lists.ts';
+import type { Call } from './calls.ts';
 import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
 import { UNKNOWN_ROLE } from './formats/format.ts';
 import type { Access } from './memory-access.ts';
@@ -48,6 +49,7 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
   for (const transcript of due) {
     const { path } = transcript;
     const cursor = structuredClone(unread.cursors[path]) as Cursor;
+    let open: Iterable<[string, Call]> = Object.entries(cursor.open);
     for (const reading of reader.read(transcript, { ...cursor })) {
       if (reading.kind === 'accesses') {
         draft.window.accesses.push(...reading.accesses);
@@ -55,7 +57,7 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
       } else if (reading.kind === 'turn') {
         const { turn } = reading;
         if (draft.isFullFor(turn)) {
-          draft.window.cursors[path] = atRest(path, cursor);
+          draft.window.cursors[path] = atRest(path, cursor, open);
           yield draft.finish();
           draft = new Draft();
         }
@@ -65,22 +67,25 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
         cursor.lastTime = latest([cursor.lastTime, turn.time]);
       } else {
         const { skip, bytes, line } = reading;
-        Object.assign(cursor, reading.end, { open: reading.open });
+        cursor.offset = reading.end.offset;
+        cursor.lines = reading.end.lines;
+        open = reading.open;
         if (skip) cursor.skipped[skip] = (cursor.skipped[skip] ?? 0) + bytes;
         if (skip && BAD_LINES.has(skip)) draft.window.badLines.push({ file: path, line, reason: skip });
         bytesSinceYield += bytes;
         if (bytesSinceYield > BYTES_BETWEEN_YIELDS) bytesSinceYield = await setImmediate(0);
       }
     }
-    draft.window.cursors[path] = atRest(path, cursor);
+    draft.window.cursors[path] = atRest(path, cursor, open);
   }
   yield draft.finish();
 }
 
 /** The reader shares these calls, so it forgets their text too, and goes on exactly as a resumed one would. */
-function atRest(path: string, cursor: Cursor): Cursor {
-  for (const call of Object.values(cursor.open)) delete call.summary;
-  return { ...cursor, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
+function atRest(path: string, cursor: Cursor, calls: Iterable<[string, Call]>): Cursor {
+  const open = Object.fromEntries(calls);
+  for (const call of Object.values(open)) delete call.summary;
+  return { ...cursor, open, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
 }
 
 function shownSize(turn: Turn): number {
