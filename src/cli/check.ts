@@ -1,11 +1,22 @@
+import { hasConfig } from '../config/locate.ts';
 import { check } from '../dream/check.ts';
 import { checkText } from '../report/check-text.ts';
+import { Store } from '../store/store.ts';
+import { findTarget, type TargetFlags } from './folder-target.ts';
 import { type ExitCode, print } from './output.ts';
-import { openTarget, type TargetFlags } from './target.ts';
+import type { Target } from './target.ts';
 
 export default async function checkCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
-  const { store, view } = openTarget(target, flags);
+  const { store, view } = await open(target, flags);
   const result = await check(store);
   print(flags.json, result, () => checkText(result, view));
   return result.findings.length > 0 ? 1 : 0;
+}
+
+/** Loading is half of this command's time, so what reads a config is loaded only if there is one. */
+async function open(target: string | undefined, flags: TargetFlags): Promise<Pick<Target, 'store' | 'view'>> {
+  if (hasConfig(flags.config, process.cwd(), process.env))
+    return (await import('./target.ts')).openTarget(target, flags);
+  const { found, view } = findTarget(target, flags);
+  return { store: new Store(found.memory, flags.state), view };
 }

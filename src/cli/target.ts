@@ -5,25 +5,15 @@ import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
 import { lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { findNamespace } from '../namespace/find.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';
-import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
+import type { View } from '../report/terminal.ts';
 import { Store } from '../store/store.ts';
-import { shellWord } from '../text/wording.ts';
+import { type FleetFlags, findTarget, type TargetFlags } from './folder-target.ts';
 import { inform } from './output.ts';
 
-interface FleetFlags {
-  config?: string;
-  state?: string;
-}
-
-/** The flags that every command on a namespace takes. */
-export interface TargetFlags extends FleetFlags {
-  json?: boolean;
-  transcripts?: string[];
-}
+export { type TargetFlags, viewOf } from './folder-target.ts';
 
 export interface Target {
   namespace: Namespace;
@@ -41,9 +31,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const [cwd, env] = [process.cwd(), process.env];
   const fleet = hasConfig(flags.config, cwd, env) ? openFleet(flags) : undefined;
   const named = fleet && byName(fleet.config, target);
-  const found = findNamespace(named?.memory ?? target, { transcripts: flags.transcripts, cwd, env });
-  if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
-  const view = viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags);
+  const { found, view } = findTarget(target, flags, named?.memory);
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
   if (!fleet || !own) return { namespace: found, store: new Store(found.memory, flags.state), view };
 
@@ -67,26 +55,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   return { namespace, store: fleet.store(namespace), view, configured: { fleet, namespace } };
 }
 
-/** For output about one namespace. `word` is its name or folder, as it has to be typed. */
-export function viewOf(word: string, flags: FleetFlags): View {
-  const options = (['config', 'state'] as const).flatMap((name) =>
-    flags[name] ? [`--${name}`, shellWord(flags[name])] : [],
-  );
-  return { paint: paintFor(process.stdout, process.env), target: safe([word, ...options].join(' ')) };
-}
-
 function byName(config: Config, target: string | undefined): ConfiguredNamespace | undefined {
   if (target === undefined || !isFitName(target)) return undefined;
   return existsSync(target) ? lookUp(config, { name: target }) : namespaceNamed(config, target);
-}
-
-function typedWord(target: string): string {
-  return shellWord(target.startsWith('-') ? `./${target}` : target);
-}
-
-/** A bare word could be taken for a configured name. */
-function folderWord(memory: string): string {
-  const path = shortPath(memory);
-  if (path.startsWith('~/')) return `~/${shellWord(path.slice(2))}`;
-  return typedWord(isFitName(path) ? `./${path}` : path);
 }

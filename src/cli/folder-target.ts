@@ -1,0 +1,47 @@
+import { isFitName } from '../config/entries.ts';
+import { findNamespace } from '../namespace/find.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
+import { shellWord } from '../text/wording.ts';
+import { inform } from './output.ts';
+
+export interface FleetFlags {
+  config?: string;
+  state?: string;
+}
+
+/** The flags that every command on a namespace takes. */
+export interface TargetFlags extends FleetFlags {
+  json?: boolean;
+  transcripts?: string[];
+}
+
+/** What a target means without a config, whose libraries are slow to load. `memory` is the folder that a name stands for. */
+export function findTarget(
+  target: string | undefined,
+  flags: TargetFlags,
+  memory = target,
+): { found: Namespace; view: View } {
+  const found = findNamespace(memory, { transcripts: flags.transcripts, cwd: process.cwd(), env: process.env });
+  if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
+  return { found, view: viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags) };
+}
+
+/** For output about one namespace. `word` is its name or folder, as it has to be typed. */
+export function viewOf(word: string, flags: FleetFlags): View {
+  const options = (['config', 'state'] as const).flatMap((name) =>
+    flags[name] ? [`--${name}`, shellWord(flags[name])] : [],
+  );
+  return { paint: paintFor(process.stdout, process.env), target: safe([word, ...options].join(' ')) };
+}
+
+function typedWord(target: string): string {
+  return shellWord(target.startsWith('-') ? `./${target}` : target);
+}
+
+/** A bare word could be taken for a configured name. */
+function folderWord(memory: string): string {
+  const path = shortPath(memory);
+  if (path.startsWith('~/')) return `~/${shellWord(path.slice(2))}`;
+  return typedWord(isFitName(path) ? `./${path}` : path);
+}
