@@ -1,0 +1,35 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { count, size } from '../src/text/wording.ts';
+import { atMost, type Benchmark, type Line, type Setting } from './benchmark.ts';
+import { writeLogs } from './inputs/logs.ts';
+import { writeNotes } from './inputs/notes.ts';
+import { Prose } from './inputs/prose.ts';
+import { withModel } from './rig/model.ts';
+import { measured } from './rig/runner.ts';
+
+export const bigDream: Benchmark = {
+  name: 'big-dream',
+
+  async run(setting) {
+    const { scaled } = setting;
+    return [...(await dreamOver(scaled(500), scaled(1e9), setting)), ...(await dreamOver(1, scaled(600e6), setting))];
+  },
+};
+
+async function dreamOver(files: number, bytes: number, { dir, seed, runner }: Setting): Promise<Line[]> {
+  const [memory, logs, state] = [join(dir, 'memory'), join(dir, 'logs'), join(dir, 'state')];
+  const prose = new Prose(seed);
+  writeNotes(memory, prose, 100);
+  writeLogs(logs, prose, files, bytes);
+  const args = ['run', memory, '--transcripts', logs, '--state', state, '--max-cost', '1000'];
+  const lines = await withModel(0, async ({ env, arrivals }) => {
+    const measure = await runner.memdream(args, { env });
+    return [
+      measured(`${size(bytes)} in ${count(files, 'file')}`, measure, count(arrivals.length, 'request')),
+      atMost('Peak memory', measure.megabytes, 400, ' MB'),
+    ];
+  });
+  for (const folder of [memory, logs, state]) rmSync(folder, { recursive: true });
+  return lines;
+}

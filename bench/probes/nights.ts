@@ -1,0 +1,47 @@
+import { appendFileSync, readdirSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { mock } from 'node:test';
+import { loadConfig } from '../../src/config/config.ts';
+import { namespaceNamed } from '../../src/config/namespaces.ts';
+import { supplyFor } from '../../src/dream/access.ts';
+import { attend } from '../../src/fleet/attend.ts';
+import { Fleet } from '../../src/fleet/fleet.ts';
+import { writeLog } from '../inputs/logs.ts';
+import { notePath } from '../inputs/notes.ts';
+import { Prose } from '../inputs/prose.ts';
+import { timed } from './timed.ts';
+
+const DAY_MS = 86_400_000;
+const LOG_BYTES = 2e6;
+
+// Dreams the nights from `first` to `last`, counted from today, and times the last.
+const [config, seed, first, last] = process.argv.slice(2);
+const fleet = new Fleet(loadConfig(config));
+const namespace = namespaceNamed(fleet.config, 'tenant-1');
+const supply = await supplyFor(namespace.settings, { env: process.env });
+const prose = new Prose(Number(seed));
+const today = Date.now();
+mock.timers.enable({ apis: ['Date'] });
+
+for (let night = Number(first); night <= Number(last); night++) {
+  mock.timers.setTime(today + night * DAY_MS);
+  const now = new Date();
+  const session = { id: `day${night}`, start: now.getTime() - DAY_MS / 2, bytes: LOG_BYTES, objects: true };
+  utimesSync(writeLog(namespace.transcripts[0] ?? '', prose, session), now, now);
+  // A link with a slip gives each run a change, and so an undo copy.
+  const line = `\nDay ${night}: see [[${notePath(0).replace('.md', 'n')}]].\n`;
+  appendFileSync(join(namespace.memory, notePath(1 + (Math.abs(night) % 50))), line);
+
+  const dream = async (): Promise<number> => {
+    const { run } = await attend(fleet, namespace, { supply });
+    if (!run?.complete || run.changes.length === 0) throw new Error(`A night went wrong: ${JSON.stringify(run)}`);
+    return run.spend.requests;
+  };
+  await (night === Number(last) ? timed(dream) : dream());
+
+  // The file system does not follow the mocked clock.
+  const replies = join(fleet.store(namespace).dir, 'replies');
+  for (const path of readdirSync(replies).map((name) => join(replies, name))) {
+    if (statSync(path).mtimeMs > now.getTime()) utimesSync(path, now, now);
+  }
+}

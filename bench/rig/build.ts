@@ -1,0 +1,17 @@
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { shippedFile } from '../../src/package.ts';
+
+/** Compiles the product and the probes into `dir`. Under tsx, the loader would be measured too. */
+export function build(dir: string): string {
+  const dist = join(dir, 'dist');
+  mkdirSync(dir);
+  copyFileSync(shippedFile('package.json'), join(dir, 'package.json'));
+  for (const name of ['node_modules', 'prompts', 'assets']) symlinkSync(shippedFile(name), join(dir, name));
+  const options = ['--noEmit', 'false', '--declaration', 'false', '--noCheck', '--outDir', dist];
+  execFileSync(shippedFile('node_modules', '.bin', 'tsc'), ['-p', shippedFile('bench'), ...options], {
+    stdio: 'inherit',
+  });
+  return dist;
+}

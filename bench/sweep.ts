@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { listNamespaces } from '../src/config/namespaces.ts';
+import type { Fleet } from '../src/fleet/fleet.ts';
+import { inputsOf } from '../src/fleet/inputs.ts';
+import { count } from '../src/text/wording.ts';
+import { atMost, type Benchmark } from './benchmark.ts';
+import { Prose } from './inputs/prose.ts';
+import { writeTenants } from './inputs/tenants.ts';
+import { withModel } from './rig/model.ts';
+import { withRedis } from './rig/redis.ts';
+import { inTurns, measured } from './rig/runner.ts';
+
+export const sweep: Benchmark = {
+  name: 'sweep',
+
+  run({ dir, seed, runner, scaled }) {
+    const tenants = scaled(10_000);
+    const fleet = writeTenants(dir, new Prose(seed), { tenants, notes: 10, chats: 5 });
+    markDreamed(fleet);
+    return withRedis(dir, (url) =>
+      withModel(0, async ({ env, arrivals }) => {
+        const { find, own } = await inTurns(5, {
+          find: () => runner.run(['find', join(dir, 'tenants'), '-type', 'f', '-printf', '%s %T@ %C@\n']),
+          own: () =>
+            runner.probe<{ namespaces: number; enqueued: number }>('sweep', [fleet.config.path], {
+              env: { ...env, REDIS_URL: url },
+            }),
+        });
+        const { namespaces, enqueued } = own.result;
+        return [
+          measured('find', find, count(find.stdout.split('\n').length - 1, 'file')),
+          measured(`A sweep of ${count(namespaces, 'namespace')}`, own),
+          {
+            label: 'Work',
+            text: `${count(enqueued, 'dream')} enqueued, ${count(arrivals.length, 'request')}`,
+            met: namespaces === tenants && enqueued + arrivals.length === 0,
+          },
+          atMost('Against find', own.seconds / find.seconds, 2),
+        ];
+      }),
+    );
+  },
+};
+
+/** Stores what a finished dream leaves for the sweep. */
+function markDreamed(fleet: Fleet): void {
+  const [time, day] = [new Date().toISOString(), fleet.day()];
+  for (const namespace of listNamespaces(fleet.config).namespaces) {
+    const store = fleet.store(namespace);
+    const { fingerprint } = inputsOf(namespace);
+    store.create();
+    store.noteAttempt({ time, day, result: 'done', problems: 0, fingerprint, doneAt: time, servedAt: time });
+  }
+}
