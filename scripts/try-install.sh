@@ -68,8 +68,8 @@ for node in "${nodes[@]}"; do
       echo "ok  Node $(node -v)  npm install ${source/$work/…}" >&3
     done
     cd "$(mktemp -d "$work/global.XXXXXX")"
-    npm install --global --install-links --prefix "$PWD/prefix" "$url"
+    npm install --global --prefix "$PWD/prefix" "$tarball"
     try_command prefix/bin/memdream
-    echo "ok  Node $(node -v)  npm install --global --install-links ${url/$work/…}" >&3
+    echo "ok  Node $(node -v)  npm install --global ${tarball/$work/…}" >&3
   )
 done
