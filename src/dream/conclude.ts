@@ -82,7 +82,9 @@ function standing(folder: Folder, state: State, { unread, cursors, finished }: C
     notes: folder.notes.length,
     unchecked: checked ? 0 : folder.notes.length,
     held: state.held.length,
-    queued: new Set(state.suspects.map((suspect) => suspect.subject)).size,
+    queued:
+      new Set(state.suspects.map((suspect) => suspect.subject)).size +
+      state.lessons.filter((lesson) => !lesson.gathered).length,
     findings: Object.fromEntries(Array.from(findings, ([rule, group]) => [rule, group.length])),
     index: folder.index && measure(folder.index.text),
     transcripts,

@@ -4,6 +4,7 @@ import type { Fixable } from '../passes/finding.ts';
 import { type Suspect, subjectPath } from '../passes/suspect.ts';
 import { type Consultation, requeue } from './consultation.ts';
 import { judgeQueued } from './judging.ts';
+import { learn } from './learning.ts';
 import { decideLinks } from './linking.ts';
 import { mergeDuplicates } from './merging.ts';
 import { screenUnread } from './screening.ts';
@@ -35,12 +36,14 @@ export async function consult(consultation: Consultation, full: boolean): Promis
   if (model.deferred) return;
   await judgeQueued(consultation, heard);
   if (model.deferred || !finished.has('screening')) return;
+  await learn(consultation);
+  if (model.deferred) return;
 
   const inQuestion = new Set([
     ...state.suspects.map(({ subject }) => subjectPath(subject)),
     ...Array.from(plan.held.values(), ({ finding }) => finding.note),
   ]);
-  const candidates = plan.folder.notes.filter((note) => !inQuestion.has(note.path));
+  const candidates = plan.folder.notes.filter((note) => !inQuestion.has(note.path) && plan.original.get(note.path));
   const isNew = (note: Note): boolean => !state.ledger[note.path]?.compared;
   await mergeDuplicates(consultation, candidates, isNew);
   if (model.deferred) return;

@@ -1,13 +1,14 @@
 import type { Folder } from '../memory/folder.ts';
 import type { Model } from '../model/model.ts';
 import type { Fixable } from '../passes/finding.ts';
-import type { Suspect } from '../passes/suspect.ts';
+import type { Citing, Suspect } from '../passes/suspect.ts';
 import type { Problem } from '../problem.ts';
 import type { Remark } from '../store/runs.ts';
 import type { Proposal, State } from '../store/state.ts';
 import type { Cursors } from '../transcripts/cursor.ts';
 import type { Unread } from '../transcripts/windows.ts';
 import { dateOwnLines } from './claim-dates.ts';
+import type { Pin } from './pin.ts';
 import { type Fate, Plan, type Policy } from './plan.ts';
 import type { Survey } from './survey.ts';
 
@@ -24,6 +25,7 @@ export type Progress = (doing: string) => void;
 export class Consultation {
   readonly model: Model;
   readonly progress: Progress;
+  readonly pin: Pin;
   readonly unread: Unread;
   readonly edited: Survey['edited'];
   /** How far the transcripts are screened by now. They replace the state's once a window has been read. */
@@ -35,8 +37,8 @@ export class Consultation {
   /** The claims' dates as they are in `plan`. */
   readonly claims: State['claims'];
   readonly proposals: OpenProposal[] = [];
-  /** Suspects that the judge gave no usable reply about. */
-  readonly unjudged: Suspect[] = [];
+  /** Suspects and lessons that the model gave no usable reply about. */
+  readonly unjudged: Citing[] = [];
   readonly doubts: Remark[] = [];
   readonly rejected: Remark[] = [];
   readonly problems: Problem[] = [];
@@ -46,6 +48,7 @@ export class Consultation {
   constructor(survey: Survey, policy: Policy, model: Model, progress: Progress = () => {}) {
     this.model = model;
     this.progress = progress;
+    this.pin = survey.pin;
     this.unread = survey.unread;
     this.edited = survey.edited;
     this.cursors = { ...survey.unread.cursors };
@@ -64,10 +67,12 @@ export class Consultation {
 }
 
 /** A change whose text has moved on goes back to the stage that made it. */
-export function requeue(state: State, { suspects, notes }: Proposal): void {
+export function requeue(state: State, { suspects, lessons = [], notes }: Proposal): void {
   const keyOf = ({ subject, cited }: Suspect): string => [subject, ...cited].join('\n');
   const queued = new Set(state.suspects.map(keyOf));
   state.suspects.push(...suspects.filter((suspect) => !queued.has(keyOf(suspect))));
+  const waiting = new Set(state.lessons.map(({ why }) => why));
+  state.lessons.push(...lessons.filter(({ why }) => !waiting.has(why)));
   for (const record of suspects.length === 0 ? notes.flatMap((path) => state.ledger[path] ?? []) : [])
     record.compared = false;
 }

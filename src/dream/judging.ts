@@ -2,7 +2,7 @@ import { claimKeys } from '../memory/claims.ts';
 import { type Subject, subjectsOf } from '../memory/subjects.ts';
 import { type Judgement, judge } from '../passes/judge.ts';
 import { laterPassages } from '../passes/passages.ts';
-import { type Suspect, subjectPath } from '../passes/suspect.ts';
+import { citedTurns, type Suspect, sizeOf, subjectPath } from '../passes/suspect.ts';
 import { compareText, fitting, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { datesOf } from './claim-dates.ts';
@@ -80,16 +80,18 @@ function nextCases(consultation: Consultation, heard: Set<Suspect>): Case[] {
   const due = state.suspects
     .filter((suspect) => !heard.has(suspect))
     .sort((a, b) => compareText(timeOf([a]) ?? '', timeOf([b]) ?? ''));
-  const sizeOf = ({ turns }: Suspect): number =>
-    Math.min(
-      HEARING_CHARS,
-      turns.reduce((sum, turn) => sum + turn.text.length, 0),
-    );
   const risk = ({ subject }: Case): number => exposure(state.ledger[subject.file.path]);
   return [...groupBy(due, (suspect) => suspect.subject)]
     .flatMap(([id, suspects]) => {
       const subject = subjects.get(id);
-      return subject ? [{ subject, suspects: fitting(suspects, HEARING_CHARS, sizeOf) }] : [];
+      return subject
+        ? [
+            {
+              subject,
+              suspects: fitting(suspects, HEARING_CHARS, (suspect) => Math.min(HEARING_CHARS, sizeOf(suspect))),
+            },
+          ]
+        : [];
     })
     .sort((a, b) => risk(b) - risk(a) || compareText(a.subject.id, b.subject.id));
 }
@@ -142,7 +144,5 @@ function doubt({ state, doubts, plan }: Consultation, { subject, suspects }: Cas
 }
 
 function timeOf(suspects: Suspect[]): string | undefined {
-  return latest(
-    suspects.flatMap(({ turns, cited }) => turns.filter((turn) => cited.includes(turn.id)).map((turn) => turn.time)),
-  );
+  return latest(citedTurns(suspects).map((turn) => turn.time));
 }

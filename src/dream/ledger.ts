@@ -76,6 +76,11 @@ export function verify(record: NoteRecord, quote: Quote): void {
   if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
 }
 
+/** The agent's own word verifies nothing. */
+export function verifyBy(record: NoteRecord, evidence: Quote[]): void {
+  for (const quote of evidence.filter(({ speaker }) => speaker !== 'agent')) verify(record, quote);
+}
+
 /** The first read by each session that read the note while it was wrong. Undefined for any other kind of finding. */
 export function misledBy(
   ledger: Ledger,

@@ -10,7 +10,7 @@ import type { State } from '../store/state.ts';
 import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
 import { dateOwnLines } from './claim-dates.ts';
 import { type Excerpt, redactedExcerpts, toDiff } from './diffs.ts';
-import { addMoves, misledBy, recordOwnEdits } from './ledger.ts';
+import { addMoves, misledBy, recordOwnEdits, verifyBy } from './ledger.ts';
 import type { Plan, Step } from './plan.ts';
 
 /** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
@@ -57,6 +57,9 @@ export async function enterChanges(state: State, { applied }: Plan): Promise<Cha
     const { files, finding } = applied[i] as Step;
     dateOwnLines(state.claims, excerpts, finding.evidence);
     recordOwnEdits(state.ledger, files, finding.fix.moves);
+    const created =
+      finding.rule === 'lesson' && files[0]?.before === undefined ? state.ledger[finding.note] : undefined;
+    if (created) verifyBy(created, finding.evidence);
     if (finding.fix.moves) addMoves(state, finding.fix.moves);
     return { id: `${state.lastRun + 1}.${i + 1}`, ...change, misled: misledBy(state.ledger, finding) };
   });

@@ -35,9 +35,12 @@ export function review(store: Store, { accept = [], reject = [] }: Decisions): P
       if (both) throw new MemdreamError(`${both.change.id} cannot be both accepted and rejected. Choose one.`);
 
       const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
+      // A note that an accepted change creates needs its index entry, and one that it removes its links.
+      const followsFromOne = (finding: Fixable): boolean =>
+        finding.fix.level === 'structure' && !state.held.some((held) => isSame(held, finding));
       const plan = new Plan(folder, {
-        refuses: () => false,
-        hold: (finding) => (isAccepted(finding) ? undefined : 'nobody accepted it'),
+        refuses: (key) => state.refused.includes(key),
+        hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
       });
       for (const proposal of accepted.flatMap((held) => held.proposal ?? [])) {
         const applies =
@@ -45,7 +48,9 @@ export function review(store: Store, { accept = [], reject = [] }: Decisions): P
         if (applies) enterCorrection(state, proposal, true);
         else requeue(state, proposal);
       }
-      if (accepted.some((held) => !held.proposal)) repairStructure(plan, folder, state, false);
+      const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
+      if (addsOrRemoves || accepted.some((held) => !held.proposal))
+        repairStructure(plan, folder, state, !accepted.some(({ change }) => change.rule === 'dead-entry'));
       for (const held of rejected) dismiss(state, held);
       state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
 

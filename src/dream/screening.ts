@@ -1,3 +1,4 @@
+import { missingPages } from '../memory/link-graph.ts';
 import { subjectsOf } from '../memory/subjects.ts';
 import { CONCURRENCY } from '../model/sender.ts';
 import { Screen, type Screening } from '../passes/screen.ts';
@@ -6,6 +7,7 @@ import { size } from '../text/wording.ts';
 import { type Cursors, coverageOf } from '../transcripts/cursor.ts';
 import { windowsOf } from '../transcripts/windows.ts';
 import type { Consultation } from './consultation.ts';
+import { queueLessons } from './learning.ts';
 import { verify } from './ledger.ts';
 
 /** Windows read ahead of their replies. More would only hold memory. */
@@ -14,13 +16,9 @@ const LOOKAHEAD = 2 * CONCURRENCY;
 /** Screens the unread windows. The cursors move only over an unbroken run of answered ones, so none is ever skipped. */
 export async function screenUnread(consultation: Consultation, full: boolean): Promise<void> {
   const { model, unread, state, plan } = consultation;
-  const subjects = subjectsOf(plan.folder);
-  // With nothing to check them against, the transcripts stay unread.
-  if (subjects.length === 0) return void consultation.finished.add('screening');
-
   let screen: Screen | undefined;
   const getScreen = (): Screen => {
-    screen ??= new Screen(subjects, model);
+    screen ??= new Screen(subjectsOf(plan.folder), model, missingPages(plan.folder));
     return screen;
   };
   const pending: { cursors: Cursors; screening: Promise<Screening | undefined> }[] = [];
@@ -34,6 +32,7 @@ export async function screenUnread(consultation: Consultation, full: boolean): P
     if (full && state.cursors !== consultation.cursors) state.gaps = [];
     state.cursors = Object.assign(consultation.cursors, cursors);
     record(consultation, result);
+    queueLessons(state, result.lessons, full);
     consultation.progress(`Reading transcripts: ${size(coverageOf(unread.transcripts, state.cursors).waiting)} to go`);
   };
 

@@ -2,7 +2,7 @@ import type { Folder } from '../memory/folder.ts';
 import type { Held, State } from '../store/state.ts';
 import { digest, shortDigest } from '../text/digest.ts';
 import { type Consultation, type OpenProposal, requeue } from './consultation.ts';
-import { verify } from './ledger.ts';
+import { verifyBy } from './ledger.ts';
 import type { Pin } from './pin.ts';
 import { identity, type Plan } from './plan.ts';
 import { describe } from './record.ts';
@@ -51,8 +51,7 @@ export function enterCorrection({ ledger, held }: State, { finding }: OpenPropos
   const record = finding.rule === 'contradiction' ? ledger[finding.note] : undefined;
   if (!record) return;
   if (!held.some(({ keys }) => keys.some((key) => finding.fix.keys.includes(key)))) record.contradictions++;
-  for (const quote of applied ? finding.evidence.filter(({ speaker }) => speaker !== 'agent') : [])
-    verify(record, quote);
+  if (applied) verifyBy(record, finding.evidence);
 }
 
 /** A carried change keeps its stored form, so that a run with nothing new writes nothing. */
@@ -64,7 +63,12 @@ async function heldIn(plan: Plan, proposals: Map<string, OpenProposal>, earlier:
     const change = described[i]?.change;
     const open = proposals.get(key);
     const known = open?.carried && earlier.find((held) => held.change.id === id && held.change.reason === reason);
-    const proposal = open && { finding: open.finding, notes: open.notes, suspects: open.suspects };
+    const proposal = open && {
+      finding: open.finding,
+      notes: open.notes,
+      suspects: open.suspects,
+      lessons: open.lessons,
+    };
     return known || (change ? { change: { id, ...change, reason }, keys: finding.fix.keys, proposal } : []);
   });
 }

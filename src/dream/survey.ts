@@ -8,6 +8,7 @@ import { count } from '../text/wording.ts';
 import { openUnread } from '../transcripts/pin.ts';
 import { type Unread, type Window, windowsOf } from '../transcripts/windows.ts';
 import { LoggedWrites } from './claim-dates.ts';
+import { noteDeletions } from './deletions.ts';
 import { addMoves, addReads, follow, updateLedger } from './ledger.ts';
 import { type Pin, pinnedFolder } from './pin.ts';
 
@@ -34,10 +35,12 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
   const writes = new LoggedWrites(folder);
   const reads: (Read & { note: string })[] = [];
   const renames: Move[] = [];
+  const written = new Set<string>();
   const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
 
   for await (const window of windowsOf(unread, () => 0)) {
     for (const access of window.accesses) {
+      if (access.kind === 'write' && access.replaced === undefined) written.add(access.note);
       if (access.kind === 'write') writes.add(access, folder.get(access.note));
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
       else reads.push({ note: access.note, id: access.id, session: access.session, time: access.time });
@@ -56,6 +59,7 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
   state.claims = writes.claims(stored);
   state.pinnedAt = pin.time;
   updateLedger(state, pin);
+  noteDeletions(state, stored, written, pin);
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
     const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
     if (record)

@@ -1,8 +1,9 @@
+import { posix } from 'node:path';
 import type { Resolution } from './catalog.ts';
 import type { Folder } from './folder.ts';
 import { hasFragment } from './headings.ts';
 import type { Link } from './links.ts';
-import type { Note } from './note.ts';
+import { Note, withoutExtension } from './note.ts';
 
 export interface PlacedLink {
   from: Note;
@@ -56,4 +57,26 @@ export function unreachable(folder: Folder): Note[] {
     }
   }
   return folder.files.filter((file) => !reached.has(file) && (file.role === 'note' || file.role === 'page'));
+}
+
+const MOST_MISSING = 100;
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M} _.-]{0,80}$/u;
+
+/** The notes that are linked to and were never written, where one could be written under that very name. */
+export function missingPages(folder: Folder): string[] {
+  const paths = brokenLinks(folder)
+    .filter(({ resolution }) => resolution.kind === 'missing')
+    .map(({ from, link }) =>
+      posix.join(
+        link.form === 'wiki' && link.target.includes('/') ? '.' : posix.dirname(from.path),
+        `${withoutExtension(link.target)}.md`,
+      ),
+    )
+    .filter(
+      (path) =>
+        folder.catalog.hasDirectory(posix.dirname(path)) &&
+        PLAIN_NAME.test(posix.basename(path)) &&
+        new Note(path, '').role === 'note',
+    );
+  return [...new Set(paths)].slice(0, MOST_MISSING);
 }

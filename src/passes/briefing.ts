@@ -4,7 +4,7 @@ import { Search } from '../text/search.ts';
 import { Vocabulary } from '../text/terms.ts';
 import { clip } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
-import { element, escaped, renderSubject } from './prompt-text.ts';
+import { element, escaped, optional, renderSubject } from './prompt-text.ts';
 
 const WHOLE_CHARS = 100_000;
 const CATALOGUE_CHARS = 80_000;
@@ -20,12 +20,13 @@ export class Briefing {
   readonly #whole: boolean;
   readonly #search: Search<Subject>;
 
-  constructor(subjects: Subject[]) {
+  constructor(subjects: Subject[], missing: string[]) {
     const notes = subjects.map((subject) => renderSubject(subject, subject.text));
     this.#subjects = subjects;
     this.#search = new Search(subjects, wholeText);
     this.#whole = notes.reduce((sum, note) => sum + note.length, 0) <= WHOLE_CHARS;
-    this.shared = element('notes', this.#whole ? notes : catalogue(subjects));
+    this.shared =
+      `${element('notes', this.#whole ? notes : catalogue(subjects))}\n${optional('missing', missing.join('\n'))}`.trim();
   }
 
   get vocabulary(): Vocabulary {

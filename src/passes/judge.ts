@@ -4,7 +4,7 @@ import type { Replacement } from '../memory/edits.ts';
 import { field } from '../memory/header.ts';
 import type { Subject } from '../memory/subjects.ts';
 import type { Answer, Model } from '../model/model.ts';
-import { compareText, earliest, groupBy, latest } from '../text/lists.ts';
+import { earliest, latest } from '../text/lists.ts';
 import { lineNumber, overlap, type Span } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
@@ -12,8 +12,8 @@ import { type Correction, verifyCorrection } from '../verify/correction.ts';
 import { Rejection } from '../verify/rejection.ts';
 import { PARTS } from '../verify/spans.ts';
 import type { Fixable } from './finding.ts';
-import { copiedText, element, escaped, renderDialogue, renderSubject } from './prompt-text.ts';
-import type { Suspect } from './suspect.ts';
+import { copiedText, element, escaped, renderEvidence, renderSubject } from './prompt-text.ts';
+import { inOrder, numbersOf, type Suspect } from './suspect.ts';
 
 const change = z.object({
   summary: copiedText,
@@ -116,33 +116,18 @@ function withoutClashes(list: Checked[]): Extract<Checked, { correction: Correct
   return kept;
 }
 
-/** Sessions by their start, and each by line: timestamps go backwards within a file. Of two copies, the longer. */
-function inOrder(turns: Turn[]): Turn[] {
-  const unique = Array.from(groupBy(turns, (turn) => turn.id).values(), (copies) =>
-    copies.reduce((a, b) => (b.text.length > a.text.length ? b : a)),
-  );
-  const start = (session: Turn[]): string => earliest(session.map((turn) => turn.time)) ?? '';
-  return [...groupBy(unique, (turn) => turn.file).values()]
-    .sort((a, b) => compareText(start(a), start(b)))
-    .flatMap((session) => session.sort((a, b) => a.line - b.line));
-}
-
 function render({ subject, suspects, datesOf }: Hearing, turns: Turn[]): string {
   const dates = datesOf(subject.text);
   const written = [
     ...new Set([earliest(dates), latest(dates)].map((time) => time?.slice(0, 16).replace('T', ' '))),
   ].join(' to ');
-  const numbers = (suspect: Suspect): string =>
-    suspect.cited.map((id) => turns.findIndex((turn) => turn.id === id) + 1).join(', ');
   return [
     renderSubject(subject, subject.text, {
       written: written || 'unknown',
       modified: field(subject.file.header, 'modified'),
     }),
-    ...suspects.map((suspect) => element('suspicion', escaped(suspect.why), { turns: numbers(suspect) })),
-    renderDialogue(turns, (turn) =>
-      turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text,
-    ),
+    ...suspects.map((suspect) => element('suspicion', escaped(suspect.why), { turns: numbersOf(suspect, turns) })),
+    renderEvidence(turns),
   ].join('\n');
 }
 

@@ -6,17 +6,17 @@ import { resume } from '../transcripts/cursor.ts';
 import type { Turn } from '../transcripts/turn.ts';
 import { type Unread, windowsOf } from '../transcripts/windows.ts';
 import { redactTurns } from './screen.ts';
-import type { Suspect } from './suspect.ts';
+import { type Citing, citedTurns } from './suspect.ts';
 
 /** Indexing is a hundred times dearer than scanning, so only this many passages are indexed: the latest. */
 const MOST_PASSAGES = { human: 3000, other: 3000 };
 const PASSAGE_CHARS = 1500;
 const HITS = { human: 6, other: 4 };
 
-export type PassageFinder = (subject: Subject, suspects: Suspect[]) => Turn[];
+export type PassageFinder = (subject: Subject, suspects: Citing[]) => Turn[];
 
 /** A fact can change twice. This finds what was said about each suspect later on, in transcripts read or not. */
-export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Suspect[]): Promise<PassageFinder> {
+export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Citing[]): Promise<PassageFinder> {
   const since = firstCited(suspects);
   const vocabulary = new Vocabulary([...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)]);
   const transcripts = unread.transcripts.filter(({ path, size }) => {
@@ -60,12 +60,6 @@ function poolOf(turn: Turn): keyof typeof HITS {
   return turn.speaker === 'human' ? 'human' : 'other';
 }
 
-function firstCited(suspects: Suspect[]): string {
-  return (
-    earliest(
-      suspects.flatMap(({ turns, cited }) =>
-        turns.filter((turn) => cited.includes(turn.id)).map((turn) => turn.time ?? ''),
-      ),
-    ) ?? ''
-  );
+function firstCited(list: Citing[]): string {
+  return earliest(citedTurns(list).map((turn) => turn.time ?? '')) ?? '';
 }

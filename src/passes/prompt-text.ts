@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { entryLine } from '../memory/index/entries.ts';
 import type { Subject } from '../memory/subjects.ts';
-import { oneLine } from '../text/wording.ts';
+import { clip, oneLine } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
 
-const OUR_TAG = String.raw`(?=/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate)\b)`;
+const OUR_TAG = String.raw`(?=/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate|lessons?|missing|deleted|example|rules?|topics?|hub)\b)`;
 
 /** Users' text, made unable to open or close any element of a prompt. */
 export function escaped(text: string): string {
@@ -58,6 +58,13 @@ export function renderDialogue(turns: Turn[], textOf: (turn: Turn) => string): s
     return line;
   });
   return element('dialogue', lines);
+}
+
+/** Turns whole, each result with the call that it answers. */
+export function renderEvidence(turns: Turn[]): string {
+  return renderDialogue(turns, (turn) =>
+    turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text,
+  );
 }
 
 function label({ kind, speaker, failed, fetched }: Turn): string {

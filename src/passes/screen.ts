@@ -9,12 +9,14 @@ import type { Turn } from '../transcripts/turn.ts';
 import { CALL_CHARS, RESULT_CHARS, type Window } from '../transcripts/windows.ts';
 import { type Quote, quoteFrom } from '../verify/quotes.ts';
 import { Briefing } from './briefing.ts';
+import type { Lesson } from './lesson.ts';
 import { copiedText, renderDialogue } from './prompt-text.ts';
-import type { Suspect } from './suspect.ts';
+import type { Citing, Suspect } from './suspect.ts';
 
 const reply = z.object({
   contradicted: z.array(z.object({ why: z.string(), turns: z.array(z.int()), note: z.string() })),
   confirmed: z.array(z.object({ note: z.string(), quote: copiedText, turn: z.int(), volatile: z.boolean() })),
+  lessons: z.array(z.object({ lesson: z.string(), turns: z.array(z.int()), asked: z.boolean() })),
 });
 
 export interface Confirmation {
@@ -34,6 +36,7 @@ export interface Gap {
 export interface Screening {
   suspects: Suspect[];
   confirmations: Confirmation[];
+  lessons: Lesson[];
   gaps: Gap[];
   /** Suspicions that named no real note or turn. */
   rejected: { note: string; reason: string }[];
@@ -45,25 +48,30 @@ const NEIGHBOUR_CHARS = 3000;
 /** A cited tool result is kept whole up to here. */
 const CITED_CHARS = 100_000;
 const FAILURE_SCORE = 5;
+/** A result about nothing in the notes may still teach something new, so it gets what room is left. */
+const SPARE_ROOM_SCORE = 0.01;
 
-/** Reads windows of dialogue beside the notes, and names the notes that they contradict or confirm. */
+/** Reads windows of dialogue beside the notes, and names the notes that they contradict or confirm, and lessons worth keeping. */
 export class Screen {
   readonly #subjects: Map<string, Subject>;
   readonly #briefing: Briefing;
   readonly #model: Model;
 
-  constructor(subjects: Subject[], model: Model) {
+  /** `missing` are the pages that are linked to and were never written. */
+  constructor(subjects: Subject[], model: Model, missing: string[] = []) {
     this.#subjects = new Map(
       [fold, String].flatMap((key) => subjects.map((subject): [string, Subject] => [key(subject.id), subject])),
     );
-    this.#briefing = new Briefing(subjects);
+    this.#briefing = new Briefing(subjects, missing);
     this.#model = model;
   }
 
   /** Failures count, and so do results that mention what the notes talk about: the more densely, the more. */
   relevance = (result: Turn): number => {
     const mentions = this.#briefing.vocabulary.score(`${result.call ?? ''}\n${result.text}`);
-    return (result.failed ? FAILURE_SCORE : 0) + mentions / Math.sqrt(1 + result.text.length / RESULT_CHARS);
+    return (
+      (result.failed ? FAILURE_SCORE : SPARE_ROOM_SCORE) + mentions / Math.sqrt(1 + result.text.length / RESULT_CHARS)
+    );
   };
 
   /** Undefined: a reply is still missing, so the window is not read yet. */
@@ -72,7 +80,7 @@ export class Screen {
   }
 
   async #screen(turns: Turn[], touched: Set<string>, splits: number): Promise<Screening | undefined> {
-    const nothing: Screening = { suspects: [], confirmations: [], gaps: [], rejected: [] };
+    const nothing: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], rejected: [] };
     if (turns.length === 0) return nothing;
     const dialogue = renderDialogue(turns, (turn) =>
       this.#shortened(turn, turn.kind === 'result' ? RESULT_CHARS : Infinity),
@@ -97,24 +105,19 @@ export class Screen {
     return {
       suspects: [...a.suspects, ...b.suspects],
       confirmations: [...a.confirmations, ...b.confirmations],
+      lessons: [...a.lessons, ...b.lessons],
       gaps: [...a.gaps, ...b.gaps],
       rejected: [...a.rejected, ...b.rejected],
     };
   }
 
-  #read({ contradicted, confirmed }: z.infer<typeof reply>, turns: Turn[]): Screening {
-    const screening: Screening = { suspects: [], confirmations: [], gaps: [], rejected: [] };
+  #read({ contradicted, confirmed, lessons }: z.infer<typeof reply>, turns: Turn[]): Screening {
+    const screening: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], rejected: [] };
     for (const { note, why, turns: numbers } of contradicted) {
       const subject = this.#named(note);
       const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
       if (subject && cited.length > 0) {
-        screening.suspects.push({
-          subject: subject.id,
-          why: clip(oneLine(why), 400),
-          turns: this.#inContext(cited, turns),
-          cited: cited.map((turn) => turn.id),
-          failures: 0,
-        });
+        screening.suspects.push({ subject: subject.id, ...this.#citing(why, cited, turns) });
       } else {
         screening.rejected.push({
           note: clip(oneLine(note), 100),
@@ -128,7 +131,22 @@ export class Screen {
       const quote = turn && turn.speaker !== 'agent' ? quoteFrom(turn, words) : undefined;
       if (subject && quote) screening.confirmations.push({ note: subject.file.path, quote, volatile });
     }
+    for (const { lesson, turns: numbers, asked } of lessons) {
+      const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
+      const byHuman = cited.some((turn) => turn.speaker === 'human');
+      if (cited.some((turn) => !turn.fetched))
+        screening.lessons.push({ ...this.#citing(lesson, cited, turns), asked: asked && byHuman, gathered: false });
+    }
     return screening;
+  }
+
+  #citing(why: string, cited: Turn[], turns: Turn[]): Citing {
+    return {
+      why: clip(oneLine(why), 400),
+      turns: this.#inContext(cited, turns),
+      cited: cited.map((turn) => turn.id),
+      failures: 0,
+    };
   }
 
   #named(id: string): Subject | undefined {

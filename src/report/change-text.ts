@@ -7,6 +7,7 @@ import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
 
 const TITLES: Record<string, string> = {
   contradiction: 'Correction',
+  lesson: 'Lesson',
   duplicate: 'Merge',
   'broken-link': 'Link repair',
   'dead-entry': 'Dead index entry',

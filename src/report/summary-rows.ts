@@ -26,7 +26,11 @@ function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
     ['Transcripts', after.transcripts.files > 0 ? transcriptsRow(after) : 'none found'],
     ['Model', spend.requests + spend.replayed > 0 && spendRow(spend)],
     ['Held', after.held > 0 && `${count(after.held, 'change')}; to allow a higher level, add --apply LEVEL`],
-    ['Queued', after.queued > 0 && `${count(after.queued, 'suspect note')}, to be judged first next time`],
+    [
+      'Queued',
+      after.queued > 0 &&
+        `${count(after.queued, 'suspect note or lesson', 'suspect notes or lessons')}, first in line next time`,
+    ],
     ['Not repeated', run.declined > 0 && `${count(run.declined, 'change')} that you undid or rejected`],
     ['Still there', findings > 0 && count(findings, 'finding') + (run.dryRun ? '' : `: memdream check ${target}`)],
     ['Stopped', halt && halt.kind !== 'no-model' && paint.yellow(safe(halt.message))],

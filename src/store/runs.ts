@@ -63,7 +63,7 @@ export interface Standing {
   /** Notes that have not been read beside all of the transcripts. */
   unchecked: number;
   held: number;
-  /** Subjects that wait for the judge. */
+  /** Subjects that wait for the judge, and lessons that wait for their writer. */
   queued: number;
   /** What `check` still reports, by rule. */
   findings: Record<string, number>;

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import type { Fixable, Move } from '../passes/finding.ts';
+import type { Deletion } from '../passes/gather.ts';
+import type { Lesson } from '../passes/lesson.ts';
 import type { LinkVerdict } from '../passes/link-repair.ts';
 import type { Gap } from '../passes/screen.ts';
 import type { Suspect } from '../passes/suspect.ts';
@@ -17,6 +19,10 @@ export interface State {
   cursors: Cursors;
   gaps: Gap[];
   suspects: Suspect[];
+  lessons: Lesson[];
+  deleted: Deletion[];
+  /** No lesson is taken from turns up to here: they had been read when a note was deleted by hand. */
+  minedUntil?: string | undefined;
   held: Held[];
   /** The keys of fixes that a person undid or rejected. */
   refused: string[];
@@ -67,6 +73,7 @@ export interface Proposal {
   notes: string[];
   /** What goes back in the queue if the change can no longer be applied. */
   suspects: Suspect[];
+  lessons?: Lesson[] | undefined;
 }
 
 export function emptyState(): State {
@@ -75,6 +82,8 @@ export function emptyState(): State {
     cursors: {},
     gaps: [],
     suspects: [],
+    lessons: [],
+    deleted: [],
     held: [],
     refused: [],
     moves: [],
@@ -90,6 +99,8 @@ export const stateOutline = z.object({
   gaps: z.array(z.object({ file: z.string() })),
   suspects: z.array(z.object({ subject: z.string(), turns: z.array(z.object({})) })),
   held: z.array(z.object({ change: z.object({ id: z.string() }), keys: z.array(z.string()) })),
+  lessons: z.array(z.object({ turns: z.array(z.object({})) })),
+  deleted: z.array(z.object({ path: z.string() })),
   refused: z.array(z.string()),
   moves: z.array(z.object({ from: z.string(), to: z.string() })),
   linkVerdicts: z.array(z.object({ key: z.string() })),

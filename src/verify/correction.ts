@@ -3,19 +3,17 @@ import { entryLine } from '../memory/index/entries.ts';
 import type { Note } from '../memory/note.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { linesAround, type Splice, splice, textOf } from '../text/spans.ts';
-import { clip, oneLine } from '../text/wording.ts';
 import type { Turn } from '../transcripts/turn.ts';
+import { citations, type ProposedEvidence } from './citations.ts';
 import { leftover } from './leftover.ts';
-import { type Quote, quoteFrom } from './quotes.ts';
-import { Rejection } from './rejection.ts';
+import type { Quote } from './quotes.ts';
 import { type ProposedEdit, placeEdits } from './spans.ts';
 import { supportedFacts } from './support.ts';
 import { type Case, holdReason, type Level, levelOf } from './trust.ts';
 
 export interface ProposedCorrection extends Readonly<Case['claimed']> {
   edits: ProposedEdit[];
-  /** `turn` counts from 1 in the turns shown. */
-  evidence: { quote: string; turn: number }[];
+  evidence: ProposedEvidence;
 }
 
 export interface Correction {
@@ -37,13 +35,7 @@ export function verifyCorrection(
   dateOf: (lines: string) => string | undefined,
 ): Correction {
   const edits = placeEdits(subject, proposal.edits);
-  const cited = proposal.evidence.map(({ quote, turn: number }) => {
-    const turn = shown[number - 1];
-    const found = turn && quoteFrom(turn, quote);
-    if (!turn || !found) throw new Rejection(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
-    return { turn, quote, found };
-  });
-  if (cited.length === 0) throw new Rejection('it quotes no turn');
+  const cited = citations(shown, proposal.evidence);
 
   const { before, after } = changedLines(subject, edits);
   const newFacts = supportedFacts(subject, cited, before, after);

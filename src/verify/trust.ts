@@ -73,7 +73,7 @@ function concernsAPerson({ note, cited, claimed, oldLines, newText }: Case): boo
   return note.personal && !isOwnLesson;
 }
 
-function givesOrders({ turn, quote }: Citation): boolean {
+export function givesOrders({ turn, quote }: Citation): boolean {
   const [span] = findAll(turn.text, quote);
   return (
     turn.speaker === 'tool' &&

@@ -13,14 +13,31 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `duplicates`: `{ notes: [a, b], repeats: [[words of one, words of the other that say the same]] }`.
  *   With no `repeats`, every statement is claimed as a repeat, and the verifier decides.
  * - `retargets`: `{ link, to, quote }`: the address as written, the note or heading meant, and words from it.
+ * - `lessons`: `{ note, quote, text, asked = false, about = 'world', basis = 'stated' }`. `quote` may be a list: each
+ *   turn that has one gives a lesson of its own. `cites` is what the writer quotes in its place.
+ * - `also`: answer functions by prompt, `(text) => fields`, whose fields replace the scripted ones.
+ *
+ * Any other field or prompt gets the emptiest reply that its schema allows.
  */
-export function scripted({ corrections = [], confirmations = [], duplicates = [], retargets = [] } = {}) {
+export function scripted({
+  corrections = [],
+  confirmations = [],
+  duplicates = [],
+  retargets = [],
+  lessons = [],
+  also = {},
+} = {}) {
   const answers = {
     screen: (text) => ({
       contradicted: corrections.flatMap(({ note, quote, summary }) => {
         const turns = [quote].flat().flatMap((words) => turnWith(text, words) ?? []);
         return turns.length > 0 && text.includes(note) ? { note, turns, why: summary ?? [quote].flat()[0] } : [];
       }),
+      lessons: lessons.flatMap(({ quote, text: lesson, asked = false }) =>
+        [quote]
+          .flat()
+          .flatMap((words) => (turnWith(text, words) ? { lesson, turns: [turnWith(text, words)], asked } : [])),
+      ),
       confirmed: confirmations.flatMap(({ note, quote, volatile = false }) => {
         const turn = turnWith(text, quote);
         return turn && text.includes(note) ? { note, quote, turn, volatile } : [];
@@ -36,6 +53,24 @@ export function scripted({ corrections = [], confirmations = [], duplicates = []
         doubt: own.find(({ doubt }) => doubt)?.doubt ?? null,
         volatile: own.some(({ volatile }) => volatile),
       };
+    },
+    gather: (text) => ({
+      groups: lessons.map(({ note, text: lesson }) => ({
+        note,
+        lessons: [...text.matchAll(/\[(\d+)\] \(.*?\) (.*)/gm)]
+          .filter((line) => squeezed(lesson).startsWith(line[2].replace(/…$|<\/lessons>$/, '')))
+          .map((line) => Number(line[1])),
+      })),
+    }),
+    write: (text) => {
+      const own = lessons.filter((lesson) => text.includes(`">${squeezed(lesson.text).slice(0, 200)}`));
+      const statements = own.map(({ quote, cites, text: statement, about = 'world', basis = 'stated' }) => {
+        const evidence = [quote]
+          .flat()
+          .flatMap((words) => (turnWith(text, words) ? { quote: cites ?? words, turn: turnWith(text, words) } : []));
+        return { text: statement, evidence, about, basis };
+      });
+      return { statements, title: 'Lessons', description: 'What was learned', type: 'project' };
     },
     nominate: (text) => ({
       pairs: duplicates
@@ -59,7 +94,20 @@ export function scripted({ corrections = [], confirmations = [], duplicates = []
       ),
     }),
   };
-  return ({ prompt, text }) => answers[prompt](text);
+  return ({ prompt, text, params }) => ({
+    ...emptiest(params.output_config.format.schema),
+    ...answers[prompt]?.(text),
+    ...also[prompt]?.(text),
+  });
+}
+
+function emptiest(schema) {
+  const types = (schema.anyOf ?? [schema]).flatMap(({ type }) => type);
+  if (types.includes('null')) return null;
+  if (schema.enum) return schema.enum[0];
+  if (schema.properties)
+    return Object.fromEntries(Object.entries(schema.properties).map(([key, inner]) => [key, emptiest(inner)]));
+  return { array: [], string: '', boolean: false }[types[0]] ?? 0;
 }
 
 /** Fills every field of any schema. Its notes, turns and spans are real; its quotes and facts are not. */

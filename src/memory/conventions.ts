@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import { groupBy } from '../text/lists.ts';
+import { lineEnd, withLineEnds } from '../text/spans.ts';
+import { oneLine } from '../text/wording.ts';
+import { fold } from './catalog.ts';
+import type { Folder } from './folder.ts';
+import { encodeLike, field } from './header.ts';
+import { type Note, stem } from './note.ts';
+
+export interface NoteContent {
+  title: string;
+  description: string;
+  type: string;
+  body: string;
+  /** The transcript that it came from. */
+  session?: string | undefined;
+}
+
+const RESERVED = /^(?:memory(?:$|[-_](?:more|details))|claude$|agents$)/;
+
+/** A path for a new note, as near to `wanted` as is safe: in a directory that exists, named as the others are, and not taken. */
+export function freePath(folder: Folder, wanted: string): string {
+  const directory = posix.dirname(posix.normalize(wanted));
+  const joint = usual(folder.notes.flatMap((note) => /[-_]/.exec(stem(note.path))?.[0] ?? [])) ?? '-';
+  const words = stem(wanted)
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}\p{M}]+/gu) ?? ['note'];
+  const name = words.join(joint).slice(0, 60).toWellFormed();
+  const base = posix.join(
+    folder.catalog.hasDirectory(directory) ? directory : '.',
+    RESERVED.test(name) ? `about${joint}${name}` : name,
+  );
+  const taken = new Set([...folder.files.map((file) => file.path), ...folder.unread].map(fold));
+  let path = `${base}.md`;
+  for (let n = 2; taken.has(fold(path)); n++) path = `${base}${joint}${n}.md`;
+  return path;
+}
+
+/** A note's text, with the header, title and line ends that most of the folder has. An empty folder gets Claude Code's. */
+export function composeNote(
+  folder: Folder,
+  path: string,
+  { title, description, type, body, session }: NoteContent,
+): string {
+  const most = (test: (note: Note) => unknown, otherwise: boolean): boolean =>
+    usual(folder.notes.map((note) => Boolean(test(note)))) ?? otherwise;
+  const line = (key: string, value: string): string => `${key}: ${encodeLike('', oneLine(value))}`;
+  const hasHeader = most((note) => note.header.fields.size > 0, true);
+  const kind = [
+    line('type', type),
+    ...(session && most((note) => field(note.header, 'originsessionid'), false)
+      ? [line('originSessionId', session)]
+      : []),
+  ];
+  const header = [
+    '---',
+    line('name', most((note) => /\s/.test(field(note.header, 'name') ?? ''), false) ? title : stem(path)),
+    line('description', description),
+    ...(most((note) => /^metadata:/m.test(note.text.slice(0, note.header.end)), false)
+      ? ['metadata:', ...kind.map((each) => `  ${each}`)]
+      : kind),
+    '---',
+  ];
+  const parts = [
+    hasHeader && header.join('\n'),
+    (!hasHeader || most((note) => /^\s*# /.test(note.body), false)) && `# ${oneLine(title)}`,
+    body.trim(),
+  ];
+  return withLineEnds(
+    `${parts.filter(Boolean).join('\n\n')}\n`,
+    usual(folder.files.map((file) => lineEnd(file.text))) ?? '\n',
+  );
+}
+
+function usual<T>(values: T[]): T | undefined {
+  return [...groupBy(values, String).values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}

@@ -1,0 +1,19 @@
+import { clip, oneLine } from '../text/wording.ts';
+import type { Turn } from '../transcripts/turn.ts';
+import { type Quote, quoteFrom } from './quotes.ts';
+import { Rejection } from './rejection.ts';
+import type { Citation } from './trust.ts';
+
+/** `turn` counts from 1 in the turns shown. */
+export type ProposedEvidence = { quote: string; turn: number }[];
+
+/** Throws a `Rejection` unless there is a quote, and each is in the turn that it cites. */
+export function citations(shown: Turn[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
+  if (evidence.length === 0) throw new Rejection('it quotes no turn');
+  return evidence.map(({ quote, turn: number }) => {
+    const turn = shown[number - 1];
+    const found = turn && quoteFrom(turn, quote);
+    if (!turn || !found) throw new Rejection(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
+    return { turn, quote, found };
+  });
+}

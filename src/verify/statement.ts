@@ -1,0 +1,78 @@
+import type { Subject } from '../memory/subjects.ts';
+import { REDACTED } from '../text/redaction-mark.ts';
+import { coverage } from '../text/terms.ts';
+import { clip, oneLine } from '../text/wording.ts';
+import type { Turn } from '../transcripts/turn.ts';
+import { citations, type ProposedEvidence } from './citations.ts';
+import { findAll, type Quote } from './quotes.ts';
+import { Rejection } from './rejection.ts';
+import { supportedFacts } from './support.ts';
+import { type Case, givesOrders, holdReason, type Level, levelOf } from './trust.ts';
+
+export interface ProposedStatement extends Readonly<Case['claimed']> {
+  text: string;
+  evidence: ProposedEvidence;
+}
+
+/** New text for a note, which has passed the checks. */
+export interface Statement {
+  text: string;
+  evidence: Quote[];
+  level: Level;
+  hold: string | undefined;
+}
+
+const QUOTED = /“([^“”]{12,})”|«\s*([^«»]{12,}?)\s*»/g;
+const BREAKS_A_NOTE = /<!--|^\s*(?:---|\.\.\.)\s*$/m;
+const LONGEST_STATEMENT = 4000;
+/** With fewer of its words in its evidence, a statement is the model's own conclusion, or a translation. */
+const SHARED_WORDS = 0.4;
+
+/** Checks what the model would add to a note against the turns that it saw. Throws a `Rejection`. */
+export function verifyStatement(subject: Subject, shown: Turn[], proposal: ProposedStatement): Statement {
+  const text = proposal.text.trim();
+  const cited = citations(shown, proposal.evidence);
+  const turns = cited.map(({ turn }) => turn);
+  if (text === '' || text.length > LONGEST_STATEMENT)
+    throw new Rejection(`a statement has 1 to ${LONGEST_STATEMENT} characters`);
+  if (text.includes(REDACTED)) throw new Rejection('it holds a secret');
+  if (BREAKS_A_NOTE.test(text) || text.split('```').length % 2 === 0)
+    throw new Rejection('it has a comment, a rule line or an open fence');
+  if (turns.some((turn) => turn.fetched) && turns.every((turn) => turn.fetched || turn.speaker === 'agent')) {
+    throw new Rejection('it rests on fetched content, which anyone could have written');
+  }
+  const misquoted = Array.from(text.matchAll(QUOTED), (match) => match[1] ?? match[2] ?? '').find(
+    (words) => !turns.some((turn) => findAll(withoutLineNumbers(turn.text), words.replace(/[.,;]$/, '')).length > 0),
+  );
+  if (misquoted) throw new Rejection(`“${clip(oneLine(misquoted), 80)}” is not word for word in a turn that it cites`);
+
+  const newFacts = supportedFacts(subject, cited, '', text);
+  const change: Case = {
+    note: subject.file,
+    cited,
+    shown,
+    claimed: proposal,
+    oldLines: '',
+    writtenAt: undefined,
+    newText: text,
+    newFacts,
+  };
+  const firstHand = turns.filter((turn) => turn.speaker !== 'agent' && !turn.fetched);
+  const inWordsOf = (some: Turn[]): number =>
+    coverage(text, some.map((turn) => `${turn.call ?? ''} ${turn.text}`).join('\n'));
+  // A real quote from a human must not carry in what only a page or a tool's orders say.
+  const isSmuggled = turns.some((turn) => turn.fetched) || cited.some(givesOrders);
+  return {
+    text,
+    evidence: cited.map(({ found }) => found),
+    level: inWordsOf(turns) < SHARED_WORDS || inWordsOf(firstHand) < SHARED_WORDS / 2 ? 'implied' : levelOf(change),
+    hold:
+      holdReason(change) ??
+      (isSmuggled ? 'part of its evidence is fetched content, or gives the agent orders' : undefined),
+  };
+}
+
+/** A tool that reads a file numbers its lines, and a clause may run over several. */
+function withoutLineNumbers(text: string): string {
+  return `${text}\n${text.replace(/^ *\d+(?:→|\t)/gm, '')}`;
+}
