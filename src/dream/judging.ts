@@ -3,6 +3,7 @@ import { type Subject, subjectsOf } from '../memory/subjects.ts';
 import { type Judgement, judge } from '../passes/judge.ts';
 import { laterPassages } from '../passes/passages.ts';
 import { citedTurns, type Suspect, sizeOf, subjectPath } from '../passes/suspect.ts';
+import { unpackDigests } from '../text/digest.ts';
 import { compareText, fitting, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { datesOf } from './claim-dates.ts';
@@ -125,7 +126,10 @@ function record(consultation: Consultation, { subject, suspects }: Case, judgeme
     consultation.proposals.splice(consultation.proposals.indexOf(superseded), 1);
     consultation.plan.held.delete(identity(superseded.finding));
   }
-  for (const finding of judgement.findings) consultation.propose({ finding, notes: [path], suspects });
+  for (const finding of judgement.findings) {
+    const fate = consultation.propose({ finding, notes: [path], suspects });
+    if (fate === 'applied') liftDoubts(consultation, finding.fix.claims ?? []);
+  }
   consultation.rejected.push(...judgement.rejections.map((reason) => ({ note: path, reason })));
   const entry = consultation.state.ledger[path];
   if (entry) entry.volatile = judgement.volatile;
@@ -141,6 +145,13 @@ function doubt({ state, doubts, plan }: Consultation, { subject, suspects }: Cas
   const entry = state.ledger[path];
   if (entry) entry.doubt = { reason, lines, time: timeOf(suspects) };
   doubts.push({ note: subject.id, reason });
+}
+
+/** A corrected line may have put another note in doubt too. */
+function liftDoubts({ state }: Consultation, corrected: string[]): void {
+  for (const entry of Object.values(state.ledger)) {
+    if (entry.doubt && unpackDigests(entry.doubt.lines).some((key) => corrected.includes(key))) entry.doubt = undefined;
+  }
 }
 
 function timeOf(suspects: Suspect[]): string | undefined {

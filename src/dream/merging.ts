@@ -1,12 +1,16 @@
 import type { Note } from '../memory/note.ts';
-import { compare, isMergeable } from '../passes/merge.ts';
+import { compare, type Disagreement, isComparable } from '../passes/merge.ts';
 import { nominate, type Pair } from '../passes/nominate.ts';
 import { count } from '../text/wording.ts';
 import type { Consultation } from './consultation.ts';
+import { hearDisagreements } from './disagreements.ts';
 import { follow } from './ledger.ts';
 import { withMovesOf } from './structure.ts';
 
-/** Merges the notes that say the same in other words. `candidates` holds no note whose truth is in question. */
+/**
+ * Merges the notes that say the same in other words, and has those that disagree heard.
+ * `candidates` holds no note whose truth is in question.
+ */
 export async function mergeDuplicates(
   consultation: Consultation,
   candidates: Note[],
@@ -14,7 +18,7 @@ export async function mergeDuplicates(
 ): Promise<void> {
   const { model, plan, state, problems } = consultation;
   consultation.progress('Looking for duplicates');
-  const nominated = await nominate(candidates.filter(isMergeable), isNew, model);
+  const nominated = await nominate(candidates.filter(isComparable), isNew, model);
   if (nominated.kind === 'failed') {
     problems.push({
       rule: 'merge-failed',
@@ -26,11 +30,13 @@ export async function mergeDuplicates(
 
   const now = (path: string): Note | undefined =>
     plan.folder.get(follow(withMovesOf(plan, state).moves, path, (next) => Boolean(plan.folder.get(next))) ?? '');
+  const inQuestion = new Set<string>();
   let comparedAll = true;
   for (let waiting = nominated.value; waiting.length > 0; ) {
     const { round, later } = disjoint(waiting, now);
     consultation.progress(`Comparing ${count(round.length, 'pair')} of notes`);
     const answers = await Promise.all(round.map((pair) => compare(plan.folder, pair, model)));
+    const disagreements: Disagreement[] = [];
     for (const [i, answer] of answers.entries()) {
       const notes = (round[i] ?? []).map((note) => note.path);
       if (answer.kind === 'failed') {
@@ -38,11 +44,16 @@ export async function mergeDuplicates(
         const message = `Not compared with ${notes[1]}: ${answer.reason}. Run again.`;
         problems.push({ rule: 'merge-failed', file: notes[0] ?? '.', message });
       }
-      const finding = answer.kind === 'answered' ? answer.value(plan.folder) : undefined;
-      if (finding && answer.kind === 'answered')
-        consultation.propose({ finding, notes, suspects: [], rebuild: answer.value });
+      if (answer.kind !== 'answered') continue;
+      const { merger, disagreement, rejection } = answer.value;
+      const finding = notes.some((path) => inQuestion.has(path)) ? undefined : merger?.(plan.folder);
+      if (finding) consultation.propose({ finding, notes, suspects: [], rebuild: merger });
+      if (disagreement) disagreements.push(disagreement);
+      if (rejection) consultation.rejected.push({ note: notes[0] ?? '.', reason: rejection });
     }
     if (answers.some((answer) => answer.kind === 'waiting')) return;
+    for (const path of await hearDisagreements(consultation, disagreements)) inQuestion.add(path);
+    if (model.deferred) return;
     waiting = later;
   }
   if (comparedAll) consultation.finished.add('merging');

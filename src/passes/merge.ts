@@ -9,7 +9,8 @@ import { bodyWithout, statementsOf } from '../memory/statements.ts';
 import type { Answer, Model } from '../model/model.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { textOf } from '../text/spans.ts';
-import { count, oneLine } from '../text/wording.ts';
+import { clip, count, oneLine } from '../text/wording.ts';
+import { type Excerpt, excerptFrom } from '../verify/excerpt.ts';
 import { factsIn, knownFrom } from '../verify/facts.ts';
 import { isPlainlyIn, isRepeatedAt } from '../verify/repeats.ts';
 import { absorb, extraFields } from './absorb.ts';
@@ -17,26 +18,44 @@ import type { Fixable } from './finding.ts';
 import { copiedText, element, escaped, optional } from './prompt-text.ts';
 
 const reply = z.object({
+  disagreement: z.object({ first: copiedText, second: copiedText, question: copiedText }).nullable(),
   duplicates: z.boolean(),
   repeats: z.array(z.object({ quote: copiedText, statement: z.int() })),
 });
 
 /** A note longer than this is a topic of its own. */
-const LONGEST_MERGED = 20_000;
+const LONGEST_COMPARED = 20_000;
+
+export function isComparable(note: Note): boolean {
+  return note.text.length <= LONGEST_COMPARED && /\S/.test(note.body);
+}
 
 /** A note with a secret is not: its real text is not the text that the model would see. */
 export function isMergeable(note: Note): boolean {
-  return !note.pinned && note.text.length <= LONGEST_MERGED && /\S/.test(note.body) && !note.text.includes(REDACTED);
+  return isComparable(note) && !note.pinned && !note.text.includes(REDACTED);
 }
 
 /** Builds the merge against the folder as it is by then, since other merges may have moved links. */
-export type Merger = (folder: Folder) => Fixable | undefined;
+type Merger = (folder: Folder) => Fixable | undefined;
+
+export interface Disagreement {
+  /** What the two notes answer differently. */
+  question: string;
+  sides: [Excerpt, Excerpt];
+}
+
+/** At most one of these. Notes that are said to disagree are never merged, even if the claim fails its check. */
+export interface Comparison {
+  merger?: Merger;
+  disagreement?: Disagreement;
+  rejection?: string;
+}
 
 /**
- * Asks whether two notes are duplicates. The model writes nothing: it only points at the statements of one that
- * the other repeats. Code checks each, and moves every other statement over verbatim.
+ * Asks whether two notes are duplicates, or disagree. The model writes nothing: it only points at the statements of
+ * one that the other repeats. Code checks each, and moves every other statement over verbatim.
  */
-export async function compare(folder: Folder, pair: [Note, Note], model: Model): Promise<Answer<Merger>> {
+export async function compare(folder: Folder, pair: [Note, Note], model: Model): Promise<Answer<Comparison>> {
   const [keeper, absorbed] = pair.toSorted(
     (a, b) => Number(b.personal) - Number(a.personal) || b.body.length - a.body.length || (a.path < b.path ? -1 : 1),
   ) as [Note, Note];
@@ -58,14 +77,23 @@ export async function compare(folder: Folder, pair: [Note, Note], model: Model):
 
   const answer = await model.ask({ prompt: 'merge', input, reply, maxTokens: 8000 });
   if (answer.kind !== 'answered') return answer;
-  const { duplicates, repeats } = answer.value;
+  const { disagreement, duplicates, repeats } = answer.value;
+  if (disagreement) return { kind: 'answered', value: checked(disagreement, keeper, absorbed) };
+  if (!pair.every(isMergeable)) return { kind: 'answered', value: {} };
   const repeated = new Set(
     repeats.flatMap(({ quote, statement }) => {
       const text = statements[statement - 1];
       return duplicates && text !== undefined && isRepeatedAt(text, keeper.text, quote) ? text : [];
     }),
   );
-  return { kind: 'answered', value: (now) => merge(now, keeper.path, absorbed.path, repeated) };
+  return { kind: 'answered', value: { merger: (now) => merge(now, keeper.path, absorbed.path, repeated) } };
+}
+
+function checked(claimed: NonNullable<z.infer<typeof reply>['disagreement']>, first: Note, second: Note): Comparison {
+  const [a, b] = [excerptFrom(first, claimed.first), excerptFrom(second, claimed.second)];
+  if (a && b) return { disagreement: { question: clip(oneLine(claimed.question), 200), sides: [a, b] } };
+  const [note, quote] = a ? [second, claimed.second] : [first, claimed.first];
+  return { rejection: `the quote "${clip(oneLine(quote), 80)}" of a disagreement is not in ${note.path}` };
 }
 
 function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeated: Set<string>): Fixable | undefined {

@@ -4,7 +4,7 @@ import type { Answer, Model } from '../model/model.ts';
 import { chunks } from '../text/lists.ts';
 import { Search } from '../text/search.ts';
 import { coverage } from '../text/terms.ts';
-import { clip } from '../text/wording.ts';
+import { clip, oneLine } from '../text/wording.ts';
 import { element, escaped } from './prompt-text.ts';
 
 const reply = z.object({ pairs: z.array(z.object({ first: z.string(), second: z.string() })) });
@@ -13,16 +13,19 @@ export type Pair = [string, string];
 
 const NOTES_PER_REQUEST = 400;
 const SIMILAR = 0.65;
+/** For the starts of the bodies: in one request, and of one note. */
+const BODY_CHARS = { all: 60_000, each: 400 };
 
 /**
- * Pairs of notes that may say the same, each with at least one note not compared before. Real duplicates are
- * paraphrases, which share few words, so Claude's reading of the descriptions nominates beside similarity.
+ * Pairs of notes that may say the same or disagree, each with at least one note not compared before. Real duplicates
+ * are paraphrases, which share few words, so Claude's reading nominates beside similarity.
  */
 export async function nominate(notes: Note[], isNew: (note: Note) => boolean, model: Model): Promise<Answer<Pair[]>> {
   const groups = chunks(notes, NOTES_PER_REQUEST).filter((group) => group.length > 1 && group.some(isNew));
   const answers = await Promise.all(
     groups.map((group) => {
-      const lines = group.map((note) => escaped(`${isNew(note) ? '*' : '-'} ${note.path}: ${clip(note.summary, 200)}`));
+      const room = Math.min(BODY_CHARS.each, Math.floor(BODY_CHARS.all / group.length));
+      const lines = group.map((note) => escaped(`${isNew(note) ? '*' : '-'} ${note.path}: ${glimpse(note, room)}`));
       return model.ask({ prompt: 'nominate', input: element('notes', lines), reply, maxTokens: 8000 });
     }),
   );
@@ -41,6 +44,11 @@ export async function nominate(notes: Note[], isNew: (note: Note) => boolean, mo
     if (a && b && a !== b && (isNew(a) || isNew(b))) unique.set([a.path, b.path].sort().join('\n'), [a.path, b.path]);
   }
   return { kind: 'answered', value: [...unique.values()] };
+}
+
+function glimpse({ description, body }: Note, room: number): string {
+  const start = clip(oneLine(body), room);
+  return description ? `${clip(oneLine(description), 200)} | ${start}` : start;
 }
 
 function similarPairs(notes: Note[], isNew: (note: Note) => boolean): Note[][] {

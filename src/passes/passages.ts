@@ -56,6 +56,19 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
   };
 }
 
+/** What was said about each topic at any time. */
+export async function passagesOn(unread: Unread, topics: { words: string; subjects: Subject[] }[]): Promise<Turn[][]> {
+  const undated = (why: string): Citing => ({ why, turns: [], cited: [], failures: 0 });
+  const find = await laterPassages(
+    unread,
+    topics.flatMap(({ subjects }) => subjects),
+    topics.map(({ words }) => undated(words)),
+  );
+  return topics.map(({ words, subjects }) => [
+    ...new Set(subjects.flatMap((subject) => find(subject, [undated(words)]))),
+  ]);
+}
+
 function poolOf(turn: Turn): keyof typeof HITS {
   return turn.speaker === 'human' ? 'human' : 'other';
 }

@@ -10,7 +10,7 @@ const KEEPER = 'Always install the packages of this project with pnpm, because t
 async function merge(files, answer = claimsAll) {
   const folder = folderOf(files);
   const { value } = await compare(folder, [folder.get('a.md'), folder.get('b.md')], modelOf(answer));
-  const changes = applyFixes(folder, [value(folder)].filter(Boolean));
+  const changes = applyFixes(folder, [value.merger?.(folder)].filter(Boolean));
   return { folder, changes, files: filesOf(folder) };
 }
 

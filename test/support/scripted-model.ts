@@ -12,6 +12,7 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `confirmations`: `{ note, quote, volatile = false }`.
  * - `duplicates`: `{ notes: [a, b], repeats: [[words of one, words of the other that say the same]] }`.
  *   With no `repeats`, every statement is claimed as a repeat, and the verifier decides.
+ * - `disagreements`: `{ [note]: quote, [other note]: quote }`.
  * - `retargets`: `{ link, to, quote }`: the address as written, the note or heading meant, and words from it.
  * - `lessons`: `{ note, quote, text, asked = false, about = 'world', basis = 'stated' }`. `quote` may be a list: each
  *   turn that has one gives a lesson of its own. `cites` is what the writer quotes in its place.
@@ -23,6 +24,7 @@ export function scripted({
   corrections = [],
   confirmations = [],
   duplicates = [],
+  disagreements = [],
   retargets = [],
   lessons = [],
   also = {},
@@ -73,13 +75,16 @@ export function scripted({
       return { statements, title: 'Lessons', description: 'What was learned', type: 'project' };
     },
     nominate: (text) => ({
-      pairs: duplicates
-        .filter(({ notes }) => notes.every((note) => text.includes(` ${note}:`)))
-        .map(({ notes: [first, second] }) => ({ first, second })),
+      pairs: [...duplicates.map(({ notes }) => notes), ...disagreements.map(Object.keys)]
+        .filter((notes) => notes.every((note) => text.includes(` ${note}:`)))
+        .map(([first, second]) => ({ first, second })),
     }),
     merge: (text) => {
       const pair = duplicates.find(({ notes }) => notes.every((note) => idsIn(text).includes(note)));
-      return { duplicates: pair !== undefined, repeats: pair ? repeatsIn(text, pair.repeats) : [] };
+      const [first, second] = idsIn(text);
+      const quotes = disagreements.find((each) => each[first] && each[second]);
+      const disagreement = quotes ? { first: quotes[first], second: quotes[second], question: 'Which is it?' } : null;
+      return { disagreement, duplicates: pair !== undefined, repeats: pair ? repeatsIn(text, pair.repeats) : [] };
     },
     relink: (text) => ({
       retargets: [...text.matchAll(/<link number="(\d+)" to="(.*?)">(.*?)<\/link>/gs)].flatMap(

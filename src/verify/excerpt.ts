@@ -1,0 +1,27 @@
+import { claimKeys } from '../memory/claims.ts';
+import type { Note } from '../memory/note.ts';
+import { lineNumber, linesAround, textOf } from '../text/spans.ts';
+import { clip, oneLine } from '../text/wording.ts';
+import { findAll } from './quotes.ts';
+
+/** Words that a file really has. */
+export interface Excerpt {
+  path: string;
+  line: number;
+  text: string;
+  /** Of the lines that they stand in. */
+  claims: string[];
+}
+
+const SHORTEST = 4;
+const LONGEST = 200;
+
+/** Words that stand in both the header and the body are taken from the body. */
+export function excerptFrom(file: Note, words: string): Excerpt | undefined {
+  const text = oneLine(words);
+  const spans = text.length < SHORTEST ? [] : findAll(file.text, text);
+  const span = spans.find(({ start }) => start >= file.header.end) ?? spans[0];
+  const claims = span ? claimKeys(textOf(file.text, linesAround(file.text, span))) : [];
+  if (!span || claims.length === 0) return undefined;
+  return { path: file.path, line: lineNumber(file.text, span.start), text: clip(text, LONGEST), claims };
+}
