@@ -1,9 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import { LEVELS } from '../verify/trust.ts';
-import { dollars, examples, lazily, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+import { dollars, examples, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const { apply, maxCost, model } = DEFAULT_SETTINGS;
+
+const rulesOption = (): Option =>
+  new Option('--rules <path>', 'a rule file or folder, in place of those found (repeatable)').argParser(
+    (value, earlier: string[] | undefined) => repeatable(path(value), earlier),
+  );
 
 export function addDreamCommands(program: Command): void {
   program.commandsGroup('Dream:');
@@ -15,6 +20,7 @@ export function addDreamCommands(program: Command): void {
   withCommonFlags(program.command('check'))
     .description('find broken links and index faults; free, read-only')
     .argument('[target]', TARGET_HELP)
+    .addOption(rulesOption())
     .addHelpText(
       'after',
       examples(['check', "this project's memory"], ['check ./memory --json', 'findings for a script']),
@@ -27,11 +33,13 @@ export function addDreamCommands(program: Command): void {
     .addOption(
       new Option('--all', 'dream every configured namespace that changed').conflicts([
         'transcripts',
+        'rules',
         'saveRequests',
         'replies',
       ]),
     )
     .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
+    .addOption(rulesOption())
     .option('--dry-run', 'show the changes and write none; the replies are kept, so applying them is free')
     .addOption(
       new Option('--offline', 'ask no model: make only the repairs that code can').conflicts([

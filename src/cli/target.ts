@@ -23,6 +23,7 @@ interface FleetFlags {
 export interface TargetFlags extends FleetFlags {
   json?: boolean;
   transcripts?: string[];
+  rules?: string[];
 }
 
 export interface Target {
@@ -41,7 +42,12 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const [cwd, env] = [process.cwd(), process.env];
   const fleet = hasConfig(flags.config, cwd, env) ? openFleet(flags) : undefined;
   const named = fleet && byName(fleet.config, target);
-  const found = findNamespace(named?.memory ?? target, { transcripts: flags.transcripts, cwd, env });
+  const found = findNamespace(named?.memory ?? target, {
+    transcripts: flags.transcripts,
+    rules: flags.rules,
+    cwd,
+    env,
+  });
   if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
   const view = viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags);
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
@@ -51,7 +57,8 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   // does not run, and it cannot give their own memory other transcripts or a higher cap.
   const isMeant =
     configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
-  if (!isMeant && !isWithin(own.memory, realIfExists(dirname(fleet.config.path)))) {
+  const isBeside = (path: string): boolean => isWithin(realIfExists(path), realIfExists(dirname(fleet.config.path)));
+  if (!isMeant && !isBeside(own.memory)) {
     inform(
       'The settings in memdream.yaml apply to a memory outside its folder only if you add --config memdream.yaml.',
     );
@@ -62,6 +69,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const namespace = {
     ...own,
     transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,
+    rules: flags.rules ? found.rules : own.rules?.filter(({ path }) => isMeant || isBeside(path)),
     settings: isMeant ? own.settings : withoutVia,
   };
   return { namespace, store: fleet.store(namespace), view, configured: { fleet, namespace } };

@@ -1,15 +1,17 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { type ProjectFolder, projectFolders, transcriptsOfFolder } from '../namespace/claude-code.ts';
+import { type ProjectFolder, projectFolders, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
+import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { claudeCodeRules, givenRules, type RuleSource } from '../namespace/rule-sources.ts';
 import { digest } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
 import type { Config, NamespaceSettings } from './config.ts';
 import { isFitName, NAME_RULE } from './entries.ts';
-import { fill, PathPattern } from './pattern.ts';
+import { fill, ID, PathPattern } from './pattern.ts';
 
 /** A name and a memory folder that the config lays claim to. It is a namespace unless it is broken or has a rival. */
 export interface Claim {
@@ -20,14 +22,15 @@ export interface Claim {
   error?: string;
   /** Left until it is needed, as it may read folders. Throws if the claim is broken. */
   transcripts: () => string[];
+  rules: () => Namespace['rules'];
 }
 
 type Entry = Config['entries'][number];
 
 export function fixedClaim(config: Config, entry: Entry): Claim {
   const { home, config: claudeFolder } = config.places;
-  const found = (): string[] =>
-    findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } }).transcripts;
+  const found = (): Namespace =>
+    findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } });
   return {
     name: entry.name,
     memory: realIfExists(entry.memory),
@@ -35,7 +38,8 @@ export function fixedClaim(config: Config, entry: Entry): Claim {
     error: existsSync(entry.memory)
       ? undefined
       : `There is no folder at ${entry.memory}. Create it, or correct ${config.path}.`,
-    transcripts: () => entry.transcripts ?? unshared(found(), config, entry, (path) => path),
+    transcripts: () => entry.transcripts ?? unshared(found().transcripts, config, entry, (path) => path),
+    rules: () => entry.rules?.map(givenRules) ?? found().rules,
   };
 }
 
@@ -61,6 +65,7 @@ export class Tenants {
       memory: this.memory.pathOf(id),
       settings: this.entry.settings,
       transcripts: () => this.#transcriptsOf(id),
+      rules: () => this.entry.rules?.map((path) => tenantRules(path, id)),
     };
     try {
       const memory = ownPath(this.memory, id);
@@ -80,6 +85,13 @@ export class Tenants {
     const found = transcriptsBeside(memory).filter((path) => path !== memory);
     return unshared(found, this.#config, this.entry, (path) => fill(path, id));
   }
+}
+
+/** A path with no `{id}` is the operator's, for every tenant. A tenant's own rules need not exist yet. */
+function tenantRules(path: string, id: string): RuleSource {
+  if (!path.includes(ID)) return givenRules(path);
+  const pattern = new PathPattern(path);
+  return { path: pattern.pathOf(id), within: pattern.rootOf(id) };
 }
 
 /** The real path, if it exists. A tenant may write its own folder, so no symlink may lead out of it. */
@@ -113,15 +125,16 @@ export function claudeCodeClaims(places: Config['places']): Omit<Claim, 'setting
   const home = new RegExp(`^(?:${places.home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`);
   const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
   let folders: ProjectFolder[] | undefined;
-  const transcriptsOf = (own: string): string[] => {
+  const all = (): ProjectFolder[] => {
     folders ??= projectFolders(projects);
-    return transcriptsOfFolder(own, folders);
+    return folders;
   };
   return [...groupBy(owners, ({ name }) => name.replace(home, '') || 'home')].flatMap(([short, twins]) =>
     twins.map(({ name }) => ({
       name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
       memory: realIfExists(join(projects, name, 'memory')),
-      transcripts: () => transcriptsOf(join(projects, name)),
+      transcripts: () => transcriptsOfFolder(join(projects, name), all()),
+      rules: () => claudeCodeRules(places.config, rootOfFolder(join(projects, name), all())),
     })),
   );
 }

@@ -72,6 +72,7 @@ export function loadConfig(
     name,
     memory: absolute(own.memory),
     transcripts: own.transcripts?.map(absolute),
+    rules: own.rules?.map(absolute),
     settings: settingsAt(['namespaces', name], own, shared),
   }));
   faults.push(...entryFaults(entries));

@@ -8,6 +8,7 @@ export interface Entry {
   name: string;
   memory: string;
   transcripts: string[] | undefined;
+  rules?: string[] | undefined;
 }
 
 /** A name must never pass for a path or an option. */

@@ -70,7 +70,7 @@ function claims(config: Config, idsOf: (tenants: Tenants) => string[]): Claim[] 
       if (!errorCode(error)) throw error;
       // A volume that is not mounted must not pass for a fleet with nothing to do.
       const message = `Could not list ${tenants.memory.base} (${errorCode(error)}). Create or mount it, or correct ${config.path}.`;
-      return [{ ...entry, error: message, transcripts: () => [] }];
+      return [{ ...entry, error: message, transcripts: () => [], rules: () => undefined }];
     }
   });
   const settings = config.claudeCode;
@@ -94,5 +94,6 @@ function granted(config: Config, claim: Claim, refusals: Map<Claim, string>): Co
   const refusal = refusals.get(claim) ?? claim.error;
   if (refusal) throw new MemdreamError(refusal);
   const { name, settings } = claim;
-  return { name, memory: memoryFolder(claim.memory, config.places), transcripts: claim.transcripts(), settings };
+  const memory = memoryFolder(claim.memory, config.places);
+  return { name, memory, transcripts: claim.transcripts(), rules: claim.rules(), settings };
 }

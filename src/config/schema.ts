@@ -58,14 +58,14 @@ const overrides = {
 };
 const overridesSchema = section(overrides, 'be true, false or settings');
 
+const paths = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : value),
+  z.array(path, 'must be a path or a list of paths'),
+);
 const namespace = section({
   memory: path,
-  transcripts: z
-    .preprocess(
-      (paths) => (typeof paths === 'string' ? [paths] : paths),
-      z.array(path, 'must be a path or a list of paths'),
-    )
-    .optional(),
+  transcripts: paths.optional(),
+  rules: paths.optional(),
   ...overrides,
 });
 

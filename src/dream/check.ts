@@ -1,8 +1,10 @@
+import type { Namespace } from '../namespace/namespace.ts';
 import { isFixable } from '../passes/finding.ts';
 import { repairLinks } from '../passes/links.ts';
 import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
+import { ruleFindings } from './rule-findings.ts';
 import { structuralFindings } from './structure.ts';
 
 export interface CheckResult {
@@ -13,12 +15,13 @@ export interface CheckResult {
 }
 
 /** What is wrong with a memory, as far as code can tell without the transcripts. It asks no model. */
-export async function check(store: Store): Promise<CheckResult> {
+export async function check(store: Store, rules?: Namespace['rules']): Promise<CheckResult> {
   await store.recover();
   const { folder, problems } = readFolder(store.memory);
   const state = store.state();
   const structural = structuralFindings(folder, state);
-  const findings = [...problems.map((problem) => ({ ...problem, note: problem.file })), ...structural]
+  const ofRules = await ruleFindings({ memory: store.memory, rules }, state, folder);
+  const findings = [...problems.map((problem) => ({ ...problem, note: problem.file })), ...structural, ...ofRules]
     .map(({ rule, note, line = 1, message }) => ({ rule, note, line, message }))
     .sort((a, b) => compareText(a.note, b.note) || a.line - b.line);
   const repairable =

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Folder } from '../memory/folder.ts';
 import { measure } from '../memory/index/budget.ts';
 import type { Halt } from '../model/transport.ts';
+import type { Finding } from '../passes/finding.ts';
 import type { Gap } from '../passes/screen.ts';
 import type { Problem } from '../problem.ts';
 import type { DreamRun, Spend, Standing } from '../store/runs.ts';
@@ -12,6 +13,7 @@ import { groupBy } from '../text/lists.ts';
 import { coverageOf } from '../transcripts/cursor.ts';
 import type { Consultation } from './consultation.ts';
 import { commitPlanned, enterChanges, stored } from './record.ts';
+import { findingsOf, overlapFindings } from './rule-findings.ts';
 import { settle } from './settle.ts';
 import { structuralFindings } from './structure.ts';
 import type { Survey } from './survey.ts';
@@ -39,7 +41,8 @@ export function conclude(
     const { plan, state, newlyHeld } = await settle(folder, pin, consultation, hasModel && !finished.has('linking'));
     const changes = await enterChanges(state, plan);
     forgetVanishedTranscripts(state, survey);
-    const after = standing(plan.folder, state, consultation);
+    const ofRules = await findingsOf(pin.rules, plan.folder, state.rules?.overlaps);
+    const after = standing(plan.folder, state, consultation, ofRules);
     const problems = [...noteProblems, ...survey.problems, ...consultation.problems, ...state.gaps.map(gapProblem)];
     const askedAll = finished.has('screening') && after.queued === 0 && !(hasModel && ending.halt);
     const run: DreamRun = {
@@ -53,7 +56,7 @@ export function conclude(
       doubts,
       rejected,
       declined: plan.refused.size,
-      problems: [...problems, ...survey.warnings],
+      problems: [...problems, ...survey.warnings, ...(await ruleWarnings(survey, plan.folder, state))],
       after,
     };
     const eventful =
@@ -74,10 +77,25 @@ function forgetVanishedTranscripts(state: State, { pin }: Survey): void {
   state.gaps = state.gaps.filter(({ file }) => isThere(file));
 }
 
-function standing(folder: Folder, state: State, { unread, cursors, finished }: Consultation): Standing {
+/** An overlap with a rule is told in the run that finds it, and only counted after that. */
+async function ruleWarnings({ pin, state: before }: Survey, folder: Folder, { rules }: State): Promise<Problem[]> {
+  const fresh = rules?.overlaps.filter((found) => !before.rules?.overlaps.some((old) => isDeepStrictEqual(old, found)));
+  const findings = await overlapFindings(pin.rules, folder, fresh ?? []);
+  return [
+    ...pin.rules.warnings,
+    ...findings.map(({ rule, note, line, message }) => ({ rule, file: note, line, message })),
+  ];
+}
+
+function standing(
+  folder: Folder,
+  state: State,
+  { unread, cursors, finished }: Consultation,
+  ofRules: Finding[],
+): Standing {
   const transcripts = coverageOf(unread.transcripts, cursors);
   const checked = transcripts.read > 0 && (finished.has('screening') || transcripts.waiting === 0);
-  const findings = groupBy(structuralFindings(folder, state), (finding) => finding.rule);
+  const findings = groupBy([...structuralFindings(folder, state), ...ofRules], (finding) => finding.rule);
   return {
     notes: folder.notes.length,
     unchecked: checked ? 0 : folder.notes.length,

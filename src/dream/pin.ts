@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { Folder } from '../memory/folder.ts';
 import { Note } from '../memory/note.ts';
-import { redact } from '../model/redact.ts';
+import { redact, redactData } from '../model/redact.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { type Rules, readRules } from '../namespace/read-rules.ts';
 import type { Problem } from '../problem.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { Slot } from '../store/slot.ts';
@@ -21,6 +22,8 @@ export interface Pin {
   /** `text` is redacted; `hash` is of the real text. */
   notes: { path: string; hash: string; text: string }[];
   unread: string[];
+  /** Redacted. */
+  rules: Rules;
   transcripts: PinnedFile[];
   /** With the transcripts. Those of the notes are found again when the folder is written. */
   problems: Problem[];
@@ -37,7 +40,8 @@ export async function takePin(namespace: Namespace, full: boolean): Promise<Pin>
     const texts = await redact(files.map((file) => file.text));
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
-  return { time, full, notes, unread: [...folder.unread], transcripts, problems };
+  const rules = await redactData(readRules(namespace, folder));
+  return { time, full, notes, rules, unread: [...folder.unread], transcripts, problems };
 }
 
 /** The memory as the model may see it. */

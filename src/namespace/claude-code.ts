@@ -64,6 +64,12 @@ export function folderOf(root: string, projects: string, folders: ProjectFolder[
   return own?.path ?? `${stem}*`;
 }
 
+/** The project whose memory is in this folder, while a log still says. */
+export function rootOfFolder(own: string, folders: ProjectFolder[]): string | undefined {
+  const roots = new Set(folders.flatMap(({ sessions }) => sessions.map(({ root }) => root)));
+  return [...roots].find((root) => folderOf(root, dirname(own), folders) === own);
+}
+
 /** The logs of a project, its worktrees and its subfolders. */
 export function transcriptsOfRoot(root: string, folders: ProjectFolder[]): string[] {
   return folders.flatMap((folder) => logsIn(folder, (session) => session.root === root));

@@ -17,10 +17,11 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
   win32: 'C:\\Program Files\\ClaudeCode',
 };
+export const MANAGED_FOLDER = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
 
 /** Where `autoMemoryDirectory` puts the memory, and the settings file that says so. */
 export function movedMemory(places: SettingsPlaces): { memory: string; file: string } | undefined {
-  const { cwd, root, config, home, managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code' } = places;
+  const { cwd, root, config, home, managed = MANAGED_FOLDER } = places;
   const inProject = (name: string): string[] =>
     [cwd, checkoutOf(cwd) ?? cwd, root].map((folder) => join(folder, '.claude', name));
   const user = join(config, 'settings.json');

@@ -7,6 +7,7 @@ import {
   folderOf,
   projectFolders,
   projectRoot,
+  rootOfFolder,
   transcriptsOfFolder,
   transcriptsOfRoot,
 } from './claude-code.ts';
@@ -14,6 +15,7 @@ import { movedMemory } from './claude-settings.ts';
 import { isNamedMemory, memoryFolder, transcriptsBeside } from './folder.ts';
 import type { Namespace } from './namespace.ts';
 import { abbreviateHome, expandHome, homeOf, realIfExists } from './paths.ts';
+import { claudeCodeRules, givenRules } from './rule-sources.ts';
 
 interface Places {
   cwd: string;
@@ -24,7 +26,7 @@ interface Places {
 /** The namespace of a memory folder, or with no target that of the Claude Code project around `cwd`. */
 export function findNamespace(
   target: string | undefined,
-  options: { transcripts?: string[]; cwd: string; env: NodeJS.ProcessEnv },
+  options: { transcripts?: string[]; rules?: string[]; cwd: string; env: NodeJS.ProcessEnv },
 ): Namespace {
   const cwd = realIfExists(options.cwd);
   const places = { cwd, home: homeOf(options.env), config: configFolder(options.env, cwd) };
@@ -33,7 +35,8 @@ export function findNamespace(
   const found =
     target === undefined ? ofCurrentProject(places, options.env) : ofFolder(absolute(target, places), places);
   const given = options.transcripts?.map((path) => givenTranscripts(path, places)) ?? [];
-  return given.length > 0 ? { ...found, transcripts: given } : found;
+  const rules = options.rules?.map((path) => givenRules(absolute(path, places))) ?? found.rules;
+  return { ...found, transcripts: given.length > 0 ? given : found.transcripts, rules };
 }
 
 function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
@@ -55,23 +58,29 @@ function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
     );
   }
   const transcripts = moved ? transcriptsOfRoot(root, folders) : transcriptsOfFolder(own, folders);
-  return { name, memory: memoryFolder(memory, places), transcripts };
+  return { name, memory: memoryFolder(memory, places), transcripts, rules: claudeCodeRules(places.config, root) };
 }
 
 function ofFolder(path: string, places: Places): Namespace {
   const memory = memoryFolder(path, places);
   // When `memory` is a symlink, the transcripts are beside the link.
   const named = [path, memory].find(isNamedMemory);
-  return { name: abbreviateHome(path, places.home), memory, transcripts: named ? transcriptsNear(named, places) : [] };
+  return {
+    name: abbreviateHome(path, places.home),
+    memory,
+    ...(named ? sourcesNear(named, places) : { transcripts: [] }),
+  };
 }
 
-function transcriptsNear(memory: string, { config }: Places): string[] {
+/** A copy of someone's `.claude` has its logs, but the rules on this machine are not theirs. */
+function sourcesNear(memory: string, { config }: Places): Pick<Namespace, 'transcripts' | 'rules'> {
   const parent = dirname(memory);
   const projects = dirname(parent);
-  const isClaudeCode =
-    realIfExists(projects) === realIfExists(join(config, 'projects')) ||
-    projects.endsWith(join(sep, '.claude', 'projects'));
-  return isClaudeCode ? transcriptsOfFolder(parent, projectFolders(projects)) : transcriptsBeside(memory);
+  const isOwn = realIfExists(projects) === realIfExists(join(config, 'projects'));
+  if (!isOwn && !projects.endsWith(join(sep, '.claude', 'projects'))) return { transcripts: transcriptsBeside(memory) };
+  const folders = projectFolders(projects);
+  const rules = isOwn ? claudeCodeRules(config, rootOfFolder(parent, folders)) : undefined;
+  return { transcripts: transcriptsOfFolder(parent, folders), rules };
 }
 
 function givenTranscripts(typed: string, places: Places): string {

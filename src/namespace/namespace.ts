@@ -1,4 +1,6 @@
-/** One memory folder and the transcripts that speak for it. Nothing crosses between namespaces. */
+import type { RuleSource } from './rule-sources.ts';
+
+/** One memory folder, the transcripts that speak for it, and its rules. Nothing crosses between namespaces. */
 export interface Namespace {
   /** As a person would recognise it. */
   name: string;
@@ -6,4 +8,6 @@ export interface Namespace {
   memory: string;
   /** Absolute files or folders. */
   transcripts: string[];
+  /** Rule files inside the memory folder count without being listed. */
+  rules?: RuleSource[] | undefined;
 }

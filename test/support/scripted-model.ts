@@ -13,6 +13,7 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `duplicates`: `{ notes: [a, b], repeats: [[words of one, words of the other that say the same]] }`.
  *   With no `repeats`, every statement is claimed as a repeat, and the verifier decides.
  * - `disagreements`: `{ [note]: quote, [other note]: quote }`.
+ * - `overlaps`: `{ note, noteQuote, ruleQuote, kind = 'conflicts' }`: a note against a rule.
  * - `retargets`: `{ link, to, quote }`: the address as written, the note or heading meant, and words from it.
  * - `lessons`: `{ note, quote, text, asked = false, about = 'world', basis = 'stated' }`. `quote` may be a list: each
  *   turn that has one gives a lesson of its own. `cites` is what the writer quotes in its place.
@@ -25,6 +26,7 @@ export function scripted({
   confirmations = [],
   duplicates = [],
   disagreements = [],
+  overlaps = [],
   retargets = [],
   lessons = [],
   also = {},
@@ -86,6 +88,14 @@ export function scripted({
       const disagreement = quotes ? { first: quotes[first], second: quotes[second], question: 'Which is it?' } : null;
       return { disagreement, duplicates: pair !== undefined, repeats: pair ? repeatsIn(text, pair.repeats) : [] };
     },
+    rules: (text) => ({
+      notes: overlaps
+        .filter(({ note }) => idsIn(text).includes(note))
+        .map((overlap) => {
+          const rule = text.split('<rule ').findIndex((file) => file.includes(overlap.ruleQuote));
+          return { kind: 'conflicts', rule, ...overlap };
+        }),
+    }),
     relink: (text) => ({
       retargets: [...text.matchAll(/<link number="(\d+)" to="(.*?)">(.*?)<\/link>/gs)].flatMap(
         ([, number, address, inner]) =>

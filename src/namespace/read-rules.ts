@@ -1,0 +1,100 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { errorCode } from '../errors.ts';
+import type { Folder } from '../memory/folder.ts';
+import { Note } from '../memory/note.ts';
+import type { Problem } from '../problem.ts';
+import { readPlainFile } from '../store/disk.ts';
+import { tooDeepAt } from '../store/nesting.ts';
+import { overlapsAny } from '../text/spans.ts';
+import type { Namespace } from './namespace.ts';
+import { expandHome, homeOf, isWithin, realIfExists } from './paths.ts';
+import { type RuleSource, ruleFilesAt, usualName } from './rule-sources.ts';
+
+/** Every path is relative to the memory folder. */
+export interface Rules {
+  files: { path: string; text: string }[];
+  faults: Problem[];
+  /** Imports and symlinks that lead out of their folder. They may be as their owner wants them. */
+  warnings: Problem[];
+}
+
+const MOST_HOPS = 5;
+const MOST_FILES = 500;
+const MOST_BYTES = 2_000_000;
+const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g;
+
+/** A namespace's rule files and what they import, each once. Breadth first, so each is reached in its fewest hops. */
+export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'rules'>, folder: Folder): Rules {
+  const result: Rules = { files: [], faults: [], warnings: [] };
+  const nameOf = (path: string): string => relative(memory, path).replaceAll(sep, '/');
+  const fault = (rule: string, path: string, message: string): number =>
+    result.faults.push({ rule, file: nameOf(path), message });
+  const queue: (RuleSource & { hops: number; from?: string })[] = [
+    ...rules.flatMap(({ path, within }) => ruleFilesAt(path).map((file) => ({ path: file, within, hops: 0 }))),
+    ...folder.files
+      .filter(({ role }) => role === 'rules')
+      .map(({ path }) => ({ path: join(memory, path), within: memory, hops: 0 })),
+  ];
+  const seen = new Set<string>();
+  let room = MOST_BYTES;
+
+  for (const { path, within, hops, from } of queue) {
+    const real = realIfExists(path);
+    if (seen.has(real)) continue;
+    if (within !== undefined && !isWithin(real, within)) {
+      const message = `Not followed: ${from ? 'an import' : 'this symlink'} that leads out of its folder. To include that file, list it and the others with --rules.`;
+      const file = nameOf(from ?? path);
+      if (!result.warnings.some((other) => other.file === file))
+        result.warnings.push({ rule: 'rule-outside', file, message });
+      continue;
+    }
+    // Most words after an @ are people or packages.
+    if (!existsSync(real) || !statSync(real).isFile()) continue;
+    seen.add(real);
+    if ((folder.get(nameOf(real))?.role ?? 'rules') !== 'rules') {
+      if (!from) fault('rule-unread', path, 'It is in the memory folder, so it is dreamt as a note. Move it out.');
+      continue;
+    }
+    const text = seen.size > MOST_FILES || statSync(real).size > room ? OVER_LIMIT : readText(real);
+    if (typeof text !== 'string') {
+      fault('rule-unread', path, text.why);
+      continue;
+    }
+    const usual = from || isInRulesFolder(path) ? undefined : usualName(path);
+    if (usual && usual !== basename(path))
+      fault('rule-name', path, `Where letter case counts, as on Linux, only ${usual} is loaded. Rename it.`);
+    room -= Buffer.byteLength(text);
+    result.files.push({ path: nameOf(real), text });
+    for (const address of hops < MOST_HOPS ? importsIn(new Note(path, text)) : []) {
+      const target = resolve(dirname(real), expandHome(address, homeOf(process.env)));
+      queue.push({ path: target, within, hops: hops + 1, from: real });
+    }
+  }
+  return result;
+}
+
+const OVER_LIMIT = { why: `It is past the limit of ${MOST_FILES} rule files and 2 MB in all. Shorten the rules.` };
+
+function readText(path: string): string | { why: string } {
+  try {
+    const text = readPlainFile(path)?.toString() ?? '';
+    if (text.includes('\0')) return { why: 'It is binary, or not UTF-8. Save it as UTF-8 text.' };
+    return tooDeepAt(text) === undefined ? text : { why: 'Its Markdown is nested too deep to parse. Flatten it.' };
+  } catch (error) {
+    return { why: `It cannot be read (${errorCode(error)}). Check its permissions.` };
+  }
+}
+
+/** Any name loads from there. */
+function isInRulesFolder(path: string): boolean {
+  return dirname(path).split(sep).includes('rules');
+}
+
+function importsIn(file: Note): string[] {
+  return [...file.text.matchAll(IMPORT)]
+    .filter(
+      ({ index }) => index >= file.header.end && !overlapsAny(file.outline.literals, { start: index, end: index + 1 }),
+    )
+    .map(([, address = '']) => address.replaceAll('\\ ', ' ').replace(/(?<=\w)[.,;:!?)]+$/, ''));
+}

@@ -1,0 +1,66 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { MemdreamError } from '../errors.ts';
+import { MANAGED_FOLDER } from './claude-settings.ts';
+import { entriesOf, realIfExists } from './paths.ts';
+
+/** A rule file, a folder named `rules`, or a folder with rule files of the usual names. It need not exist. */
+export interface RuleSource {
+  path: string;
+  /** A real path that no import or symlink may lead out of. Absent only for what the machine's owner wrote. */
+  within?: string;
+}
+
+const NAMES = ['CLAUDE.md', 'AGENTS.md', 'CLAUDE.local.md'];
+
+/** In the order in which Claude Code loads them. A project may be a clone, so each of its folders is a boundary. */
+export function claudeCodeRules(config: string, root: string | undefined, managed = MANAGED_FOLDER): RuleSource[] {
+  const project = root === undefined ? [] : downTo(root).map((path) => ({ path, within: path }));
+  return [{ path: managed }, { path: config }, { path: join(config, 'rules') }, ...project];
+}
+
+/** What a flag or the config names. It may be part of a clone too. */
+export function givenRules(path: string): RuleSource {
+  if (ruleFilesAt(path).length === 0) {
+    throw new MemdreamError(
+      `There are no rules at ${path}. Name a rule file, a folder with a CLAUDE.md or AGENTS.md, or a folder named rules.`,
+    );
+  }
+  return { path, within: realIfExists(isFolder(path) ? path : dirname(path)) };
+}
+
+export function ruleFilesAt(path: string): string[] {
+  if (!isFolder(path)) return existsSync(path) ? [path] : [];
+  if (basename(path) === 'rules') return markdownBelow(path);
+  const hidden = join(path, '.claude');
+  return [...usuallyNamed(path), ...usuallyNamed(hidden), ...markdownBelow(join(hidden, 'rules'))];
+}
+
+/** The usual name that a file has, in whatever case. */
+export function usualName(path: string): string | undefined {
+  return NAMES.find((name) => name.toLowerCase() === basename(path).toLowerCase());
+}
+
+function usuallyNamed(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) =>
+    usualName(entry.name) && !entry.isDirectory() ? join(folder, entry.name) : [],
+  );
+}
+
+/** A symlink to a folder is followed once: a shared set of rules is often linked in, and a loop must end. */
+function markdownBelow(folder: string, followsLinks = true): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return markdownBelow(path, followsLinks);
+    if (/\.md$/i.test(entry.name)) return [path];
+    return followsLinks && entry.isSymbolicLink() ? markdownBelow(path, false) : [];
+  });
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function downTo(folder: string): string[] {
+  return dirname(folder) === folder ? [] : [...downTo(dirname(folder)), folder];
+}
