@@ -3,10 +3,13 @@ import type { Note } from '../memory/note.ts';
 import type { Fixable } from '../passes/finding.ts';
 import { type Suspect, subjectPath } from '../passes/suspect.ts';
 import { type Consultation, requeue } from './consultation.ts';
+import { foldSprawl, heldEpisodes, proposeFold } from './folding.ts';
+import { tendHubs } from './hubs.ts';
 import { judgeQueued } from './judging.ts';
 import { learn } from './learning.ts';
 import { decideLinks } from './linking.ts';
 import { mergeDuplicates } from './merging.ts';
+import { checkRules } from './rule-check.ts';
 import { screenUnread } from './screening.ts';
 import { repairCertainties } from './structure.ts';
 
@@ -18,7 +21,8 @@ export function prepare(consultation: Consultation): void {
     // Its spans may still be there, but a correction rests on its whole lines, and a merge on both whole notes.
     const { claims } = proposal.finding.fix;
     const isOutdated = proposal.notes.some((path) => edited.has(path)) && !claims?.every((key) => key in state.claims);
-    if (isOutdated) requeue(state, proposal);
+    if (proposal.fold) proposeFold(consultation, proposal.fold, true);
+    else if (isOutdated) requeue(state, proposal);
     else consultation.propose({ ...proposal, finding: relocated(plan.folder, proposal.finding), carried: true });
   }
 }
@@ -43,12 +47,20 @@ export async function consult(consultation: Consultation, full: boolean): Promis
     ...state.suspects.map(({ subject }) => subjectPath(subject)),
     ...Array.from(plan.held.values(), ({ finding }) => finding.note),
   ]);
-  const candidates = plan.folder.notes.filter((note) => !inQuestion.has(note.path) && plan.original.get(note.path));
-  const isNew = (note: Note): boolean => !state.ledger[note.path]?.compared;
+  const settled = (): Note[] =>
+    plan.folder.notes.filter((note) => !inQuestion.has(note.path) && plan.original.get(note.path));
+  if (!(await foldSprawl(consultation, settled()))) return;
+  const folding = heldEpisodes(consultation);
+  const candidates = settled().filter((note) => !folding.has(note.path));
+  const isNew = (note: Note): boolean => !state.ledger[note.path]?.compared && !folding.has(note.path);
   await mergeDuplicates(consultation, candidates, isNew);
   if (model.deferred) return;
   await decideLinks(consultation, isNew);
-  if (!finished.has('merging') || !finished.has('linking')) return;
+  if (model.deferred) return;
+  const rulesChecked = await checkRules(consultation, isNew);
+  if (model.deferred) return;
+  if (folding.size === 0 && finished.has('merging')) await tendHubs(consultation, inQuestion);
+  if (!rulesChecked || !finished.has('merging') || !finished.has('linking')) return;
   for (const record of candidates.flatMap((note) => state.ledger[note.path] ?? [])) record.compared = true;
 }
 

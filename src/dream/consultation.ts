@@ -67,7 +67,9 @@ export class Consultation {
 }
 
 /** A change whose text has moved on goes back to the stage that made it. */
-export function requeue(state: State, { suspects, lessons = [], notes }: Proposal): void {
+export function requeue(state: State, { finding, suspects, lessons = [], notes }: Proposal): void {
+  const hub = state.wiki?.hubs.find(({ path }) => path === finding.note);
+  if (hub) hub.read = undefined;
   const keyOf = ({ subject, cited }: Suspect): string => [subject, ...cited].join('\n');
   const queued = new Set(state.suspects.map(keyOf));
   state.suspects.push(...suspects.filter((suspect) => !queued.has(keyOf(suspect))));

@@ -14,9 +14,10 @@ export function policyFor(apply: ApplyLevel, refused: string[]): Policy {
   const keys = new Set(refused);
   return {
     refuses: (key) => keys.has(key),
-    hold({ fix, evidence }) {
+    hold({ fix, evidence, leftOut }) {
       if (fix.hold || allows(apply, fix.level)) return fix.hold;
       if (fix.level !== 'implied') return `it needs the ${fix.level} level`;
+      if (leftOut) return 'only Claude has judged which notes are episodes, and what in them is passing state';
       return evidence.every((quote) => quote.speaker === 'agent')
         ? "it rests on the agent's word alone"
         : 'it follows by consequence; nobody said it outright';

@@ -60,9 +60,17 @@ export async function enterChanges(state: State, { applied }: Plan): Promise<Cha
     const created =
       finding.rule === 'lesson' && files[0]?.before === undefined ? state.ledger[finding.note] : undefined;
     if (created) verifyBy(created, finding.evidence);
+    enterWikiChange(state, finding, files);
     if (finding.fix.moves) addMoves(state, finding.fix.moves);
     return { id: `${state.lastRun + 1}.${i + 1}`, ...change, misled: misledBy(state.ledger, finding) };
   });
+}
+
+function enterWikiChange({ ledger, wiki }: State, { rule, note }: Step['finding'], files: Step['files']): void {
+  const hub = rule === 'hub' ? wiki?.hubs.find(({ path }) => path === note) : undefined;
+  if (hub) hub.joining = [];
+  const topics = rule === 'fold' ? files.filter(({ before }) => before === undefined) : [];
+  for (const record of topics.flatMap(({ path }) => ledger[path] ?? [])) record.topic = true;
 }
 
 /** Numbers the run, and stores it with its changes, the state and what undo needs, all or nothing. */

@@ -1,6 +1,7 @@
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Fixable } from '../passes/finding.ts';
+import { foldFinding } from '../passes/fold.ts';
 import type { Problem } from '../problem.ts';
 import type { ManualRun } from '../store/runs.ts';
 import type { Held, Proposal, State } from '../store/state.ts';
@@ -11,7 +12,7 @@ import { requeue } from './consultation.ts';
 import { Plan } from './plan.ts';
 import { commitPlanned, enterChanges, stored } from './record.ts';
 import { enterCorrection } from './settle.ts';
-import { repairStructure } from './structure.ts';
+import { repairStructure, updateHubs } from './structure.ts';
 
 /** Ids of held changes. */
 export interface Decisions {
@@ -42,15 +43,19 @@ export function review(store: Store, { accept = [], reject = [] }: Decisions): P
         refuses: (key) => state.refused.includes(key),
         hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
       });
-      for (const proposal of accepted.flatMap((held) => held.proposal ?? [])) {
-        const applies =
-          isAsHeld(folder, state, proposal) && plan.offer(relocated(plan.folder, proposal.finding)) === 'applied';
+      // A fold goes last: it can leave out a note that another change has edited, but not the other way round.
+      const proposals = accepted.flatMap((held) => held.proposal ?? []);
+      for (const proposal of proposals.toSorted((a, b) => Number(Boolean(a.fold)) - Number(Boolean(b.fold)))) {
+        const { fold, finding } = proposal;
+        const current = fold ? foldFinding(plan.folder, fold) : relocated(plan.folder, finding);
+        const applies = current && isAsHeld(folder, state, proposal) && plan.offer(current) === 'applied';
         if (applies) enterCorrection(state, proposal, true);
         else requeue(state, proposal);
       }
       const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
       if (addsOrRemoves || accepted.some((held) => !held.proposal))
         repairStructure(plan, folder, state, !accepted.some(({ change }) => change.rule === 'dead-entry'));
+      else if (plan.applied.length > 0) updateHubs(plan);
       for (const held of rejected) dismiss(state, held);
       state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
 

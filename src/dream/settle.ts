@@ -62,12 +62,15 @@ async function heldIn(plan: Plan, proposals: Map<string, OpenProposal>, earlier:
     const id = digest(key).slice(0, 7);
     const change = described[i]?.change;
     const open = proposals.get(key);
-    const known = open?.carried && earlier.find((held) => held.change.id === id && held.change.reason === reason);
+    const known =
+      open?.carried &&
+      earlier.find(({ change: old }) => old.id === id && old.reason === reason && old.message === change?.message);
     const proposal = open && {
       finding: open.finding,
       notes: open.notes,
       suspects: open.suspects,
       lessons: open.lessons,
+      fold: open.fold,
     };
     return known || (change ? { change: { id, ...change, reason }, keys: finding.fix.keys, proposal } : []);
   });

@@ -1,5 +1,6 @@
 import type { Folder } from '../memory/folder.ts';
 import { type Finding, isFixable } from '../passes/finding.ts';
+import { followSources } from '../passes/hub.ts';
 import { identicalNotes } from '../passes/identical.ts';
 import { fitIndex, reportBudget } from '../passes/index-budget.ts';
 import { addEntries, reportUnreachable } from '../passes/index-entries.ts';
@@ -19,6 +20,7 @@ export function structuralFindings(folder: Folder, knowledge: LinkKnowledge): Fi
     ...reportUnreachable(folder),
     ...identicalNotes(folder),
     ...reportLinks(folder, knowledge),
+    ...followSources(folder),
   ];
 }
 
@@ -33,6 +35,12 @@ export function repairCertainties(plan: Plan, knowledge: LinkKnowledge): void {
   for (const finding of repairLinks(plan.folder, { ...withMovesOf(plan, knowledge), linkVerdicts: [] }, true)) {
     if (plan.policy.hold(finding) === undefined) plan.offer(finding);
   }
+  updateHubs(plan);
+}
+
+/** A hub never keeps a claim that its notes no longer make. */
+export function updateHubs(plan: Plan): void {
+  for (const finding of followSources(plan.folder)) plan.offer(finding);
 }
 
 /** Makes every repair that needs no model. `original` is the folder as it is on disk. */
@@ -42,6 +50,7 @@ export function repairStructure(plan: Plan, original: Folder, knowledge: LinkKno
   const passes: (() => Finding[])[] = [
     () => identicalNotes(folder),
     () => repairLinks(folder, withMovesOf(plan, knowledge), awaitingModel),
+    () => followSources(folder),
     () => addEntries(folder, declined),
     () => fitIndex(folder, shortDigest(original.index?.text ?? '')),
   ];

@@ -12,6 +12,7 @@ interface Trial {
 }
 
 const MOST_REMOVED = 0.25;
+const TOO_MUCH = "this run's changes would remove over a quarter of the memory";
 /** In a folder this small, one honest correction or merge can be a quarter of the text. */
 const FEW_SUBJECTS = 5;
 
@@ -31,7 +32,16 @@ export function tryTogether(
     return { plan, outcomes };
   };
   const trial = attempt(proposals);
-  return removesTooMuch(folder, trial) ? attempt(proposals.map(heldIfShorter)) : trial;
+  const removed = trial.outcomes.reduce(
+    (sum, { proposal, fate }) => sum + (fate === 'applied' ? removedBy(proposal.finding) : 0),
+    0,
+  );
+  return isTooMuch(folder, removed) ? attempt(proposals.map(heldIfShorter)) : trial;
+}
+
+/** Holds a change that removes too much by itself, before later stages can build on it. */
+export function guarded(folder: Folder, finding: Fixable): Fixable {
+  return isTooMuch(folder, removedBy(finding)) ? withHold(finding, TOO_MUCH) : finding;
 }
 
 function withHold(finding: Fixable, hold: string | undefined): Fixable {
@@ -48,11 +58,7 @@ function removedBy({ fix }: Fixable): number {
   return Math.max(0, removed);
 }
 
-function removesTooMuch(folder: Folder, { outcomes }: Trial): boolean {
-  const removed = outcomes.reduce(
-    (sum, { proposal, fate }) => sum + (fate === 'applied' ? removedBy(proposal.finding) : 0),
-    0,
-  );
+function isTooMuch(folder: Folder, removed: number): boolean {
   if (removed === 0) return false;
   const subjects = subjectsOf(folder);
   const total = subjects.reduce((sum, { file, text }) => sum + (file.role === 'note' ? file.text : text).length, 0);
@@ -62,5 +68,5 @@ function removesTooMuch(folder: Folder, { outcomes }: Trial): boolean {
 function heldIfShorter(proposal: OpenProposal): OpenProposal {
   const { finding } = proposal;
   if (finding.fix.hold || removedBy(finding) === 0) return proposal;
-  return { ...proposal, finding: withHold(finding, "this run's changes would remove over a quarter of the memory") };
+  return { ...proposal, finding: withHold(finding, TOO_MUCH) };
 }

@@ -33,6 +33,10 @@ export class Folder {
     return this.files.filter((file) => file.role === 'note');
   }
 
+  get hubs(): Note[] {
+    return this.files.filter((file) => file.role === 'hub');
+  }
+
   get index(): Note | undefined {
     return this.#files.get(INDEX_NAME) ?? this.files.find((file) => file.role === 'index');
   }

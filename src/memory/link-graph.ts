@@ -47,16 +47,16 @@ export function inboundLinks(folder: Folder, paths: string[]): Map<string, Place
   return inbound;
 }
 
-/** Notes and index pages that no chain of links from the index leads to. */
+/** What no chain of links from the index leads to. A hub's links do not count: joining one must not cost a note its entry. */
 export function unreachable(folder: Folder): Note[] {
   const reached = new Set(folder.index ? [folder.index] : []);
   for (const from of reached) {
-    for (const link of from.linkCandidates) {
+    for (const link of from.role === 'hub' ? [] : from.linkCandidates) {
       const next = folder.get(linkedPath(folder, { from, link }) ?? '');
       if (next && !reached.has(next) && from.isLink(link)) reached.add(next);
     }
   }
-  return folder.files.filter((file) => !reached.has(file) && (file.role === 'note' || file.role === 'page'));
+  return folder.files.filter((file) => !reached.has(file) && file.role !== 'index' && file.role !== 'rules');
 }
 
 const MOST_MISSING = 100;

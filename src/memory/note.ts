@@ -7,13 +7,15 @@ import { firstDoubt, mayBeLiteral, type Outline, readOutline } from './outline.t
 
 export const INDEX_NAME = 'MEMORY.md';
 export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
+export const HUB_MARK = { key: 'memdream', value: 'hub' };
 
 /**
  * - `index`: MEMORY.md.
  * - `page`: what overflowed from the index.
+ * - `hub`: memdream's map of some notes. It only repeats them.
  * - `rules`: written by people, so never changed.
  */
-export type Role = 'note' | 'index' | 'page' | 'rules';
+export type Role = 'note' | 'index' | 'page' | 'hub' | 'rules';
 
 const RULE_FILE = /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS)\.md$/;
 const FENCED_OR_COMMENTED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))|<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm;
@@ -66,8 +68,9 @@ export class Note {
   get role(): Role {
     if (isIndexPath(this.path)) return 'index';
     if (isRulePath(this.path)) return 'rules';
-    const marked = this.text.includes(PAGE_MARK.value) && field(this.header, PAGE_MARK.key) === PAGE_MARK.value;
-    return marked ? 'page' : 'note';
+    const mark = this.text.includes(PAGE_MARK.key) ? field(this.header, PAGE_MARK.key) : undefined;
+    if (mark === HUB_MARK.value) return 'hub';
+    return mark === PAGE_MARK.value ? 'page' : 'note';
   }
 
   get body(): string {

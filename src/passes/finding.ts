@@ -12,6 +12,8 @@ export interface Finding {
   evidence: Quote[];
   /** Of a contradiction: since when a reader was misled. Empty: for as long as the note has been there. */
   wrongSince?: string | undefined;
+  /** Of a fold: the statements that it drops. */
+  leftOut?: { note: string; text: string }[];
   /** Without one, the finding is only reported. */
   fix?: Fix;
 }

@@ -55,6 +55,11 @@ export function addEntries(folder: Folder, declined: (key: string) => boolean): 
   );
 }
 
+/** Lists notes in the index, if there is one. */
+export function entriesFor({ index }: Folder, notes: Note[]): Edit[] {
+  return index && notes.length > 0 ? replacements(index.path, index.text, [placeFor(index, entryLines(notes))]) : [];
+}
+
 function rank(note: Note): number {
   return Number(note.pinned) * 2 + Number(note.personal);
 }

@@ -3,12 +3,16 @@ import type { Change, HeldChange } from '../store/runs.ts';
 import { oneLine } from '../text/wording.ts';
 import type { Quote } from '../verify/quotes.ts';
 import { diffLines } from './diff-text.ts';
+import { leftOutLines } from './left-out.ts';
 import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
 
 const TITLES: Record<string, string> = {
   contradiction: 'Correction',
   lesson: 'Lesson',
   duplicate: 'Merge',
+  fold: 'Fold',
+  hub: 'Hub',
+  'stale-hub': 'Hub trimmed',
   'broken-link': 'Link repair',
   'dead-entry': 'Dead index entry',
   'missing-index': 'New index',
@@ -32,9 +36,12 @@ export function changeLines(
   const remarks = [options.stored && change.id, change.undoneBy !== undefined && `undone by run ${change.undoneBy}`]
     .filter(Boolean)
     .join(', ');
-  const diff = diffLines(change.diffs, paint, { brief: options.brief, named: change.note });
+  // All that a folded note said is in a topic's diff, or is listed as left out.
+  const diffs = change.diffs.filter(({ kind }) => !change.leftOut || kind !== 'deleted');
+  const diff = diffLines(diffs, paint, { brief: options.brief, named: change.note });
   const body = [
     safe(change.message),
+    ...leftOutLines(change, paint, options.brief),
     ...diff.lines,
     ...(diff.cut && options.stored && !isHeld ? [paint.dim(`All of it: memdream log ${target} ${change.id}`)] : []),
     ...change.evidence.flatMap((quote) => quoteLines(quote, paint)),

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { Fixable, Move } from '../passes/finding.ts';
+import type { Fold } from '../passes/fold.ts';
 import type { Deletion } from '../passes/gather.ts';
+import type { HubRecord } from '../passes/hub.ts';
 import type { Lesson } from '../passes/lesson.ts';
 import type { LinkVerdict } from '../passes/link-repair.ts';
+import type { RuleReview } from '../passes/rules.ts';
 import type { Gap } from '../passes/screen.ts';
 import type { Suspect } from '../passes/suspect.ts';
 import type { Cursors } from '../transcripts/cursor.ts';
@@ -28,9 +31,17 @@ export interface State {
   refused: string[];
   moves: Move[];
   linkVerdicts: LinkVerdict[];
+  rules?: RuleReview | undefined;
+  wiki?: Wiki;
   ledger: Ledger;
   /** When each line of the memory was written, by claim key. Empty: unknown. */
   claims: Record<string, string>;
+}
+
+export interface Wiki {
+  hubs: HubRecord[];
+  /** The notes that have been considered for a hub. */
+  grouped: string[];
 }
 
 /** By path. */
@@ -41,6 +52,10 @@ export interface NoteRecord {
   hash: string;
   /** It has been looked at for duplicates, and as the target of broken links. */
   compared: boolean;
+  /** A fold made it, and later episodes may join it. */
+  topic?: boolean;
+  /** It was considered for a fold, and is no episode. */
+  staysApart?: boolean;
   /** The latest independent evidence that it holds. */
   verified?: Quote;
   volatile?: boolean;
@@ -74,6 +89,7 @@ export interface Proposal {
   /** What goes back in the queue if the change can no longer be applied. */
   suspects: Suspect[];
   lessons?: Lesson[] | undefined;
+  fold?: Fold | undefined;
 }
 
 export function emptyState(): State {

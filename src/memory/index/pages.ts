@@ -60,7 +60,15 @@ export function moveToPages(
   let used = Buffer.byteLength(folder.get(path)?.text ?? '');
   let shown: Block[] = [];
   const title = titleOf(all);
-  const carried = new Set(all.filter(moving).flatMap((block) => block.definitions));
+  // A heading goes with the first line under it, or it could be left alone at the end of a full page.
+  const carried = new Set(
+    all
+      .filter(moving)
+      .flatMap((block) => [
+        ...block.definitions,
+        ...block.parents.filter((each) => each.kind === 'heading' && each !== title),
+      ]),
+  );
 
   all.forEach((block, i) => {
     if (!moving(block) || carried.has(block)) return;

@@ -18,7 +18,7 @@ export interface Shrinking {
 }
 
 /** Lower ranks leave first; within a rank, the last line does. */
-const RANK = { oversize: 0, ordinary: 1, personal: 2, pinned: 3, structure: 4 };
+const RANK = { oversize: 0, ordinary: 1, hub: 2, personal: 3, pinned: 4, structure: 5 };
 /** Dozens of entries would have to leave for one block of this size to stay. */
 const OVERSIZE: IndexSize = { lines: 60, bytes: 4000 };
 const LONG_ENTRY = 160;
@@ -86,11 +86,17 @@ function linkRanks(folder: Folder, index: Note, blocks: Block[]): Map<Block, num
   for (const link of index.links) {
     const block = blocks[fewest(blocks.length, (i) => (blocks[i] as Block).end > link.start)] as Block;
     const target = folder.get(linkedPath(folder, { from: index, link }) ?? '');
-    const rank =
-      target?.role === 'page' ? RANK.structure : target?.pinned ? RANK.pinned : target?.personal && RANK.personal;
+    const rank = target && rankOf(target);
     if (rank) ranks.set(block, Math.max(ranks.get(block) ?? 0, rank));
   }
   return ranks;
+}
+
+function rankOf({ role, pinned, personal }: Note): number | undefined {
+  if (role === 'page') return RANK.structure;
+  if (pinned) return RANK.pinned;
+  if (personal) return RANK.personal;
+  return role === 'hub' ? RANK.hub : undefined;
 }
 
 /** The first `n` of the order, and the headings, table heads and definitions that only they needed. */

@@ -1,0 +1,55 @@
+import { shortDigest } from '../text/digest.ts';
+import { overlap, type Span, textOf } from '../text/spans.ts';
+import { oneLine } from '../text/wording.ts';
+import { blocksOf } from './blocks.ts';
+import { field } from './header.ts';
+import { type Entry, entryLine, newEntry } from './index/entries.ts';
+import type { Note } from './note.ts';
+import { statementsOf } from './statements.ts';
+
+/** One thing that a note says. */
+export interface Saying {
+  text: string;
+  /** The same for the same words, however they are wrapped. */
+  key: string;
+  /** Absent when it stands in the header or the index. */
+  span?: Span;
+  /** It is no step, row or code, and under no subheading or lead-in, so it can be read away from its neighbours. */
+  standsAlone: boolean;
+}
+
+const SHORTEST_ALONE = 25;
+
+export function titleIn(note: Note): string | undefined {
+  return note.title ?? field(note.header, 'name');
+}
+
+/** All that goes when a note does: its body's statements, and what only its header `fields` or its entries add. */
+export function sayingsOf(note: Note, entries: Entry[], fields: string[]): Saying[] {
+  const blocks = blocksOf(note);
+  const saying = (text: string): Pick<Saying, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });
+  const inBody = statementsOf(note).map((span) => {
+    const text = textOf(note.text, span).trim();
+    const block = blocks.find((each) => overlap(each, span));
+    const standsAlone =
+      block !== undefined &&
+      text.length >= SHORTEST_ALONE &&
+      block.parents.every(({ depth }) => depth === 1) &&
+      !/^\s*(?:\d+[.)]\s|[|>])|^ {4}|```|~~~/.test(textOf(note.text, block)) &&
+      !/:\s*$/m.test(note.body);
+    return { ...saying(text), span, standsAlone };
+  });
+
+  const written = entries.filter((entry) => entryLine(entry) !== newEntry(note));
+  const around = [note.description ?? '', ...written.flatMap(({ link, hook }) => [link.label, hook]), ...fields];
+  const words = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
+  let said = words(`${note.path} ${titleIn(note) ?? ''} ${note.body}`);
+  const added = around
+    .toSorted((a, b) => b.length - a.length)
+    .filter((text) => {
+      const isNew = !said.includes(words(text.replace(/\S*…$/, ''))) && words(text).trim() !== '';
+      said += words(text);
+      return isNew;
+    });
+  return [...added.map((text) => ({ ...saying(text), standsAlone: false })), ...inBody];
+}

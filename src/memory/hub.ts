@@ -1,0 +1,81 @@
+import { shortDigest } from '../text/digest.ts';
+import { lineSpans, type Span, textOf } from '../text/spans.ts';
+import type { Folder } from './folder.ts';
+import { encodeLike } from './header.ts';
+import { asTitle } from './index/entries.ts';
+import { scanLinks } from './links.ts';
+import { HUB_MARK, type Note, stem } from './note.ts';
+
+/** Something that recurs, and the notes that show it. */
+export interface Theme {
+  claim: string;
+  quotes: { note: string; quote: string }[];
+}
+
+/** What memdream wrote in a hub. Every other line is someone else's. A note that is gone has the path ''. */
+export interface HubParts {
+  themes: (Theme & { lines: Span[] })[];
+  members: { note: string; line: Span }[];
+}
+
+export const THEMES_HEADING = '## What keeps recurring';
+export const MEMBERS_HEADING = '## Notes';
+
+/** The seal is a digest of the claim, so a claim that someone rewords becomes theirs. */
+const CLAIM = /^[-*+] (.+) <!-- theme (\S+) -->$/;
+const QUOTE = /^[ \t]+[-*+] (\[.*?\]\(\S+\)): “(.+)”$/;
+const MEMBER = /^[-*+] (\[(?:[^\]\\]|\\.)*\]\(\S+\))$/;
+
+export function partsOf(folder: Folder, hub: Note): HubParts {
+  const target = (source: string): string => {
+    const [link] = scanLinks(source);
+    const resolution = link && folder.catalog.resolve(hub.path, link);
+    return resolution && 'path' in resolution ? resolution.path : '';
+  };
+  const parts: HubParts = { themes: [], members: [] };
+  let theme: HubParts['themes'][number] | undefined;
+  let section = '';
+  for (const line of lineSpans(hub.text, hub.header.end)) {
+    const text = textOf(hub.text, line).trimEnd();
+    const [, claim, seal] = CLAIM.exec(text) ?? [];
+    const [, source, quote] = QUOTE.exec(text) ?? [];
+    const [, member] = MEMBER.exec(text) ?? [];
+    if (/^\S/.test(text)) theme = undefined;
+    if (text.startsWith('#')) section = text;
+    if (claim && seal === shortDigest(claim)) {
+      theme = { claim, quotes: [], lines: [line] };
+      parts.themes.push(theme);
+    } else if (theme && source && quote) {
+      theme.quotes.push({ note: target(source), quote });
+      theme.lines.push(line);
+    } else if (member && section === MEMBERS_HEADING && isOwnListing(folder, hub, member))
+      parts.members.push({ note: target(member), line });
+  }
+  return parts;
+}
+
+/** A link with words of its own for a label, or one that leaves the folder, was added by hand. */
+function isOwnListing(folder: Folder, hub: Note, source: string): boolean {
+  const [link] = scanLinks(source);
+  if (!link || folder.catalog.resolve(hub.path, link).kind === 'elsewhere') return false;
+  return !link.label.includes(' ') || link.label === asTitle(stem(link.target));
+}
+
+export function emptyHub(title: string): string {
+  const description = encodeLike('', `${title}: the notes on it, and what recurs in them`);
+  return `---\n${HUB_MARK.key}: ${HUB_MARK.value}\ndescription: ${description}\n---\n\n# ${title}\n\n${THEMES_HEADING}\n\n${MEMBERS_HEADING}\n\n`;
+}
+
+export function themeLines(folder: Folder, hub: string, { claim, quotes }: Theme): string {
+  const lines = quotes.map(({ note, quote }) => `  - ${linkTo(folder, hub, note)}: “${quote}”\n`);
+  return `- ${claim} <!-- theme ${shortDigest(claim)} -->\n${lines.join('')}`;
+}
+
+export function memberLine(folder: Folder, hub: string, note: string): string {
+  return `- ${linkTo(folder, hub, note)}\n`;
+}
+
+/** By its file name: a title is a claim, which could be corrected in the note and live on here. */
+function linkTo(folder: Folder, hub: string, note: string): string {
+  return `[${asTitle(stem(note))}](${folder.catalog.address(hub, { form: 'inline', target: note }, note)})`;
+}

@@ -1,0 +1,25 @@
+import type { Change } from '../store/runs.ts';
+import { groupBy } from '../text/lists.ts';
+import { count } from '../text/wording.ts';
+import { type Paint, safe } from './terminal.ts';
+
+const BRIEF_KINDS = 5;
+
+/**
+ * What a fold leaves out. Statements that differ only in their numbers stand together and the rarest come first,
+ * since a lasting fact among them is most likely one of a kind.
+ */
+export function leftOutLines({ leftOut = [] }: Change, paint: Paint, brief: boolean): string[] {
+  if (leftOut.length === 0) return [];
+  const kinds = [...groupBy(leftOut, ({ text }) => text.replace(/\d+/g, '0')).values()].sort(
+    (a, b) => a.length - b.length,
+  );
+  const rows = kinds.flatMap((kind) => [...groupBy(kind, ({ text }) => text).values()]);
+  const shown = brief ? rows.slice(0, BRIEF_KINDS) : rows;
+  const lines = shown.map(([first, ...others]) => {
+    const source = `${first?.note}${others.length > 0 ? ` and ${count(others.length, 'other')}` : ''}`;
+    return `${paint.red(`- ${safe(first?.text ?? '')}`)}  ${paint.dim(safe(source))}`;
+  });
+  const more = shown.length < rows.length ? [paint.dim(`… and ${rows.length - shown.length} more`)] : [];
+  return ['Left out:', ...lines, ...more];
+}
