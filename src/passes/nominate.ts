@@ -24,7 +24,7 @@ export async function nominate(notes: Note[], isNew: (note: Note) => boolean, mo
   const groups = chunks(notes, NOTES_PER_REQUEST).filter((group) => group.length > 1 && group.some(isNew));
   const answers = await Promise.all(
     groups.map((group) => {
-      const room = Math.min(BODY_CHARS.each, Math.floor(BODY_CHARS.all / group.length));
+      const room = roomIn(group);
       const lines = group.map((note) => escaped(`${isNew(note) ? '*' : '-'} ${note.path}: ${glimpse(note, room)}`));
       return model.ask({ prompt: 'nominate', input: element('notes', lines), reply, maxTokens: 8000 });
     }),
@@ -37,13 +37,22 @@ export async function nominate(notes: Note[], isNew: (note: Note) => boolean, mo
   const named = answers.flatMap((answer) => (answer.kind === 'answered' ? answer.value.pairs : []));
   const pairs = [
     ...named.map(({ first, second }) => [byPath.get(first), byPath.get(second)]),
-    ...similarPairs(notes, isNew),
+    ...similarPairs(notes, isNew).filter((pair) => !groups.some((group) => wasReadWhole(pair, group))),
   ];
   const unique = new Map<string, Pair>();
   for (const [a, b] of pairs) {
     if (a && b && a !== b && (isNew(a) || isNew(b))) unique.set([a.path, b.path].sort().join('\n'), [a.path, b.path]);
   }
   return { kind: 'answered', value: [...unique.values()] };
+}
+
+function roomIn(group: Note[]): number {
+  return Math.min(BODY_CHARS.each, Math.floor(BODY_CHARS.all / group.length));
+}
+
+/** Look-alikes are the most similar of all. Where Claude has read both whole and passed them over, that stands. */
+function wasReadWhole(pair: Note[], group: Note[]): boolean {
+  return pair.every((note) => group.includes(note) && oneLine(note.body).length <= roomIn(group));
 }
 
 function glimpse({ description, body }: Note, room: number): string {

@@ -9,13 +9,15 @@ const { notes } = folderOf({
   'b.md': 'Be brief when replying.',
   'c.md': 'The nightly backup goes to the cold bucket.',
   'd.md': 'Nightly backups go to the cold bucket.',
+  'e.md': 'Invoices are sent on the first weekday of each month. '.repeat(10),
+  'f.md': 'Invoices get sent on the first weekday of the month. '.repeat(10),
 });
 const naming = (...pairs) => modelOf(() => ({ pairs: pairs.map(([first, second]) => ({ first, second })) }));
 
-test('the model nominates paraphrases, and similarity nominates near copies', async () => {
+test('the model nominates paraphrases, and similarity the near copies that it could not read whole', async () => {
   const model = modelOf(scripted({ duplicates: [{ notes: ['a.md', 'b.md'] }] }));
   const { value } = await nominate(notes, () => true, model);
-  expect(value.map((pair) => pair.toSorted().join())).toEqual(['a.md,b.md', 'c.md,d.md']);
+  expect(value.map((pair) => pair.toSorted().join())).toEqual(['a.md,b.md', 'e.md,f.md']);
 });
 
 test('a pair needs two real notes, one of them new, and counts once', async () => {
