@@ -4,13 +4,14 @@ import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { namespaceNamed } from '../src/config/namespaces.ts';
 import { supplyFor } from '../src/dream/access.ts';
 import type { Outcome } from '../src/dream/dream.ts';
-import { MemdreamError } from '../src/errors.ts';
-import { attend, withoutText } from '../src/fleet/attend.ts';
+import { MemdreamError, withoutText } from '../src/errors.ts';
+import { attend, noteFailure } from '../src/fleet/attend.ts';
 import type { Fleet } from '../src/fleet/fleet.ts';
-import { Inbox, wantsFull } from '../src/queue/inbox.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';
+import { asItBindsFleet } from '../src/queue/shared-model.ts';
+import { Inbox, wantsFull } from '../src/store/inbox.ts';
 import { LockedError } from '../src/store/lock.ts';
 
 const MOST_CRASHES = 5;
@@ -23,7 +24,10 @@ export const dreamJob: JobType = {
 
   async run(job: Job<DreamData>, context) {
     const { night, state = '' } = job.data;
-    const pause = await (night ? nightly(job, night, context) : onDemand(job, state, context));
+    const pause = await (night ? nightly(job, night, context) : onDemand(job, state, context)).catch((error) => {
+      context.metrics.countFailure();
+      throw error;
+    });
     if (pause) await takePause(job, pause, context);
   },
 };
@@ -72,11 +76,14 @@ async function dreamOnce(
   try {
     const batch = fleet.config.batches && options.night !== undefined;
     const supply = await supplyFor(namespace.settings, { env, signal, batch });
-    const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0 });
-    const { run, halt } = outcome;
+    const onSummaryError = (error: unknown): void => log.warn(`Its summary is out of date. ${withoutText(error)}`);
+    const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0, onSummaryError });
+    context.metrics.countDream(outcome);
+    const { run } = outcome;
+    const halt = asItBindsFleet(outcome.halt, fleet.config, namespace);
     if (halt?.kind === 'refused' && files.stop(halt.message))
       log.error(`The fleet is stopped, and its work is kept. ${halt.message} Restart the workers to resume.`);
-    const pause = pauseAfter(outcome, job.data, waits);
+    const pause = pauseAfter({ ...outcome, halt }, job.data, waits);
     if (!pause) {
       const counts = run && { run: run.id, changes: run.changes.length, held: run.held.length, cost: run.spend.cost };
       const isClean = !halt && run?.problems.length === 0;
@@ -106,20 +113,9 @@ function isHeldUp(fleet: Fleet, namespace: ConfiguredNamespace, night: string): 
 
 /** A namespace that takes its worker down must not do so all night. */
 function giveUp(fleet: Fleet, namespace: ConfiguredNamespace, day: string): never {
-  const error = `Its worker died or froze ${MOST_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`;
-  const store = fleet.store(namespace);
-  const time = new Date().toISOString();
-  const { doneAt, servedAt, behindSince = time } = store.lastAttempt() ?? {};
-  store.noteAttempt({
-    time,
-    day,
-    result: 'failed',
-    error,
-    problems: 0,
-    fingerprint: '',
-    doneAt,
-    servedAt,
-    behindSince,
-  });
-  throw new MemdreamError(error);
+  const error = new MemdreamError(
+    `Its worker died or froze ${MOST_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`,
+  );
+  noteFailure(fleet.store(namespace), day, error);
+  throw error;
 }

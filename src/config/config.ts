@@ -18,7 +18,8 @@ export interface Config {
   /** USD for all namespaces together. */
   nightBudget: number;
   batches: boolean;
-  worker: { concurrency: number };
+  /** With a `port`, it serves its health and metrics. */
+  worker: { concurrency: number; host: string; port?: number };
   /** What a namespace gets unless it says otherwise. */
   defaults: NamespaceSettings;
   entries: (Entry & { settings: NamespaceSettings })[];
@@ -106,7 +107,7 @@ export function machineTimeZone(): string {
 }
 
 function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings {
-  const { model = base.model, effort = base.effort, apply = base.apply, via = base.via } = own;
+  const { model = base.model, effort = base.effort, apply = base.apply, via = base.via, ttl = base.ttlDays } = own;
   // A price belongs to its model: another model at that price would slip under the caps.
   const price = own.price ?? (model === base.model ? base.price : undefined);
   return {
@@ -115,6 +116,7 @@ function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings 
     apply,
     maxCost: own.budget?.dream ?? base.maxCost,
     dayBudget: own.budget?.day ?? base.dayBudget,
+    ...(ttl && { ttlDays: ttl }),
     ...(price && { price }),
     ...(via && !isOff(via) && { via }),
   };

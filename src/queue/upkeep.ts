@@ -1,12 +1,16 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withoutText } from '../fleet/attend.ts';
-import { Heartbeats } from './heartbeat.ts';
+import { Heartbeats } from '../store/heartbeat.ts';
 import type { JobContext } from './job-type.ts';
+import { explain } from './redis.ts';
 import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';
 
 /** Redis loses things in silence, so each worker keeps comparing it with the files, until `stopping`. */
-export async function keepUp(current: () => JobContext, onRound: () => void, stopping: AbortSignal): Promise<void> {
+export async function keepUp(
+  current: () => JobContext,
+  onRound: () => Promise<void>,
+  stopping: AbortSignal,
+): Promise<void> {
   const { queues, files, log, waits } = current();
   const heartbeats = new Heartbeats(files);
   // What was asked for since Redis last saved leaves no other sign of its loss.
@@ -27,15 +31,16 @@ export async function keepUp(current: () => JobContext, onRound: () => void, sto
       await queues.addCatchUp();
     }
     if (!stopping.aborted) heartbeats.beat();
-    onRound();
+    await onRound();
   };
 
-  const stopped = once(stopping, 'abort');
-  while (!stopping.aborted) {
-    const finished = round().catch((error) => log.error(`Upkeep failed. ${withoutText(error)}`));
-    // A round lasts as long as an outage does.
-    await Promise.race([finished, stopped]);
-    await sleep(waits.upkeep, undefined, { signal: stopping }).catch(() => {});
-  }
+  const rounds = async (): Promise<void> => {
+    while (!stopping.aborted) {
+      await round().catch((error) => log.error(`Upkeep failed. ${explain(error)}`));
+      await sleep(waits.upkeep, undefined, { signal: stopping }).catch(() => {});
+    }
+  };
+  // A round lasts as long as an outage does.
+  await Promise.race([rounds(), once(stopping, 'abort')]);
   heartbeats.end();
 }

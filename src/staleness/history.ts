@@ -21,13 +21,14 @@ export interface History {
 
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */
 export function historyOf(report: Staleness, store: Store, typed: string): History {
-  const { moves } = store.state();
+  const moves = [...report.renamed, ...store.state().moves];
   const present = new Map(
     [...report.notes, ...(report.index ? [report.index] : []), ...report.pages].map((note) => [note.path, note]),
   );
   const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
+  const corrected = new Map(report.corrected.map((change) => [change.id, change]));
   const changes = [...store.runs()].flatMap(({ time, kind, changes: own }) =>
-    own.toReversed().map((change) => ({ ...change, time, kind })),
+    own.toReversed().map((change) => ({ ...(corrected.get(change.id) ?? change), time, kind })),
   );
   const pathsOf = ({ note, diffs }: Change): string[] => [note, ...diffs.map((diff) => diff.path)];
   const everKnown = [
@@ -51,12 +52,15 @@ function pathNamed(typed: string, known: string[], now: (path: string) => string
   const tests = [
     (path: string) => path === typed,
     (path: string) => fold(path) === fold(typed),
+    (path: string) => typed.endsWith(`/${path}`),
     (path: string) => fold(stem(path)) === fold(stem(typed)),
   ];
   const [path, ...rivals] =
     tests.map((test) => [...new Set(known.filter(test).map(now))]).find((found) => found.length > 0) ?? [];
   if (path === undefined)
-    throw new MemdreamError(`There is no note ${typed}, and no run knows of one. \`memdream report\` lists the notes.`);
+    throw new MemdreamError(
+      `There is no note ${typed}, and no run knows of one. \`memdream report --format markdown\` lists the notes.`,
+    );
   if (rivals.length > 0)
     throw new MemdreamError(`${typed} could be ${[path, ...rivals.slice(0, 4)].join(' or ')}. Give its path.`);
   return path;

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
+import { writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
-/** A record of the state directory that is replaced on its own, outside any commit. */
+/** A record of the state directory that is replaced on its own, outside any commit. A damaged or newer one never is. */
 export class Slot<T extends object> {
   readonly #path: string;
   readonly #outline: z.ZodType;
@@ -18,10 +18,12 @@ export class Slot<T extends object> {
   }
 
   write(record: T): void {
-    writeFileAtomic.sync(this.#path, toRecord(record), { mode: 0o600 });
+    this.read();
+    writeWhole(this.#path, toRecord(record));
   }
 
   clear(): void {
+    this.read();
     rmSync(this.#path, { force: true });
   }
 }
