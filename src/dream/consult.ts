@@ -57,10 +57,10 @@ export async function consult(consultation: Consultation, full: boolean): Promis
   if (model.deferred) return;
   await decideLinks(consultation, isNew);
   if (model.deferred) return;
-  const rulesChecked = await checkRules(consultation, isNew);
+  await checkRules(consultation);
   if (model.deferred) return;
   if (folding.size === 0 && finished.has('merging')) await tendHubs(consultation, inQuestion);
-  if (!rulesChecked || !finished.has('merging') || !finished.has('linking')) return;
+  if (!finished.has('merging') || !finished.has('linking')) return;
   for (const record of candidates.flatMap((note) => state.ledger[note.path] ?? [])) record.compared = true;
 }
 

@@ -7,14 +7,14 @@ import type { Consultation } from './consultation.ts';
 
 /**
  * Reads against the rules each note that has not been yet, as this dream leaves it: a correction or a lesson can
- * conflict with a rule too. True when it got every reply.
+ * conflict with a rule too.
  */
-export async function checkRules(consultation: Consultation, _isNew?: unknown): Promise<boolean> {
+export async function checkRules(consultation: Consultation): Promise<void> {
   const { pin, plan, state, model } = consultation;
   const rules = shownRules(pin.rules.files.map(({ path, text }) => new Note(path, text)));
   if (rules.length === 0) {
     state.rules = undefined;
-    return true;
+    return;
   }
   const digest = shortDigest(rules.map(digestOf).join());
   const known = new Set(state.rules?.digest === digest ? unpackDigests(state.rules.notes) : []);
@@ -40,7 +40,6 @@ export async function checkRules(consultation: Consultation, _isNew?: unknown): 
     consultation.rejected.push(...answer.value.rejected);
   }
   state.rules = review;
-  return unread.size === 0;
 }
 
 /** A repaired link or other line ends leave it the same. */

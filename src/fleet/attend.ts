@@ -66,7 +66,8 @@ function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome
   return {
     result: workLeft ? 'unfinished' : 'done',
     halt: halt ?? unasked,
-    problems: run.problems.length,
+    // A complete run's problems are only warnings.
+    problems: run.complete ? 0 : run.problems.length,
     fingerprint: isAsLeft ? fingerprint : '',
   };
 }

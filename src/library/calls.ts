@@ -32,8 +32,9 @@ const NO_WORKER = 'No worker is running. The dream stays queued until one starts
 export async function check(target: string, options: CheckOptions = {}): Promise<CheckResult> {
   validate(target, options, checkOptions);
   const fleet = options.config ? new Fleet(loadConfig(options.config), options.state) : undefined;
-  const store = fleet ? fleet.store(namespaceIn(fleet, target)) : new Store(folder(target).memory, options.state);
-  return { findings: (await checkStore(store)).findings };
+  const namespace = fleet ? namespaceIn(fleet, target) : folder(target);
+  const store = fleet?.store(namespace) ?? new Store(namespace.memory, options.state);
+  return { findings: (await checkStore(store, namespace.rules)).findings };
 }
 
 /** One dream, in this process. Claude is called only when ANTHROPIC_API_KEY is set or `via` names a command. */

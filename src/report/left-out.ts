@@ -9,17 +9,26 @@ const BRIEF_KINDS = 5;
  * What a fold leaves out. Statements that differ only in their numbers stand together and the rarest come first,
  * since a lasting fact among them is most likely one of a kind.
  */
-export function leftOutLines({ leftOut = [] }: Change, paint: Paint, brief: boolean): string[] {
-  if (leftOut.length === 0) return [];
+export function leftOutRows({ leftOut = [] }: Change): { text: string; source: string }[] {
   const kinds = [...groupBy(leftOut, ({ text }) => text.replace(/\d+/g, '0')).values()].sort(
     (a, b) => a.length - b.length,
   );
-  const rows = kinds.flatMap((kind) => [...groupBy(kind, ({ text }) => text).values()]);
+  return kinds.flatMap((kind) =>
+    Array.from(
+      groupBy(kind, ({ text }) => text),
+      ([text, [first, ...others]]) => ({
+        text,
+        source: `${first?.note}${others.length > 0 ? ` and ${count(others.length, 'other')}` : ''}`,
+      }),
+    ),
+  );
+}
+
+export function leftOutLines(change: Change, paint: Paint, brief: boolean): string[] {
+  const rows = leftOutRows(change);
+  if (rows.length === 0) return [];
   const shown = brief ? rows.slice(0, BRIEF_KINDS) : rows;
-  const lines = shown.map(([first, ...others]) => {
-    const source = `${first?.note}${others.length > 0 ? ` and ${count(others.length, 'other')}` : ''}`;
-    return `${paint.red(`- ${safe(first?.text ?? '')}`)}  ${paint.dim(safe(source))}`;
-  });
+  const lines = shown.map(({ text, source }) => `${paint.red(`- ${safe(text)}`)}  ${paint.dim(safe(source))}`);
   const more = shown.length < rows.length ? [paint.dim(`… and ${rows.length - shown.length} more`)] : [];
   return ['Left out:', ...lines, ...more];
 }

@@ -102,6 +102,10 @@ export function steps(report: Staleness, target: string, sources: string): Step[
       `Confirm, edit or delete ${count(unsure.length, 'note')}`,
       `memdream why ${target} ${shellWord(unsure[0].path.replace(/^-/, './-'))}${sources}`,
     ],
+    report.rules.length > 0 && [
+      `Look at ${count(report.rules.length, 'finding')} about the rules`,
+      `memdream check ${target}`,
+    ],
     deadLinks.length > 0 && [`Look at ${count(deadLinks.length, 'dead link')}`, `memdream check ${target}`],
     files === 0 &&
       summary.notes > 0 &&

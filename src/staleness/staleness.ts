@@ -1,5 +1,6 @@
 import { misledBy } from '../dream/ledger.ts';
 import { takePin } from '../dream/pin.ts';
+import { ruleFindings } from '../dream/rule-findings.ts';
 import { type Survey, survey } from '../dream/survey.ts';
 import { INDEX_BUDGET, type IndexSize, measure } from '../memory/index/budget.ts';
 import type { Namespace } from '../namespace/namespace.ts';
@@ -32,6 +33,8 @@ export interface Staleness {
   /** Notes that someone else has renamed since the last dream. */
   renamed: Move[];
   deadLinks: { note: string; line: number; message: string }[];
+  /** Notes that conflict with or repeat a rule, and faults of the rule files. */
+  rules: { rule: string; note: string; line: number; message: string }[];
   transcripts: Coverage & {
     from: string | null;
     to: string | null;
@@ -97,6 +100,12 @@ export async function staleness(
     ),
     renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
     deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
+    rules: (await ruleFindings(namespace, state, onDisk.folder)).map(({ rule, note, line, message }) => ({
+      rule,
+      note,
+      line,
+      message,
+    })),
     transcripts: {
       ...coverageOf(unread.transcripts, unread.cursors),
       from: state.watched?.from ?? null,

@@ -3,6 +3,7 @@ import type { Change, HeldChange, Read } from '../../store/runs.ts';
 import { count } from '../../text/wording.ts';
 import type { Quote } from '../../verify/quotes.ts';
 import { titleOf } from '../change-text.ts';
+import { leftOutRows } from '../left-out.ts';
 import { minute } from '../terminal.ts';
 import { diffView } from './diff.ts';
 import { type Content, type Html, html } from './markup.ts';
@@ -46,12 +47,22 @@ function changeView(change: Change, routes: Routes | undefined, kind: string, fo
   const files = diffs.map((diff, i) => diffView(diff, i < OPEN_FILES));
   return html`<article class="card change ${kind}" id="change-${id}">
 <header><h3>${titleOf(change)} · ${link(routes?.note(note), note)}</h3><span class="muted">${level} · ${link(run, id)}</span></header>
-<p>${message}</p>${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
+<p>${message}</p>${leftOutView(change)}${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
 }
 
 export function quoteView({ text, speaker, time, file, line }: Quote): Html {
   return html`<figure class="quote"><blockquote dir="auto">${text}</blockquote>
 <figcaption class="muted"><b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · <bdi title="${file}">${basename(file)}:${line}</bdi></figcaption></figure>`;
+}
+
+function leftOutView(change: Change): Content {
+  const rows = leftOutRows(change).map(
+    ({ text, source }) => html`<li><bdi>${text}</bdi> <span class="muted">${source}</span></li>`,
+  );
+  return (
+    rows.length > 0 &&
+    html`<details class="misled"><summary>Left out as passing state: ${count(rows.length, 'statement')}, the rarest first</summary><ul>${rows}</ul></details>`
+  );
 }
 
 function misledView(reads: Read[]): Content {

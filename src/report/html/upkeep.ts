@@ -11,7 +11,7 @@ export function troubleOf(attempt: Attempt | undefined): string | undefined {
   return attempt?.result === 'done' ? undefined : (attempt?.error ?? attempt?.halt?.message);
 }
 
-export function upkeepView({ index, transcripts, deadLinks, spend }: Staleness, routes?: Routes): Html {
+export function upkeepView({ index, transcripts, deadLinks, rules, spend }: Staleness, routes?: Routes): Html {
   const { files, read, waiting, failed, from, to } = transcripts;
   const skipped = Object.values(transcripts.skipped).reduce((sum, bytes) => sum + bytes, 0);
   const indexView = index
@@ -22,6 +22,7 @@ export function upkeepView({ index, transcripts, deadLinks, spend }: Staleness, 
           ['File', link(routes?.note(index.path), index.path)],
           ['Reads by a tool', number(index.reads)],
           ['Dead links in the memory', number(deadLinks.length)],
+          ['Findings about the rules', number(rules.length)],
         ),
       ]
     : html`<p class="muted">There is none yet. A dream writes one.</p>`;
