@@ -76,9 +76,9 @@ export function verify(record: NoteRecord, quote: Quote): void {
   if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
 }
 
-/** The agent's own word verifies nothing. */
+/** The agent's own word verifies nothing. Of quotes from one moment the last is kept: it tends to be the point. */
 export function verifyBy(record: NoteRecord, evidence: Quote[]): void {
-  for (const quote of evidence.filter(({ speaker }) => speaker !== 'agent')) verify(record, quote);
+  for (const quote of evidence.filter(({ speaker }) => speaker !== 'agent').reverse()) verify(record, quote);
 }
 
 /** The first read by each session that read the note while it was wrong. Undefined for any other kind of finding. */
