@@ -11,9 +11,15 @@ export type ProposedEvidence = { quote: string; turn: number }[];
 export function citations(shown: Turn[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
   if (evidence.length === 0) throw new Rejection('it quotes no turn');
   return evidence.map(({ quote, turn: number }) => {
-    const turn = shown[number - 1];
+    const turn = turnSaying(quote, shown[number - 1]);
     const found = turn && quoteFrom(turn, quote);
     if (!turn || !found) throw new Rejection(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
     return { turn, quote, found };
   });
+}
+
+/** A result is shown with the call that it answers. Words from that call are the agent's, not the tool's. */
+function turnSaying(quote: string, turn: Turn | undefined): Turn | undefined {
+  const isFromCall = turn?.call !== undefined && !quoteFrom(turn, quote);
+  return isFromCall ? { ...turn, kind: 'call', speaker: 'agent', text: turn.call ?? '' } : turn;
 }
