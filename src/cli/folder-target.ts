@@ -14,6 +14,7 @@ export interface FleetFlags {
 export interface TargetFlags extends FleetFlags {
   json?: boolean;
   transcripts?: string[];
+  rules?: string[];
 }
 
 /** What a target means without a config, whose libraries are slow to load. `memory` is the folder that a name stands for. */
@@ -22,7 +23,12 @@ export function findTarget(
   flags: TargetFlags,
   memory = target,
 ): { found: Namespace; view: View } {
-  const found = findNamespace(memory, { transcripts: flags.transcripts, cwd: process.cwd(), env: process.env });
+  const found = findNamespace(memory, {
+    transcripts: flags.transcripts,
+    rules: flags.rules,
+    cwd: process.cwd(),
+    env: process.env,
+  });
   if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
   return { found, view: viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags) };
 }

@@ -39,7 +39,8 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   // does not run, and it cannot give their own memory other transcripts or a higher cap.
   const isMeant =
     configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
-  if (!isMeant && !isWithin(own.memory, realIfExists(dirname(fleet.config.path)))) {
+  const isBeside = (path: string): boolean => isWithin(realIfExists(path), realIfExists(dirname(fleet.config.path)));
+  if (!isMeant && !isBeside(own.memory)) {
     inform(
       'The settings in memdream.yaml apply to a memory outside its folder only if you add --config memdream.yaml.',
     );
@@ -50,6 +51,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const namespace = {
     ...own,
     transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,
+    rules: flags.rules ? found.rules : own.rules?.filter(({ path }) => isMeant || isBeside(path)),
     settings: isMeant ? own.settings : withoutVia,
   };
   return { namespace, store: fleet.store(namespace), view, configured: { fleet, namespace } };

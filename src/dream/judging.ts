@@ -2,7 +2,8 @@ import { claimKeys } from '../memory/claims.ts';
 import { type Subject, subjectsOf } from '../memory/subjects.ts';
 import { type Judgement, judge } from '../passes/judge.ts';
 import { laterPassages } from '../passes/passages.ts';
-import { type Suspect, subjectPath } from '../passes/suspect.ts';
+import { citedTurns, type Suspect, sizeOf, subjectPath } from '../passes/suspect.ts';
+import { unpackDigests } from '../text/digest.ts';
 import { compareText, fitting, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { datesOf } from './claim-dates.ts';
@@ -80,16 +81,18 @@ function nextCases(consultation: Consultation, heard: Set<Suspect>): Case[] {
   const due = state.suspects
     .filter((suspect) => !heard.has(suspect))
     .sort((a, b) => compareText(timeOf([a]) ?? '', timeOf([b]) ?? ''));
-  const sizeOf = ({ turns }: Suspect): number =>
-    Math.min(
-      HEARING_CHARS,
-      turns.reduce((sum, turn) => sum + turn.text.length, 0),
-    );
   const risk = ({ subject }: Case): number => exposure(state.ledger[subject.file.path]);
   return [...groupBy(due, (suspect) => suspect.subject)]
     .flatMap(([id, suspects]) => {
       const subject = subjects.get(id);
-      return subject ? [{ subject, suspects: fitting(suspects, HEARING_CHARS, sizeOf) }] : [];
+      return subject
+        ? [
+            {
+              subject,
+              suspects: fitting(suspects, HEARING_CHARS, (suspect) => Math.min(HEARING_CHARS, sizeOf(suspect))),
+            },
+          ]
+        : [];
     })
     .sort((a, b) => risk(b) - risk(a) || compareText(a.subject.id, b.subject.id));
 }
@@ -123,7 +126,10 @@ function record(consultation: Consultation, { subject, suspects }: Case, judgeme
     consultation.proposals.splice(consultation.proposals.indexOf(superseded), 1);
     consultation.plan.held.delete(identity(superseded.finding));
   }
-  for (const finding of judgement.findings) consultation.propose({ finding, notes: [path], suspects });
+  for (const finding of judgement.findings) {
+    const fate = consultation.propose({ finding, notes: [path], suspects });
+    if (fate === 'applied') liftDoubts(consultation, finding.fix.claims ?? []);
+  }
   consultation.rejected.push(...judgement.rejections.map((reason) => ({ note: path, reason })));
   const entry = consultation.state.ledger[path];
   if (entry) entry.volatile = judgement.volatile;
@@ -141,8 +147,13 @@ function doubt({ state, doubts, plan }: Consultation, { subject, suspects }: Cas
   doubts.push({ note: subject.id, reason });
 }
 
+/** A corrected line may have put another note in doubt too. */
+function liftDoubts({ state }: Consultation, corrected: string[]): void {
+  for (const entry of Object.values(state.ledger)) {
+    if (entry.doubt && unpackDigests(entry.doubt.lines).some((key) => corrected.includes(key))) entry.doubt = undefined;
+  }
+}
+
 function timeOf(suspects: Suspect[]): string | undefined {
-  return latest(
-    suspects.flatMap(({ turns, cited }) => turns.filter((turn) => cited.includes(turn.id)).map((turn) => turn.time)),
-  );
+  return latest(citedTurns(suspects).map((turn) => turn.time));
 }

@@ -10,7 +10,7 @@ import type { State } from '../store/state.ts';
 import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
 import { dateOwnLines } from './claim-dates.ts';
 import { type Excerpt, redactedExcerpts, toDiff } from './diffs.ts';
-import { addMoves, misledBy, recordOwnEdits } from './ledger.ts';
+import { addMoves, misledBy, recordOwnEdits, verifyBy } from './ledger.ts';
 import type { Plan, Step } from './plan.ts';
 
 /** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
@@ -57,9 +57,20 @@ export async function enterChanges(state: State, { applied }: Plan): Promise<Cha
     const { files, finding } = applied[i] as Step;
     dateOwnLines(state.claims, excerpts, finding.evidence);
     recordOwnEdits(state.ledger, files, finding.fix.moves);
+    const created =
+      finding.rule === 'lesson' && files[0]?.before === undefined ? state.ledger[finding.note] : undefined;
+    if (created) verifyBy(created, finding.evidence);
+    enterWikiChange(state, finding, files);
     if (finding.fix.moves) addMoves(state, finding.fix.moves);
     return { id: `${state.lastRun + 1}.${i + 1}`, ...change, misled: misledBy(state.ledger, finding) };
   });
+}
+
+function enterWikiChange({ ledger, wiki }: State, { rule, note }: Step['finding'], files: Step['files']): void {
+  const hub = rule === 'hub' ? wiki?.hubs.find(({ path }) => path === note) : undefined;
+  if (hub) hub.joining = [];
+  const topics = rule === 'fold' ? files.filter(({ before }) => before === undefined) : [];
+  for (const record of topics.flatMap(({ path }) => ledger[path] ?? [])) record.topic = true;
 }
 
 /** Numbers the run, and stores it with its changes, the state and what undo needs, all or nothing. */

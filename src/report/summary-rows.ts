@@ -30,7 +30,11 @@ function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
       after.held > 0 &&
         `${count(after.held, 'change')}${run.dryRun ? '; to allow a higher level, add --apply LEVEL' : `: memdream review ${target}`}`,
     ],
-    ['Queued', after.queued > 0 && `${count(after.queued, 'suspect note')}, to be judged first next time`],
+    [
+      'Queued',
+      after.queued > 0 &&
+        `${count(after.queued, 'suspect note or lesson', 'suspect notes or lessons')}, first in line next time`,
+    ],
     ['Not repeated', run.declined > 0 && `${count(run.declined, 'change')} that you undid or rejected`],
     ['Still there', findings > 0 && count(findings, 'finding') + (run.dryRun ? '' : `: memdream check ${target}`)],
     ['Stopped', halt && halt.kind !== 'no-model' && paint.yellow(safe(halt.message))],

@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import type { Fixable, Move } from '../passes/finding.ts';
+import type { Fold } from '../passes/fold.ts';
+import type { Deletion } from '../passes/gather.ts';
+import type { HubRecord } from '../passes/hub.ts';
+import type { Lesson } from '../passes/lesson.ts';
 import type { LinkVerdict } from '../passes/link-repair.ts';
+import type { RuleReview } from '../passes/rules.ts';
 import type { Gap } from '../passes/screen.ts';
 import type { Suspect } from '../passes/suspect.ts';
 import type { Cursors } from '../transcripts/cursor.ts';
@@ -17,14 +22,26 @@ export interface State {
   cursors: Cursors;
   gaps: Gap[];
   suspects: Suspect[];
+  lessons: Lesson[];
+  deleted: Deletion[];
+  /** No lesson is taken from turns up to here: they had been read when a note was deleted by hand. */
+  minedUntil?: string | undefined;
   held: Held[];
   /** The keys of fixes that a person undid or rejected. */
   refused: string[];
   moves: Move[];
   linkVerdicts: LinkVerdict[];
+  rules?: RuleReview | undefined;
+  wiki?: Wiki;
   ledger: Ledger;
   /** When each line of the memory was written, by claim key. Empty: unknown. */
   claims: Record<string, string>;
+}
+
+export interface Wiki {
+  hubs: HubRecord[];
+  /** The notes that have been considered for a hub. */
+  grouped: string[];
 }
 
 /** By path. */
@@ -35,6 +52,10 @@ export interface NoteRecord {
   hash: string;
   /** It has been looked at for duplicates, and as the target of broken links. */
   compared: boolean;
+  /** A fold made it, and later episodes may join it. */
+  topic?: boolean;
+  /** It was considered for a fold, and is no episode. */
+  staysApart?: boolean;
   /** The latest independent evidence that it holds. */
   verified?: Quote;
   volatile?: boolean;
@@ -67,6 +88,8 @@ export interface Proposal {
   notes: string[];
   /** What goes back in the queue if the change can no longer be applied. */
   suspects: Suspect[];
+  lessons?: Lesson[] | undefined;
+  fold?: Fold | undefined;
 }
 
 export function emptyState(): State {
@@ -75,6 +98,8 @@ export function emptyState(): State {
     cursors: {},
     gaps: [],
     suspects: [],
+    lessons: [],
+    deleted: [],
     held: [],
     refused: [],
     moves: [],
@@ -90,6 +115,8 @@ export const stateOutline = z.object({
   gaps: z.array(z.object({ file: z.string() })),
   suspects: z.array(z.object({ subject: z.string(), turns: z.array(z.object({})) })),
   held: z.array(z.object({ change: z.object({ id: z.string() }), keys: z.array(z.string()) })),
+  lessons: z.array(z.object({ turns: z.array(z.object({})) })),
+  deleted: z.array(z.object({ path: z.string() })),
   refused: z.array(z.string()),
   moves: z.array(z.object({ from: z.string(), to: z.string() })),
   linkVerdicts: z.array(z.object({ key: z.string() })),
