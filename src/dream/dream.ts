@@ -90,7 +90,7 @@ async function advance(
   const waitingPin = new WaitingPin(store, state.lastRun);
   const pin: Pin =
     (supply.kind === 'batch' && waitingPin.resumable(options.full)) ||
-    (await takePin(namespace, options.full || (account !== undefined && waitingPin.wasFull)));
+    (await takePin(namespace, store, options.full || (account !== undefined && waitingPin.wasFull)));
   const known = await survey(pin, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (supply.kind === 'live' && options.onEstimate)
@@ -142,7 +142,7 @@ export async function estimate(
 ): Promise<Estimate> {
   await store.recover();
   options.onProgress?.('Reading notes and transcripts');
-  const known = await survey(await takePin(namespace, options.full ?? false), store.state(), namespace.memory);
+  const known = await survey(await takePin(namespace, store, options.full ?? false), store.state(), namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   return estimateFrom(known, options.settings, { get: (id) => replies.peek(id) });
 }

@@ -11,8 +11,9 @@ import { Slot } from '../store/slot.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 import { chunks } from '../text/lists.ts';
-import { listTranscripts } from '../transcripts/pin.ts';
+import type { Exclusions } from '../transcripts/exclusions.ts';
 import type { PinnedFile } from '../transcripts/transcript.ts';
+import { transcriptsOf } from './transcripts.ts';
 
 /** A dream's inputs. With the stored state and the model's replies, they decide all that it does. */
 export interface Pin {
@@ -25,23 +26,25 @@ export interface Pin {
   /** Redacted. */
   rules: Rules;
   transcripts: PinnedFile[];
+  exclusions?: Exclusions | undefined;
   /** With the transcripts. Those of the notes are found again when the folder is written. */
   problems: Problem[];
 }
 
 const NOTES_PER_SCAN = 200;
 
-export async function takePin(namespace: Namespace, full: boolean): Promise<Pin> {
+export async function takePin(namespace: Namespace, store: Store, full: boolean): Promise<Pin> {
   const time = new Date().toISOString();
   const { folder } = readFolder(namespace.memory);
-  const { files: transcripts, problems } = listTranscripts(namespace.transcripts, namespace.memory);
+  const { files: transcripts, problems } = transcriptsOf(namespace, store);
+  const exclusions = store.consent.exclusions();
   const notes: Pin['notes'] = [];
   for (const files of chunks(folder.files, NOTES_PER_SCAN)) {
     const texts = await redact(files.map((file) => file.text));
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
-  return { time, full, notes, rules, unread: [...folder.unread], transcripts, problems };
+  return { time, full, notes, rules, unread: [...folder.unread], transcripts, exclusions, problems };
 }
 
 /** The memory as the model may see it. */

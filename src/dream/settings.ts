@@ -8,6 +8,10 @@ export interface Settings extends ModelChoice {
   maxCost: number;
   /** A note that nothing has verified or rewritten for this long is reported as expired. */
   ttlDays?: number | undefined;
+  /** Nothing is learned, served or recorded until the first `resume`. */
+  startPaused?: boolean | undefined;
+  /** Which notes move to the archive. Absent: none. */
+  retention?: { expired?: boolean | undefined; unreadDays?: number | undefined } | undefined;
   /** For a model whose price memdream does not know, or knows wrongly. */
   price?: Price | undefined;
 }

@@ -31,7 +31,8 @@ export interface Survey {
 export async function survey(pin: Pin, stored: State, memoryFolder: string): Promise<Survey> {
   const state = structuredClone(stored);
   const folder = pinnedFolder(pin);
-  const { unread, problems } = openUnread(pin.transcripts, pin.full ? {} : state.cursors, memoryFolder);
+  const { problems, ...opened } = openUnread(pin.transcripts, pin.full ? {} : state.cursors, memoryFolder);
+  const unread = { ...opened.unread, exclusions: pin.exclusions };
   const writes = new LoggedWrites(folder);
   const reads: (Read & { note: string })[] = [];
   const renames: Move[] = [];

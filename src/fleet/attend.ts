@@ -56,7 +56,7 @@ function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome
   const { run, halt, transcripts, workLeft } = outcome;
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
   // Listed first and read second, so that no edit can slip between the two unseen.
-  const { fingerprint } = inputsOf(namespace, transcripts);
+  const { fingerprint } = inputsOf(namespace, store, transcripts);
   const { ledger } = store.state();
   const isAsLeft = readFolder(store.memory).folder.files.every(
     (file) => ledger[file.path]?.hash === shortDigest(file.text),

@@ -30,8 +30,9 @@ export async function dueNamespaces(
   for (const [i, namespace] of namespaces.entries()) {
     if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
     try {
-      const last = fleet.store(namespace).lastAttempt();
-      const { fingerprint, changedMs } = inputsOf(namespace);
+      const store = fleet.store(namespace);
+      const last = store.lastAttempt();
+      const { fingerprint, changedMs } = inputsOf(namespace, store);
       const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;
       const isDue = last?.result === 'waiting' || (isQuiet && hasWork(last, fingerprint, day, hasModel(namespace)));
       if (isDue) due.push({ namespace, rank: `${last?.behindSince ? 0 : 1} ${last?.servedAt ?? ''}` });

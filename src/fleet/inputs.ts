@@ -1,13 +1,15 @@
 import type { ConfiguredNamespace } from '../config/config.ts';
+import { transcriptsOf } from '../dream/transcripts.ts';
 import { listFolder } from '../store/read-folder.ts';
+import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
-import { listTranscripts } from '../transcripts/pin.ts';
 import type { PinnedFile } from '../transcripts/transcript.ts';
 
 /** What a namespace's files look like from outside. It opens none of them. */
 export function inputsOf(
   namespace: ConfiguredNamespace,
-  transcripts: PinnedFile[] = listTranscripts(namespace.transcripts, namespace.memory).files,
+  store: Store,
+  transcripts: PinnedFile[] = transcriptsOf(namespace, store).files,
 ): { fingerprint: string; changedMs: number } {
   const notes = listFolder(namespace.memory);
   const lines = [

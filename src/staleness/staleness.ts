@@ -74,7 +74,7 @@ export async function staleness(
   await store.recover();
   const stored = store.state();
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
-  const known = await survey(await takePin(namespace, false), stored, namespace.memory);
+  const known = await survey(await takePin(namespace, store, false), stored, namespace.memory);
   const { state, folder, unread } = known;
   const assessor = new Assessor(state, now, ttlDays);
   const onDisk = readFolder(store.memory);

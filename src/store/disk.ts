@@ -6,6 +6,7 @@ import {
   fchownSync,
   fstatSync,
   fsyncSync,
+  linkSync,
   lstatSync,
   openSync,
   readSync,
@@ -93,6 +94,17 @@ export function writeWhole(path: string, content: string): void {
   try {
     writeNew(draft, content, { mode: 0o600 });
     renameSync(draft, path);
+  } finally {
+    remove(draft);
+  }
+}
+
+/** Of several processes one wins, and none sees half a file. True for the winner. */
+export function createOnce(path: string, content: string): boolean {
+  const draft = `${path}.${randomBytes(6).toString('hex')}`;
+  try {
+    writeNew(draft, content, { mode: 0o600 });
+    return ignoring(['EEXIST'], () => linkSync(draft, path) ?? true) ?? false;
   } finally {
     remove(draft);
   }

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { linkSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { shortDigest } from '../text/digest.ts';
-import { ignoring } from './disk.ts';
+import { createOnce } from './disk.ts';
 import { FleetReports } from './fleet-reports.ts';
 import { readRecord, toRecord } from './records.ts';
 import { Slot } from './slot.ts';
@@ -56,15 +56,8 @@ export class FleetFiles {
     rmSync(join(this.dir, 'stopped.json'), { force: true });
   }
 
-  /** Of several processes one wins, and none sees half a file. */
   #createOnce(name: string, content: object): boolean {
-    const draft = join(this.dir, `${name}.${randomBytes(6).toString('hex')}`);
     mkdirSync(this.dir, { recursive: true, mode: 0o700 });
-    try {
-      writeFileSync(draft, toRecord(content), { mode: 0o600, flush: true });
-      return ignoring(['EEXIST'], () => linkSync(draft, join(this.dir, name)) ?? true) ?? false;
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    return createOnce(join(this.dir, name), toRecord(content));
   }
 }

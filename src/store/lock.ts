@@ -46,6 +46,11 @@ export async function withLock<T>(
   }
 }
 
+/** Takes the lock from whoever holds it. They find out before their next write. */
+export function evict(path: string): void {
+  for (const owner of ownersOf(path)) vacate(join(path, owner));
+}
+
 async function acquire(
   path: string,
   ownerFile: string,

@@ -13,8 +13,11 @@ const replyOutline = z.object({ tokens: z.object({}) });
 /** Replies by request id. Only a cache: one that cannot be read is asked for again. */
 export class StoredReplies implements ReplyStore {
   readonly #dir: string;
+  readonly #guard: () => void;
 
-  constructor(dir: string) {
+  /** `guard` throws when a reply has come too late to be kept. */
+  constructor(dir: string, guard: () => void = () => {}) {
+    this.#guard = guard;
     this.#dir = dir;
   }
 
@@ -29,11 +32,16 @@ export class StoredReplies implements ReplyStore {
   }
 
   put(id: string, reply: Reply): void {
+    this.#guard();
     // Not recursive: a namespace that was erased meanwhile must not come back.
     if (!existsSync(this.#dir)) mkdirSync(this.#dir, { mode: 0o700 });
     const [name, other] = 'failure' in reply ? [id + FAILED, `${id}.json`] : [`${id}.json`, id + FAILED];
     writeFileAtomic.sync(join(this.#dir, name), JSON.stringify(reply), { mode: 0o600 });
     rmSync(join(this.#dir, other), { force: true });
+  }
+
+  clear(): void {
+    rmSync(this.#dir, { recursive: true, force: true });
   }
 
   /** Drops old replies, and failed attempts: these matter only until their dream is over. */

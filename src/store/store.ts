@@ -5,8 +5,10 @@ import { errorCode, MemdreamError } from '../errors.ts';
 import { digest } from '../text/digest.ts';
 import { Allowance } from './allowance.ts';
 import { type Attempt, attemptOutline } from './attempt.ts';
+import { type AuditEntry, AuditLog } from './audit.ts';
 import { type Commit, commit, needsRecovery, recover, type Site } from './commit.ts';
-import { type Lock, withLock } from './lock.ts';
+import { Consent, WithdrawnError } from './consent.ts';
+import { evict, type Lock, withLock } from './lock.ts';
 import { type Pending, pendingOutline } from './pending.ts';
 import { readRecord } from './records.ts';
 import { StoredReplies } from './replies.ts';
@@ -33,6 +35,10 @@ export type Committer = (plan: Commit) => { raced: string } | undefined;
 export class Store implements Site {
   readonly memory: string;
   readonly dir: string;
+  /** Where the recorder writes. Its logs are read as transcripts. */
+  readonly recordings: string;
+  readonly consent: Consent;
+  readonly auditLog: AuditLog;
   readonly replies: StoredReplies;
   readonly spending: Spending;
   readonly ownAllowance: Allowance;
@@ -49,8 +55,12 @@ export class Store implements Site {
       .slice(-40)
       .replace(/^-/, '');
     this.memory = memory;
-    this.dir = resolve(stateRoot, `${label}-${digest(memory).slice(0, 16)}`);
-    this.replies = new StoredReplies(join(this.dir, 'replies'));
+    const key = digest(memory).slice(0, 16);
+    this.dir = resolve(stateRoot, `${label}-${key}`);
+    this.recordings = join(this.dir, 'recordings');
+    this.consent = new Consent(this.dir, resolve(stateRoot, 'erased', `${key}.json`));
+    this.auditLog = new AuditLog(stateRoot, this.dir);
+    this.replies = new StoredReplies(join(this.dir, 'replies'), () => this.assertOwner());
     this.spending = new Spending(join(this.dir, 'spend.jsonl'));
     this.ownAllowance = new Allowance(join(this.dir, 'allowance.json'));
     this.fleetAllowance = new Allowance(resolve(stateRoot, FLEET_ALLOWANCE));
@@ -116,6 +126,32 @@ export class Store implements Site {
     if (existsSync(this.dir)) this.#attempt.write(attempt);
   }
 
+  /** It was erased, and nothing has started it afresh. Only a write of something new may. */
+  isErased(): boolean {
+    const tombstone = this.consent.tombstone();
+    return tombstone !== undefined && (tombstone.unfinished || !existsSync(this.dir));
+  }
+
+  audit(entry: AuditEntry): void {
+    if (!this.isErased()) this.create();
+    this.auditLog.append(entry);
+  }
+
+  /** The same namespace for other work, which shares no lock with this one's. */
+  apart(): Store {
+    return new Store(this.memory, dirname(this.dir));
+  }
+
+  /** Whoever is in `exclusively` writes nothing more. The caller holds the write lock, so no commit is cut short. */
+  evictDream(): void {
+    evict(join(this.dir, 'dream.lock'));
+  }
+
+  /** Throws in a dream that has lost its lock. */
+  assertOwner(): void {
+    this.#session?.assertHeld();
+  }
+
   /** Finishes or rolls back a commit that a crash cut short. Every command does this first. */
   async recover(): Promise<void> {
     if (needsRecovery(this)) await this.writing(async () => {});
@@ -141,7 +177,7 @@ export class Store implements Site {
     return withLock(join(this.dir, 'write.lock'), (lock) => {
       recover(this);
       return work((plan) => {
-        this.#session?.assertHeld();
+        this.assertOwner();
         lock.assertHeld();
         return commit(this, plan);
       });
@@ -150,6 +186,8 @@ export class Store implements Site {
 
   /** Makes the state directory. Whatever writes to it calls this first. */
   create(): void {
+    if (this.consent.tombstone()?.unfinished)
+      throw new WithdrawnError('This memory is being erased. If that was cut short, run `memdream erase` again.');
     try {
       mkdirSync(this.dir, { recursive: true, mode: 0o700 });
     } catch (error) {

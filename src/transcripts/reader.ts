@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
 import { type Call, describeCall } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
+import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
 import type { Part } from './formats/format.ts';
 import { type Access, type Action, memoryActions } from './memory-access.ts';
 import type { Position } from './records.ts';
@@ -34,8 +35,12 @@ export class Reader {
   readonly #memoryFolder: string;
   /** Key to the transcript that it was first seen in. */
   readonly #seen = new Map<string, string>();
+  readonly #silences: Silence[];
+  readonly #forgotten: Set<string>;
 
-  constructor(memoryFolder: string, alreadyRead: Cursors = {}) {
+  constructor(memoryFolder: string, alreadyRead: Cursors = {}, exclusions?: Exclusions) {
+    this.#silences = exclusions?.silences ?? [];
+    this.#forgotten = new Set(exclusions?.turns);
     this.#memoryFolder = memoryFolder;
     for (const [path, cursor] of Object.entries(alreadyRead)) {
       for (const key of unpackDigests(cursor.seen)) this.#seen.set(key, path);
@@ -46,6 +51,7 @@ export class Reader {
     const { path } = transcript;
     const fileSession = basename(path).replace(/\.(?:jsonl?|ndjson)$/i, '');
     const calls = { open: new Map(Object.entries(from.open)) };
+    const silenceAt = silenceIn(path, this.#silences);
 
     for (const record of transcript.records(from)) {
       const { line, ordinal, bytes, end } = record;
@@ -55,8 +61,14 @@ export class Reader {
       for (const [m, message] of (typeof messages === 'string' ? [] : messages).entries()) {
         const [session, time] = [message.session ?? fileSession, parseTime(message.timestamp)];
         const origin = message.uuid ?? `${path}:${ordinal}:${m}:${time}`;
+        const silence = silenceAt(end.offset, time);
         for (const [i, part] of message.parts.flatMap(inPieces).entries()) {
           const [id, twin] = keysOf(`${origin}:${i}`, part, time);
+          const withheld = silence ?? (this.#forgotten.has(id) || this.#forgotten.has(twin) ? FORGOTTEN : undefined);
+          if (withheld) {
+            skip &&= withheld;
+            continue;
+          }
           const content = this.#interpret(part, calls);
           // Within one file, the same words at the same coarse time can really have been said twice.
           if (this.#seen.has(id) || (this.#seen.get(twin) ?? path) !== path) continue;

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { earliest, latest } from '../text/lists.ts';
 import type { Call } from './calls.ts';
 import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
+import type { Exclusions } from './exclusions.ts';
 import { UNKNOWN_ROLE } from './formats/format.ts';
 import type { Access } from './memory-access.ts';
 import { Reader } from './reader.ts';
@@ -24,6 +25,7 @@ export interface Unread {
   transcripts: Transcript[];
   /** One for each transcript, and those of other transcripts, whose turns a fork may repeat. */
   cursors: Cursors;
+  exclusions?: Exclusions | undefined;
 }
 
 export const CALL_CHARS = 100;
@@ -42,7 +44,7 @@ const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
 export async function* windowsOf(unread: Unread, relevance: (result: Turn) => number): AsyncGenerator<Window> {
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
   if (due.length === 0) return;
-  const reader = new Reader(unread.memoryFolder, unread.cursors);
+  const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
   let draft = new Draft();
   let bytesSinceYield = 0;
 

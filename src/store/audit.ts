@@ -1,0 +1,74 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import { createOnce } from './disk.ts';
+import { readRecord, toRecord } from './records.ts';
+
+/** `actor` and `action` are stored as they are, so they must be fixed words. */
+export interface AuditEntry {
+  actor: string;
+  action: string;
+  /** Its path in the memory folder. */
+  note?: string | undefined;
+  /** In bytes. */
+  size?: number | undefined;
+}
+
+const identityOutline = z.object({ id: z.string(), key: z.string() });
+type Identity = z.infer<typeof identityOutline>;
+
+/**
+ * One append-only log for all namespaces. It names a namespace by a random id and a note by a keyed hash. The id and
+ * the key are only in the namespace's directory, so once that is gone its entries name nobody.
+ */
+export class AuditLog {
+  readonly #path: string;
+  readonly #identityPath: string;
+
+  constructor(stateRoot: string, dir: string) {
+    this.#path = join(stateRoot, 'audit.jsonl');
+    this.#identityPath = join(dir, 'audit-key.json');
+  }
+
+  /** Without a directory, the entry names no namespace and no note. */
+  append({ actor, action, note, size }: AuditEntry): void {
+    const identity = this.#identity() ?? this.#newIdentity();
+    const named = identity && { namespace: identity.id, note: note && keyed(identity, note) };
+    const line = JSON.stringify({ time: new Date().toISOString(), actor, action, ...named, size });
+    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    appendFileSync(this.#path, `${line}\n`, { mode: 0o600 });
+  }
+
+  /** This namespace's, oldest first. A note is named if it is among `notes`, and otherwise left as its hash. */
+  async entries(notes: string[]): Promise<(AuditEntry & { time: string })[]> {
+    const identity = this.#identity();
+    if (!identity || !existsSync(this.#path)) return [];
+    const names = new Map(notes.map((note) => [keyed(identity, note), note]));
+    const entries = [];
+    for await (const line of createInterface({ input: createReadStream(this.#path) })) {
+      // A full disk may have cut a line short, and the next entry then follows on it.
+      const last = line.slice(line.lastIndexOf('{'));
+      if (!last.includes(identity.id) || !last.endsWith('}')) continue;
+      const { namespace: _, note, ...entry } = JSON.parse(last);
+      entries.push({ ...entry, note: names.get(note) ?? note });
+    }
+    return entries;
+  }
+
+  #identity(): Identity | undefined {
+    return readRecord(this.#identityPath, identityOutline);
+  }
+
+  #newIdentity(): Identity | undefined {
+    if (!existsSync(dirname(this.#identityPath))) return undefined;
+    const identity = { id: randomBytes(8).toString('hex'), key: randomBytes(32).toString('hex') };
+    createOnce(this.#identityPath, toRecord(identity));
+    return this.#identity();
+  }
+}
+
+function keyed({ key }: Identity, note: string): string {
+  return createHmac('sha256', key).update(note).digest('hex').slice(0, 16);
+}

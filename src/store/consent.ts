@@ -1,0 +1,74 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { MemdreamError } from '../errors.ts';
+import type { Exclusions, Mark } from '../transcripts/exclusions.ts';
+import { Slot } from './slot.ts';
+
+/** Work that did not start, or was dropped, because the person paused or erased their memory or forgot a note. */
+export class WithdrawnError extends MemdreamError {
+  override readonly name: string = 'WithdrawnError';
+}
+
+export interface Choices extends Exclusions {
+  /** Absent until the person has said. */
+  paused?: boolean | undefined;
+}
+
+/** All that outlasts an erasure. It holds no text and no path. */
+export interface Tombstone {
+  mark: Mark;
+  /** A pause outlasts the erasure. */
+  paused: boolean;
+  /** Nothing may be written until `erase` has been run to its end. */
+  unfinished: boolean;
+  /** The ids of remote batches that are still to be deleted. */
+  batches: string[];
+}
+
+const choicesOutline = z.object({ silences: z.array(z.object({ reason: z.string() })), turns: z.array(z.string()) });
+const tombstoneOutline = z.object({ mark: z.object({ time: z.string() }), batches: z.array(z.string()) });
+
+/** What the person has decided. It is apart from the state, which a dream holds for as long as it runs. */
+export class Consent {
+  readonly #choices: Slot<Choices>;
+  readonly #tombstone: Slot<Tombstone>;
+  readonly #tombstonePath: string;
+
+  constructor(dir: string, tombstonePath: string) {
+    this.#choices = new Slot(join(dir, 'consent.json'), choicesOutline);
+    this.#tombstone = new Slot(tombstonePath, tombstoneOutline);
+    this.#tombstonePath = tombstonePath;
+  }
+
+  choices(): Choices {
+    return this.#choices.read() ?? { silences: [], turns: [] };
+  }
+
+  /** The caller holds the write lock. */
+  choose(choices: Choices): void {
+    this.#choices.write(choices);
+  }
+
+  tombstone(): Tombstone | undefined {
+    return this.#tombstone.read();
+  }
+
+  entomb(tombstone: Tombstone): void {
+    mkdirSync(dirname(this.#tombstonePath), { recursive: true, mode: 0o700 });
+    this.#tombstone.write(tombstone);
+  }
+
+  isPaused({ startPaused = false }: { startPaused?: boolean | undefined } = {}): boolean {
+    const tombstone = this.tombstone();
+    return tombstone?.unfinished || (this.choices().paused ?? (tombstone?.paused || startPaused));
+  }
+
+  /** Undefined when nothing is withheld. */
+  exclusions(): Exclusions | undefined {
+    const { silences, turns } = this.choices();
+    const erasure = this.tombstone()?.mark;
+    const all = [...(erasure ? [{ reason: 'said before an erasure', to: erasure }] : []), ...silences];
+    return all.length + turns.length > 0 ? { silences: all, turns } : undefined;
+  }
+}
