@@ -71,7 +71,7 @@ test.each(['--version', '--help', 'run --help'])(
     const loaded = readFileSync(join(dir, 'loaded'), 'utf8').match(/(?<=node_modules\/)(?:@[^/]+\/)?[^/]+/g);
     expect(code).toBe(0);
     expect(loaded).toContain('commander');
-    expect([...new Set(loaded)].filter((name) => !['commander', 'picocolors', 'zod'].includes(name))).toEqual([]);
+    expect([...new Set(loaded)].filter((name) => !['commander', 'picocolors'].includes(name))).toEqual([]);
   },
 );
 

@@ -1,6 +1,7 @@
 import type { FleetReport, FleetRow } from '../fleet/summaries.ts';
 import { INDEX_BUDGET } from '../memory/index/budget.ts';
-import { atLeast, STATUSES } from '../store/summary.ts';
+import { STATUSES } from '../store/statuses.ts';
+import { atLeast } from '../store/summary.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { tableSection } from './markdown.ts';
 import { type Fact, type Step, statusTally, verdict } from './staleness-facts.ts';

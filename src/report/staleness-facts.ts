@@ -1,7 +1,8 @@
 import type { Staleness } from '../staleness/staleness.ts';
 import { isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import type { Change } from '../store/runs.ts';
-import { STATUSES, type Summary } from '../store/summary.ts';
+import { STATUSES } from '../store/statuses.ts';
+import type { Summary } from '../store/summary.ts';
 import { count, shellWord, size, usd } from '../text/wording.ts';
 import { indexRow, transcriptsRow } from './summary-rows.ts';
 import { joined, minute } from './terminal.ts';

@@ -11,8 +11,9 @@ import type { Problem } from '../problem.ts';
 import { readFolder } from '../store/read-folder.ts';
 import type { Change, DreamRun, HeldChange, Read, Run } from '../store/runs.ts';
 import type { State } from '../store/state.ts';
+import { STATUSES, type Status } from '../store/statuses.ts';
 import type { Store } from '../store/store.ts';
-import { STATUSES, type Status, type Summary } from '../store/summary.ts';
+import type { Summary } from '../store/summary.ts';
 import { type Coverage, coverageOf } from '../transcripts/cursor.ts';
 import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from './status.ts';
 

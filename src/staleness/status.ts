@@ -4,7 +4,7 @@ import { field } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
 import { subjectPath } from '../passes/suspect.ts';
 import type { NoteRecord, State } from '../store/state.ts';
-import type { Status } from '../store/summary.ts';
+import type { Status } from '../store/statuses.ts';
 import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
 import { parseTime } from '../transcripts/time.ts';

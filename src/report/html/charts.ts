@@ -1,4 +1,5 @@
-import { STATUSES, type Summary } from '../../store/summary.ts';
+import { STATUSES } from '../../store/statuses.ts';
+import type { Summary } from '../../store/summary.ts';
 import { type Html, html } from './markup.ts';
 import { badge, number } from './parts.ts';
 
