@@ -7,6 +7,8 @@ import { diffLines } from './diff-text.ts';
 import { leftOutLines } from './left-out.ts';
 import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
 
+const BRIEF_QUOTES = 6;
+
 const TITLES: Record<string, string> = {
   contradiction: 'Correction',
   lesson: 'Lesson',
@@ -44,13 +46,13 @@ export function changeLines(
     .join(', ');
   // All that a folded note said is in a topic's diff, or is listed as left out.
   const diffs = change.diffs.filter(({ kind }) => !change.leftOut || kind !== 'deleted');
-  const diff = diffLines(diffs, paint, { brief: options.brief, named: change.note });
+  const diff = diffLines(diffs, paint, { brief: options.brief && change.rule !== 'lesson', named: change.note });
   const body = [
     safe(change.message),
     ...leftOutLines(change, paint, options.brief),
     ...diff.lines,
     ...(diff.cut && options.stored && !isHeld ? [paint.dim(`All of it: memdream log ${target} ${change.id}`)] : []),
-    ...quoteLines(change.evidence, paint),
+    ...evidenceLines(change.evidence, paint, options.brief),
     ...misledLines(change.misled ?? [], paint, options.brief),
     ...(isHeld && !options.dismissed ? [paint.yellow(`Not applied: ${safe(change.reason)}.`)] : []),
   ];
@@ -68,6 +70,12 @@ export function quoteLines(quotes: Quote[], paint: Paint): string[] {
 
 function attribution({ speaker, time, file, line }: Quote): string {
   return `${speaker}, ${time ? minute(time) : 'date unknown'}, ${safe(shortPath(file))}:${line}`;
+}
+
+function evidenceLines(evidence: Quote[], paint: Paint, brief: boolean): string[] {
+  const shown = brief ? evidence.slice(0, BRIEF_QUOTES) : evidence;
+  const more = evidence.length - shown.length;
+  return [...quoteLines(shown, paint), ...(more > 0 ? [paint.dim(`… and ${count(more, 'more quote')}`)] : [])];
 }
 
 function misledLines(misled: Read[], paint: Paint, brief: boolean): string[] {

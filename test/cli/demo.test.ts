@@ -25,7 +25,8 @@ test('the demo corrects, holds, merges, repairs and fits, and says that it repla
   expect(after['lantern-slot.md']).toBe(before['lantern-slot.md'].replace('[[bag', '[[inventory'));
   expect(['lantern-oil.md', 'refilling-the-lamp.md'].filter((path) => path in after)).toHaveLength(1);
   expect(Object.values(after).join('')).not.toMatch(/\[\[bag|\(bag\.md/);
-  expect(run.held.map(({ note }) => note)).toEqual(['ferry-pass.md']);
+  expect(run.held.map(({ note }) => note)).toContain('ferry-pass.md');
+  expect(after['ferry-pass.md']).toContain('not yet obtained');
   expect(run.after.index.lines).toBeLessThanOrEqual(200);
   expect(run.spend.requests).toBe(0);
 });

@@ -36,7 +36,11 @@ test("with no JavaScript, a person accepts the sample's held change by keyboard,
   const { tab, complaints } = await newTab({ javaScriptEnabled: false });
   await tab.goto(link);
   expect(tab.url()).not.toContain('token');
-  await tab.getByRole('button', { name: 'Accept' }).press('Enter');
+  await tab
+    .getByRole('article')
+    .filter({ hasText: 'ferry-pass.md' })
+    .getByRole('button', { name: 'Accept' })
+    .press('Enter');
   expect(await tab.getByRole('status').innerText()).toContain('changed 2 files');
   expect(readFileSync(join(cwd, 'memory/ferry-pass.md'), 'utf8')).toContain('The ferry pass has been obtained.');
 
