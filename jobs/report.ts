@@ -1,18 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import type { ConfiguredNamespace } from '../src/config/config.ts';
-import type { Fleet } from '../src/fleet/fleet.ts';
-import { type FleetReport, fleetReport, refreshSummary, storedFleetReport } from '../src/fleet/summaries.ts';
+import { fleetReport, refreshSummary, storedFleetReport } from '../src/fleet/summaries.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { takePause } from '../src/queue/pauses.ts';
+import { rendered } from '../src/queue/renderings.ts';
 import { tickAfter } from '../src/queue/schedule.ts';
-import { fleetMarkdown } from '../src/report/fleet-text.ts';
-import { fleetReportHtml } from '../src/report/html/report.ts';
-import { safeLines } from '../src/report/terminal.ts';
-import type { Renderings, Reported } from '../src/store/fleet-reports.ts';
+import type { Reported } from '../src/store/fleet-reports.ts';
 import { LockedError } from '../src/store/lock.ts';
 import type { Summary } from '../src/store/summary.ts';
-import { shellWord } from '../src/text/wording.ts';
 
 const MOST_CRASHES = 3;
 
@@ -75,13 +71,4 @@ async function unreported({ fleet, files, queues, waits }: JobContext): Promise<
   const nightBegan = last?.dreamsLeft ? since : tickAfter(fleet, since);
   const isOutlasted = hasRested && Date.parse(sweep.time) >= tickAfter(fleet, nightBegan);
   return dreamsLeft === 0 || isOutlasted ? { night: sweep.night, sweep: sweep.time, dreamsLeft } : undefined;
-}
-
-function rendered(report: FleetReport, { config, stateRoot }: Fleet): Renderings {
-  const flags = `--config ${shellWord(config.path)} --state ${shellWord(stateRoot)}`;
-  return {
-    html: fleetReportHtml(report),
-    json: `${safeLines(JSON.stringify(report, null, 2))}\n`,
-    md: fleetMarkdown(report, (name) => `${shellWord(name)} ${flags}`),
-  };
 }

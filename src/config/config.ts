@@ -108,6 +108,8 @@ export function machineTimeZone(): string {
 
 function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings {
   const { model = base.model, effort = base.effort, apply = base.apply, via = base.via, ttl = base.ttlDays } = own;
+  const { startPaused = base.startPaused } = own;
+  const { expired = base.retention?.expired, unread = base.retention?.unreadDays } = own.retention ?? {};
   // A price belongs to its model: another model at that price would slip under the caps.
   const price = own.price ?? (model === base.model ? base.price : undefined);
   return {
@@ -117,6 +119,8 @@ function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings 
     maxCost: own.budget?.dream ?? base.maxCost,
     dayBudget: own.budget?.day ?? base.dayBudget,
     ...(ttl && { ttlDays: ttl }),
+    ...(startPaused && { startPaused }),
+    ...((expired || unread) && { retention: { expired, unreadDays: unread || undefined } }),
     ...(price && { price }),
     ...(via && !isOff(via) && { via }),
   };

@@ -61,6 +61,8 @@ const overrides = {
   apply: oneOf(LEVELS).optional(),
   via: text('a command, or false').optional(),
   ttl: ttl.optional(),
+  startPaused: flag.optional(),
+  retention: section({ expired: flag.optional(), unread: ttl.optional() }).optional(),
   price: section({ input: usd, output: usd }).optional(),
   budget: section(budget).optional(),
 };

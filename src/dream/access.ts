@@ -1,3 +1,4 @@
+import type { Batches } from '../model/batch.ts';
 import type { Supply } from './supply.ts';
 
 interface Via {
@@ -7,6 +8,11 @@ interface Via {
 /** Only the environment gives a key: never a `.env` file, a profile or a login that happens to be on the machine. */
 export function hasModel({ via }: Via, env: NodeJS.ProcessEnv): boolean {
   return Boolean(via || env.ANTHROPIC_API_KEY?.trim());
+}
+
+export async function batchesFor(env: NodeJS.ProcessEnv): Promise<Batches | undefined> {
+  const supply = await supplyFor({}, { env, batch: true });
+  return supply.kind === 'batch' ? supply.batches : undefined;
 }
 
 /** The command, else the API, else no model. `batch`: the replies may take hours, at half the price. */

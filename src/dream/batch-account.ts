@@ -12,6 +12,14 @@ import { noSpend, pay } from './supply.ts';
 const CANCEL_WAIT_MS = 20_000;
 const CANCEL_POLL_MS = 500;
 
+/** Cancels a batch and deletes it unread. The service deletes only one that has ended. */
+export async function discardBatch(api: Batches, id: string): Promise<void> {
+  await api.cancel(id);
+  const deadline = performance.now() + CANCEL_WAIT_MS;
+  while (!(await api.hasEnded(id)) && performance.now() < deadline) await sleep(CANCEL_POLL_MS);
+  await api.remove(id);
+}
+
 /** A namespace's batches, from the intent to send one until it is paid for. Each step is stored before the next. */
 export class BatchAccount {
   readonly pending: Pending;
@@ -25,7 +33,7 @@ export class BatchAccount {
   }
 
   get isWaiting(): boolean {
-    return this.pending.batches.some((batch) => !batch.abandoned);
+    return this.pending.batches.some((batch) => !batch.abandoned && !batch.unwanted);
   }
 
   async send(gatherer: BatchGatherer, { model, price }: Settings, day: string | undefined): Promise<void> {
@@ -45,6 +53,8 @@ export class BatchAccount {
       this.#save();
     } catch (error) {
       if (error instanceof BatchError && error.turnedDown) await this.#close(batch, 0);
+      // Whoever erased the namespace meanwhile could not know the id.
+      if (batch.id && this.#store.isErased()) await discardBatch(this.#api, batch.id);
       throw error;
     }
   }
@@ -103,7 +113,7 @@ export class BatchAccount {
     for await (const { id, reply } of this.#api.results(batchId)) {
       if (!reply || !wanted.delete(id)) continue;
       const stored = this.#store.replies.get(id);
-      if (!stored) this.#store.replies.put(id, await redactData(reply));
+      if (!stored && !batch.unwanted) this.#store.replies.put(id, await redactData(reply));
       // A harvest that a crash cut short has already logged the replies that it stored.
       pay(spend, reply.tokens, tariff(reply.tokens), stored && !batch.abandoned ? undefined : this.#store.spending);
     }
@@ -122,6 +132,7 @@ export class BatchAccount {
   }
 
   #save(): void {
+    this.#store.assertOwner();
     this.#store.pending.write(this.pending);
   }
 }

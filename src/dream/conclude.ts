@@ -15,7 +15,7 @@ import { coverageOf } from '../transcripts/cursor.ts';
 import type { Consultation } from './consultation.ts';
 import { commitPlanned, enterChanges, stored } from './record.ts';
 import { findingsOf, overlapFindings } from './rule-findings.ts';
-import { settle } from './settle.ts';
+import { type Retirement, settle } from './settle.ts';
 import { structuralFindings } from './structure.ts';
 import type { Survey } from './survey.ts';
 
@@ -25,6 +25,7 @@ export interface Ending {
   night?: string | undefined;
   halt: Halt | undefined;
   spend: Spend;
+  retire?: Retirement | undefined;
 }
 
 /** Applies what a consultation found, and records the run. A dream that learned nothing new writes nothing. */
@@ -32,14 +33,20 @@ export async function conclude(
   store: Store,
   survey: Survey,
   consultation: Consultation,
-  { offline, ...ending }: Ending,
+  { offline, retire, ...ending }: Ending,
 ): Promise<DreamRun> {
   const { pin } = survey;
   const { finished, doubts, rejected } = consultation;
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
   const concluded = await commitPlanned(store, async (folder, noteProblems) => {
-    const { plan, state, newlyHeld } = await settle(folder, pin, consultation, hasModel && !finished.has('linking'));
+    const { plan, state, newlyHeld } = await settle(
+      folder,
+      pin,
+      consultation,
+      hasModel && !finished.has('linking'),
+      retire,
+    );
     const changes = await enterChanges(state, plan);
     forgetVanishedTranscripts(state, survey);
     const ofRules = await findingsOf(pin.rules, plan.folder, state.rules?.overlaps);

@@ -4,6 +4,7 @@ import type { Reply } from '../model/reply.ts';
 import { NoSource } from '../model/source.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { WithdrawnError } from '../store/consent.ts';
 import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import type { PinnedFile } from '../transcripts/transcript.ts';
@@ -16,8 +17,10 @@ import { type Estimate, estimateFrom } from './estimate.ts';
 import { type Pin, takePin, WaitingPin } from './pin.ts';
 import { policyFor } from './plan.ts';
 import type { Settings } from './settings.ts';
+import type { Retirement } from './settle.ts';
 import { noSpend, Replies, type Supply, sourceFor } from './supply.ts';
 import { survey } from './survey.ts';
+import { OVERTAKEN, PAUSED, whyWithdrawn, withdrawnRun } from './withdrawal.ts';
 
 export interface DreamOptions {
   settings: Settings;
@@ -33,6 +36,7 @@ export interface DreamOptions {
   night?: string;
   /** How long to wait for another dream of this namespace to end. */
   lockWaitMs?: number;
+  retire?: Retirement | undefined;
   onProgress?: Progress;
   /** Called before anything is spent. */
   onEstimate?: (estimate: Estimate) => void;
@@ -47,6 +51,8 @@ export interface Outcome {
   workLeft: boolean;
   /** It got at least one request through. */
   served: boolean;
+  /** The person paused, erased or forgot, and `run` only says so. */
+  withdrawn?: boolean;
   /** As pinned. */
   transcripts?: PinnedFile[];
   /** Ids of given replies that no request asked for. */
@@ -61,20 +67,39 @@ const FRUITLESS: Halt = {
 };
 
 /** One dream: pin the inputs, ask the model what it takes, then apply what passes the checks in one commit. */
-export function dream(namespace: Namespace, store: Store, options: DreamOptions): Promise<Outcome> {
-  const { supply, dryRun, lockWaitMs } = options;
+export async function dream(namespace: Namespace, store: Store, options: DreamOptions): Promise<Outcome> {
+  const { settings, supply, dryRun, lockWaitMs } = options;
+  const consent = store.consent.version();
+  const withdrawn = (why: string, complete = true): Outcome => ({
+    ...WAITING,
+    run: withdrawnRun(store, why, complete),
+    workLeft: false,
+    withdrawn: true,
+  });
+  const why = whyWithdrawn(namespace, store, settings);
+  if (why && !store.pending.read()) return withdrawn(why);
+
   const work = async (): Promise<Outcome> => {
     const account =
       'batches' in supply && supply.batches && !dryRun ? new BatchAccount(store, supply.batches) : undefined;
+    const isPaused = store.consent.isPaused(settings);
     try {
-      await (supply.kind === 'batch' ? account?.collect() : account?.abandon());
+      await (supply.kind === 'batch' && !isPaused ? account?.collect() : account?.abandon());
+      if (isPaused) return withdrawn(PAUSED);
       return account?.isWaiting ? WAITING : await advance(namespace, store, options, account);
     } catch (error) {
       if (error instanceof BatchError) return { ...WAITING, halt: error.halt };
       throw error;
     }
   };
-  return store.exclusively(work, { waitMs: lockWaitMs });
+  try {
+    store.create();
+    return await store.exclusively(work, { waitMs: lockWaitMs });
+  } catch (error) {
+    // Whichever write it was that failed, this is why.
+    if (error instanceof WithdrawnError || store.consent.version() !== consent) return withdrawn(OVERTAKEN, false);
+    throw error;
+  }
 }
 
 /** Goes as far as the replies reach: to the commit, or to the next batch. */
@@ -84,7 +109,7 @@ async function advance(
   options: DreamOptions,
   account: BatchAccount | undefined,
 ): Promise<Outcome> {
-  const { settings, supply, limits, night, dryRun = false, onProgress } = options;
+  const { settings, supply, limits, night, dryRun = false, retire, onProgress } = options;
   onProgress?.('Reading notes and transcripts');
   const state = store.state();
   const waitingPin = new WaitingPin(store, state.lastRun);
@@ -106,6 +131,7 @@ async function advance(
   prepare(consultation);
   if (!offline) await consult(consultation, pin.full);
   if (source instanceof BatchGatherer && source.deferred) {
+    store.assertOwner();
     waitingPin.keep(pin);
     await account?.send(source, settings, limits?.day);
   }
@@ -117,7 +143,8 @@ async function advance(
   const retrying = !offline && !halt;
   for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
   spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);
-  const run = await conclude(store, known, consultation, { dryRun, offline, night, halt, spend });
+  const run = await conclude(store, known, consultation, { dryRun, offline, night, halt, spend, retire });
+  if (run.id === null && spend.requests > 0) store.audit({ actor: 'memdream', action: 'dry-run' });
   if (account) {
     waitingPin.clear();
     account.finish();

@@ -2,6 +2,7 @@ import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import { redact } from '../model/redact.ts';
 import type { Problem } from '../problem.ts';
+import { ARCHIVE_RULE, archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { toRecord } from '../store/records.ts';
@@ -32,6 +33,7 @@ export function commitPlanned<R extends Run>(
       const { folder, problems } = readFolder(store.memory);
       const { run, commit: planned } = await draft(folder, problems);
       const lost = planned && commit(planned);
+      if (planned && !lost) store.audit({ actor: actorOf(run), action: run.kind, size: sizeOf(planned) });
       if (!lost) return run;
       if (races === MOST_RACES)
         throw new MemdreamError(
@@ -39,6 +41,14 @@ export function commitPlanned<R extends Run>(
         );
     }
   });
+}
+
+function actorOf({ kind }: Run): string {
+  return kind === 'dream' ? 'memdream' : 'person';
+}
+
+function sizeOf({ files }: Commit): number {
+  return files.reduce((sum, { after = '' }) => sum + Buffer.byteLength(after), 0);
 }
 
 /** Steps as a run shows them: redacted, with diffs in place of edits. */
@@ -85,7 +95,13 @@ export function stored<R extends Run>(store: Store, state: State, plan: Plan, un
       files.filter((file) => file.after === undefined).map((file) => file.path),
     ),
   };
+  const archived = plan.applied.flatMap(({ finding: { rule, note }, files: touched }, i) => {
+    if (rule !== ARCHIVE_RULE) return [];
+    const text = touched.find(({ path }) => path === note)?.before;
+    return [[archiveFile(`${id}.${i + 1}`), toRecord({ path: note, text })]];
+  });
   const records = {
+    ...Object.fromEntries(archived),
     ...(undo.changes.length > 0 && { [undoFile(id)]: toRecord(undo) }),
     [runFile(id)]: toRecord(run),
     [STATE_FILE]: toRecord({ ...state, lastRun: id }),

@@ -16,12 +16,16 @@ export interface Settlement {
   newlyHeld: Held[];
 }
 
+/** Offers the plan the notes that are to be archived. `isScreened`: no transcript waits to be read. */
+export type Retirement = (plan: Plan, state: State, isScreened: boolean) => void;
+
 /** Tries what the model proposed on the real folder, as it is now, and then makes the repairs that need no model. */
 export async function settle(
   folder: Folder,
   pin: Pin,
   consultation: Consultation,
   awaitingModel: boolean,
+  retire?: Retirement,
 ): Promise<Settlement> {
   const state = structuredClone(consultation.state);
   const pinned = new Map(pin.notes.map(({ path, hash }) => [path, hash]));
@@ -38,6 +42,7 @@ export async function settle(
     if (fate === 'stale') requeue(state, proposal);
     else if (fate !== 'refused') enterCorrection(state, proposal, fate === 'applied');
   }
+  retire?.(plan, state, consultation.finished.has('screening'));
   repairStructure(plan, folder, state, awaitingModel);
 
   const earlier = new Set(state.held.map(({ change }) => change.id));

@@ -3,7 +3,7 @@ import { editedPaths, invert } from '../memory/edits.ts';
 import type { Problem } from '../problem.ts';
 import { findRun } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
-import type { Change, ManualRun, Run } from '../store/runs.ts';
+import { type Change, FORGOTTEN_RULE, type ManualRun, type Run } from '../store/runs.ts';
 import type { State } from '../store/state.ts';
 import { runFile, type Store } from '../store/store.ts';
 import { Plan } from './plan.ts';
@@ -37,7 +37,8 @@ export function undo(store: Store, id?: string): Promise<ManualRun> {
           evidence: [],
           fix,
         };
-        if (plan.offer(finding) === 'applied') undone.push(change);
+        if (change.rule === FORGOTTEN_RULE) problems.push(forgotten(change));
+        else if (plan.offer(finding) === 'applied') undone.push(change);
         else problems.push(notUndone(change, editedPaths(edits)));
       }
 
@@ -95,6 +96,11 @@ function refuse(state: State, change: Change, keys: string[]): void {
   state.refused = [...new Set([...state.refused, ...keys])];
   const record = state.ledger[change.note];
   if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
+}
+
+function forgotten({ id, note }: Change): Problem {
+  const message = `Change ${id} was not undone: it held text of a note that was forgotten, and no copy is kept.`;
+  return { rule: 'not-undone', file: note, message };
 }
 
 function notUndone(change: Change, paths: string[]): Problem {

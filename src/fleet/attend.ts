@@ -2,6 +2,7 @@ import type { ConfiguredNamespace } from '../config/config.ts';
 import { type DreamOptions, dream, type Outcome } from '../dream/dream.ts';
 import type { Settings } from '../dream/settings.ts';
 import { withoutText } from '../errors.ts';
+import { retirementFor } from '../staleness/retention.ts';
 import type { Attempt } from '../store/attempt.ts';
 import { LockedError } from '../store/lock.ts';
 import { readFolder } from '../store/read-folder.ts';
@@ -12,7 +13,7 @@ import type { Fleet } from './fleet.ts';
 import { inputsOf } from './inputs.ts';
 import { refreshSummary } from './summaries.ts';
 
-export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'> {
+export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits' | 'retire'> {
   /** Over the namespace's own. */
   settings?: Partial<Settings>;
   /** The dream stands all the same, and the fleet's next report shows the namespace's error. */
@@ -25,14 +26,17 @@ export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, optio
   const day = options.night ?? fleet.day();
   const limits = { day, namespace: namespace.settings.dayBudget, fleet: fleet.config.nightBudget };
   const isReal = !options.dryRun && options.supply.kind !== 'export';
+  const settings = { ...namespace.settings, ...options.settings };
   try {
     const outcome = await dream(namespace, store, {
       ...options,
-      settings: { ...namespace.settings, ...options.settings },
+      settings,
       limits,
+      retire: retirementFor(store, settings),
     });
-    if (isReal) note(store, day, resultOf(namespace, store, outcome, options), outcome.served);
-    if (isReal && outcome.run)
+    if (isReal)
+      note(store, day, resultOf(namespace, store, outcome, options), outcome.served, Boolean(settings.retention));
+    if (isReal && outcome.run && !outcome.withdrawn)
       await keepSummary(fleet, namespace, outcome.run).catch((error) => options.onSummaryError?.(error));
     return outcome;
   } catch (error) {
@@ -55,6 +59,7 @@ type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerpr
 function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome, { supply }: AttendOptions): Result {
   const { run, halt, transcripts, workLeft } = outcome;
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
+  if (outcome.withdrawn) return { result: 'done', problems: 0, fingerprint: '' };
   // Listed first and read second, so that no edit can slip between the two unseen.
   const { fingerprint } = inputsOf(namespace, store, transcripts);
   const { ledger } = store.state();
@@ -72,11 +77,13 @@ function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome
   };
 }
 
-function note(store: Store, day: string, result: Result, served: boolean): void {
+/** `daily`: the sweep needs to know of each day's dream, even if it found nothing new. */
+function note(store: Store, day: string, result: Result, served: boolean, daily = false): void {
   const time = new Date().toISOString();
   const last = store.lastAttempt();
   const isDone = result.result === 'done';
-  if (isDone && last?.result === 'done' && last.fingerprint === result.fingerprint) return;
+  if (isDone && last?.result === 'done' && last.fingerprint === result.fingerprint && (!daily || last.day === day))
+    return;
   store.noteAttempt({
     time,
     day,

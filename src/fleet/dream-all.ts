@@ -3,6 +3,7 @@ import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import { hasModel, supplyFor } from '../dream/access.ts';
 import type { Progress } from '../dream/consultation.ts';
+import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import type { Halt } from '../model/transport.ts';
 import type { DreamRun } from '../store/runs.ts';
@@ -90,7 +91,9 @@ export async function toDream(
   const settled = new Set([...due, ...failed].map(({ name }) => name));
   const withoutModel: string[] = [];
   for (const namespace of namespaces.filter(({ name }) => !settled.has(name))) {
-    const last = fleet.store(namespace).lastAttempt();
+    const store = fleet.store(namespace);
+    if (whyWithdrawn(namespace, store, namespace.settings)) continue;
+    const last = store.lastAttempt();
     const lacksModel = last?.halt?.kind === 'no-model';
     if (full || (last && last.result !== 'done' && !lacksModel)) due.push(namespace);
     else if (lacksModel && !canAsk(namespace)) withoutModel.push(namespace.name);

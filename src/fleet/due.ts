@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ConfiguredNamespace } from '../config/config.ts';
+import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import type { Attempt } from '../store/attempt.ts';
 import { compareText } from '../text/lists.ts';
@@ -32,9 +33,14 @@ export async function dueNamespaces(
     try {
       const store = fleet.store(namespace);
       const last = store.lastAttempt();
+      // A dream that waits must still come, to cancel its batch.
+      if (last?.result !== 'waiting' && whyWithdrawn(namespace, store, namespace.settings)) continue;
       const { fingerprint, changedMs } = inputsOf(namespace, store);
       const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;
-      const isDue = last?.result === 'waiting' || (isQuiet && hasWork(last, fingerprint, day, hasModel(namespace)));
+      const mayHaveAged = namespace.settings.retention !== undefined && last?.day !== day;
+      const isDue =
+        last?.result === 'waiting' ||
+        (isQuiet && (mayHaveAged || hasWork(last, fingerprint, day, hasModel(namespace))));
       if (isDue) due.push({ namespace, rank: `${last?.behindSince ? 0 : 1} ${last?.servedAt ?? ''}` });
     } catch (error) {
       failed.push({ name: namespace.name, error: withoutText(error) });

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
+import { isVacant } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import { type Staleness, staleness } from '../staleness/staleness.ts';
 import type { Attempt } from '../store/attempt.ts';
@@ -37,6 +38,7 @@ export function stalenessOf(fleet: Fleet, namespace: ConfiguredNamespace): Promi
 export async function refreshSummary(fleet: Fleet, namespace: ConfiguredNamespace): Promise<Staleness> {
   const report = await stalenessOf(fleet, namespace);
   const store = fleet.store(namespace);
+  if (store.isErased()) return report;
   store.create();
   store.summary.write(report.summary);
   return report;
@@ -57,7 +59,9 @@ export async function fleetReport(
   for (const [i, namespace] of namespaces.entries()) {
     if (i % 100 === 0) await setImmediate();
     try {
-      const attempt = fleet.store(namespace).lastAttempt();
+      const store = fleet.store(namespace);
+      if (isVacant(namespace, store)) continue;
+      const attempt = store.lastAttempt();
       rows.push({ name: namespace.name, summary: await summaryOf(namespace), attempt, error: attempt?.error });
     } catch (error) {
       rows.push({ name: namespace.name, error: withoutText(error) });
@@ -74,6 +78,11 @@ export async function fleetReport(
   );
   const nights = Object.entries(fleet.allowance.days()).map(([day, { spent }]) => ({ day, cost: spent }));
   return { time: new Date().toISOString(), namespaces: rows, totals: totalsOf(rows), nights };
+}
+
+export function withoutNamespace(report: FleetReport, name: string): FleetReport {
+  const namespaces = report.namespaces.filter((row) => row.name !== name);
+  return { ...report, namespaces, totals: totalsOf(namespaces) };
 }
 
 function totalsOf(rows: FleetRow[]): FleetReport['totals'] {

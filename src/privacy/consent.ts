@@ -1,3 +1,4 @@
+import { WaitingPin } from '../dream/pin.ts';
 import { transcriptsOf } from '../dream/transcripts.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Store } from '../store/store.ts';
@@ -22,6 +23,7 @@ export async function pause(namespace: Namespace, store: Store, settings?: Conse
     const silence = { reason: 'said while paused', from: markOf(transcriptsOf(namespace, store).files) };
     store.consent.choose({ ...choices, paused: true, silences: [...choices.silences, silence] });
     store.evictDream();
+    new WaitingPin(store, 0).clear();
     store.audit({ actor: 'person', action: 'pause' });
     return true;
   });

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { namespaceNamed } from '../config/namespaces.ts';
+import { whyWithdrawn } from '../dream/withdrawal.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { WithdrawnError } from '../store/consent.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import { type Answer, Inbox } from '../store/inbox.ts';
 import { Queues } from './queues.ts';
@@ -31,7 +33,10 @@ export async function enqueue(fleet: Fleet, name: string, options: EnqueueOption
   const { wait, onProgress, redisUrl = process.env.REDIS_URL } = options;
   const namespace = namespaceNamed(fleet.config, name);
   const files = new FleetFiles(fleet);
-  const { dir } = fleet.store(namespace);
+  const store = fleet.store(namespace);
+  const withdrawn = whyWithdrawn(namespace, store, namespace.settings);
+  if (withdrawn) throw new WithdrawnError(withdrawn);
+  const { dir } = store;
   const inbox = new Inbox(dir);
   const { ticket, workers } = await withRedis(redisUrl, async (redis) => {
     const queues = new Queues(redis, files.establish().id);

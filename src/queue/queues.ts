@@ -66,6 +66,16 @@ export class Queues {
     for (let i = 0; i < jobs.length; i += JOBS_AT_ONCE) await this.dream.addBulk(jobs.slice(i, i + JOBS_AT_ONCE));
   }
 
+  /** One that is running cannot be removed. It finds its namespace erased, and ends. */
+  async removeDreams(namespace: string): Promise<void> {
+    const jobs = await this.dream.getJobs(['waiting', 'prioritized', 'delayed', 'failed']);
+    for (const job of jobs) {
+      if (job?.id && job.data.namespace === namespace) await this.dream.remove(job.id);
+    }
+    // Nothing reads the events, and those of failures hold paths.
+    await this.redis.del(this.dream.toKey('events'));
+  }
+
   /** A sweep outside the schedule. It finds out for itself whether there is anything to catch up on. */
   async addCatchUp(): Promise<void> {
     await this.sweep.add('sweep', {}, { deduplication: { id: 'catch-up', keepLastIfActive: true } });

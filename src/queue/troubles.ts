@@ -43,6 +43,7 @@ export async function lookOver(fleet: Fleet, queuedAt: Map<string, number>): Pro
 export function troubleOf(fleet: Fleet, namespace: ConfiguredNamespace, queuedAt = Infinity): Trouble | undefined {
   const { name } = namespace;
   const store = fleet.store(namespace);
+  if (store.consent.isPaused(namespace.settings)) return undefined;
   const { result, halt, error = '', problems = 0, behindSince } = store.lastAttempt() ?? {};
   const since = (time: number): string => `since ${minute(new Date(time).toISOString())}`;
   if (result === 'failed') return { name, state: 'failed', reason: error };

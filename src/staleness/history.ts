@@ -51,7 +51,7 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
   };
 }
 
-function pathNamed(typed: string, known: string[], now: (path: string) => string): string {
+export function pathNamed(typed: string, known: string[], now: (path: string) => string): string {
   const tests = [
     (path: string) => path === typed,
     (path: string) => fold(path) === fold(typed),

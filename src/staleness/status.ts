@@ -57,7 +57,7 @@ export class Assessor {
     this.#state = state;
     this.#now = now;
     this.#ttlDays = ttlDays;
-    this.usageUnknown = this.#whyUsageIsUnknown();
+    this.usageUnknown = this.whyUsageIsUnknown(DAYS.unused);
   }
 
   assess(note: Note): NoteStatus {
@@ -153,11 +153,11 @@ export class Assessor {
     ];
   }
 
-  #whyUsageIsUnknown(): string | undefined {
+  whyUsageIsUnknown(days: number): string | undefined {
     const { watched, ledger } = this.#state;
     if (!watched) return 'there are no dated transcripts';
-    if (this.#age(watched.from) < DAYS.unused || this.#age(watched.to) >= DAYS.unused) {
-      return `the transcripts cover ${day(watched.from)} to ${day(watched.to)}, not the last ${DAYS.unused} days`;
+    if (this.#age(watched.from) < days || this.#age(watched.to) >= days) {
+      return `the transcripts cover ${day(watched.from)} to ${day(watched.to)}, not the last ${days} days`;
     }
     return Object.values(ledger).some((record) => record.reads.length > 0)
       ? undefined

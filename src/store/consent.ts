@@ -5,7 +5,7 @@ import { MemdreamError } from '../errors.ts';
 import type { Exclusions, Mark } from '../transcripts/exclusions.ts';
 import { Slot } from './slot.ts';
 
-/** Work that did not start, or was dropped, because the person paused or erased their memory or forgot a note. */
+/** Work that is refused because the person paused or erased their memory. */
 export class WithdrawnError extends MemdreamError {
   override readonly name: string = 'WithdrawnError';
 }
@@ -13,6 +13,8 @@ export class WithdrawnError extends MemdreamError {
 export interface Choices extends Exclusions {
   /** Absent until the person has said. */
   paused?: boolean | undefined;
+  /** How many notes. */
+  forgotten?: number;
 }
 
 /** All that outlasts an erasure. It holds no text and no path. */
@@ -62,6 +64,12 @@ export class Consent {
   isPaused({ startPaused = false }: { startPaused?: boolean | undefined } = {}): boolean {
     const tombstone = this.tombstone();
     return tombstone?.unfinished || (this.choices().paused ?? (tombstone?.paused || startPaused));
+  }
+
+  /** It changes with each pause, erasure and forgotten note. */
+  version(): string {
+    const { paused, silences, forgotten } = this.choices();
+    return [paused || '', silences.length, forgotten, this.tombstone()?.mark.time].join();
   }
 
   /** Undefined when nothing is withheld. */

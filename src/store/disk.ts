@@ -9,6 +9,7 @@ import {
   linkSync,
   lstatSync,
   openSync,
+  readdirSync,
   readSync,
   renameSync,
   type Stats,
@@ -37,6 +38,16 @@ export function ignoring<T>(codes: string[], call: () => T): T | undefined {
 /** Describes a symlink itself, never its target. */
 export function statOf(path: string): Stats | undefined {
   return ignoring(['ENOTDIR'], () => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** The relative paths of all that is no directory. It follows no symlink. */
+export function filesUnder(folder: string): string[] {
+  const entries = ignoring(['ENOENT'], () => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries
+    .flatMap((entry) =>
+      entry.isDirectory() ? filesUnder(`${folder}/${entry.name}`).map((path) => `${entry.name}/${path}`) : entry.name,
+    )
+    .sort();
 }
 
 export function remove(path: string): void {

@@ -1,11 +1,13 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { filesUnder } from './disk.ts';
 import { withLock } from './lock.ts';
 import { Slot } from './slot.ts';
 
 const KEPT_NIGHTS = 30;
+const REVISE_WAIT_MS = 60_000;
 const DATED = /^(\d{4}-\d\d-\d\d)\.(?:html|json|md)$/;
 /** What a kill in the middle of a write leaves. */
 const DRAFT = /^(?:\d{4}-\d\d-\d\d|latest)\.(?:html|json|md)\.\d+$/;
@@ -47,12 +49,28 @@ export class FleetReports {
   /** Each file is replaced whole. The record comes last, so a report that was cut short is still due. */
   write(reported: Reported, renderings: Renderings): void {
     mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
-    for (const name of [reported.night, 'latest']) {
-      for (const [extension, text] of Object.entries(renderings))
-        writeFileAtomic.sync(join(this.#dir, `${name}.${extension}`), text, { mode: 0o600 });
-    }
+    for (const name of [reported.night, 'latest']) this.#save(name, renderings);
     this.#prune();
     this.#last.write(reported);
+  }
+
+  /** Writes again each stored report for whose JSON `revised` gives something. It waits for one that is being written. */
+  revise(revised: (json: string) => Renderings | undefined): Promise<void> {
+    const work = async (): Promise<void> => {
+      const files = filesUnder(this.#dir);
+      for (const file of files.filter((name) => name.endsWith('.json'))) {
+        const renderings = revised(readFileSync(join(this.#dir, file), 'utf8'));
+        if (renderings) this.#save(file.replace('.json', ''), renderings);
+      }
+      if (files.length > 0) this.#prune();
+    };
+    return withLock(join(this.#fleetDir, 'report.lock'), work, { waitMs: REVISE_WAIT_MS });
+  }
+
+  /** The JSON comes last, so a revision that was cut short is made again. */
+  #save(name: string, renderings: Renderings): void {
+    for (const extension of ['html', 'md', 'json'] as const)
+      writeFileAtomic.sync(join(this.#dir, `${name}.${extension}`), renderings[extension], { mode: 0o600 });
   }
 
   #prune(): void {

@@ -62,6 +62,12 @@ export class Inbox {
     for (const name of [...tickets, ...unclaimed]) rmSync(join(this.#dir, name), { force: true });
   }
 
+  /** An answer holds a whole run. */
+  dropAnswers(): void {
+    for (const name of this.#names().filter((each) => !TICKET.test(each)))
+      rmSync(join(this.#dir, name), { force: true });
+  }
+
   isOpen(ticket: string): boolean {
     return existsSync(join(this.#dir, ticket));
   }

@@ -23,6 +23,8 @@ export interface SentBatch {
   day?: string | undefined;
   /** Nobody waits for it any more, but what it cost is still to be booked. */
   abandoned?: boolean;
+  /** It may hold a forgotten note, so its replies are not kept. */
+  unwanted?: boolean;
 }
 
 export const pendingOutline = z.object({

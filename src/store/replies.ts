@@ -40,6 +40,11 @@ export class StoredReplies implements ReplyStore {
     rmSync(join(this.#dir, other), { force: true });
   }
 
+  all(): Reply[] {
+    const names = existsSync(this.#dir) ? readdirSync(this.#dir) : [];
+    return names.flatMap((name) => this.get(name.replace(/\..*/, '')) ?? []);
+  }
+
   clear(): void {
     rmSync(this.#dir, { recursive: true, force: true });
   }

@@ -159,6 +159,8 @@ export class Store implements Site {
 
   /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
   async exclusively<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
+    if (this.isErased())
+      throw new WithdrawnError('This memory was erased, with its history. Nothing of it comes back.');
     this.create();
     const owning = async (lock: Lock): Promise<T> => {
       this.#session = lock;

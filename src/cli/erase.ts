@@ -1,0 +1,35 @@
+import { batchesFor } from '../dream/access.ts';
+import { copyLine } from '../privacy/elsewhere.ts';
+import { type Erasure, erase, planErasure } from '../privacy/erase.ts';
+import { paragraphs, safe, type View } from '../report/terminal.ts';
+import { count } from '../text/wording.ts';
+import { type ExitCode, print, warn } from './output.ts';
+import { openTarget, type TargetFlags } from './target.ts';
+
+export default async function eraseCommand(target: string, flags: TargetFlags & { yes?: boolean }): Promise<ExitCode> {
+  const { namespace, store, view, configured } = openTarget(target, flags);
+  const receipt = flags.yes
+    ? await erase(namespace, store, await batchesFor(process.env))
+    : planErasure(namespace, store);
+  if (flags.yes && configured) {
+    const { withdrawFromFleet } = await import('../queue/withdraw.ts');
+    receipt.unfinished.push(...(await withdrawFromFleet(configured.fleet, namespace.name, process.env.REDIS_URL)));
+  }
+  print(flags.json, receipt, () => erasureText(receipt, view));
+  for (const step of receipt.unfinished) warn(step);
+  return receipt.erased && receipt.unfinished.length === 0 ? 0 : 1;
+}
+
+function erasureText({ erased, memory, files, state, batches, survivors }: Erasure, { paint, target }: View): string {
+  return paragraphs(
+    [
+      paint.bold(erased ? 'Erased' : 'This would be erased, with no undo'),
+      `  ${count(files.length, 'file')} in ${safe(memory)}`,
+      ...(erased ? [] : files.map((path) => `    ${safe(path)}`)),
+      ...(state ? [`  History, replies, undo copies, archive and recordings in ${safe(state)}`] : []),
+      ...(batches > 0 ? [`  ${count(batches, 'batch', 'batches')} at the model's service`] : []),
+    ],
+    [paint.bold('Copies that survive'), ...survivors.map((copy) => `  ${safe(copyLine(copy))}`)],
+    erased ? [] : [`Nothing was changed. To erase it: memdream erase ${target} --yes`],
+  );
+}

@@ -1,0 +1,29 @@
+import { batchesFor } from '../dream/access.ts';
+import { refreshSummary } from '../fleet/summaries.ts';
+import { copyLine } from '../privacy/elsewhere.ts';
+import { type Forgotten, forget } from '../privacy/forget.ts';
+import { paragraphs, safe, type View } from '../report/terminal.ts';
+import { count } from '../text/wording.ts';
+import { type ExitCode, print, warn } from './output.ts';
+import { openTarget, type TargetFlags } from './target.ts';
+
+export default async function forgetCommand(target: string, note: string, flags: TargetFlags): Promise<ExitCode> {
+  const { namespace, store, view, configured } = openTarget(target, flags);
+  const receipt = await forget(namespace, store, note, await batchesFor(process.env));
+  print(flags.json, receipt, () => forgottenText(receipt, view));
+  for (const step of receipt.unfinished) warn(step);
+  if (configured) await refreshSummary(configured.fleet, configured.namespace);
+  return receipt.unfinished.length > 0 ? 1 : 0;
+}
+
+function forgottenText({ note, changed, changes, turns, survivors }: Forgotten, { paint }: View): string {
+  return paragraphs(
+    [
+      paint.bold(`Forgot ${safe(note)}`),
+      ...changed.map((path) => `  Taken out of ${safe(path)}`),
+      `  Removed: the stored replies, and the record and undo copy of ${count(changes, 'change')}`,
+      `  Never read again: ${count(turns, 'turn')}`,
+    ],
+    [paint.bold('Copies that survive'), ...survivors.map((copy) => `  ${safe(copyLine(copy))}`)],
+  );
+}

@@ -1,0 +1,50 @@
+import { isIndexPath, isRulePath } from '../memory/note.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { listFolder } from '../store/read-folder.ts';
+import type { DreamRun } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import { coverageOf } from '../transcripts/cursor.ts';
+import { isAsMarked } from '../transcripts/exclusions.ts';
+import type { Settings } from './settings.ts';
+import { noSpend } from './supply.ts';
+import { transcriptsOf } from './transcripts.ts';
+
+export const PAUSED = 'This memory is paused, so it is not dreamed. `memdream resume` lets it go on.';
+export const OVERTAKEN = 'The memory was paused or erased, or a note was forgotten, so this dream wrote nothing.';
+const ERASED = 'This memory was erased, and nothing has been said or written since.';
+
+/** It was erased, and has no note and no new byte to start afresh from. Nothing may name it or write for it. */
+export function isVacant(namespace: Namespace, store: Store): boolean {
+  const tombstone = store.consent.tombstone();
+  if (!tombstone || !store.isErased()) return false;
+  const hasNews = (): boolean =>
+    listFolder(store.memory).some(({ path }) => !isRulePath(path)) ||
+    !transcriptsOf(namespace, store).files.every((file) => isAsMarked(file, tombstone.mark));
+  return tombstone.unfinished || !hasNews();
+}
+
+/** Why the person's choices leave nothing to dream, if they do. */
+export function whyWithdrawn(namespace: Namespace, store: Store, settings: Settings): string | undefined {
+  if (isVacant(namespace, store)) return ERASED;
+  return store.consent.isPaused(settings) ? PAUSED : undefined;
+}
+
+/** A dream that was not to be. It is never stored. */
+export function withdrawnRun(store: Store, message: string, complete: boolean): DreamRun {
+  const notes = listFolder(store.memory).filter(({ path }) => !isIndexPath(path)).length;
+  return {
+    id: null,
+    kind: 'dream',
+    time: new Date().toISOString(),
+    dryRun: false,
+    complete,
+    changes: [],
+    held: [],
+    doubts: [],
+    rejected: [],
+    declined: 0,
+    problems: [{ rule: 'withdrawn', file: store.memory, message }],
+    spend: noSpend(),
+    after: { notes, unchecked: notes, held: 0, queued: 0, findings: {}, transcripts: coverageOf([], {}) },
+  };
+}

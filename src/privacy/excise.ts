@@ -1,0 +1,80 @@
+import { Plan } from '../dream/plan.ts';
+import { updateHubs } from '../dream/structure.ts';
+import { blocksOf } from '../memory/blocks.ts';
+import { type Edit, replacements } from '../memory/edits.ts';
+import type { FileChange, Folder } from '../memory/folder.ts';
+import { partsOf } from '../memory/hub.ts';
+import { entriesByNote, entryAt } from '../memory/index/entries.ts';
+import { removeEntries } from '../memory/index/remove.ts';
+import { inboundLinks } from '../memory/link-graph.ts';
+import type { Note } from '../memory/note.ts';
+import { overlap, type Span } from '../text/spans.ts';
+import { withoutEpisode } from './episodes.ts';
+
+/** Takes a note out of a folder: its file, its index entries, what hubs say of it, and its sections in topics. */
+export function excise(original: Folder, path: string): { files: FileChange[]; folder: Folder } {
+  // One that is gone already may have left entries and quotes, and their links must lead somewhere to be found.
+  const withNote = original.copy();
+  withNote.apply([{ op: 'create', path, text: '' }]);
+  const plan = new Plan(withNote, { hold: () => undefined, refuses: () => false });
+  const { folder } = plan;
+  const apply = (edits: Edit[]): void => {
+    plan.offer({
+      rule: 'forget',
+      note: path,
+      line: 1,
+      message: '',
+      evidence: [],
+      fix: { edits, level: 'stated', keys: [] },
+    });
+  };
+  const cut = (file: Note, spans: Span[]): void => {
+    const apart = spans.filter((span, i) => !spans.slice(0, i).some((earlier) => overlap(earlier, span)));
+    apply(
+      replacements(
+        file.path,
+        file.text,
+        apart.map(({ start, end }) => ({ start, end, text: '' })),
+      ),
+    );
+  };
+
+  apply(
+    removeEntries(
+      folder,
+      entriesByNote(folder)
+        .get(path)
+        ?.filter(({ plain }) => plain) ?? [],
+    ),
+  );
+  const links = inboundLinks(folder, [path]).get(path) ?? [];
+  for (const file of folder.indexFiles) {
+    const own = links.filter(({ from }) => from === file).map(({ link }) => link);
+    cut(
+      file,
+      own.flatMap((link) => withDetails(file, entryAt(file, link)) ?? link),
+    );
+  }
+  for (const hub of folder.hubs) {
+    const { themes, members } = partsOf(folder, hub);
+    cut(hub, [
+      ...themes.filter(({ quotes }) => quotes.some(({ note }) => note === path)).flatMap(({ lines }) => lines),
+      ...members.filter(({ note }) => note === path).map(({ line }) => line),
+    ]);
+  }
+  for (const note of folder.notes) apply(replacements(note.path, note.text, withoutEpisode(note, path)));
+  apply([{ op: 'delete', path, text: folder.get(path)?.text ?? '' }]);
+  updateHubs(plan);
+  return { files: plan.files.filter((file) => original.get(file.path)), folder };
+}
+
+/** An entry of its own, with the lines below it that lead to no other note. */
+function withDetails(file: Note, entry: (Span & { plain: boolean }) | undefined): Span[] | undefined {
+  if (!entry?.plain) return undefined;
+  const isOwn = (span: Span): boolean => overlap(span, entry);
+  const hasOtherLink = (span: Span): boolean => file.links.some((link) => overlap(link, span) && !isOwn(link));
+  const blocks = blocksOf(file).filter(
+    (block) => block.kind !== 'blank' && (isOwn(block) || block.parents.some(isOwn)) && !hasOtherLink(block),
+  );
+  return [...blocks, entry];
+}

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import type { Namespace } from '../namespace/namespace.ts';
+import type { Citing } from '../passes/suspect.ts';
+import type { Problem } from '../problem.ts';
+import { archivedNotes } from '../store/archive.ts';
+import type { AuditEntry } from '../store/audit.ts';
+import { filesUnder, ignoring, readPlainFile } from '../store/disk.ts';
+import { readFolder } from '../store/read-folder.ts';
+import type { Change, HeldChange, Remark } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import type { Quote } from '../verify/quotes.ts';
+import { type ConsentSettings, isPaused } from './consent.ts';
+import { type Copy, heldElsewhere } from './elsewhere.ts';
+
+interface File {
+  path: string;
+  text: string;
+}
+
+/** Every text that is held about a namespace. Notes, the archive and recordings are exact; the rest is redacted. */
+export interface Export {
+  namespace: string;
+  time: string;
+  paused: boolean;
+  /** With whatever else in the folder is text. */
+  notes: File[];
+  /** Named only: binary files and symbolic links. */
+  otherFiles: string[];
+  archive: File[];
+  /** Oldest first. */
+  history: (Change & { time: string })[];
+  held: HeldChange[];
+  confirmations: (Quote & { note: string })[];
+  waiting: Pick<Citing, 'why' | 'turns'>[];
+  remarks: Remark[];
+  replies: unknown[];
+  recordings: File[];
+  audit: (AuditEntry & { time: string })[];
+  elsewhere: Copy[];
+  /** Notes that could not be read. */
+  problems: Problem[];
+}
+
+export async function exportMemory(namespace: Namespace, store: Store, settings?: ConsentSettings): Promise<Export> {
+  await store.recover();
+  const state = store.state();
+  const runs = [...store.runs()].reverse();
+  const { folder, problems } = readFolder(store.memory);
+  const others = [...folder.unread].map((path) => ({ path, text: textAt(join(store.memory, path)) }));
+  const notes = [...folder.files, ...others].flatMap(({ path, text }) => (text === undefined ? [] : { path, text }));
+  const otherFiles = others.filter(({ text }) => text === undefined).map(({ path }) => path);
+  const history = runs.flatMap(({ time, changes }) => changes.map((change) => ({ ...change, time })));
+  const everKnown = [...notes, ...state.deleted, ...history.flatMap(({ diffs }) => diffs)].map(({ path }) => path);
+
+  const held: Export = {
+    namespace: namespace.name,
+    time: new Date().toISOString(),
+    paused: isPaused(store, settings),
+    notes,
+    otherFiles,
+    archive: archivedNotes(store).map(({ path, text }) => ({ path, text })),
+    history,
+    held: state.held.map(({ change }) => change),
+    confirmations: Object.entries(state.ledger).flatMap(([note, { verified }]) =>
+      verified ? { note, ...verified } : [],
+    ),
+    waiting: [...state.suspects, ...state.lessons].map(({ why, turns }) => ({ why, turns })),
+    remarks: runs.flatMap((run) =>
+      run.kind === 'dream'
+        ? [...run.doubts, ...run.rejected, ...run.held.map(({ note, message }) => ({ note, reason: message }))]
+        : [],
+    ),
+    replies: store.replies.all().flatMap((reply) => ('data' in reply ? [reply.data] : [])),
+    recordings: filesUnder(store.recordings).map((path) => ({
+      path,
+      text: textAt(join(store.recordings, path)) ?? '',
+    })),
+    audit: await store.auditLog.entries([...everKnown, ...state.moves.map(({ from }) => from)]),
+    elsewhere: heldElsewhere(namespace),
+    problems: problems.filter(({ rule, file }) => rule === 'unreadable-note' && otherFiles.includes(file)),
+  };
+  store.audit({ actor: 'person', action: 'export', size: Buffer.byteLength(JSON.stringify(held)) });
+  return held;
+}
+
+function textAt(path: string): string | undefined {
+  const text = ignoring(['EACCES'], () => readPlainFile(path))?.toString();
+  return text?.includes('\0') ? undefined : text;
+}

@@ -1,0 +1,167 @@
+import { join } from 'node:path';
+import { BatchAccount } from '../dream/batch-account.ts';
+import { follow, recordOwnEdits } from '../dream/ledger.ts';
+import { WaitingPin } from '../dream/pin.ts';
+import { readableTranscripts } from '../dream/transcripts.ts';
+import { MemdreamError } from '../errors.ts';
+import { claimKeys } from '../memory/claims.ts';
+import type { FileChange, Folder } from '../memory/folder.ts';
+import { BatchError, type Batches } from '../model/batch.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { pathNamed } from '../staleness/history.ts';
+import { archivedNotes } from '../store/archive.ts';
+import { Inbox } from '../store/inbox.ts';
+import { readFolder } from '../store/read-folder.ts';
+import { toRecord } from '../store/records.ts';
+import type { Change } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
+import { STATE_FILE, type Store } from '../store/store.ts';
+import { latest } from '../text/lists.ts';
+import { type Copy, heldElsewhere } from './elsewhere.ts';
+import { withoutEpisode } from './episodes.ts';
+import { excise } from './excise.ts';
+import { scrubHistory, scrubState } from './scrub.ts';
+import { traceHistory, traceTurns } from './sources.ts';
+import { Traces } from './traces.ts';
+
+export interface Forgotten {
+  note: string;
+  /** The other files that it was taken out of. */
+  changed: string[];
+  /** Past changes that can no longer be shown or undone. */
+  changes: number;
+  /** Turns that are never read again. */
+  turns: number;
+  survivors: Copy[];
+  /** What is left to do, each with its next step. */
+  unfinished: string[];
+}
+
+const MOST_RACES = 8;
+
+/** Removes a note and all that is stored of it. `typed` is its path or name. Only the ids of its turns are kept. */
+export async function forget(namespace: Namespace, shared: Store, typed: string, api?: Batches): Promise<Forgotten> {
+  const store = shared.apart();
+  await store.recover();
+  const path = noteNamed(store, typed);
+  await store.writing(async () => {
+    const choices = store.consent.choices();
+    store.consent.choose({ ...choices, forgotten: (choices.forgotten ?? 0) + 1 });
+    store.evictDream();
+  });
+  return store.exclusively(async () => {
+    dropPendingWork(store);
+    const receipt = await removeTraces(namespace, store, path);
+    store.audit({ actor: 'person', action: 'forget' });
+    return { ...receipt, unfinished: await withdrawBatches(store, api) };
+  });
+}
+
+async function removeTraces(namespace: Namespace, store: Store, path: string): Promise<Omit<Forgotten, 'unfinished'>> {
+  const { traces, text } = tracesOf(store, path);
+  const logs = await traceTurns(traces, text, readableTranscripts(namespace, store));
+  return store.writing(async (commit) => {
+    const choices = store.consent.choices();
+    store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
+    for (let races = 0; races < MOST_RACES; races++) {
+      const { files, folder } = excise(readFolder(store.memory).folder, path);
+      const state = store.state();
+      recordOwnEdits(state.ledger, files);
+      scrubState(state, traces);
+      closeThePast(state, folder);
+      const { records, changes } = scrubHistory(store, traces);
+      if (commit({ files, records: { ...records, [STATE_FILE]: toRecord(state) } })) continue;
+
+      const repeating = folder.files.filter((file) => traces.areIn(file.text));
+      const survivors = [
+        ...repeating.map((file) => ({ place: join(store.memory, file.path), what: 'it names or repeats the note' })),
+        ...logs.map((place) => ({ place, what: 'a transcript with its turns' })),
+        ...heldElsewhere(namespace),
+      ];
+      const changed = files.map((file) => file.path).filter((other) => other !== path);
+      return { note: path, changed, changes, turns: traces.turns.size, survivors };
+    }
+    throw new MemdreamError('The memory keeps changing, so the note is still there. Forget it again in a moment.');
+  });
+}
+
+/** A note that is gone can be forgotten too, but an old name never stands for a whole other note. */
+function noteNamed(store: Store, typed: string): string {
+  const { folder } = readFolder(store.memory);
+  const state = store.state();
+  const known = [
+    ...[...folder.files, ...archivedNotes(store), ...state.deleted].map(({ path }) => path),
+    ...folder.unread,
+    ...Object.keys(state.ledger),
+    ...state.moves.map(({ from }) => from),
+    ...changesOf(store, state).flatMap(({ diffs }) => diffs.map(({ path }) => path)),
+  ];
+  const path = pathNamed(typed, known, String);
+  const role = folder.get(path)?.role;
+  if (role === 'index' || role === 'rules')
+    throw new MemdreamError(`${path} is no note. Edit it by hand, or remove the whole memory with \`memdream erase\`.`);
+  if (folder.unread.has(path))
+    throw new MemdreamError(
+      `${path} cannot be read as a note. Delete it by hand, then forget it to clear its history.`,
+    );
+  const heir = folder.get(follow(state.moves, path, (next) => folder.get(next) !== undefined) ?? path);
+  if (heir && heir.path !== path && withoutEpisode(heir, path).length === 0)
+    throw new MemdreamError(`The text of ${path} is now in ${heir.path}. Forget that note, or undo the merge first.`);
+  return path;
+}
+
+function tracesOf(store: Store, path: string): { traces: Traces; text: string } {
+  const state = store.state();
+  const before = readFolder(store.memory).folder;
+  const leadsHere = (from: string): boolean =>
+    follow(state.moves, from, (next) => next === path || before.get(next) !== undefined) === path;
+  const traces = new Traces([path, ...state.moves.map(({ from }) => from).filter(leadsHere)]);
+  const { files, folder } = excise(before, path);
+  const archived = archivedNotes(store).filter((note) => traces.names.includes(note.path));
+  const text = [...files.map(removedLines), ...archived.map((note) => note.text)].join('\n');
+  traces.addText(text);
+  traceHistory(traces, state, changesOf(store, state));
+  traces.dropLinesOf(folder.files.map((file) => file.text).join('\n'));
+  return { traces, text };
+}
+
+function removedLines({ before = '', after = '' }: FileChange): string {
+  const kept = new Set(after.split('\n'));
+  return before
+    .split('\n')
+    .filter((line) => !kept.has(line))
+    .join('\n');
+}
+
+function changesOf(store: Store, { held }: State): Change[] {
+  const ofRuns = [...store.runs()].flatMap((run) => [...run.changes, ...(run.kind === 'dream' ? run.held : [])]);
+  return [...ofRuns, ...held.map(({ change }) => change)];
+}
+
+/** Any earlier turn may say the same in other words, so none gives a lesson any more. */
+function closeThePast(state: State, folder: Folder): void {
+  const standing = new Set(folder.files.flatMap(({ text }) => claimKeys(text)));
+  state.claims = Object.fromEntries(Object.entries(state.claims).filter(([key]) => standing.has(key)));
+  state.minedUntil = latest([state.minedUntil, state.watched?.to, new Date().toISOString()]);
+}
+
+/** Nothing tells which replies drew on the note, so all go. */
+function dropPendingWork(store: Store): void {
+  const pending = store.pending.read();
+  if (pending)
+    store.pending.write({ ...pending, batches: pending.batches.map((each) => ({ ...each, unwanted: true })) });
+  new WaitingPin(store, 0).clear();
+  new Inbox(store.dir).dropAnswers();
+  store.replies.clear();
+}
+
+async function withdrawBatches(store: Store, api: Batches | undefined): Promise<string[]> {
+  try {
+    if (api) await new BatchAccount(store, api).abandon();
+  } catch (error) {
+    if (!(error instanceof BatchError)) throw error;
+  }
+  return store.pending.read()?.batches.length
+    ? ["A batch at the model's service still holds the note. The next dream with ANTHROPIC_API_KEY deletes it unused."]
+    : [];
+}

@@ -1,0 +1,59 @@
+import { setImmediate } from 'node:timers/promises';
+import { citedTurns, subjectPath } from '../passes/suspect.ts';
+import type { Change } from '../store/runs.ts';
+import type { State } from '../store/state.ts';
+import { Reader } from '../transcripts/reader.ts';
+import { START } from '../transcripts/transcript.ts';
+import type { Unread } from '../transcripts/windows.ts';
+import type { Traces } from './traces.ts';
+
+const RECORDS_BETWEEN_YIELDS = 2000;
+
+/** Adds what the note said before, and the turns that the state cites for it. */
+export function traceHistory(traces: Traces, state: State, changes: Change[]): void {
+  const isIt = (path: string): boolean => traces.names.includes(path);
+  const quotes = [
+    ...changes.filter(({ note }) => isIt(note)).flatMap(({ evidence }) => evidence),
+    ...traces.names.flatMap((name) => state.ledger[name]?.verified ?? []),
+  ];
+  const suspects = state.suspects.filter(({ subject }) => isIt(subjectPath(subject)));
+  for (const id of [...quotes.map(({ turn }) => turn), ...citedTurns(suspects).map((turn) => turn.id)])
+    traces.turns.add(id);
+  const lines = changes
+    .flatMap(({ diffs }) => diffs)
+    .flatMap(({ path, hunks }) =>
+      hunks.flatMap((hunk) => hunk.lines).filter((line) => isIt(path) || traces.isNamedIn(line)),
+    );
+  traces.addText([...lines.map((line) => line.slice(1)), ...quotes.map(({ text }) => text)].join('\n'));
+}
+
+/**
+ * Adds the turns that the note points back to, that quote it, that read it, and those from the last human turn up to
+ * each write of it. Returns the logs that hold any of its turns.
+ */
+export async function traceTurns(traces: Traces, text: string, unread: Unread): Promise<string[]> {
+  const cited = new Set([...text.matchAll(/<!-- from (.*?) -->/g)].flatMap(([, list = '']) => list.split(', ')));
+  const logs = new Set<string>();
+  let records = 0;
+  for (const transcript of unread.transcripts) {
+    const add = (ids: string[]): void => {
+      for (const id of ids) traces.turns.add(id);
+      logs.add(transcript.path);
+    };
+    let exchange: string[] = [];
+    // A reader of its own for each log, since a fork's copy of a turn may have another id.
+    for (const reading of new Reader(unread.memoryFolder).read(transcript, { ...START, open: {} })) {
+      if (reading.kind === 'turn') {
+        const { id, kind, speaker, session, line } = reading.turn;
+        if (speaker === 'human') exchange = [];
+        if (kind === 'speech') exchange.push(id);
+        const isCited = traces.turns.has(id) || cited.has(`${session.replace(/[^\w.@]+/g, '-')}:${line}`);
+        if (isCited || traces.isQuotedIn(reading.turn.text)) add([id]);
+      } else if (reading.kind === 'accesses') {
+        for (const { id, kind } of reading.accesses.filter(({ note }) => traces.names.includes(note)))
+          add(kind === 'write' ? [id, ...exchange] : [id]);
+      } else if (++records % RECORDS_BETWEEN_YIELDS === 0) await setImmediate();
+    }
+  }
+  return [...logs];
+}
