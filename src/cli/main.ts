@@ -2,9 +2,10 @@
 import { Command, CommanderError } from 'commander';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { VERSION } from '../package.ts';
+import { addAgentCommands } from './agent-commands.ts';
 import { examples } from './define.ts';
 import { addDreamCommands } from './dream-commands.ts';
-import { fail } from './output.ts';
+import { fail, print } from './output.ts';
 import { addQueueCommands } from './queue-commands.ts';
 import { addReportCommands } from './report-commands.ts';
 import { addServeCommand } from './serve-command.ts';
@@ -30,6 +31,7 @@ addDreamCommands(program);
 addReportCommands(program);
 addServeCommand(program);
 addQueueCommands(program);
+addAgentCommands(program);
 addSetupCommands(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -43,8 +45,13 @@ try {
   await program.parseAsync();
 } catch (error) {
   const usage = error instanceof CommanderError ? error : undefined;
-  process.exitCode = usage?.exitCode === 0 ? 0 : COULD_NOT_RUN;
-  if (usage?.exitCode !== 0 && usage?.code !== 'commander.help') fail(explain(error), process.argv.includes('--json'));
+  const isHook = program.args[0] === 'hook';
+  process.exitCode = usage?.exitCode === 0 || isHook ? 0 : COULD_NOT_RUN;
+  if (usage?.exitCode !== 0 && usage?.code !== 'commander.help') {
+    fail(explain(error), !isHook && process.argv.includes('--json'));
+    // A hook never fails the session, and Claude Code shows the person only this field.
+    if (isHook) print(true, { systemMessage: `memdream hook failed. ${explain(error)}` }, String);
+  }
 }
 
 function explain(error: unknown): string {

@@ -1,0 +1,59 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { examples, lazily, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+
+const MOST_HITS = 100;
+const TRANSCRIPTS = ['--transcripts <path>', 'a log file or folder, in place of those found (repeatable)'] as const;
+
+export function addAgentCommands(program: Command): void {
+  program.commandsGroup('For the agent:');
+
+  withCommonFlags(program.command('search'))
+    .description('find notes and transcript turns; free, read-only')
+    .usage('[options] [target] <query>')
+    .argument('<target>', TARGET_HELP)
+    .argument('[query...]', 'a few telling words; in quotes, if there is no target')
+    .option(...TRANSCRIPTS, repeatable)
+    .option('--limit <n>', 'the most hits among notes, among human turns, and among other turns', limit, 5)
+    .addHelpText(
+      'after',
+      examples(
+        ['search "staging postgres"', "in this project's memory and sessions"],
+        ['search shop ECONNRESET --limit 20', 'in another'],
+      ),
+    )
+    .action(lazily(() => import('./search.ts')));
+
+  withCommonFlags(program.command('mcp'))
+    .description('serve search, notes and the report to an MCP client, over stdio')
+    .argument('[target]', TARGET_HELP)
+    .option(...TRANSCRIPTS, repeatable)
+    .addHelpText('after', examples(['mcp', "as the command in a client's settings"]))
+    .action(lazily(() => import('./mcp.ts')));
+
+  withCommonFlags(program.command('hook'))
+    .description("for Claude Code: name doubted notes at a session's start, and dream at its end")
+    .argument('[target]', TARGET_HELP)
+    .option('--every <hours>', 'ask for a dream of one memory at most this often', hours, 6)
+    .addOption(new Option('--detached').hideHelp())
+    .addHelpText(
+      'after',
+      `\nIt reads the event from standard input, and always exits 0. At SessionEnd it can spend.\n${examples([
+        'hook',
+        'as the command for SessionStart and SessionEnd',
+      ])}`,
+    )
+    .action(lazily(() => import('./hook.ts')));
+}
+
+function limit(value: string): number {
+  const n = Number(value);
+  if (!Number.isInteger(n) || n < 1 || n > MOST_HITS)
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_HITS}.`);
+  return n;
+}
+
+function hours(value: string): number {
+  const amount = /^(\d+\.?\d*|\.\d+) ?(?:h|hours?)?$/i.exec(value.trim())?.[1];
+  if (amount === undefined) throw new InvalidArgumentError('Give a number of hours, such as 6 or 0.5.');
+  return Number(amount);
+}

@@ -1,0 +1,19 @@
+import { search } from '../agent/search.ts';
+import { searchText } from '../report/search-text.ts';
+import { type ExitCode, print, progress, warnOf } from './output.ts';
+import { openTarget, type TargetFlags } from './target.ts';
+
+export default async function searchCommand(
+  first: string,
+  rest: string[],
+  flags: TargetFlags & { limit: number },
+): Promise<ExitCode> {
+  const [target, query] = rest.length === 0 ? [undefined, first] : [first, rest.join(' ')];
+  const { namespace, store, view, configured } = openTarget(target, flags);
+  progress('Searching');
+  const enquiry = { namespace, store, settings: configured?.namespace.settings, actor: 'person' } as const;
+  const result = await search(enquiry, query, flags.limit);
+  print(flags.json, result, () => searchText(result, view.paint));
+  warnOf(result.problems);
+  return 0;
+}
