@@ -6,6 +6,7 @@ import { addAgentCommands } from './agent-commands.ts';
 import { examples } from './define.ts';
 import { addDreamCommands } from './dream-commands.ts';
 import { fail, print } from './output.ts';
+import { addPrivacyCommands } from './privacy-commands.ts';
 import { addQueueCommands } from './queue-commands.ts';
 import { addReportCommands } from './report-commands.ts';
 import { addServeCommand } from './serve-command.ts';
@@ -32,6 +33,7 @@ addReportCommands(program);
 addServeCommand(program);
 addQueueCommands(program);
 addAgentCommands(program);
+addPrivacyCommands(program);
 addSetupCommands(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
