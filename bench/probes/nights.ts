@@ -12,7 +12,7 @@ import { Prose } from '../inputs/prose.ts';
 import { timed } from './timed.ts';
 
 const DAY_MS = 86_400_000;
-const LOG_BYTES = 2e6;
+const LOG_BYTES = 500_000;
 
 // Dreams the nights from `first` to `last`, counted from today, and times the last.
 const [config, seed, first, last] = process.argv.slice(2);
