@@ -1,8 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { filesUnder } from './disk.ts';
+import { filesUnder, writeWhole } from './disk.ts';
 import { withLock } from './lock.ts';
 import { Slot } from './slot.ts';
 
@@ -70,7 +69,7 @@ export class FleetReports {
   /** The JSON comes last, so a revision that was cut short is made again. */
   #save(name: string, renderings: Renderings): void {
     for (const extension of ['html', 'md', 'json'] as const)
-      writeFileAtomic.sync(join(this.#dir, `${name}.${extension}`), renderings[extension], { mode: 0o600 });
+      writeWhole(join(this.#dir, `${name}.${extension}`), renderings[extension]);
   }
 
   #prune(): void {
