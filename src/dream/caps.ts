@@ -14,7 +14,12 @@ export interface Limits {
 const HOLDS_SETTLE_MS = 60_000;
 
 export function capFor(store: Store, maxCost: number, alreadySpent: number, limits: Limits | undefined): Cap {
-  const dream = dreamCap(maxCost, alreadySpent);
+  const ownCap = dreamCap(maxCost, alreadySpent);
+  // Each request passes here, so a dream that a pause or an erasure has overtaken sends no more.
+  const dream: Cap = async (worstCase) => {
+    store.assertOwner();
+    return ownCap(worstCase);
+  };
   if (!limits) return dream;
   return allCaps([
     dream,

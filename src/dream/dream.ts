@@ -144,7 +144,6 @@ async function advance(
   for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
   spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);
   const run = await conclude(store, known, consultation, { dryRun, offline, night, halt, spend, retire });
-  if (run.id === null && spend.requests > 0) store.audit({ actor: 'memdream', action: 'dry-run' });
   if (account) {
     waitingPin.clear();
     account.finish();

@@ -36,6 +36,11 @@ const PROJECT_FILE = /^(?:\.git|\.hg|node_modules|package\.json|pyproject\.toml|
 /** What an agent writes, and what a file manager or a cut-off commit leaves beside it. */
 const LIKE_A_NOTE = /\.(?:md|txt|xml|json|ya?ml|csv)$|(?:^|\/)\.?[^./]+$|(?:^|\/)\.(?:memdream-|obsidian\/)/i;
 
+const UNNAMED_BATCH: Copy = {
+  place: "The model's service",
+  what: 'a batch whose id has not come back yet, unless its sender lives to delete it',
+};
+
 /** What `erase` would remove. It changes nothing. */
 export function planErasure(namespace: Namespace, store: Store): Erasure {
   const { memory } = store;
@@ -49,6 +54,7 @@ export function planErasure(namespace: Namespace, store: Store): Erasure {
   const survivors = [
     ...rules.map((path) => ({ place: join(memory, path), what: 'rules, which memdream only reads' })),
     ...links.map((place) => ({ place, what: 'what this symbolic link leads to; only the link goes' })),
+    ...(despiteDamage(() => store.pending.read())?.batches.some(({ id }) => !id) ? [UNNAMED_BATCH] : []),
     ...heldElsewhere(namespace),
   ];
   const state = existsSync(store.dir) ? store.dir : null;

@@ -17,7 +17,7 @@ interface File {
   text: string;
 }
 
-/** Every text that is held about a namespace. Notes, the archive and recordings are exact; the rest is redacted. */
+/** Every text that is held about a namespace. Notes and the archive are exact; the rest is redacted. */
 export interface Export {
   namespace: string;
   time: string;

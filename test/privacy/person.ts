@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { supplyFor } from '../../src/dream/access.ts';
+import { dream } from '../../src/dream/dream.ts';
+import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
+import { readFiles } from '../support/files.ts';
+import { until } from '../support/fleet.ts';
+import { modelServer } from '../support/model-server.ts';
+import { scripted } from '../support/scripted-model.ts';
+
+/** The files under these folders whose name or text has the word. */
+export function filesWith(word, ...folders) {
+  return folders
+    .filter(existsSync)
+    .flatMap((folder) => Object.entries(readFiles(folder)))
+    .filter((file) => file.join('\n').toLowerCase().includes(word.toLowerCase()))
+    .map(([path]) => path);
+}
+
+export const sent = ({ requests }) => requests.map(({ text }) => text).join('\n');
+export const inSeconds = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
+
+/** Dreams, and does `meanwhile` while the first reply is pending. */
+export async function interrupted(shop, script, meanwhile) {
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  let asked = false;
+  const dreaming = shop.dream(async (request) => {
+    asked = true;
+    await released;
+    return scripted(script)(request);
+  });
+  await until(() => asked);
+  await meanwhile().finally(release);
+  return dreaming;
+}
+
+/** A batch API that holds its batches, and one step of a nightly dream. */
+export async function nightly(shop, script) {
+  const server = await modelServer(scripted(script));
+  server.batches.holding = true;
+  const supply = await supplyFor({}, { env: server.env, batch: true });
+  const step = () => dream(shop.namespace, shop.store, { settings: DEFAULT_SETTINGS, supply });
+  return { batches: server.batches, api: 'batches' in supply ? supply.batches : undefined, step };
+}
