@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { VERSION } from '../package.ts';
@@ -13,6 +14,9 @@ import { addServeCommand } from './serve-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
 
 const COULD_NOT_RUN = 2;
+
+// With memory to spare, V8 lets the heap grow to four times what is live. Streaming a large log then peaks far too high.
+setFlagsFromString('--heap-growing-percent=50');
 
 const program = new Command('memdream')
   .description("Keeps an AI agent's Markdown memory true, by reading it beside the transcripts.")
