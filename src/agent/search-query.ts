@@ -74,6 +74,7 @@ export class Query {
 
   /** The stretch of about `length` characters that mentions the most. `at` is its first mention. */
   passage(text: string, length: number, mentions = this.mentions(text)): Span & { at: number; terms: string[] } {
+    const present = termsOf(mentions).length;
     let best = { at: 0, last: 0, terms: [] as string[], weight: 0 };
     for (const [i, { index }] of mentions.entries()) {
       const near = mentions.slice(i, i + 40).filter((mention) => mention.index < index + length * 0.8);
@@ -82,7 +83,7 @@ export class Query {
         some.length === this.terms.length && this.isPhraseOf(text.slice(Math.max(0, index - 20), last + 40));
       const weight = this.weight(some.sort()) * (isPhrase ? 2 : 1);
       if (weight > best.weight) best = { at: index, last, terms: some, weight };
-      if (isPhrase) break;
+      if (isPhrase || (some.length === present && present < this.terms.length)) break;
     }
     const lead = Math.floor((length - (best.last - best.at)) / 3);
     const start = Math.max(0, Math.min(best.at - lead, text.length - length));
