@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
@@ -18,6 +19,13 @@ class Fault {
 export const httpError = (status, { retryAfter, message } = {}) => new Fault({ status, retryAfter, message });
 export const stopsWith = (stopReason, text = '{"cut') => new Fault({ stopReason, text });
 export const rawText = (text) => new Fault({ text });
+/** A reply that calls a tool, once for each input. Only for a request that does not stream. */
+export const toolUse = (name, ...inputs) =>
+  new Fault({
+    stopReason: 'tool_use',
+    text: 'One moment.',
+    calls: inputs.map((input) => ({ type: 'tool_use', id: `toolu_${randomUUID().slice(-12)}`, name, input })),
+  });
 /** The reply begins, then: `reset` drops the connection, `end` closes the stream cleanly, `error` sends an overload event. */
 export const cutShort = (how = 'reset') => new Fault({ cut: how, text: '{"cut' });
 /** Nothing more comes, before the reply has begun or after. */
@@ -50,6 +58,8 @@ export async function modelServer(answer) {
   const refused = [];
   const cached = new Set();
   const crashes = [];
+  /** By the id of its last reply. The tool runner sends only what a thread lacks. */
+  const threads = new Map();
 
   const resultOf = async (request) => {
     const fault = faultOf(await answer(request));
@@ -68,6 +78,11 @@ export async function modelServer(answer) {
     if (fault.cut === 'silence') return;
     cached.add(prefix);
     const message = toMessage(params, fault, wasCached);
+    if (params.thread) {
+      message.id = `msg_${threads.size}`;
+      const reply = { role: 'assistant', content: message.content };
+      threads.set(message.id, { ...params, messages: [...params.messages, reply] });
+    }
     return params.stream ? sendStream(response, message, fault.cut) : sendJson(response, 200, message);
   }
 
@@ -81,8 +96,11 @@ export async function modelServer(answer) {
     if (batched?.status) return sendError(response, batched);
     if (batched?.lines) return response.end(batched.lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
     if (batched) return sendJson(response, 200, batched.body);
-    if (`${incoming.method} ${incoming.url}` !== 'POST /v1/messages') return refuse(404, 'no such route');
-    const params = await json(incoming);
+    if (!/^POST \/v1\/messages(?:\?beta=true)?$/.test(`${incoming.method} ${incoming.url}`))
+      return refuse(404, 'no such route');
+    const sent = await json(incoming);
+    const earlier = threads.get(sent.thread?.previous_message_id);
+    const params = earlier ? { ...earlier, ...sent, messages: [...earlier.messages, ...sent.messages] } : sent;
     const objection = objectionTo(params);
     return objection ? refuse(400, objection) : messages(params, response);
   }
@@ -116,7 +134,7 @@ export function describeRequest(params) {
 
 /** The API's message for a reply's data or a fault, as it also stands in a batch result. */
 export function toMessage(params, reply, wasCached = false) {
-  const { text, stopReason = 'end_turn', tokens } = faultOf(reply);
+  const { text, stopReason = 'end_turn', tokens, calls = [] } = faultOf(reply);
   const tokensIn = (content) => Math.ceil(content.length / 4);
   const prefix = tokensIn(cachedPrefix(params));
   const usage = tokens ?? {
@@ -132,6 +150,7 @@ export function toMessage(params, reply, wasCached = false) {
     content: [
       { type: 'thinking', thinking: 'Reading the material.', signature: 'signature' },
       { type: 'text', text },
+      ...calls,
     ],
     stop_reason: stopReason,
     stop_sequence: null,
@@ -145,7 +164,9 @@ export function toMessage(params, reply, wasCached = false) {
 }
 
 function blocksOf({ messages }) {
-  return messages.flatMap(({ content }) => (typeof content === 'string' ? { text: content } : content));
+  return messages.flatMap(({ content }) =>
+    typeof content === 'string' ? { text: content } : content.filter(({ type }) => type === 'text'),
+  );
 }
 
 function cachedPrefix(params) {

@@ -1,0 +1,20 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { API_KEY, modelServer, rawText, toolUse } from './model-server.ts';
+
+/** The texts of the tool results that a request ends in. A failure starts with `Error:`. */
+export function resultsIn({ messages }) {
+  const { content } = messages.at(-1);
+  return typeof content === 'string' ? [] : content.flatMap((block) => (block.tool_use_id ? block.content : []));
+}
+
+/** Runs the SDK's tool runner against a model that makes these memory calls, a list of them a reply. */
+export async function runTool(tool, replies) {
+  const server = await modelServer(({ params }) => {
+    const calls = replies[params.messages.filter(({ role }) => role === 'assistant').length];
+    return calls ? toolUse('memory', ...calls) : rawText('Done.');
+  });
+  const client = new Anthropic({ apiKey: API_KEY, baseURL: server.url });
+  const messages = [{ role: 'user', content: 'Go on.' }];
+  await client.beta.messages.toolRunner({ model: 'claude-sonnet-5-6', max_tokens: 1000, tools: [tool], messages });
+  return { server, results: server.requests.flatMap(({ params }) => resultsIn(params)) };
+}
