@@ -1,4 +1,5 @@
 export { MemdreamError } from './errors.ts';
+export { createMemoryTool, createRecorder, readIndex } from './library/agent-calls.ts';
 export { check, dream, enqueue } from './library/calls.ts';
 export type {
   CheckOptions,
@@ -7,4 +8,9 @@ export type {
   DreamResult,
   EnqueueOptions,
   EnqueueResult,
+  EraseOptions,
+  EraseResult,
+  MemoryTool,
+  Recorder,
 } from './library/contract.ts';
+export { erase, isPaused, pause, resume } from './library/person-calls.ts';

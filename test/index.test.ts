@@ -29,7 +29,19 @@ function inApplication(files, args) {
 }
 
 test('the package exports these and no more', () => {
-  expect(Object.keys(memdream).sort()).toEqual(['MemdreamError', 'check', 'dream', 'enqueue']);
+  expect(Object.keys(memdream).sort()).toEqual([
+    'MemdreamError',
+    'check',
+    'createMemoryTool',
+    'createRecorder',
+    'dream',
+    'enqueue',
+    'erase',
+    'isPaused',
+    'pause',
+    'readIndex',
+    'resume',
+  ]);
 });
 
 test('importing it loads neither the queue nor the SDK', async () => {
@@ -47,6 +59,16 @@ test('its types reach an application', async () => {
     await dream('memory', { apply: result.cost });`;
   const tsc = [shippedFile('node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'main.ts'];
   expect((await inApplication({ 'main.ts': main }, tsc)).stdout).toBe('');
+});
+
+test("the memory tool and the recorder fit the SDK's types", async () => {
+  const main = `import Anthropic from '${shippedFile('node_modules/@anthropic-ai/sdk/index.mjs')}';
+    import { createMemoryTool, createRecorder } from 'memdream';
+    const tools = [createMemoryTool('memory')];
+    const runner = new Anthropic().beta.messages.toolRunner({ model: 'm', max_tokens: 1, messages: [], tools });
+    await createRecorder('memory', 'c1').record(runner.params.messages);`;
+  const tsc = [shippedFile('node_modules/.bin/tsc'), '--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext'];
+  expect((await inApplication({ 'main.ts': main }, [...tsc, 'main.ts'])).stdout).toBe('');
 });
 
 test('a folder is checked and dreamed', async () => {

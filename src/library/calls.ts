@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
-import { type ConfiguredNamespace, loadConfig } from '../config/config.ts';
-import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { loadConfig } from '../config/config.ts';
 import { supplyFor } from '../dream/access.ts';
 import { check as checkStore } from '../dream/check.ts';
 import { dream as dreamFolder } from '../dream/dream.ts';
@@ -10,9 +8,6 @@ import { attend } from '../fleet/attend.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { withOverrides } from '../fleet/overrides.ts';
 import { runOf } from '../fleet/run-of.ts';
-import { findNamespace } from '../namespace/find.ts';
-import type { Namespace } from '../namespace/namespace.ts';
-import { realIfExists } from '../namespace/paths.ts';
 import { problemLine } from '../report/change-text.ts';
 import type { DreamRun } from '../store/runs.ts';
 import { Store } from '../store/store.ts';
@@ -25,15 +20,14 @@ import type {
   EnqueueResult,
 } from './contract.ts';
 import { checkOptions, dreamOptions, enqueueOptions, validate } from './options.ts';
+import { folder, namespaceIn, open } from './target.ts';
 
 const NO_WORKER = 'No worker is running. The dream stays queued until one starts.';
 
 /** Finds broken links and faults of the index. It is free, and asks no model. */
 export async function check(target: string, options: CheckOptions = {}): Promise<CheckResult> {
   validate(target, options, checkOptions);
-  const fleet = options.config ? new Fleet(loadConfig(options.config), options.state) : undefined;
-  const namespace = fleet ? namespaceIn(fleet, target) : folder(target);
-  const store = fleet?.store(namespace) ?? new Store(namespace.memory, options.state);
+  const { namespace, store } = open(target, options);
   return { findings: (await checkStore(store, namespace.rules)).findings };
 }
 
@@ -65,16 +59,6 @@ export async function enqueue(target: string, options: EnqueueOptions): Promise<
   if (error || wait)
     throw new MemdreamError(error ?? stopped ?? halt?.message ?? 'The dream did not run. Enqueue it again.');
   return { warnings: [...(stopped ? [stopped] : []), ...(workers === 0 ? [NO_WORKER] : [])] };
-}
-
-function folder(target: string, transcripts?: string[]): Namespace {
-  return findNamespace(target, { transcripts, cwd: process.cwd(), env: process.env });
-}
-
-/** By name, or by its memory folder. A tenant's id may come from outside, so nothing beyond the config is reached. */
-function namespaceIn({ config }: Fleet, target: string): ConfiguredNamespace {
-  const isPath = target.includes('/') && existsSync(target);
-  return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
 }
 
 function resultOf({ id, complete, changes, after, spend, halt, problems }: DreamRun): DreamResult {

@@ -62,3 +62,34 @@ export interface EnqueueResult {
   /** Why the dream will not start soon. Worded for a person. */
   warnings: string[];
 }
+
+/** Fits the `tools` of the Anthropic SDK's tool runner. */
+export interface MemoryTool {
+  type: 'memory_20250818';
+  name: 'memory';
+  parse(input: unknown): unknown;
+  /** Takes a `tool_use` block's input. The reply, or the message of the rejection, is for the model. */
+  run(input: unknown): Promise<string>;
+}
+
+export interface Recorder {
+  /**
+   * Give it the whole history after each exchange. It counts the messages that it had not seen: those that it
+   * recorded, and those that it withheld because of a pause or an erasure.
+   */
+  record(
+    messages: readonly { role: string; content?: string | readonly object[]; timestamp?: string }[],
+  ): Promise<{ recorded: number; withheld: number }>;
+}
+
+export interface EraseOptions extends CheckOptions {
+  /** By default REDIS_URL, or else a Redis on this machine. Used only if the config has had a queue. */
+  redisUrl?: string;
+}
+
+export interface EraseResult {
+  /** The copies that memdream cannot remove. Worded for a person. */
+  survivors: string[];
+  /** What failed, and why. Erase again until it is empty. */
+  unfinished: string[];
+}

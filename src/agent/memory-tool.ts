@@ -1,0 +1,117 @@
+import { mkdirSync, rmdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import { errorMessage, MemdreamError } from '../errors.ts';
+import { isPaused } from '../privacy/consent.ts';
+import { modesOf } from '../store/commit.ts';
+import { ignoring } from '../store/disk.ts';
+import type { Committer, Store } from '../store/store.ts';
+import { assertFitName } from './memory-tool-content.ts';
+import { create, type Edit, insert, remove, rename, replace } from './memory-tool-edits.ts';
+import { assertNoRules, pathIn, Refusal, ROOT } from './memory-tool-paths.ts';
+import { view } from './memory-tool-view.ts';
+import { reading, type Served, writing } from './served.ts';
+
+const [path, text] = [z.string(), z.string()];
+const commands = z.discriminatedUnion('command', [
+  z.object({ command: z.literal('view'), path, view_range: z.tuple([z.int(), z.int()]).nullish() }),
+  z.object({ command: z.literal('create'), path, file_text: text }),
+  z.object({ command: z.literal('str_replace'), path, old_str: text.min(1), new_str: text.nullish() }),
+  z.object({ command: z.literal('insert'), path, insert_line: z.int(), insert_text: text }),
+  z.object({ command: z.literal('delete'), path }),
+  z.object({ command: z.literal('rename'), old_path: path, new_path: path }),
+]);
+type Command = z.infer<typeof commands>;
+type Write = Exclude<Command, { command: 'view' }>;
+
+/** Against a program that edits the folder and takes no lock. */
+const MOST_RACES = 5;
+
+/** Carries out the commands of the `memory_20250818` tool. It rejects with a message that is meant for the model. */
+export function memoryCommands(served: Served): (input: unknown) => Promise<string> {
+  // The calls of one reply are started together, and a later one may build on an earlier.
+  const inOrder = pLimit(1);
+  return (input) =>
+    inOrder(() => run(served, input)).catch((error) => {
+      throw error instanceof Refusal ? error : failure(served.store, error);
+    });
+}
+
+async function run(served: Served, input: unknown): Promise<string> {
+  const { store } = served;
+  assertNotPaused(served);
+  const { data: command, error } = commands.safeParse(input);
+  if (!command) throw new Refusal(`Correct the command:\n${z.prettifyError(error)}`);
+
+  if (command.command === 'view') {
+    return reading(store, () => {
+      assertNotPaused(served);
+      const note = pathIn(store.memory, command.path);
+      const reply = view(store.memory, note, command.view_range);
+      store.audit({ actor: 'agent', action: 'read', note: note || undefined, size: Buffer.byteLength(reply) });
+      return reply;
+    });
+  }
+  // Before the lock, since the first scan loads its rules.
+  await assertFitName(newName(command));
+  return writing(store, (commit) => write(served, command, commit));
+}
+
+async function write(served: Served, command: Write, commit: Committer): Promise<string> {
+  const { store } = served;
+  assertNotPaused(served);
+  for (let races = 0; races < MOST_RACES; races++) {
+    const { files, reply, emptied = [], origins = {} } = await editFor(store.memory, command);
+    for (const file of files) assertNoRules(file.path);
+    const old = modesOf(store, Object.values(origins));
+    const modes = Object.fromEntries(Object.entries(origins).map(([to, from]) => [to, old[from] ?? 0o600]));
+    mkdirSync(store.memory, { recursive: true });
+    if (commit({ files, records: {}, modes })) continue;
+
+    for (const directory of emptied) ignoring(['ENOENT', 'ENOTEMPTY'], () => rmdirSync(join(store.memory, directory)));
+    for (const { path: note, before, after } of files) {
+      const action = after === undefined ? 'delete' : 'write';
+      store.audit({ actor: 'agent', action, note, size: Buffer.byteLength(after ?? before ?? '') });
+    }
+    return reply;
+  }
+  throw new Refusal('Another program keeps changing that file, so nothing was written. View it, then try again.');
+}
+
+function newName(command: Write): string {
+  if (command.command === 'rename') return command.new_path;
+  return command.command === 'create' ? command.path : '';
+}
+
+function editFor(memory: string, command: Write): Edit | Promise<Edit> {
+  if (command.command === 'rename')
+    return rename(memory, pathIn(memory, command.old_path), pathIn(memory, command.new_path));
+  const note = pathIn(memory, command.path);
+  switch (command.command) {
+    case 'create':
+      return create(memory, note, command.file_text);
+    case 'str_replace':
+      return replace(memory, note, command.old_str, command.new_str ?? '');
+    case 'insert':
+      return insert(memory, note, command.insert_line, command.insert_text);
+    case 'delete':
+      return remove(memory, note);
+  }
+}
+
+function assertNotPaused({ store, settings }: Served): void {
+  if (!isPaused(store, settings)) return;
+  throw new Refusal(
+    'Memory is paused for this person: nothing can be read or saved. Go on without it, and do not retry.',
+  );
+}
+
+/** The model may repeat the message to a customer, so it has no path of this machine. */
+function failure(store: Store, cause: unknown): MemdreamError {
+  const message = errorMessage(cause)
+    .replaceAll(store.memory, ROOT)
+    .replaceAll(store.dir, '(state)')
+    .replaceAll(dirname(store.dir), '(state)');
+  return new MemdreamError(`The memory is unavailable, so go on without it. ${message}`, { cause });
+}

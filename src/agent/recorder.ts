@@ -1,0 +1,100 @@
+import { mkdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { diffArrays } from 'diff';
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import { isPaused } from '../privacy/consent.ts';
+import { readPlainFile } from '../store/disk.ts';
+import { readRecord, toRecord } from '../store/records.ts';
+import type { Committer } from '../store/store.ts';
+import { unpackDigests } from '../text/digest.ts';
+import {
+  type GivenMessage,
+  isHuman,
+  keyOf,
+  type RecordedMessage,
+  recordedMessages,
+  toLines,
+} from './recorded-message.ts';
+import { type Served, writing } from './served.ts';
+
+/** How far a conversation has been dealt with. It holds no text. */
+const progressOutline = z.object({
+  /** Packed keys of its messages so far, recorded or withheld. */
+  seen: z.string(),
+  time: z.string(),
+  paused: z.boolean(),
+});
+type Progress = z.infer<typeof progressOutline>;
+
+/** Appends to one conversation's recording what is new in its history. */
+export class Recorder {
+  readonly #served: Served;
+  readonly #paths: { log: string; progress: string };
+  readonly #started = new Date().toISOString();
+  readonly #inOrder = pLimit(1);
+
+  /** `conversation` is fit to be a file name. */
+  constructor(served: Served, conversation: string) {
+    const { dir, recordings } = served.store;
+    this.#served = served;
+    this.#paths = {
+      log: `${relative(dir, recordings)}/${conversation}.jsonl`,
+      progress: `conversations/${conversation}.json`,
+    };
+  }
+
+  record(history: readonly GivenMessage[]): Promise<{ recorded: number; withheld: number }> {
+    const { store } = this.#served;
+    const messages = recordedMessages(history);
+    return this.#inOrder(async () => {
+      // Only something new may give an erased namespace a state directory again.
+      if (store.isErased() && !messages.some(this.#consented(messages, undefined)))
+        return { recorded: 0, withheld: messages.length };
+      return writing(store, (commit) => this.#append(messages, commit));
+    });
+  }
+
+  async #append(messages: RecordedMessage[], commit: Committer): Promise<{ recorded: number; withheld: number }> {
+    const { store, settings } = this.#served;
+    const last = readRecord<Progress>(join(store.dir, this.#paths.progress), progressOutline);
+    const { fresh, seen } = news(messages, unpackDigests(last?.seen ?? ''));
+    const kept = fresh.filter(this.#consented(fresh, last));
+    const progress: Progress = { seen, time: new Date().toISOString(), paused: isPaused(store, settings) };
+    const records = { [this.#paths.progress]: toRecord(progress) };
+    const lines = await toLines(kept, progress.time);
+    if (lines) records[this.#paths.log] = (readPlainFile(join(store.dir, this.#paths.log)) ?? '') + lines;
+
+    mkdirSync(store.memory, { recursive: true });
+    commit({ files: [], records });
+    if (lines) store.audit({ actor: 'agent', action: 'record', size: Buffer.byteLength(lines) });
+    return { recorded: kept.length, withheld: fresh.length - kept.length };
+  }
+
+  /** A message is recorded only if it cannot have been said during a pause, or before an erasure. */
+  #consented(fresh: RecordedMessage[], last: Progress | undefined): (message: RecordedMessage, i: number) => boolean {
+    const { store, settings } = this.#served;
+    if (isPaused(store, settings)) return () => false;
+    const now = new Date().toISOString();
+    const silences = store.consent.exclusions()?.silences ?? [];
+    const isClear = (start: string, end: string): boolean =>
+      silences.every(({ from, to }) => end < (from?.time ?? '') || (to !== undefined && start >= to.time));
+    const latestExchange = fresh.findLastIndex(isHuman);
+
+    return ({ timestamp }, i) => {
+      if (timestamp) return isClear(timestamp, timestamp);
+      // An application that records while paused records every exchange, so its latest came after the resume.
+      if (last?.paused) return latestExchange !== -1 && i >= latestExchange;
+      // An erasure takes the progress along, so a history that seems new may be older than it.
+      if (!last && store.consent.tombstone() && i < latestExchange) return false;
+      return isClear(last?.time ?? this.#started, now);
+    };
+  }
+}
+
+/** By a diff and not by position, since a history may have been trimmed, compacted or retried. */
+function news(messages: RecordedMessage[], seen: string[]): { fresh: RecordedMessage[]; seen: string } {
+  const parts = diffArrays(seen, messages.map(keyOf));
+  const isFresh = parts.flatMap(({ value, added, removed }) => (removed ? [] : value.map(() => added)));
+  return { fresh: messages.filter((_, i) => isFresh[i]), seen: parts.flatMap(({ value }) => value).join('') };
+}

@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { type Config, type ConfiguredNamespace, loadConfig } from '../config/config.ts';
+import { isFitName, isPattern } from '../config/entries.ts';
+import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { idIn, PathPattern } from '../config/pattern.ts';
+import { errorCode, MemdreamError } from '../errors.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { findNamespace } from '../namespace/find.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
+import { within } from '../store/site.ts';
+import { Store } from '../store/store.ts';
+import type { CheckOptions } from './contract.ts';
+
+interface Target {
+  namespace: Namespace;
+  store: Store;
+  settings?: ConfiguredNamespace['settings'];
+  fleet?: Fleet;
+}
+
+export function open(target: string, { config, state }: CheckOptions): Target {
+  return config ? inFleet(new Fleet(loadConfig(config), state), target) : inFolder(target, state);
+}
+
+/** The same for a customer who may be new: a memory folder that is missing is made. */
+export function openOrCreate(target: string, { config, state }: CheckOptions): Target {
+  if (!config) {
+    makeFolder(resolve(expandHome(target, homeOf(process.env))));
+    return inFolder(target, state);
+  }
+  const fleet = new Fleet(loadConfig(config), state);
+  const folders = foldersNamed(fleet.config, target);
+  if (folders[0] && !folders.some(({ path }) => existsSync(path))) {
+    const { base, path } = folders[0];
+    makeFolder(base ? within(base, relative(base, path).replaceAll(sep, '/')) : path);
+  }
+  return inFleet(fleet, target);
+}
+
+export function folder(target: string, transcripts?: string[]): Namespace {
+  return findNamespace(target, { transcripts, cwd: process.cwd(), env: process.env });
+}
+
+/** By name, or by its memory folder. A tenant's id may come from outside, so nothing beyond the config is reached. */
+export function namespaceIn({ config }: Fleet, target: string): ConfiguredNamespace {
+  const isPath = target.includes('/') && existsSync(target);
+  return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
+}
+
+function inFleet(fleet: Fleet, target: string): Target {
+  const namespace = namespaceIn(fleet, target);
+  return { namespace, store: fleet.store(namespace), settings: namespace.settings, fleet };
+}
+
+function inFolder(target: string, state: string | undefined): Target {
+  const namespace = folder(target);
+  return { namespace, store: new Store(namespace.memory, state) };
+}
+
+/** Where the config would put a name's memory, the closest match first. `base` holds a pattern's tenants. */
+function foldersNamed({ entries }: Config, name: string): { path: string; base?: string }[] {
+  if (!isFitName(name)) return [];
+  const fixed = entries.filter((entry) => !isPattern(entry) && entry.name === name);
+  const patterns = entries.filter(isPattern).sort((a, b) => b.name.length - a.name.length);
+  return [
+    ...fixed.map(({ memory }) => ({ path: memory })),
+    ...patterns.flatMap((entry) => {
+      const [id, pattern] = [idIn(name, entry.name), new PathPattern(entry.memory)];
+      return id !== undefined && pattern.admits(id) ? { path: pattern.pathOf(id), base: pattern.base } : [];
+    }),
+  ];
+}
+
+function makeFolder(path: string): void {
+  try {
+    if (!existsSync(path)) mkdirSync(path, { recursive: true });
+  } catch (error) {
+    throw new MemdreamError(`Could not create ${path} (${errorCode(error)}). Check the name and the permissions.`);
+  }
+}
