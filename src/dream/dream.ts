@@ -72,7 +72,7 @@ export async function dream(namespace: Namespace, store: Store, options: DreamOp
   const consent = store.consent.version();
   const withdrawn = (why: string, complete = true): Outcome => ({
     ...WAITING,
-    run: withdrawnRun(store, why, complete),
+    run: withdrawnRun(namespace, store, why, complete),
     workLeft: false,
     withdrawn: true,
   });

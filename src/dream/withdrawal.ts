@@ -4,7 +4,7 @@ import { listFolder } from '../store/read-folder.ts';
 import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { coverageOf } from '../transcripts/cursor.ts';
-import { isAsMarked } from '../transcripts/exclusions.ts';
+import { BEFORE_ERASURE, isAsMarked } from '../transcripts/exclusions.ts';
 import type { Settings } from './settings.ts';
 import { noSpend } from './supply.ts';
 import { transcriptsOf } from './transcripts.ts';
@@ -30,8 +30,13 @@ export function whyWithdrawn(namespace: Namespace, store: Store, settings: Setti
 }
 
 /** A dream that was not to be. It is never stored. */
-export function withdrawnRun(store: Store, message: string, complete: boolean): DreamRun {
+export function withdrawnRun(namespace: Namespace, store: Store, message: string, complete: boolean): DreamRun {
   const notes = listFolder(store.memory).filter(({ path }) => !isIndexPath(path)).length;
+  const { files } = transcriptsOf(namespace, store);
+  const skipped = { [BEFORE_ERASURE]: files.reduce((sum, { size }) => sum + size, 0) };
+  const transcripts = store.isErased()
+    ? { files: files.length, read: 0, skipped, waiting: 0 }
+    : coverageOf(files, store.state().cursors);
   return {
     id: null,
     kind: 'dream',
@@ -45,6 +50,6 @@ export function withdrawnRun(store: Store, message: string, complete: boolean): 
     declined: 0,
     problems: [{ rule: 'withdrawn', file: store.memory, message }],
     spend: noSpend(),
-    after: { notes, unchecked: notes, held: 0, queued: 0, findings: {}, transcripts: coverageOf([], {}) },
+    after: { notes, unchecked: notes, held: 0, queued: 0, findings: {}, transcripts },
   };
 }

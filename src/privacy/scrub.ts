@@ -58,7 +58,10 @@ export function scrubHistory(store: Store, traces: Traces): { records: Commit['r
   return { records, changes };
 }
 
-/** A change that only stood next to the note loses that context, and can still be undone. Returns how many cannot. */
+/**
+ * A change that only stood next to the note, or cited one of its turns, loses that part and can still be undone.
+ * Returns how many cannot.
+ */
 function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): number {
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
   let emptied = 0;
@@ -66,6 +69,7 @@ function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): numbe
     const copy = undo?.changes[i];
     for (const hunk of change.diffs.flatMap(({ hunks }) => hunks))
       hunk.lines = hunk.lines.filter((line) => !line.startsWith(' ') || !traces.areIn(line));
+    change.evidence = clean(change.evidence);
     const isAnchored = copy?.edits.every((edit) => trimContext(edit, traces)) ?? true;
     if (isAnchored && !traces.areIn([change, copy])) continue;
     run.changes[i] = placeholderFor(change);

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
-import type { Exclusions, Mark } from '../transcripts/exclusions.ts';
+import { BEFORE_ERASURE, type Exclusions, type Mark } from '../transcripts/exclusions.ts';
 import { Slot } from './slot.ts';
 
 /** Work that is refused because the person paused or erased their memory. */
@@ -76,7 +76,7 @@ export class Consent {
   exclusions(): Exclusions | undefined {
     const { silences, turns } = this.choices();
     const erasure = this.tombstone()?.mark;
-    const all = [...(erasure ? [{ reason: 'said before an erasure', to: erasure }] : []), ...silences];
+    const all = [...(erasure ? [{ reason: BEFORE_ERASURE, to: erasure }] : []), ...silences];
     return all.length + turns.length > 0 ? { silences: all, turns } : undefined;
   }
 }

@@ -26,6 +26,7 @@ export interface Mark {
 }
 
 export const FORGOTTEN = 'forgotten turns';
+export const BEFORE_ERASURE = 'said before an erasure';
 const HEAD_BYTES = 512;
 
 export function markOf(files: PinnedFile[]): Mark {

@@ -68,6 +68,15 @@ test('a change that stood next to its entry can still be undone', async () => {
   expect(shop.notes()['MEMORY.md']).toBe(SHOP['MEMORY.md']);
 });
 
+test('a correction of another note from the same turn loses its quote, and can still be undone', async () => {
+  const shop = tempNamespace(NOTES, { chat: [human(`${RENAMED}. ${WE_UPGRADED}.`)] });
+  await shop.dream(SCRIPT);
+  expect(await forgetIn(shop)).toMatchObject({ changes: 1 });
+  expect(filesWith(WE_UPGRADED, shop.stateRoot)).toEqual([]);
+  await shop.undo();
+  expect(shop.notes()).toEqual(SHOP);
+});
+
 test('a lesson is not learned again, and the exchange that had the agent write a note is not sent', async () => {
   const shop = tempNamespace(indexed({ 'tags.md': 'Sign every release tag.\n', 'pet.md': 'Owns a quokka.\n' }));
   const write = tool('Write', { file_path: join(shop.memory, 'pet.md'), content: 'Owns a quokka.\n' }, 'ok');
