@@ -21,6 +21,8 @@ const TITLES: Record<string, string> = {
   'missing-index': 'New index',
   'unreachable-note': 'New index entries',
   'index-over-budget': 'Index fitted',
+  archive: 'Archived',
+  forgotten: 'Forgotten',
   undo: 'Undo',
 };
 const BRIEF_SESSIONS = 3;
