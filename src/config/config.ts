@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
+import type { Layout } from '../memory/layout.ts';
 import { tariffFor } from '../model/prices.ts';
 import { configFolder } from '../namespace/claude-code.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
 import { type Entry, entryFaults } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';
+import { layoutFault, layoutFrom } from './layout.ts';
 import { configPath } from './locate.ts';
 import { isOff, type Overrides } from './schema.ts';
 
@@ -29,7 +31,7 @@ export interface Config {
   places: { home: string; config: string };
 }
 
-export type NamespaceSettings = Settings & { dayBudget: number; via?: string };
+export type NamespaceSettings = Settings & { dayBudget: number; via?: string; layout?: Layout | undefined };
 
 export interface ConfiguredNamespace extends Namespace {
   settings: NamespaceSettings;
@@ -65,10 +67,15 @@ export function loadConfig(
         message: `needs "price: { input, output }", in USD a million tokens. ${errorMessage(error)}`,
       });
     }
+    const message = own.layout && settings.layout && layoutFault(settings.layout);
+    if (message) faults.push({ key: [...key, 'layout'], message });
     return settings;
   };
   const shared = settingsAt([], content, { ...DEFAULT_SETTINGS, dayBudget: DEFAULTS.dayBudget });
-  const claudeCode = content.claudeCode && settingsAt(['claudeCode'], content.claudeCode, shared);
+  // Another agent's preset cannot be meant for Claude Code's projects.
+  const isForOthers = (content.layout?.preset ?? 'claude-code') !== 'claude-code';
+  const ofProjects = isForOthers ? { ...shared, layout: undefined } : shared;
+  const claudeCode = content.claudeCode && settingsAt(['claudeCode'], content.claudeCode, ofProjects);
   const entries = Object.entries(content.namespaces).map(([name, own]) => ({
     name,
     memory: absolute(own.memory),
@@ -110,7 +117,9 @@ function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings 
   const { model = base.model, effort = base.effort, apply = base.apply, via = base.via, ttl = base.ttlDays } = own;
   // A price belongs to its model: another model at that price would slip under the caps.
   const price = own.price ?? (model === base.model ? base.price : undefined);
+  const layout = layoutFrom(own.layout, base.layout);
   return {
+    ...(layout && { layout }),
     model,
     effort,
     apply,

@@ -95,5 +95,5 @@ function granted(config: Config, claim: Claim, refusals: Map<Claim, string>): Co
   if (refusal) throw new MemdreamError(refusal);
   const { name, settings } = claim;
   const memory = memoryFolder(claim.memory, config.places);
-  return { name, memory, transcripts: claim.transcripts(), rules: claim.rules(), settings };
+  return { name, memory, transcripts: claim.transcripts(), rules: claim.rules(), layout: settings.layout, settings };
 }

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import { isIP } from 'node:net';
 import { z } from 'zod';
+import { PRESET_NAMES } from '../memory/layout.ts';
+import { isRulePath } from '../memory/note.ts';
 import { EFFORTS } from '../model/request.ts';
 import { LEVELS } from '../verify/trust.ts';
 import { parseTtl, TTL_FORM } from './ttl.ts';
@@ -54,12 +56,46 @@ const cron = text('a cron line').refine(
 );
 const timeZone = text('a time zone').refine(isTimeZone, 'must be a time zone, such as Europe/Paris or UTC');
 
+const between = (least: number, most: number) => {
+  const what = `a whole number from ${least.toLocaleString('en-US')} to ${most.toLocaleString('en-US')}`;
+  return matching(/^\d+(?:[,_]\d{3})*$/, what)
+    .transform((digits) => Number(digits.replace(/\D/g, '')))
+    .refine((n) => n >= least && n <= most, `must be ${what}`);
+};
+// Below these, the links to an index's pages would crowd out its entries. Above them, it could not be read as a note.
+const [indexLines, indexSize] = [between(20, 10_000), between(2000, 500_000)];
+const glob = matching(
+  /^(?![!~]|.*\.\.\/|\/|\.\/*$)[^[\]{}\\]{1,200}$/,
+  'a glob inside the memory folder, with no wildcard but *, ** and ?, such as "logs/*.md"',
+);
+const layout = z.preprocess(
+  (value) => (typeof value === 'string' ? { preset: value } : value),
+  section(
+    {
+      preset: oneOf(PRESET_NAMES).optional(),
+      index: matching(/^[a-z\d][\w.-]{0,40}\.md$/i, 'a plain file name with no folder, such as INDEX.md')
+        .refine((name) => !isRulePath(name), 'must not be a rule file, which memdream never changes')
+        .optional(),
+      budget: section({
+        lines: indexLines.optional(),
+        bytes: indexSize.optional(),
+        characters: indexSize.optional(),
+      }).optional(),
+      appendOnly: z
+        .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(glob, 'must be a list of globs'))
+        .optional(),
+    },
+    'name a preset or hold keys',
+  ),
+);
+
 const budget = { dream: usd.optional(), day: usd.optional() };
 const overrides = {
   model: text("a model's name").optional(),
   effort: oneOf(EFFORTS).optional(),
   apply: oneOf(LEVELS).optional(),
   via: text('a command, or false').optional(),
+  layout: layout.optional(),
   ttl: ttl.optional(),
   price: section({ input: usd, output: usd }).optional(),
   budget: section(budget).optional(),
