@@ -8,7 +8,7 @@ import { stalenessMarkdown } from '../report/staleness-markdown.ts';
 import { stalenessText } from '../report/staleness-text.ts';
 import { staleness } from '../staleness/staleness.ts';
 import type { Status } from '../store/statuses.ts';
-import { atLeast } from '../store/summary.ts';
+import { atLeast } from '../store/statuses.ts';
 import { count, shellWord } from '../text/wording.ts';
 import { type ExitCode, inform, progress, warn } from './output.ts';
 import { type OutputFlags, ReportOutput } from './report-output.ts';

@@ -4,8 +4,8 @@ import { listNamespaces } from '../config/namespaces.ts';
 import { withoutText } from '../errors.ts';
 import { type Staleness, staleness } from '../staleness/staleness.ts';
 import type { Attempt } from '../store/attempt.ts';
-import { STATUSES, type Status } from '../store/statuses.ts';
-import { atLeast, type Summary } from '../store/summary.ts';
+import { atLeast, STATUSES, type Status } from '../store/statuses.ts';
+import type { Summary } from '../store/summary.ts';
 import { compareText } from '../text/lists.ts';
 import type { Fleet } from './fleet.ts';
 
