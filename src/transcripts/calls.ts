@@ -22,11 +22,12 @@ const FETCHES = /^mcp__|^(?:web|fetch|http|browse|scrape|crawl)|_(?:fetch|url|we
 const FETCHING_COMMAND = /\b(?:curl|wget|gh (?:api|issue|pr|gist))\b(?![^\n|;]*(?:localhost|127\.0\.0\.1))/;
 const TELLING_INPUTS = ['command', 'file_path', 'path', 'url', 'pattern', 'query', 'summary', 'description', 'subject'];
 
-export function describeCall(tool: string, input: JsonObject): Call {
+export function describeCall(tool: string, input: JsonObject, known?: Call['source']): Call {
   const telling = TELLING_INPUTS.map((key) => input[key]).find((value) => typeof value === 'string');
   const argument = typeof telling === 'string' ? telling : JSON.stringify(input);
   // Cut between words, so that a secret is either whole, and redacted later, or absent.
   const summary = `${tool} ${oneLine(argument.length > 2000 ? argument.slice(0, 2000).replace(/\S{0,500}$/, '') : argument)}`;
+  if (known) return { source: known, summary };
   if (REPORTS.test(tool)) return { source: 'agent', summary };
   if (ECHOES.test(tool) || /^(?:echo|printf) [^|;&$`]*$/.test(argument)) return { source: 'echo', summary };
   return { source: FETCHES.test(tool) || FETCHING_COMMAND.test(argument) ? 'fetched' : 'world', summary };

@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs';
 import { shortDigest } from '../text/digest.ts';
+import { readRange, readStored } from './bytes.ts';
 import type { Call } from './calls.ts';
-import { type Position, readRange } from './records.ts';
+import { isGzip } from './gzip.ts';
+import type { Position } from './records.ts';
 import type { PinnedFile } from './transcript.ts';
 
 /** How far a transcript has been read, and what became of those bytes. */
@@ -11,6 +14,8 @@ export interface Cursor extends Position {
   open: Record<string, Call>;
   /** Packed digests of the turns read, to know them again in a fork. */
   seen: string;
+  /** A later export repeats this one, so `seen` must never be dropped. */
+  keepsSeen?: true;
   /** Bytes by reason. The rest of those before the offset were read. */
   skipped: Record<string, number>;
   firstTime?: string;
@@ -22,15 +27,26 @@ export type Cursors = Record<string, Cursor>;
 
 const FINGERPRINT_BYTES = 512;
 
+/** An archive cannot be read from the middle. It is known by its own last bytes, which hold a checksum of its content. */
 export function fingerprint(path: string, offset: number): string {
+  if (!isGzip(path)) return contentFingerprint(path, offset);
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  return shortDigest(readStored(path, Math.max(0, size - FINGERPRINT_BYTES), size));
+}
+
+function contentFingerprint(path: string, offset: number): string {
   const head = readRange(path, 0, Math.min(offset, FINGERPRINT_BYTES));
   return shortDigest(Buffer.concat([head, readRange(path, Math.max(0, offset - FINGERPRINT_BYTES), offset)]));
 }
 
 /** The cursor to go on from. A log that was replaced or cut starts over, and remembers only which turns it has given. */
 export function resume(file: PinnedFile, cursor: Cursor | undefined): Cursor {
-  if (cursor && cursor.offset <= file.size && cursor.fingerprint === fingerprint(file.path, cursor.offset))
-    return cursor;
+  if (cursor && cursor.offset <= file.size) {
+    const current = fingerprint(file.path, cursor.offset);
+    if (cursor.fingerprint === current) return cursor;
+    const wasGzipped = isGzip(file.path) && cursor.fingerprint === contentFingerprint(file.path, cursor.offset);
+    if (wasGzipped) return { ...cursor, fingerprint: current };
+  }
   return {
     offset: 0,
     lines: 0,

@@ -1,5 +1,6 @@
 import { shortDigest } from '../text/digest.ts';
-import { readRange } from './records.ts';
+import { contentSize, readRange } from './bytes.ts';
+import { unpackedPath } from './gzip.ts';
 import type { PinnedFile } from './transcript.ts';
 
 /** What a person has withheld from their transcripts. It holds no text and no path. */
@@ -29,19 +30,19 @@ export const FORGOTTEN = 'forgotten turns';
 const HEAD_BYTES = 512;
 
 export function markOf(files: PinnedFile[]): Mark {
-  const logs = files.map(({ path, size }) => [shortDigest(path), { size, head: headOf(path, size) }]);
+  const logs = files.map((file) => [keyOf(file.path), markedAs(file)]);
   return { time: new Date().toISOString(), logs: Object.fromEntries(logs) };
 }
 
 /** Whether a log has had nothing added since the mark. */
-export function isAsMarked({ path, size }: PinnedFile, { logs }: Mark): boolean {
-  const marked = logs[shortDigest(path)];
-  return marked?.size === size && marked.head === headOf(path, size);
+export function isAsMarked(file: PinnedFile, { logs }: Mark): boolean {
+  const [marked, { size, head }] = [logs[keyOf(file.path)], markedAs(file)];
+  return marked?.size === size && marked.head === head;
 }
 
 /** For one log: why a message must not be read, given where its record ends and its time. */
 export function silenceIn(path: string, silences: Silence[]): (end: number, time?: string) => string | undefined {
-  const key = shortDigest(path);
+  const key = keyOf(path);
   const stretches = silences.map(({ reason, from, to }) => {
     const [first, last] = [from?.logs[key], to?.logs[key]];
     const bytes = { from: first?.size ?? 0, to: to ? (last?.size ?? 0) : Infinity };
@@ -54,6 +55,16 @@ export function silenceIn(path: string, silences: Silence[]): (end: number, time
       if (time === undefined) return isInBytes;
       return (isInBytes && isSameLog) || (time >= (from?.time ?? '') && (!to || time < to.time));
     })?.reason;
+}
+
+/** What is withheld from a log stays so when it is gzipped. */
+function keyOf(path: string): string {
+  return shortDigest(unpackedPath(path));
+}
+
+function markedAs(file: PinnedFile): Mark['logs'][string] {
+  const size = contentSize(file) ?? 0;
+  return { size, head: headOf(file.path, size) };
 }
 
 /** Never the end of a short log: a JSON document changes there as it grows. */

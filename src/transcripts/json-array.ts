@@ -1,4 +1,5 @@
-import { chunksOf, type LogRecord, Pending, type Position } from './records.ts';
+import { chunksOf } from './bytes.ts';
+import { type LogRecord, Pending, type Position } from './records.ts';
 
 const [QUOTE, BACKSLASH, NEWLINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\\n[]{}');
 const LIST_KEY = 'messages';

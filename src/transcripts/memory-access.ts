@@ -60,7 +60,7 @@ function shellActions(command: string, folder: string): Action[] | undefined {
     touches ||= paths.length + outputs.length > 0;
     if (program === 'cd') inside = paths.length > 0;
     else if (program === 'mv' && note && to && paths.length === 2) actions.push({ kind: 'rename', note, to });
-    else if (/^(?:cat|head|tail|less|bat)$/.test(program))
+    else if (/^(?:cat|head|tail|less|bat|nl)$/.test(program) || (program === 'sed' && words[1] === '-n'))
       actions.push(...notes.map((path): Action => ({ kind: 'read', note: path })));
     const written = program === 'tee' ? notes : outputs.filter(isOneNote);
     actions.push(...written.map((path): Action => ({ kind: 'write', note: path, text: command, replaced: '' })));

@@ -1,36 +1,33 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { errorCode } from '../errors.ts';
 import type { Problem } from '../problem.ts';
 import { compareText } from '../text/lists.ts';
 import { clip } from '../text/wording.ts';
+import { contentSize } from './bytes.ts';
 import { type Cursors, resume } from './cursor.ts';
+import { formerPaths, isBystander, mayHoldLogs } from './file-names.ts';
 import { FORMATS } from './formats/known.ts';
 import { openTranscript, type PinnedFile, type Transcript } from './transcript.ts';
 import type { Unread } from './windows.ts';
-
-const LOG_FILE = /\.(?:jsonl?|ndjson)$/i;
-/** What Claude Code keeps beside its logs. */
-const NOT_A_LOG = /^\.|\.meta\.json$|^(?:sessions-index\.json|tool-results|node_modules)$/;
 
 /** The log files under the sources, with their sizes. It opens none, and follows no symlink below a source. */
 export function listTranscripts(sources: string[], memoryFolder: string): { files: PinnedFile[]; problems: Problem[] } {
   const files = new Map<string, PinnedFile>();
   const problems: Problem[] = [];
-  const visit = (path: string): void => {
+  const visit = (path: string, isNamed = false): void => {
     const stats = statSync(path);
-    if (stats.isFile()) files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs });
+    if (stats.isFile()) files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs, isNamed });
     else if (stats.isDirectory()) list(path);
   };
   const list = (path: string): void => {
     if (path === memoryFolder) return;
     for (const entry of readdirSync(path, { withFileTypes: true })) {
-      const wanted = entry.isDirectory() || (entry.isFile() && LOG_FILE.test(entry.name));
-      if (wanted && !NOT_A_LOG.test(entry.name))
+      if ((entry.isDirectory() || entry.isFile()) && mayHoldLogs(path, entry.name, entry.isDirectory()))
         attempt(join(path, entry.name), problems, entry.isFile() ? visit : list);
     }
   };
-  for (const source of sources) attempt(source, problems, () => visit(realpathSync(source)));
+  for (const source of sources) attempt(source, problems, () => visit(realpathSync(source), true));
   return { files: [...files.values()].sort((a, b) => compareText(a.path, b.path)), problems };
 }
 
@@ -42,19 +39,18 @@ export function openUnread(
 ): { unread: Unread; problems: Problem[] } {
   const transcripts: Transcript[] = [];
   const cursors = { ...stored };
+  let hasArchived = false;
   const problems: Problem[] = [];
   for (const file of files) {
     delete cursors[file.path];
     attempt(file.path, problems, () => {
-      const transcript = openTranscript(file);
-      if (!transcript) {
-        const known = FORMATS.map((format) => format.name).join(', ');
-        const message = `Not a log in a known format (${known}; UTF-8 JSON), so it was not read. Convert it, or move it out of the transcripts.`;
-        problems.push({ rule: 'unknown-format', file: file.path, message });
-        return;
-      }
-      const cursor = resume(file, stored[file.path]);
-      if (transcript.unclearTime !== undefined && cursor.offset < file.size) {
+      const transcript = open(file, problems);
+      if (!transcript) return;
+      const earlier = [file.path, ...formerPaths(file.path)].map((path) => stored[path]).find(Boolean);
+      hasArchived ||= earlier !== stored[file.path];
+      const cursor = { ...resume(transcript, earlier) };
+      if (typeof transcript.format === 'object' && transcript.format.isCumulative) cursor.keepsSeen = true;
+      if (transcript.unclearTime !== undefined && cursor.offset < transcript.size) {
         const message = `The timestamp ${clip(JSON.stringify(transcript.unclearTime), 40)} is ambiguous or no date, so turns like it are read undated. Write times as 2026-11-10T12:00:00Z.`;
         problems.push({ rule: 'unclear-time', file: file.path, message });
       }
@@ -65,7 +61,26 @@ export function openUnread(
   transcripts.sort(
     (a, b) => compareText(a.startTime ?? '', b.startTime ?? '') || compareText(basename(a.path), basename(b.path)),
   );
-  return { unread: { memoryFolder, transcripts, cursors }, problems };
+  return { unread: { memoryFolder, transcripts, cursors, hasArchived }, problems };
+}
+
+function open(file: PinnedFile, problems: Problem[]): Transcript | undefined {
+  const refuse = (rule: string, message: string): undefined => void problems.push({ rule, file: file.path, message });
+  if (/\.zst$/i.test(file.path))
+    return refuse('unknown-format', 'Zstandard is not supported, so it was not read. Unpack it: zstd -d --rm FILE');
+  const size = contentSize(file);
+  if (size === undefined) {
+    const message =
+      'This gzip archive is cut short or damaged, so none of it was read. Copy it again, or unpack what is left with gzip -dc.';
+    return existsSync(file.path) ? refuse('unreadable-transcript', message) : undefined;
+  }
+  const transcript = openTranscript({ ...file, size });
+  if (transcript || (!file.isNamed && isBystander(file.path))) return transcript;
+  const known = FORMATS.map((format) => format.name).join(', ');
+  return refuse(
+    'unknown-format',
+    `Not a log in a known format (${known}; in UTF-8), so it was not read. Convert it, or move it out of the transcripts.`,
+  );
 }
 
 /** A log that has vanished is no problem: Claude Code deletes old ones. */

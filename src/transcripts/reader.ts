@@ -1,13 +1,14 @@
-import { basename } from 'node:path';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
 import { type Call, describeCall } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
 import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
+import { sessionOfFile } from './file-names.ts';
 import type { Part } from './formats/format.ts';
+import { unpackedPath } from './gzip.ts';
 import { type Access, type Action, memoryActions } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
-import { messagesIn, type Transcript } from './transcript.ts';
+import { messageReader, type Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
 /** What reading a transcript gives, in order. */
@@ -47,20 +48,22 @@ export class Reader {
     }
   }
 
-  *read(transcript: Transcript, from: Position & Pick<Cursor, 'open'>): Generator<Reading> {
+  *read(transcript: Transcript, from: Position & Pick<Cursor, 'open' | 'seen' | 'keepsSeen'>): Generator<Reading> {
     const { path } = transcript;
-    const fileSession = basename(path).replace(/\.(?:jsonl?|ndjson)$/i, '');
+    const [fileSession, log] = [sessionOfFile(path), unpackedPath(path)];
     const calls = { open: new Map(Object.entries(from.open)) };
     const silenceAt = silenceIn(path, this.#silences);
+    const own = new Set(from.keepsSeen ? unpackDigests(from.seen) : []);
+    const messagesIn = messageReader(transcript, from);
 
     for (const record of transcript.records(from)) {
       const { line, ordinal, bytes, end } = record;
-      const messages = messagesIn(transcript, record);
+      const messages = messagesIn(record);
       let skip: string | undefined = typeof messages === 'string' ? messages : 'copies of earlier turns';
 
       for (const [m, message] of (typeof messages === 'string' ? [] : messages).entries()) {
         const [session, time] = [message.session ?? fileSession, parseTime(message.timestamp)];
-        const origin = message.uuid ?? `${path}:${ordinal}:${m}:${time}`;
+        const origin = message.uuid ?? `${log}:${ordinal}:${m}:${time}`;
         const silence = silenceAt(end.offset, time);
         for (const [i, part] of message.parts.flatMap(inPieces).entries()) {
           const [id, twin] = keysOf(`${origin}:${i}`, part, time);
@@ -70,6 +73,8 @@ export class Reader {
             continue;
           }
           const content = this.#interpret(part, calls);
+          // An export takes over the turns of an earlier one, which may then be deleted.
+          if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
           // Within one file, the same words at the same coarse time can really have been said twice.
           if (this.#seen.has(id) || (this.#seen.get(twin) ?? path) !== path) continue;
           this.#seen.set(id, path).set(twin, path);
@@ -94,7 +99,7 @@ export class Reader {
     }
     if (part.kind === 'call') {
       const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
-      const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input);
+      const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input, part.source);
       calls.open = new Map([...calls.open].slice(-MOST_OPEN_CALLS)).set(`#${part.id}`, call);
       return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
     }

@@ -1,5 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { errorCode } from '../errors.ts';
+import { chunksOf } from './bytes.ts';
 
 /** A place between two records. */
 export interface Position {
@@ -22,32 +21,7 @@ export interface LogRecord {
 export const NOT_JSON = 'lines that are not JSON';
 export const TOO_LONG = 'lines over 64 MB';
 const LONGEST_RECORD = 64 * 2 ** 20;
-const CHUNK = 2 ** 17;
 const NEWLINE = 0x0a;
-
-/** A log that has vanished has no more bytes: Claude Code deletes old ones at any time. */
-export function readRange(path: string, start: number, end: number): Buffer {
-  let fd: number | undefined;
-  try {
-    fd = openSync(path, 'r');
-    const buffer = Buffer.allocUnsafe(Math.max(0, end - start));
-    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
-    throw error;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
-}
-
-export function* chunksOf(path: string, start: number, end: number): Generator<Buffer> {
-  for (let offset = start; offset < end; ) {
-    const chunk = readRange(path, offset, Math.min(end, offset + CHUNK));
-    if (chunk.length === 0) return;
-    yield chunk;
-    offset += chunk.length;
-  }
-}
 
 /** Collects a record that spans chunks. Past the limit it only counts. */
 export class Pending {
@@ -96,4 +70,24 @@ export function* jsonLines(path: string, from: Position, size: number): Generato
   const last = pending.take();
   const end = { offset: offset + bytes, lines };
   if (typeof last.value === 'object') yield { ...last, line: lines + 1, ordinal: lines + 1, bytes, end };
+}
+
+/** The lines of a text file, from its start. One that is over the limit for a record comes in pieces. */
+export function* textLines(path: string, size: number): Generator<{ bytes: Buffer; number: number; end: Position }> {
+  let pieces: Buffer[] = [];
+  let [offset, lineStart, lines] = [0, 0, 0];
+  for (const chunk of chunksOf(path, 0, size)) {
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start) + 1;
+      const piece = chunk.subarray(start, newline || chunk.length);
+      pieces.push(piece);
+      start += piece.length;
+      offset += piece.length;
+      if (!newline && offset < size && offset - lineStart < LONGEST_RECORD) continue;
+      const number = lines + 1;
+      if (newline) lines++;
+      yield { bytes: Buffer.concat(pieces), number, end: { offset, lines } };
+      [pieces, lineStart] = [[], offset];
+    }
+  }
 }

@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
-import { asObject, type Format, type JsonObject, type Message } from './formats/format.ts';
+import { readRange } from './bytes.ts';
+import { isText } from './file-names.ts';
+import { asObject, type Format, type JsonObject, type Message, type Read } from './formats/format.ts';
 import { FORMATS } from './formats/known.ts';
 import { jsonArray } from './json-array.ts';
-import { jsonLines, type LogRecord, type Position, readRange } from './records.ts';
+import { jsonLines, type LogRecord, type Position } from './records.ts';
 import { parseTime } from './time.ts';
 
 /** A log file, as far as it went when the dream pinned it. */
@@ -11,8 +13,11 @@ export interface PinnedFile {
   size: number;
   /** Only to tell cheaply that something changed. It dates nothing. */
   mtimeMs?: number;
+  /** It was named as a source, and not found in a folder. */
+  isNamed?: boolean;
 }
 
+/** Its `size` is that of its content, unpacked. */
 export interface Transcript extends PinnedFile {
   /** The format, or why the whole file holds no evidence. */
   format: Format | string;
@@ -25,6 +30,7 @@ export interface Transcript extends PinnedFile {
 export const START: Position = { offset: 0, lines: 0 };
 
 const RECORDS_TO_RECOGNISE = 200;
+const JSON_START = /^\s*(?:\[\s*)?\{/;
 const DOCUMENT_START = /^\s*(?:\[\s*(?:[{\]]|$)|\{(?:[^\n]*[[{])?[ \t]*\r?\n)/;
 const OBJECT_GOES_ON = /^\s*\{[^\n]*,[ \t]*\r?\n/;
 const EMPTY = /^\s*(?:\[\s*\]|\{\s*"messages"\s*:\s*\[\s*\]\s*\})?\s*$/;
@@ -33,19 +39,29 @@ const HALF_WRITTEN = /^\s*[[{](?![\s\S]*\r[^\n])/;
 /** Recognises a log by its content. Undefined: no known format. */
 export function openTranscript(file: PinnedFile): Transcript | undefined {
   const head = readRange(file.path, 0, Math.min(file.size, 4096)).toString();
-  const isDocument = DOCUMENT_START.test(head) || (/\.json$/i.test(file.path) && OBJECT_GOES_ON.test(head));
-  const records = (from: Position): Generator<LogRecord> =>
-    (isDocument ? jsonArray : jsonLines)(file.path, from, file.size);
+  const candidates = FORMATS.filter(
+    (known) => Boolean(known.records) === (isText(file.path) && !JSON_START.test(head)),
+  );
+  const isDocument = DOCUMENT_START.test(head) || (/\.json(?:\.gz)?$/i.test(file.path) && OBJECT_GOES_ON.test(head));
+  const split = candidates[0]?.records ?? (isDocument ? jsonArray : jsonLines);
+  const records = (from: Position): Generator<LogRecord> => split(file.path, from, file.size);
   if (basename(file.path).startsWith('agent-acompact-')) return { ...file, records, format: 'compaction summaries' };
 
   let format: Format | string | undefined;
+  let read: Read | undefined;
   let timestamp: unknown;
   let seen = 0;
-  for (const { value } of records(START)) {
+  for (const { value, end } of records(START)) {
     const record = asObject(value) ?? {};
-    format ??= 'custom_id' in record ? 'saved requests and replies' : FORMATS.find((known) => known.recognises(record));
-    const messages = typeof format === 'object' ? format.read(record, []) : [];
-    timestamp ||= typeof messages === 'string' ? undefined : messages[0]?.timestamp;
+    format ??=
+      'custom_id' in record
+        ? 'saved requests and replies'
+        : candidates.find((known) => known.recognises(record, after(records, end)));
+    if (typeof format === 'object') {
+      read ??= readOf(format);
+      const messages = read(record, []);
+      timestamp = format.began?.(record) ?? (typeof messages === 'string' ? undefined : messages[0]?.timestamp);
+    }
     if (++seen === RECORDS_TO_RECOGNISE || timestamp) break;
   }
   if (EMPTY.test(head) || (seen === 0 && HALF_WRITTEN.test(head))) format ??= 'empty logs';
@@ -54,12 +70,25 @@ export function openTranscript(file: PinnedFile): Transcript | undefined {
   return { ...file, records, format, startTime, unclearTime: timestamp && !startTime ? timestamp : undefined };
 }
 
-/** The messages in one of a transcript's records, or the reason to skip it. */
-export function messagesIn(transcript: Transcript, { value, skip, end }: LogRecord): Message[] | string {
-  const { format } = transcript;
-  return skip ?? (typeof format === 'string' ? format : format.read(asObject(value) ?? {}, after(transcript, end)));
+/** Gives the messages in each of a transcript's records from `from` on, in order, or the reason to skip it. */
+export function messageReader(
+  { format, records }: Transcript,
+  from: Position,
+): (record: LogRecord) => Message[] | string {
+  if (typeof format === 'string') return ({ skip }) => skip ?? format;
+  const read = readOf(format);
+  // Reading the earlier records again keeps a format's state out of the cursor.
+  for (const { value, end } of 'follow' in format ? records(START) : []) {
+    if (end.offset > from.offset) break;
+    read(asObject(value) ?? {}, []);
+  }
+  return ({ value, skip, end }) => skip ?? read(asObject(value) ?? {}, after(records, end));
 }
 
-function* after(transcript: Transcript, position: Position): Generator<JsonObject> {
-  for (const { value } of transcript.records(position)) yield asObject(value) ?? {};
+function readOf(format: Format): Read {
+  return 'follow' in format ? format.follow() : format.read;
+}
+
+function* after(records: Transcript['records'], position: Position): Generator<JsonObject> {
+  for (const { value } of records(position)) yield asObject(value) ?? {};
 }

@@ -26,6 +26,8 @@ export interface Unread {
   /** One for each transcript, and those of other transcripts, whose turns a fork may repeat. */
   cursors: Cursors;
   exclusions?: Exclusions | undefined;
+  /** An archive took over its log's cursor. That takes a window to be stored, if only an empty one. */
+  hasArchived?: boolean;
 }
 
 export const CALL_CHARS = 100;
@@ -43,7 +45,7 @@ const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
  */
 export async function* windowsOf(unread: Unread, relevance: (result: Turn) => number): AsyncGenerator<Window> {
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
-  if (due.length === 0) return;
+  if (due.length === 0 && !unread.hasArchived) return;
   const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
   let draft = new Draft();
   let bytesSinceYield = 0;

@@ -10,7 +10,8 @@ const BYTES_TO_SEARCH = 16 * 2 ** 20;
 export function workingDirectoryOf(log: string): string | undefined {
   try {
     for (const { value } of jsonLines(log, START, BYTES_TO_SEARCH)) {
-      const cwd = asString(asObject(value)?.cwd);
+      const record = asObject(value);
+      const cwd = asString(record?.cwd ?? asObject(record?.payload)?.cwd);
       if (cwd) return isAbsolute(cwd) ? cwd : undefined;
     }
   } catch (error) {

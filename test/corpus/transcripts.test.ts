@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { readFiles, tempDir } from '../support/files.ts';
-import { read } from '../transcripts/read.ts';
+import { read, readInSteps } from '../transcripts/read.ts';
 
 const LOGS = fileURLToPath(new URL('../../../shared/corpus/transcripts/', import.meta.url));
 
@@ -38,6 +38,15 @@ function copyOf(folder) {
   return dir;
 }
 
+function recordsIn(dir) {
+  return Object.values(readFiles(dir)).flatMap((log) =>
+    log
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  );
+}
+
 /** What a record says in a human's place, with no knowledge of the reader: plain prompts and the queue. */
 function plainlyTyped(record) {
   const text = record.operation === 'enqueue' ? record.content : record.type === 'user' && record.message.content;
@@ -56,13 +65,7 @@ describe.each(Object.entries(HUMAN_LINES))('%s', (name, lines) => {
     expect(heard.filter(({ text }) => HARNESS.test(text))).toEqual([]);
     expect([problems, badLines]).toEqual([[], []]);
 
-    const records = Object.values(readFiles(dir)).flatMap((log) =>
-      log
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line)),
-    );
-    expect(heard.map(({ text }) => text)).toEqual(expect.arrayContaining(records.flatMap(plainlyTyped)));
+    expect(heard.map(({ text }) => text)).toEqual(expect.arrayContaining(recordsIn(dir).flatMap(plainlyTyped)));
   });
 
   test('gives the same windows when it is resumed after each, and then none', async () => {
@@ -81,8 +84,41 @@ test('a sample of every record type is read to its end', async () => {
   expect(await read(copyOf('claude-code/record-sampler'))).toMatchObject({ badLines: [], coverage: { waiting: 0 } });
 });
 
-test.each(['codex', 'pi'])('%s logs are named as unknown, not misread', async (folder) => {
-  const { turns, problems, coverage } = await read(copyOf(folder));
-  expect(turns).toEqual([]);
-  expect(problems.filter(({ rule }) => rule === 'unknown-format')).toHaveLength(coverage.files);
+/**
+ * Model-labelled, from a listing of every `user_message` and `user` record. Two Codex subagents replay the same eight
+ * prompts of a parent whose own log is absent; their last prompts, and that of the review, are the parent agent's.
+ */
+test('Codex: every human turn is given once, dated when it was said', async () => {
+  const dir = copyOf('codex/git-sync');
+  const { turns, problems, badLines, coverage } = await read(dir);
+  const heard = turns.filter(({ speaker }) => speaker === 'human');
+  expect(heard.map(({ file, line }) => `${file.slice(-10, -6)}:${line}`)).toEqual([
+    ...[8, 127, 137, 147, 156, 170, 210, 302].map((line) => `dfc9:${line}`),
+    ...[7, 76, 86, 131].map((line) => `d303:${line}`),
+  ]);
+  expect(heard[0].time).toMatch(/^2026-04-11T14:53/);
+  const prose = turns.filter(({ speaker, kind }) => speaker === 'agent' && kind === 'speech').map(({ text }) => text);
+  const logged = recordsIn(dir).flatMap(({ payload }) =>
+    payload.type === 'agent_message' ? payload.message.trim() : [],
+  );
+  expect(prose.sort()).toEqual([...new Set(logged)].sort());
+  expect([problems, badLines, coverage.waiting]).toEqual([[], [], 0]);
+});
+
+test('pi: every human turn is given once, and no summary or command as one', async () => {
+  const dir = copyOf('pi');
+  const { turns, problems, badLines, coverage } = await read(dir);
+  const typed = recordsIn(dir).flatMap(({ message }) => (message?.role === 'user' ? message.content[0].text : []));
+  const heard = turns.filter(({ speaker }) => speaker === 'human');
+  const squeezed = (texts) => texts.join('').replace(/\s/g, '');
+  expect([typed.length, new Set(heard.map(({ line }) => line)).size]).toEqual([55, 55]);
+  expect(squeezed(heard.map(({ text }) => text))).toBe(squeezed(typed));
+  expect([problems, badLines, coverage.waiting]).toEqual([[], [], 0]);
+});
+
+test.each(['codex', 'pi'])('%s logs give the same turns when resumed after each window', async (folder) => {
+  const dir = copyOf(folder);
+  const { turns, problems, coverage } = await read(dir);
+  expect(await readInSteps(dir)).toEqual(turns);
+  expect([problems.filter(({ rule }) => rule !== 'unclear-time'), coverage.waiting]).toEqual([[], 0]);
 });

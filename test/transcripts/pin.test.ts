@@ -8,7 +8,13 @@ import { human, session } from '../support/logs.ts';
 import { read } from './read.ts';
 
 test('lists each log once, and nothing from the memory or through a symlink', () => {
-  const others = ['memory/a.json', 'a/tool-results/b.json', 'a/subagents/b.meta.json', 'sessions-index.json', 'a.txt'];
+  const others = [
+    'memory/a.json',
+    'a/tool-results/b.json',
+    'a/subagents/b.meta.json',
+    'sessions-index.json',
+    'README.md',
+  ];
   const dir = tempDir(Object.fromEntries(['a.JSONL', 'a/subagents/b.jsonl', ...others].map((path) => [path, ''])));
   symlinkSync(tempDir({ 'other.jsonl': '' }), join(dir, 'linked'));
   const { files } = listTranscripts([dir, join(dir, 'a')], join(dir, 'memory'));

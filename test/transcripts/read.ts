@@ -21,12 +21,22 @@ export async function read(dir, stored = {}, { most = Infinity, relevance = () =
     said: turns.map(({ speaker, text }) => `${speaker}: ${text}`),
     accesses: windows.flatMap((window) => window.accesses),
     badLines: windows.flatMap((window) => window.badLines),
-    coverage: coverageOf(files, cursors),
+    coverage: coverageOf(
+      files.map((file) => unread.transcripts.find(({ path }) => path === file.path) ?? file),
+      cursors,
+    ),
   };
 }
 
 export function readLog(text, name = 'log.jsonl') {
   return read(tempDir({ [name]: text }));
+}
+
+/** What is said when the reading stops after every window. */
+export async function readInSteps(dir) {
+  const steps = [await read(dir, {}, { most: 1 })];
+  while (steps.at(-1).windows.length > 0) steps.push(await read(dir, steps.at(-1).cursors, { most: 1 }));
+  return steps.flatMap(({ turns }) => turns);
 }
 
 export function jsonl(records) {

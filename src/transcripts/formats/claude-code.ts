@@ -1,5 +1,5 @@
 import { isOnlyTrace } from './claude-code-queue.ts';
-import { blocksOf, plainText, speech, toolParts, withoutInjections } from './content.ts';
+import { blocksOf, plainText, recordsOfType, speech, toolParts, withoutInjections } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, type Part } from './format.ts';
 
 const INJECTED =
@@ -32,9 +32,7 @@ export const claudeCode: Format = {
 function partsOf(record: JsonObject): Part[] | string {
   const message = asObject(record.message);
   if (record.type === 'attachment') return typedMidTurn(record) ?? 'attachment records';
-  if (record.type !== 'user' && record.type !== 'assistant') {
-    return `${/^[\w-]{1,40}$/.exec(asString(record.type) ?? '')?.[0] ?? 'untyped'} records`;
-  }
+  if (record.type !== 'user' && record.type !== 'assistant') return recordsOfType(record.type);
   if (record.isCompactSummary || record.isMeta) return 'injected text';
   if (message?.model === '<synthetic>' || record.isApiErrorMessage) return 'generated notices';
 

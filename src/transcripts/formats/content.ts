@@ -18,6 +18,21 @@ export function speech(speaker: 'human' | 'agent', text: string): Part[] {
   return trimmed === '' ? [] : [{ kind: 'speech', speaker, text: trimmed }];
 }
 
+/** The reason to skip a record that holds no dialogue. It is stored and shown, so the type must be a plain word. */
+export function recordsOfType(type: unknown): string {
+  return `${/^[\w-]{1,40}$/.exec(asString(type) ?? '')?.[0] ?? 'untyped'} records`;
+}
+
+/** An object, given as such or as JSON text. */
+export function objectFrom(value: unknown): JsonObject | undefined {
+  if (typeof value !== 'string' || !/^\s*\{/.test(value)) return asObject(value);
+  try {
+    return asObject(JSON.parse(value));
+  } catch {
+    return undefined;
+  }
+}
+
 /** A tool call or result. Thinking, images and the like give nothing. */
 export function toolParts(block: JsonObject): Part[] {
   const type = asString(block.type) ?? '';

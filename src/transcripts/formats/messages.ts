@@ -1,5 +1,6 @@
 import { blocksOf, speech, toolParts, withoutInjections } from './content.ts';
-import { asString, type Format, type JsonObject, type Message, objectsIn, UNKNOWN_ROLE } from './format.ts';
+import { asString, type Format, type JsonObject, type Message, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
+import { openAiCalls, openAiResult } from './openai.ts';
 
 const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
   ['user', 'human'],
@@ -8,9 +9,9 @@ const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
 ]);
 const NO_DIALOGUE = new Set([undefined, 'system', 'developer']);
 
-/** `{role, content}` objects, as an application on the Messages API keeps them. */
+/** `{role, content}` objects, as an application on the Messages API or on OpenAI's keeps them. Only their tools differ. */
 export const messages: Format = {
-  name: 'Messages',
+  name: 'Messages or OpenAI chat',
 
   recognises(record) {
     return listed(record).some((message) => typeof message.role === 'string' && 'content' in message);
@@ -31,12 +32,19 @@ function listed(record: JsonObject): JsonObject[] {
 }
 
 function toMessage(message: JsonObject, conversationTime: unknown): Message | undefined {
-  const speaker = SPEAKERS.get(roleOf(message));
-  if (!speaker) return undefined;
+  const parts = partsOf(message);
+  return parts.length > 0 ? { parts, timestamp: timeOf(message) ?? conversationTime } : undefined;
+}
+
+function partsOf(message: JsonObject): Part[] {
+  const role = roleOf(message);
+  if (role === 'tool' || role === 'function') return [openAiResult(message)];
+  const speaker = SPEAKERS.get(role);
+  if (!speaker) return [];
   const parts = blocksOf(message.content).flatMap((block) =>
     block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
   );
-  return parts.length > 0 ? { parts, timestamp: timeOf(message) ?? conversationTime } : undefined;
+  return parts.concat(openAiCalls(message));
 }
 
 function roleOf(message: JsonObject): string | undefined {

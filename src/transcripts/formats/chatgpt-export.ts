@@ -1,0 +1,53 @@
+import { branchTo } from './branch.ts';
+import { plainText, speech } from './content.ts';
+import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
+
+/** Other kinds hold custom instructions, saved memories and reasoning. */
+const SPOKEN = /^(?:multimodal_)?text$/;
+const ECHOES = /^(?:bio|canmore)\b/;
+
+/** The `conversations.json` of a ChatGPT data export: one record for each conversation, which is a tree. */
+export const chatGptExport: Format = {
+  name: 'ChatGPT export',
+  isCumulative: true,
+
+  recognises: (record) => asObject(record.mapping) !== undefined && ('current_node' in record || 'title' in record),
+
+  read(conversation) {
+    const messages = liveBranch(conversation).map((message, i, branch) => ({
+      parts: partsOf(message, branch[i - 1]),
+      uuid: asString(message.id),
+      session: asString(conversation.conversation_id ?? conversation.id),
+      timestamp: message.create_time ?? conversation.create_time,
+    }));
+    return messages.some(({ parts }) => parts.length > 0) ? messages : 'empty conversations';
+  },
+};
+
+function liveBranch({ mapping, current_node: leaf }: JsonObject): JsonObject[] {
+  const nodes = asObject(mapping) ?? {};
+  const nodeOf = (id: unknown): JsonObject | undefined => asObject(nodes[String(id)]);
+  const timeOf = (node: JsonObject): number => Number(asObject(node.message)?.create_time ?? 0);
+  const last =
+    nodeOf(leaf) ??
+    objectsIn(Object.values(nodes))
+      .sort((a, b) => timeOf(a) - timeOf(b))
+      .at(-1);
+  return objectsIn(branchTo(last, (node) => nodeOf(node.parent)).map((node) => node.message));
+}
+
+function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] {
+  const role = asObject(message.author)?.role;
+  const content = asObject(message.content) ?? {};
+  const text = plainText(content.parts ?? content.text ?? content.result);
+  const tool = asString(message.recipient) ?? 'all';
+  if (asObject(message.metadata)?.is_visually_hidden_from_conversation) return [];
+  if (role === 'tool') return [{ kind: 'result', id: asString(previous?.id) ?? '', text, failed: false }];
+  if (role === 'assistant' && tool !== 'all') {
+    const source = ECHOES.test(tool) ? 'echo' : 'fetched';
+    return [{ kind: 'call', id: asString(message.id) ?? '', tool, input: { query: text }, source }];
+  }
+  if (!SPOKEN.test(asString(content.content_type) ?? '')) return [];
+  if (role === 'user') return speech('human', text);
+  return role === 'assistant' ? speech('agent', text) : [];
+}

@@ -1,0 +1,117 @@
+import { parseTime } from '../time.ts';
+import { codexToolParts } from './codex-tools.ts';
+import { plainText, recordsOfType, speech } from './content.ts';
+import { asObject, asString, type Format, type JsonObject, type Message, type Part } from './format.ts';
+
+interface Thread {
+  id: string;
+  /** A subagent's work belongs to its parent's session. */
+  session: string;
+  began: number;
+  isSubagent: boolean;
+}
+
+const RECORD_TYPE = /^(?:session_meta|event_msg|response_item|turn_context)$/;
+const INJECTED =
+  /^\s*(?:<(?:environment_context|user_(?:instructions|action|shell_command)|turn_aborted|subagent_notification|skill|hook_prompt|heartbeat|\w+_context)\b|# AGENTS\.md instructions)/;
+const EDITOR_STATE = /^\s*# (?:Context from my IDE|Files mentioned by)[\s\S]*?\n## My request(?: for Codex)?:/;
+const UUID = /^[\da-f]{8}-[\da-f]{4}-/;
+/** A fork writes its copy of the history in one go. */
+const REPLAY_MS = 1000;
+
+/** Codex rollouts. Speech is taken from the events: its `response_item` copy is mixed with injected text. */
+export const codex: Format = {
+  name: 'Codex',
+  recognises: (record) => RECORD_TYPE.test(asString(record.type) ?? '') && asObject(record.payload) !== undefined,
+  began: (record) => record.timestamp,
+  follow() {
+    const rollout = new Rollout();
+    return (record) => rollout.read(record);
+  },
+};
+
+/** A fork replays its ancestors' turns under new timestamps. Only a task's id still says whose they are, and when. */
+class Rollout {
+  /** The file's own, then its ancestors'. */
+  readonly #threads: Thread[] = [];
+  readonly #timesSaid = new Map<string, number>();
+  #isFork = false;
+  #written = Number.NaN;
+  #task: string | undefined;
+
+  read(record: JsonObject): Message[] | string {
+    const payload = asObject(record.payload) ?? {};
+    if (record.type === 'session_meta') this.#meet(payload, record.timestamp);
+    if (record.type === 'turn_context' || payload.type === 'task_started') this.#begin(asString(payload.turn_id));
+
+    const isEvent = record.type === 'event_msg';
+    const parts = isEvent ? spoken(payload) : record.type === 'response_item' ? codexToolParts(payload) : undefined;
+    if (!parts) return recordsOfType(payload.type ?? record.type);
+    const { thread, timestamp, mayBeHuman } = this.#originOf(record.timestamp);
+    const [first] = parts;
+    if (!first || (first.kind === 'speech' && first.speaker === 'human' && !mayBeHuman)) return 'injected text';
+
+    const scope = this.#task ?? this.#threads.at(-1)?.id;
+    const place = first.kind === 'speech' ? this.#count(`${payload.type}:${first.text}`) : first.id;
+    return [{ parts, uuid: scope && `${scope}:${place}`, session: thread?.session || undefined, timestamp }];
+  }
+
+  #meet(meta: JsonObject, written: unknown): void {
+    const id = asString(meta.id) ?? '';
+    if (this.#threads.some((thread) => thread.id === id)) return;
+    if (this.#threads.length === 0) this.#written = millisecondsOf(written);
+    const spawn = asObject(asObject(asObject(meta.source)?.subagent)?.thread_spawn);
+    this.#threads.push({
+      id,
+      session: asString(spawn?.parent_thread_id ?? meta.parent_thread_id) ?? id,
+      began: timeInId(id) ?? millisecondsOf(meta.timestamp),
+      isSubagent: asObject(meta.source) !== undefined || meta.thread_source === 'subagent',
+    });
+    this.#isFork ||= this.#threads.length > 1 || typeof meta.forked_from_id === 'string';
+  }
+
+  #begin(task: string | undefined): void {
+    if (!task || !UUID.test(task) || task === this.#task) return;
+    this.#task = task;
+    this.#timesSaid.clear();
+  }
+
+  /** Counted for each shape of event, so that a log with both shapes gives the words once. */
+  #count(words: string): number {
+    const times = this.#timesSaid.get(words) ?? 0;
+    this.#timesSaid.set(words, times + 1);
+    return times;
+  }
+
+  #originOf(written: unknown): { thread: Thread | undefined; timestamp: unknown; mayBeHuman: boolean } {
+    const [own] = this.#threads;
+    const asWritten = { thread: own, timestamp: written, mayBeHuman: !own?.isSubagent };
+    if (!own || !this.#isFork) return asWritten;
+    const began = timeInId(this.#task ?? '');
+    if (began === undefined) {
+      const root = this.#threads.at(-1);
+      const isReplay = millisecondsOf(written) - this.#written < REPLAY_MS;
+      return isReplay ? { ...asWritten, thread: root, timestamp: root?.began } : asWritten;
+    }
+    if (began >= own.began) return asWritten;
+    const thread = this.#threads.find((ancestor) => ancestor.began <= began) ?? own;
+    return { thread, timestamp: began, mayBeHuman: !thread.isSubagent };
+  }
+}
+
+function spoken(event: JsonObject): Part[] | undefined {
+  const item = event.type === 'item_completed' ? (asObject(event.item) ?? {}) : event;
+  const text = plainText(item.message ?? item.content);
+  if (item.type === 'agent_message' || item.type === 'AgentMessage') return speech('agent', text);
+  if (item.type !== 'user_message' && item.type !== 'UserMessage') return undefined;
+  return INJECTED.test(text) ? [] : speech('human', text.replace(EDITOR_STATE, ''));
+}
+
+/** A version 7 UUID starts with the time at which it was made. */
+function timeInId(id: string): number | undefined {
+  return UUID.test(id) && id[14] === '7' ? Number.parseInt(id.slice(0, 13).replace('-', ''), 16) : undefined;
+}
+
+function millisecondsOf(timestamp: unknown): number {
+  return Date.parse(parseTime(timestamp) ?? '');
+}

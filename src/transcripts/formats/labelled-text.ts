@@ -1,0 +1,118 @@
+import { type LogRecord, type Position, textLines } from '../records.ts';
+import { parseTime } from '../time.ts';
+import { plainText, speech, withoutInjections } from './content.ts';
+import { type Format, UNKNOWN_ROLE } from './format.ts';
+
+/** A label and the lines under it. What comes before the first label is the `header`. */
+type Passage = { role: Role | 'header' | 'unknown'; text: string; timestamp?: string | undefined };
+type Role = 'human' | 'agent' | 'nobody';
+
+interface Label extends Passage {
+  /** `User:`, `**User:**` or a level of heading. A file keeps to one, so another is part of what was said. */
+  style: string;
+}
+
+const ROLES: [RegExp, Role][] = [
+  [/^(?:user|human|you|me)$/i, 'human'],
+  [/^(?:assistant|ai|agent|bot|claude|chatgpt|codex|gemini|copilot|cursor)$/i, 'agent'],
+  [/^(?:system|developer|tool|function)(?: \w+)?$/i, 'nobody'],
+];
+const NAME = String.raw`(?<name>\p{L}[\p{L}\d.'-]{0,20}(?: [\p{L}\d]{1,20})??)(?: said)?(?: [([](?<after>[^)\]]{1,40})[)\]])?`;
+const BEFORE = String.raw`(?:\[(?<before>[^\]]{1,40})\] )?`;
+const LABELS = [
+  String.raw`^(?<style>#{1,6}) +(?:\*\*)?${NAME}:?(?:\*\*)?\s*$`,
+  String.raw`^${BEFORE}(?<style>\*\*)${NAME}(?::\*\*|\*\*:|\*\*\s*$)`,
+  `^${BEFORE}${NAME} ?:(?!//)`,
+].map((pattern) => new RegExp(pattern, 'u'));
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/;
+const HEADER_FIELD = /^[-*_ ]*[\w ]{1,30}:|^\s*(?:[-=*_]{3,}|_.*_|<!--.*-->)?\s*$/;
+const HEADER_DATE = /^[-*_ ]*(?:date|created|started)[*_]*:[*_ "']*([^"'\n]+)/im;
+const LONGEST_PASSAGE = 2 ** 20;
+
+/** Plain text or Markdown in which each turn starts with its speaker's label. */
+export const labelledText: Format = {
+  name: 'text with speaker labels',
+  records: passagesOf,
+
+  /** A document that quotes a dialogue has prose before it, and a note about the user has no reply. */
+  recognises(record, following) {
+    if (record.role !== 'header') return false;
+    const prose = plainText(record.text)
+      .split('\n')
+      .filter((line) => !HEADER_FIELD.test(line));
+    if (prose.length > 1) return false;
+    const roles = new Set<unknown>();
+    for (const { role } of following) if (roles.add(role).has('human') && roles.has('agent')) return true;
+    return false;
+  },
+
+  read({ role, text, timestamp }) {
+    if (role === 'unknown') return UNKNOWN_ROLE;
+    const said = withoutInjections(plainText(text))
+      .trimEnd()
+      .replace(/\n-{3,}$/, '');
+    const parts = role === 'human' || role === 'agent' ? speech(role, said) : [];
+    return parts.length > 0 ? [{ parts, timestamp }] : 'text that neither user nor assistant said';
+  },
+};
+
+/** Who is speaking is only known from the start of the file, so what lies before `from` is scanned again. */
+function* passagesOf(path: string, from: Position, size: number): Generator<LogRecord> {
+  const labels = new Labels();
+  let passage: Passage = { role: 'header', text: '' };
+  let [start, end, line] = [from.offset, from, 1];
+  let date: string | undefined;
+  const record = (): LogRecord => ({ value: passage, line, ordinal: line, bytes: end.offset - start, end });
+
+  for (const next of textLines(path, size)) {
+    const whole = next.bytes.toString().replace(/^\ufeff/, '');
+    const label = labels.on(whole, passage.role);
+    if (passage.role === 'header') date ??= parseTime(HEADER_DATE.exec(whole)?.[1]);
+    if (label || passage.text.length > LONGEST_PASSAGE) {
+      if (end.offset > start || (passage.role === 'header' && start === 0)) yield record();
+      passage = { role: (label ?? passage).role, text: '', timestamp: (label ?? passage).timestamp ?? date };
+      [start, line] = [end.offset, next.number];
+    }
+    const unread = next.end.offset - from.offset;
+    if (unread <= 0) continue;
+    const text = unread < next.bytes.length ? next.bytes.subarray(-unread).toString() : (label?.text ?? whole);
+    passage.text += text.replace(/\r\n$/, '\n');
+    end = next.end;
+  }
+  // A fence that is never closed hides the labels after it, so these may be anyone's words.
+  if (labels.isInFence && passage.role === 'human') passage.role = 'unknown';
+  if (end.offset > start) yield record();
+}
+
+class Labels {
+  #style: string | undefined;
+  #fence: string | undefined;
+
+  get isInFence(): boolean {
+    return Boolean(this.#fence);
+  }
+
+  /** The label that starts this line, given who has been speaking. It must see every line, in order. */
+  on(line: string, speaking: Passage['role']): Label | undefined {
+    const found = this.#fence ? undefined : labelOn(line);
+    // An agent's reply is full of headings and colons. Under a human's label, one may be somebody else.
+    const counts =
+      found && found.style === (this.#style ?? found.style) && (found.role !== 'unknown' || speaking === 'human');
+    const label = counts ? found : undefined;
+    this.#style ??= label?.style;
+    const [, marks = '', info = ''] = FENCE.exec(label?.text ?? line) ?? [];
+    if (!this.#fence) this.#fence = marks;
+    else if (marks.startsWith(this.#fence) && info.trim() === '') this.#fence = undefined;
+    return label;
+  }
+}
+
+function labelOn(line: string): Label | undefined {
+  const match = LABELS.map((pattern) => pattern.exec(line)).find(Boolean);
+  if (!match?.groups) return undefined;
+  const { name = '', style = ':', before, after } = match.groups;
+  const role = ROLES.find(([names]) => names.test(name))?.[1] ?? 'unknown';
+  // "One more:" starts a sentence, and "Ann Lee:" may be a speaker.
+  if (role === 'unknown' && /\s\p{Ll}/u.test(name)) return undefined;
+  return { role, style, text: line.slice(match[0].length), timestamp: parseTime(before) ?? parseTime(after) };
+}

@@ -1,0 +1,80 @@
+import type { Call } from '../calls.ts';
+import { blocksOf, plainText, recordsOfType, speech, withoutInjections } from './content.ts';
+import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
+
+const INJECTED =
+  /^(?:\[(?:OpenClaw\b|cron:|Inter-session message|Subagent (?:Context|Task)|Bootstrap pending|Internal task|System Message|Startup context|Queued announce)|<<<BEGIN_OPENCLAW|OpenClaw runtime context|Read HEARTBEAT\.md|A new session was started via|Pre-compaction memory flush|A scheduled reminder has been triggered|The conversation history before this point was compacted)/;
+/** What OpenClaw puts before a message: its date and channel, blocks of metadata or history, and system events. */
+const ENVELOPE =
+  /^(?:\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]{0,40}\]|[^\n]{1,80} \(untrusted[^)\n]*\):\r?\n```\w*\r?\n[\s\S]*?\n```|System(?: \(untrusted\))?: \[[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*|\[Chat messages since your last reply[\s\S]*?\[Current message[^\]\n]*\]|\[(?:media attached|Queued messages)[^\n]*)\s*/;
+/** Other people's words in a form that has no clear end, so nothing after its start is the user's. */
+const UNTRUSTED_REST = /^(?:Untrusted context \(|[^\n]{1,80} \(untrusted[^)\n]*\):|\[message_id: )[\s\S]*/m;
+const ATTACHED = /<(skill|file|relevant-memories|active_memory_plugin)(?: [^>\n]*)?>[\s\S]*?<\/\1>/g;
+const SOURCES: [RegExp, Call['source']][] = [
+  [/^memory_(?:search|get)$/, 'memory'],
+  [/^(?:edit|write|apply_patch|message)$/, 'echo'],
+  [/^(?:sessions_\w+|subagents?)$/, 'agent'],
+];
+
+/** The sessions of pi, and of OpenClaw, which is built on it. */
+export const pi: Format = {
+  name: 'pi and OpenClaw',
+
+  recognises: (record) => record.type === 'session' && 'id' in record && 'cwd' in record,
+
+  read(record) {
+    if (record.type !== 'message') return recordsOfType(record.type);
+    const message = asObject(record.message) ?? {};
+    const parts = partsOf(message);
+    if (parts.length === 0) return message.role === 'assistant' ? 'thinking' : 'injected text';
+    const timestamp = record.timestamp ?? message.timestamp;
+    // An entry's id is short, and older releases write none. A branch keeps the time, and so does an archive.
+    return [{ parts, uuid: timestamp ? `${record.id}:${timestamp}` : undefined, timestamp }];
+  },
+};
+
+function partsOf(message: JsonObject): Part[] {
+  switch (message.role) {
+    case 'user': {
+      const sender = asObject(message.provenance)?.kind ?? 'external_user';
+      return sender === 'external_user' ? typed(plainText(message.content)) : [];
+    }
+    case 'assistant':
+      // OpenClaw logs what it delivered to a channel as a second reply.
+      return message.model === 'delivery-mirror' ? [] : blocksOf(message.content).flatMap(replied);
+    case 'toolResult': {
+      const id = asString(message.toolCallId) ?? '';
+      return [{ kind: 'result', id, text: plainText(message.content), failed: message.isError === true }];
+    }
+    case 'bashExecution':
+      return [
+        { kind: 'call', id: 'shell', tool: 'bash', input: { command: message.command } },
+        { kind: 'result', id: 'shell', text: plainText(message.output), failed: Boolean(message.exitCode) },
+      ];
+    default:
+      return [];
+  }
+}
+
+function typed(raw: string): Part[] {
+  let text = withoutInjections(raw).replace(ATTACHED, '').trim();
+  while (!INJECTED.test(text)) {
+    const envelope = ENVELOPE.exec(text)?.[0];
+    if (!envelope) return speech('human', text.replace(UNTRUSTED_REST, ''));
+    text = text.slice(envelope.length);
+  }
+  return [];
+}
+
+function replied(block: JsonObject): Part[] {
+  if (block.type === 'text')
+    return speech('agent', plainText(block.text).replace(/^\s*(?:HEARTBEAT_OK|NO_REPLY)\s*$/, ''));
+  if (block.type !== 'toolCall') return [];
+  const tool = asString(block.name) ?? 'tool';
+  const given = asObject(block.arguments) ?? {};
+  const edits = objectsIn(Array.isArray(given.edits) ? given.edits : [given])
+    .filter((edit) => 'newText' in edit)
+    .map((edit) => ({ old_string: edit.oldText, new_string: edit.newText }));
+  const source = SOURCES.find(([names]) => names.test(tool))?.[1];
+  return [{ kind: 'call', id: asString(block.id) ?? '', tool, input: edits[0] ? { ...given, edits } : given, source }];
+}
