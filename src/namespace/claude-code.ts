@@ -19,6 +19,7 @@ interface Session {
 
 /** A longer name is cut here and given a hash, which differs between releases of Claude Code. */
 const LONGEST_NAME = 200;
+const LOG = /\.jsonl(?:\.gz)?$/;
 
 export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));
@@ -48,7 +49,7 @@ export function projectFolders(projects: string): ProjectFolder[] {
   };
   return entriesOf(projects).map(({ name }) => {
     const path = join(projects, name);
-    const logs = entriesOf(path).filter((entry) => entry.isFile() && entry.name.endsWith('.jsonl'));
+    const logs = entriesOf(path).filter((entry) => entry.isFile() && LOG.test(entry.name));
     return { path, sessions: logs.flatMap((log) => sessionOf(join(path, log.name))) };
   });
 }
@@ -92,5 +93,5 @@ export function transcriptsOfFolder(own: string, folders: ProjectFolder[]): stri
 function logsIn({ path, sessions }: ProjectFolder, isWanted: (session: Session) => boolean): string[] {
   const wanted = sessions.filter(isWanted);
   if (wanted.length > 0 && wanted.length === sessions.length) return [path];
-  return wanted.flatMap(({ log }) => [log, join(path, basename(log, '.jsonl'))]).filter(existsSync);
+  return wanted.flatMap(({ log }) => [log, join(path, basename(log).replace(LOG, ''))]).filter(existsSync);
 }

@@ -12,6 +12,7 @@ import {
   transcriptsOfRoot,
 } from './claude-code.ts';
 import { movedMemory } from './claude-settings.ts';
+import { codexFolder, rolloutsOfRoot } from './codex.ts';
 import { isNamedMemory, memoryFolder, transcriptsBeside } from './folder.ts';
 import type { Namespace } from './namespace.ts';
 import { abbreviateHome, expandHome, homeOf, realIfExists } from './paths.ts';
@@ -21,6 +22,7 @@ interface Places {
   cwd: string;
   home: string;
   config: string;
+  codex: string;
 }
 
 /** The namespace of a memory folder, or with no target that of the Claude Code project around `cwd`. */
@@ -29,7 +31,12 @@ export function findNamespace(
   options: { transcripts?: string[]; rules?: string[]; cwd: string; env: NodeJS.ProcessEnv },
 ): Namespace {
   const cwd = realIfExists(options.cwd);
-  const places = { cwd, home: homeOf(options.env), config: configFolder(options.env, cwd) };
+  const places = {
+    cwd,
+    home: homeOf(options.env),
+    config: configFolder(options.env, cwd),
+    codex: codexFolder(options.env, cwd),
+  };
   // An unset shell variable gives an empty target, which must not mean the current folder.
   if (target === '') throw new MemdreamError('The folder name is empty. Name a memory folder, or leave it out.');
   const found =
@@ -57,7 +64,8 @@ function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
       ].join('\n'),
     );
   }
-  const transcripts = moved ? transcriptsOfRoot(root, folders) : transcriptsOfFolder(own, folders);
+  const logs = moved ? transcriptsOfRoot(root, folders) : transcriptsOfFolder(own, folders);
+  const transcripts = [...logs, ...rolloutsOfRoot(root, places.codex)];
   return { name, memory: memoryFolder(memory, places), transcripts, rules: claudeCodeRules(places.config, root) };
 }
 
@@ -72,15 +80,17 @@ function ofFolder(path: string, places: Places): Namespace {
   };
 }
 
-/** A copy of someone's `.claude` has its logs, but the rules on this machine are not theirs. */
-function sourcesNear(memory: string, { config }: Places): Pick<Namespace, 'transcripts' | 'rules'> {
+/** A copy of someone's `.claude` has its logs, but the rules and the Codex sessions on this machine are not theirs. */
+function sourcesNear(memory: string, { config, codex }: Places): Pick<Namespace, 'transcripts' | 'rules'> {
   const parent = dirname(memory);
   const projects = dirname(parent);
   const isOwn = realIfExists(projects) === realIfExists(join(config, 'projects'));
   if (!isOwn && !projects.endsWith(join(sep, '.claude', 'projects'))) return { transcripts: transcriptsBeside(memory) };
   const folders = projectFolders(projects);
-  const rules = isOwn ? claudeCodeRules(config, rootOfFolder(parent, folders)) : undefined;
-  return { transcripts: transcriptsOfFolder(parent, folders), rules };
+  const logs = transcriptsOfFolder(parent, folders);
+  if (!isOwn) return { transcripts: logs };
+  const root = rootOfFolder(parent, folders);
+  return { transcripts: [...logs, ...(root ? rolloutsOfRoot(root, codex) : [])], rules: claudeCodeRules(config, root) };
 }
 
 function givenTranscripts(typed: string, places: Places): string {

@@ -6,6 +6,7 @@ import { entriesOf, isWithin } from './paths.ts';
 const NEXT_STEP = 'Name the folder that holds the notes, or give no folder to use the memory of the current project.';
 const MEMORY_NAME = /^memor(?:y|ies)$/i;
 const TRANSCRIPTS_NAME = /^(?:transcripts|chats|sessions)$/i;
+const LOG_NAME = /(?:\.jsonl|\.ndjson|^conversations(?:-\d+)?\.json)(?:\.gz|\.zst)?$/i;
 const NO_SIGN_OF_CODE = /\.md$|^LICEN[CS]E/i;
 
 /** The real path of a folder that may be dreamt. A dream rewrites Markdown, so it is kept off places that hold much else. */
@@ -27,7 +28,7 @@ export function transcriptsBeside(memory: string): string[] {
   return entriesOf(parent).flatMap((entry) => {
     const path = join(parent, entry.name);
     if (entry.name.startsWith('.')) return [];
-    if (entry.isFile()) return /\.(?:jsonl|ndjson)$/i.test(entry.name) ? [path] : [];
+    if (entry.isFile()) return LOG_NAME.test(entry.name) ? [path] : [];
     if (!entry.isDirectory()) return [];
     if (TRANSCRIPTS_NAME.test(entry.name)) return [path];
     return entriesOf(path).some((inner) => inner.isDirectory() && inner.name === 'subagents')

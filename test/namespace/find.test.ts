@@ -8,6 +8,7 @@ import { findNamespace } from '../../src/namespace/find.ts';
 import { listTranscripts } from '../../src/transcripts/pin.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';
+import { jsonl } from '../transcripts/read.ts';
 
 /** A home folder. Paths are relative to it. */
 function machine(files = {}) {
@@ -76,6 +77,19 @@ describe('with no target', () => {
 
   test("leaves out another project's sessions that landed in its own folder", () => {
     expect(logs(busyMachine().find('app-old'))).toEqual(['agent-other', 'look-alike']);
+  });
+
+  test("adds the project's Codex sessions, and no other's", () => {
+    const m = busyMachine();
+    for (const cwd of ['app', 'app/web', 'hotfix', 'app-old', 'app/vendor/lib', '.']) {
+      const log = jsonl([{ type: 'session_meta', payload: { id: cwd, cwd: m.at(cwd) } }]);
+      writeFiles(m.home, { [`codex/sessions/2026/11/10/rollout-${basename(cwd)}.jsonl`]: log });
+    }
+    const find = (target) =>
+      findNamespace(target, { cwd: m.at('hotfix'), env: { HOME: m.home, CODEX_HOME: '~/codex' } });
+    const expected = [...OF_APP, 'rollout-app', 'rollout-hotfix', 'rollout-web'].sort();
+    expect(logs(find(undefined))).toEqual(expected);
+    expect(logs(find(m.at(`${m.folderOf('app')}/memory`)))).toEqual(expected);
   });
 
   test('outside git, a subfolder is another project', () => {
