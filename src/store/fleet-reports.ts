@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { writeWhole } from './disk.ts';
 import { withLock } from './lock.ts';
 import { Slot } from './slot.ts';
 
@@ -49,7 +49,7 @@ export class FleetReports {
     mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
     for (const name of [reported.night, 'latest']) {
       for (const [extension, text] of Object.entries(renderings))
-        writeFileAtomic.sync(join(this.#dir, `${name}.${extension}`), text, { mode: 0o600 });
+        writeWhole(join(this.#dir, `${name}.${extension}`), text);
     }
     this.#prune();
     this.#last.write(reported);

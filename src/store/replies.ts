@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import type { ReplyStore } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
+import { writeWhole } from './disk.ts';
 
 const KEPT_MS = 30 * 86_400_000;
 const FAILED = '.failed.json';
@@ -36,7 +36,7 @@ export class StoredReplies implements ReplyStore {
     // Not recursive: a namespace that was erased meanwhile must not come back.
     if (!existsSync(this.#dir)) mkdirSync(this.#dir, { mode: 0o700 });
     const [name, other] = 'failure' in reply ? [id + FAILED, `${id}.json`] : [`${id}.json`, id + FAILED];
-    writeFileAtomic.sync(join(this.#dir, name), JSON.stringify(reply), { mode: 0o600 });
+    writeWhole(join(this.#dir, name), JSON.stringify(reply));
     rmSync(join(this.#dir, other), { force: true });
   }
 

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { addTokens, type Tokens } from '../model/prices.ts';
+import { writeWhole } from './disk.ts';
 
 export interface Payment {
   time: string;
@@ -28,7 +28,7 @@ export class Spending {
     if (old.length < 2) return;
     const sum = old.reduce((a, b) => ({ time: b.time, cost: a.cost + b.cost, tokens: addTokens(a.tokens, b.tokens) }));
     const kept = [sum, ...payments.filter((payment) => payment.time >= time)];
-    writeFileAtomic.sync(this.#path, kept.map(lineOf).join(''), { mode: 0o600 });
+    writeWhole(this.#path, kept.map(lineOf).join(''));
   }
 
   payments(): Payment[] {
