@@ -79,7 +79,7 @@ function open(file: PinnedFile, problems: Problem[]): Transcript | undefined {
   const known = FORMATS.map((format) => format.name).join(', ');
   return refuse(
     'unknown-format',
-    `Not a log in a known format (${known}; in UTF-8), so it was not read. Convert it, or move it out of the transcripts.`,
+    `Not a log in a known format (${known}; UTF-8, with LF or CRLF), so it was not read. Convert it, or move it out of the transcripts.`,
   );
 }
 

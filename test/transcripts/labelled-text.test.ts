@@ -10,6 +10,7 @@ const DIALOGUE = 'User: Use pnpm\nAssistant: Done\n';
 test.each([
   DIALOGUE,
   '\ufeffHUMAN : Use pnpm\r\n\r\nai: Done',
+  '\x1b[32mUser\u00a0:\x1b[0m Use pnpm\nAssistant: Done',
   'You said:\nUse pnpm\nChatGPT said:\nDone',
   '# Tooling\n\nModel: large\n\n**User:** Use pnpm\n\n---\n\n**Claude**: Done\n',
   '---\ntitle: Tooling\n---\n### Human\nUse pnpm\n### Assistant\nDone\n',

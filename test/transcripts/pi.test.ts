@@ -51,6 +51,11 @@ test("tools are read, and neither the memory nor another session is a human's wo
   expect(accesses).toMatchObject([{ kind: 'write', note: 'db.md', text: '17', replaced: '15' }]);
 });
 
+test('a role is known in any case, and an unknown one is named', async () => {
+  const { said, badLines } = await readLog(log(user('Hi', { role: 'User ' }), user('Ho', { role: 'guest' })));
+  expect([said, badLines]).toMatchObject([['human: Hi'], [{ line: 3 }]]);
+});
+
 test('an archived session goes on from its cursor, and the index of sessions is no log', async () => {
   const dir = tempDir({ 's.jsonl': log(user('Hi')), 'sessions.json': '{\n "agent:main:main": {"sessionId": "s"}\n}' });
   const { cursors } = await read(dir);

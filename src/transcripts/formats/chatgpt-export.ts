@@ -1,5 +1,5 @@
 import { branchTo } from './branch.ts';
-import { plainText, speech } from './content.ts';
+import { plainText, roleOf, speech } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 
 /** Other kinds hold custom instructions, saved memories and reasoning. */
@@ -37,7 +37,7 @@ function liveBranch({ mapping, current_node: leaf }: JsonObject): JsonObject[] {
 }
 
 function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] {
-  const role = asObject(message.author)?.role;
+  const role = roleOf(asObject(message.author)?.role);
   const content = asObject(message.content) ?? {};
   const text = plainText(content.parts ?? content.text ?? content.result);
   const tool = asString(message.recipient) ?? 'all';

@@ -1,7 +1,7 @@
 import { compareText } from '../../text/lists.ts';
 import { parseTime } from '../time.ts';
 import { branchTo } from './branch.ts';
-import { blocksOf, plainText, speech, toolParts } from './content.ts';
+import { blocksOf, plainText, roleOf, speech, toolParts } from './content.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 
 /** The `conversations.json` of a claude.ai data export: one record for each conversation. */
@@ -37,10 +37,11 @@ function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: 
 
 /** `text` repeats the blocks, thinking included. Attachments are documents, and not the human's word. */
 function partsOf({ sender, content, text }: JsonObject): Part[] {
-  if (sender !== 'human' && sender !== 'assistant') return [];
+  const role = roleOf(sender);
+  if (role !== 'human' && role !== 'assistant') return [];
   const blocks = blocksOf(content);
   return (blocks.length > 0 ? blocks : blocksOf(text)).flatMap((block) => {
-    if (block.type === 'text') return speech(sender === 'human' ? 'human' : 'agent', plainText(block.text));
+    if (block.type === 'text') return speech(role === 'human' ? 'human' : 'agent', plainText(block.text));
     // Connectors go by any name here, so no result is taken for an observation.
     return toolParts(block).map((part): Part => (part.kind === 'call' ? { ...part, source: 'fetched' } : part));
   });

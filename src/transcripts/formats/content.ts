@@ -13,6 +13,10 @@ export function plainText(content: unknown): string {
     .join('\n');
 }
 
+export function roleOf(role: unknown): string | undefined {
+  return asString(role)?.trim().toLowerCase();
+}
+
 export function speech(speaker: 'human' | 'agent', text: string): Part[] {
   const trimmed = text.trim();
   return trimmed === '' ? [] : [{ kind: 'speech', speaker, text: trimmed }];

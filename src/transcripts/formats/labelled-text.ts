@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { type LogRecord, type Position, textLines } from '../records.ts';
 import { parseTime } from '../time.ts';
 import { plainText, speech, withoutInjections } from './content.ts';
@@ -65,7 +66,7 @@ function* passagesOf(path: string, from: Position, size: number): Generator<LogR
   const record = (): LogRecord => ({ value: passage, line, ordinal: line, bytes: end.offset - start, end });
 
   for (const next of textLines(path, size)) {
-    const whole = next.bytes.toString().replace(/^\ufeff/, '');
+    const whole = stripVTControlCharacters(next.bytes.toString()).replace(/^\ufeff/, '');
     const label = labels.on(whole, passage.role);
     if (passage.role === 'header') date ??= parseTime(HEADER_DATE.exec(whole)?.[1]);
     if (label || passage.text.length > LONGEST_PASSAGE) {
@@ -108,7 +109,8 @@ class Labels {
 }
 
 function labelOn(line: string): Label | undefined {
-  const match = LABELS.map((pattern) => pattern.exec(line)).find(Boolean);
+  const spaced = line.replaceAll('\u00a0', ' ');
+  const match = LABELS.map((pattern) => pattern.exec(spaced)).find(Boolean);
   if (!match?.groups) return undefined;
   const { name = '', style = ':', before, after } = match.groups;
   const role = ROLES.find(([names]) => names.test(name))?.[1] ?? 'unknown';

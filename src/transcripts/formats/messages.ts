@@ -1,4 +1,4 @@
-import { blocksOf, speech, toolParts, withoutInjections } from './content.ts';
+import { blocksOf, roleOf, speech, toolParts, withoutInjections } from './content.ts';
 import { asString, type Format, type JsonObject, type Message, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
 import { openAiCalls, openAiResult } from './openai.ts';
 
@@ -21,7 +21,7 @@ export const messages: Format = {
     const read = listed(record).flatMap((message) => toMessage(message, timeOf(record)) ?? []);
     if (read.length > 0) return read;
     const unknown = listed(record)
-      .map(roleOf)
+      .map(({ role }) => roleOf(role))
       .some((role) => !SPEAKERS.has(role) && !NO_DIALOGUE.has(role));
     return unknown ? UNKNOWN_ROLE : 'records with no user or assistant text';
   },
@@ -37,7 +37,7 @@ function toMessage(message: JsonObject, conversationTime: unknown): Message | un
 }
 
 function partsOf(message: JsonObject): Part[] {
-  const role = roleOf(message);
+  const role = roleOf(message.role);
   if (role === 'tool' || role === 'function') return [openAiResult(message)];
   const speaker = SPEAKERS.get(role);
   if (!speaker) return [];
@@ -45,10 +45,6 @@ function partsOf(message: JsonObject): Part[] {
     block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
   );
   return parts.concat(openAiCalls(message));
-}
-
-function roleOf(message: JsonObject): string | undefined {
-  return asString(message.role)?.trim().toLowerCase();
 }
 
 function timeOf(record: JsonObject): unknown {

@@ -1,12 +1,12 @@
 import type { Call } from '../calls.ts';
-import { blocksOf, plainText, recordsOfType, speech, withoutInjections } from './content.ts';
-import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
+import { blocksOf, plainText, recordsOfType, roleOf, speech, withoutInjections } from './content.ts';
+import { asObject, asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
 
 const INJECTED =
   /^(?:\[(?:OpenClaw\b|cron:|Inter-session message|Subagent (?:Context|Task)|Bootstrap pending|Internal task|System Message|Startup context|Queued announce)|<<<BEGIN_OPENCLAW|OpenClaw runtime context|Read HEARTBEAT\.md|A new session was started via|Pre-compaction memory flush|A scheduled reminder has been triggered|The conversation history before this point was compacted)/;
 /** What OpenClaw puts before a message: its date and channel, blocks of metadata or history, and system events. */
 const ENVELOPE =
-  /^(?:\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]{0,40}\]|[^\n]{1,80} \(untrusted[^)\n]*\):\r?\n```\w*\r?\n[\s\S]*?\n```|System(?: \(untrusted\))?: \[[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*|\[Chat messages since your last reply[\s\S]*?\[Current message[^\]\n]*\]|\[(?:media attached|Queued messages)[^\n]*)\s*/;
+  /^(?:\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[\sT]\d\d:\d\d[^\]\n]{0,40}\]|[^\n]{1,80} \(untrusted[^)\n]*\):\r?\n```\w*\r?\n[\s\S]*?\n```|System(?: \(untrusted\))?: \[[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*|\[Chat messages since your last reply[\s\S]*?\[Current message[^\]\n]*\]|\[(?:media attached|Queued messages)[^\n]*)\s*/;
 /** Other people's words in a form that has no clear end, so nothing after its start is the user's. */
 const UNTRUSTED_REST = /^(?:Untrusted context \(|[^\n]{1,80} \(untrusted[^)\n]*\):|\[message_id: )[\s\S]*/m;
 const ATTACHED = /<(skill|file|relevant-memories|active_memory_plugin)(?: [^>\n]*)?>[\s\S]*?<\/\1>/g;
@@ -26,6 +26,7 @@ export const pi: Format = {
     if (record.type !== 'message') return recordsOfType(record.type);
     const message = asObject(record.message) ?? {};
     const parts = partsOf(message);
+    if (!parts) return UNKNOWN_ROLE;
     if (parts.length === 0) return message.role === 'assistant' ? 'thinking' : 'injected text';
     const timestamp = record.timestamp ?? message.timestamp;
     // An entry's id is short, and older releases write none. A branch keeps the time, and so does an archive.
@@ -33,8 +34,8 @@ export const pi: Format = {
   },
 };
 
-function partsOf(message: JsonObject): Part[] {
-  switch (message.role) {
+function partsOf(message: JsonObject): Part[] | undefined {
+  switch (roleOf(message.role)) {
     case 'user': {
       const sender = asObject(message.provenance)?.kind ?? 'external_user';
       return sender === 'external_user' ? typed(plainText(message.content)) : [];
@@ -42,17 +43,17 @@ function partsOf(message: JsonObject): Part[] {
     case 'assistant':
       // OpenClaw logs what it delivered to a channel as a second reply.
       return message.model === 'delivery-mirror' ? [] : blocksOf(message.content).flatMap(replied);
-    case 'toolResult': {
+    case 'toolresult': {
       const id = asString(message.toolCallId) ?? '';
       return [{ kind: 'result', id, text: plainText(message.content), failed: message.isError === true }];
     }
-    case 'bashExecution':
+    case 'bashexecution':
       return [
         { kind: 'call', id: 'shell', tool: 'bash', input: { command: message.command } },
         { kind: 'result', id: 'shell', text: plainText(message.output), failed: Boolean(message.exitCode) },
       ];
     default:
-      return [];
+      return /^(?:system|custom|hookMessage|\w+Summary)$/.test(String(message.role)) ? [] : undefined;
   }
 }
 
