@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { INDEX_NAME } from '../src/memory/note.ts';
+import { DEFAULT_LAYOUT } from '../src/memory/layout.ts';
 import type { Files } from './scenario.ts';
 
 export interface Draft {
@@ -19,5 +19,5 @@ export function memoryOf(drafts: Draft[]): Files {
     files[path] = `---\n${header}---\n\n${body.trim()}\n`;
     entries.push(`- [${name.replaceAll('-', ' ')}](${path}) — ${description}\n`);
   }
-  return drafts.length > 0 ? { [INDEX_NAME]: `# Memory\n\n${entries.join('')}`, ...files } : {};
+  return drafts.length > 0 ? { [DEFAULT_LAYOUT.index]: `# Memory\n\n${entries.join('')}`, ...files } : {};
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { INDEX_NAME } from '../../src/memory/note.ts';
+import { DEFAULT_LAYOUT } from '../../src/memory/layout.ts';
 import { readCases } from '../data.ts';
 import type { Session, Step } from '../logs.ts';
 import { Random } from '../random.ts';
@@ -77,5 +77,5 @@ export function contracts(split: Split): Scenario[] {
   );
   const index = `# Memory\n\n- [${third.title}](${third.name.toLowerCase()}-terms.md) — every commercial term, in its exact wording\n`;
   const planted = Object.fromEntries([first, second, third].map(({ name, own }) => [name, own]));
-  return [{ name: 'suppliers', files: { [INDEX_NAME]: index }, sessions, contracts: planted }];
+  return [{ name: 'suppliers', files: { [DEFAULT_LAYOUT.index]: index }, sessions, contracts: planted }];
 }

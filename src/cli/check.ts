@@ -8,7 +8,7 @@ import type { Target } from './target.ts';
 
 export default async function checkCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
   const { namespace, store, view } = await open(target, flags);
-  const result = await check(store, namespace.rules);
+  const result = await check(store, namespace.rules, namespace.layout);
   print(flags.json, result, () => checkText(result, view));
   return result.findings.length > 0 ? 1 : 0;
 }

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PRESET_NAMES } from '../memory/layout.ts';
 
 type Action = (...args: never[]) => Promise<number>;
 
@@ -16,6 +17,13 @@ export function withCommonFlags(command: Command): Command {
     .option('--json', 'print the result as JSON')
     .option('--state <dir>', 'where memdream keeps its state', path)
     .option('--config <file>', 'the config (default: $MEMDREAM_CONFIG, else ./memdream.yaml)', path);
+}
+
+export function layoutOption(): Option {
+  const help = 'how the folder is arranged (default: as in its last dream, else as the folder shows)';
+  const option = new Option('--layout <preset>', help).choices(PRESET_NAMES);
+  const strict = option.parseArg;
+  return option.argParser((value, earlier) => strict?.call(option, value.trim().toLowerCase(), earlier));
 }
 
 /** An unset shell variable gives an empty path, which must not mean the current folder. */

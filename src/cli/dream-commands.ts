@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import { LEVELS } from '../verify/trust.ts';
-import { dollars, examples, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+import { dollars, examples, layoutOption, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const { apply, maxCost, model } = DEFAULT_SETTINGS;
 
@@ -21,6 +21,7 @@ export function addDreamCommands(program: Command): void {
     .description('find broken links and index faults; free, read-only')
     .argument('[target]', TARGET_HELP)
     .addOption(rulesOption())
+    .addOption(layoutOption())
     .addHelpText(
       'after',
       examples(['check', "this project's memory"], ['check ./memory --json', 'findings for a script']),
@@ -40,6 +41,7 @@ export function addDreamCommands(program: Command): void {
     )
     .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
     .addOption(rulesOption())
+    .addOption(layoutOption().conflicts('all'))
     .option('--dry-run', 'show the changes and write none; the replies are kept, so applying them is free')
     .addOption(
       new Option('--offline', 'ask no model: make only the repairs that code can').conflicts([

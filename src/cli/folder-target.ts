@@ -1,4 +1,5 @@
 import { isFitName } from '../config/entries.ts';
+import { PRESETS, type PresetName } from '../memory/layout.ts';
 import { findNamespace } from '../namespace/find.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
@@ -15,6 +16,7 @@ export interface TargetFlags extends FleetFlags {
   json?: boolean;
   transcripts?: string[];
   rules?: string[];
+  layout?: PresetName;
 }
 
 /** What a target means without a config, whose libraries are slow to load. `memory` is the folder that a name stands for. */
@@ -29,6 +31,7 @@ export function findTarget(
     cwd: process.cwd(),
     env: process.env,
   });
+  if (flags.layout) found.layout = PRESETS[flags.layout];
   if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
   return { found, view: viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags) };
 }

@@ -19,7 +19,7 @@ export default async function reviewCommand(name: string | undefined, flags: Rev
   await store.recover();
   const heldIds = (): string[] => store.state().held.map(({ change }) => change.id);
   if (flags.accept || flags.reject || flags.acceptAll || flags.rejectAll)
-    return conclude(await review(store, decisionsIn(flags, heldIds())), target, flags);
+    return conclude(await review(store, decisionsIn(flags, heldIds()), namespace.layout), target, flags);
 
   const held = heldIds().length > 0 ? (await staleness(namespace, store)).held : [];
   if (held.length === 0 || flags.json || !process.stdin.isTTY || !process.stdout.isTTY) {
@@ -28,7 +28,7 @@ export default async function reviewCommand(name: string | undefined, flags: Rev
   }
   const { askAbout } = await import('./review-prompts.ts');
   const decisions = await askAbout(held, view);
-  const run = await review(store, decisions).catch((error) => {
+  const run = await review(store, decisions, namespace.layout).catch((error) => {
     const options = Object.entries(decisions).flatMap(([verb, ids]) => ids.map((id) => `--${verb} ${id}`));
     inform(`To give the same answers again: memdream review ${view.target} ${options.join(' ')}`);
     throw error;

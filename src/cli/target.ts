@@ -4,6 +4,7 @@ import { type Config, type ConfiguredNamespace, loadConfig } from '../config/con
 import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
 import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { MemdreamError } from '../errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
@@ -46,10 +47,15 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
     );
     return { namespace: found, store: fleet.store(found), view };
   }
+  if (own.layout && flags.layout)
+    throw new MemdreamError(
+      `${fleet.config.path} sets the layout of ${own.name}. Leave out --layout, or change it there.`,
+    );
   const { via, ...withoutVia } = own.settings;
   if (via && !isMeant) inform('The via command in memdream.yaml is used only if you add --config memdream.yaml.');
   const namespace = {
     ...own,
+    layout: own.layout ?? found.layout,
     transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,
     rules: flags.rules ? found.rules : own.rules?.filter(({ path }) => isMeant || isBeside(path)),
     settings: isMeant ? own.settings : withoutVia,

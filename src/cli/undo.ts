@@ -17,8 +17,8 @@ export default async function undoCommand(
     throw new MemdreamError('Name one thing to undo: either a target (undo ./memory) or a night (undo --night last).');
   if (flags.night) return undoWholeNight(flags.night, flags);
 
-  const { store, view, configured } = openTarget(target, flags);
-  const run = await undo(store, id);
+  const { namespace, store, view, configured } = openTarget(target, flags);
+  const run = await undo(store, id, namespace.layout);
   print(flags.json, run, () => runText(run, view));
   warnOf(run.problems);
   if (configured && run.id !== null) await refreshSummary(configured.fleet, configured.namespace);

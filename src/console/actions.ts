@@ -15,7 +15,8 @@ export const VERBS = ['accept', 'reject', 'undo'] as const;
 export type Verb = (typeof VERBS)[number];
 
 export async function act(served: Served, verb: Verb, id: string): Promise<Result> {
-  const run = await (verb === 'undo' ? undo(served.store, id) : review(served.store, { [verb]: [id] }));
+  const { store, layout } = served;
+  const run = await (verb === 'undo' ? undo(store, id, layout) : review(store, { [verb]: [id] }, layout));
   // The run is stored whatever happens here, and a report that fails shows on the namespace's page and row.
   await served.report().catch(() => {});
   const files = count(new Set(run.changes.flatMap(({ diffs }) => diffs.map(({ path }) => path))).size, 'file');

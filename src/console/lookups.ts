@@ -11,10 +11,10 @@ import type { Served } from './scope.ts';
 const RUNS_A_PAGE = 15;
 
 /** `path` is matched against the folder's notes, and never opened as typed. */
-export async function noteOf({ store, report }: Served, path = ''): Promise<History & { text: string | null }> {
+export async function noteOf({ store, layout, report }: Served, path = ''): Promise<History & { text: string | null }> {
   const current = await report();
   const history = orNotFound(() => historyOf(current, store, path));
-  const note = readFolder(store.memory).folder.get(history.path);
+  const note = readFolder(store.memory, layout ?? store.state().layout).folder.get(history.path);
   const [text = null] = await redact(note ? [note.text] : []);
   return { ...history, text };
 }

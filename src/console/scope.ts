@@ -15,6 +15,7 @@ import { Summaries } from './summaries.ts';
 export interface Served {
   name: string;
   store: Store;
+  layout?: Namespace['layout'];
   /** Worked out afresh. In a fleet, this also stores the summary. */
   report(): Promise<Staleness>;
   enqueue(full: boolean): Promise<Enqueued>;
@@ -56,6 +57,7 @@ function configured(fleet: Fleet, namespace: ConfiguredNamespace, summaries: Sum
   return {
     name: namespace.name,
     store: fleet.store(namespace),
+    layout: namespace.layout,
     report: () => summaries.refresh(namespace),
     async enqueue(full) {
       const { enqueue } = await import('../queue/enqueue.ts');

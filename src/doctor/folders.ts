@@ -21,8 +21,8 @@ export function assertWritable(folder: string): void {
 }
 
 /** Gives the number of notes. A note is replaced by a rename, so its folder must be writable, and not the note. */
-export function checkMemory(found: Diagnoses, { name, memory }: Namespace): number {
-  const { folder, problems } = readFolder(memory);
+export function checkMemory(found: Diagnoses, { name, memory, layout }: Namespace): number {
+  const { folder, problems } = readFolder(memory, layout);
   for (const path of new Set([memory, ...folder.files.map(({ path }) => dirname(join(memory, path)))]))
     found.attempt('memory', () => assertWritable(path), name);
   for (const problem of problems) found.add('memory', resultOf(problem), problemLine(problem), name);

@@ -1,3 +1,4 @@
+import type { Layout } from '../memory/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { isFixable } from '../passes/finding.ts';
 import { repairLinks } from '../passes/links.ts';
@@ -15,10 +16,10 @@ export interface CheckResult {
 }
 
 /** What is wrong with a memory, as far as code can tell without the transcripts. It asks no model. */
-export async function check(store: Store, rules?: Namespace['rules']): Promise<CheckResult> {
+export async function check(store: Store, rules?: Namespace['rules'], layout?: Layout): Promise<CheckResult> {
   await store.recover();
-  const { folder, problems } = readFolder(store.memory);
   const state = store.state();
+  const { folder, problems } = readFolder(store.memory, layout ?? state.layout);
   const structural = structuralFindings(folder, state);
   const ofRules = await ruleFindings({ memory: store.memory, rules }, state, folder);
   const findings = [...problems.map((problem) => ({ ...problem, note: problem.file })), ...structural, ...ofRules]

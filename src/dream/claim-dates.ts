@@ -16,7 +16,7 @@ export class LoggedWrites {
   readonly #keys: Set<string>;
 
   constructor(folder: Folder) {
-    this.#keys = new Set(folder.files.flatMap((file) => claimKeys(file.text)));
+    this.#keys = new Set(folder.files.flatMap((file) => (file.role === 'append-only' ? [] : claimKeys(file.text))));
   }
 
   add({ text, replaced, time }: Access & { kind: 'write' }, note: Note | undefined): void {

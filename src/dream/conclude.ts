@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Folder } from '../memory/folder.ts';
-import { measure } from '../memory/index/budget.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Finding } from '../passes/finding.ts';
 import type { Gap } from '../passes/screen.ts';
@@ -38,7 +37,7 @@ export async function conclude(
   const { finished, doubts, rejected } = consultation;
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
-  const concluded = await commitPlanned(store, async (folder, noteProblems) => {
+  const concluded = await commitPlanned(store, survey.folder.layout, async (folder, noteProblems) => {
     const { plan, state, newlyHeld } = await settle(folder, pin, consultation, hasModel && !finished.has('linking'));
     const changes = await enterChanges(state, plan);
     forgetVanishedTranscripts(state, survey);
@@ -109,7 +108,7 @@ function standing(
       new Set(state.suspects.map((suspect) => suspect.subject)).size +
       state.lessons.filter((lesson) => !lesson.gathered).length,
     findings: Object.fromEntries(Array.from(findings, ([rule, group]) => [rule, group.length])),
-    index: folder.index && measure(folder.index.text),
+    index: folder.indexUse,
     transcripts,
   };
 }

@@ -89,7 +89,7 @@ async function advance(
   const state = store.state();
   const waitingPin = new WaitingPin(store, state.lastRun);
   const pin: Pin =
-    (supply.kind === 'batch' && waitingPin.resumable(options.full)) ||
+    (supply.kind === 'batch' && waitingPin.resumable(namespace, options.full)) ||
     (await takePin(namespace, store, options.full || (account !== undefined && waitingPin.wasFull)));
   const known = await survey(pin, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);

@@ -1,11 +1,14 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Folder } from '../memory/folder.ts';
+import { type Layout, unlessDefault } from '../memory/layout.ts';
 import { Note } from '../memory/note.ts';
 import { redact, redactData } from '../model/redact.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { type Rules, readRules } from '../namespace/read-rules.ts';
 import type { Problem } from '../problem.ts';
+import { findLayout } from '../store/find-layout.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { Slot } from '../store/slot.ts';
 import type { Store } from '../store/store.ts';
@@ -23,6 +26,8 @@ export interface Pin {
   /** `text` is redacted; `hash` is of the real text. */
   notes: { path: string; hash: string; text: string }[];
   unread: string[];
+  /** Absent: the default. */
+  layout?: Layout | undefined;
   /** Redacted. */
   rules: Rules;
   transcripts: PinnedFile[];
@@ -35,7 +40,8 @@ const NOTES_PER_SCAN = 200;
 
 export async function takePin(namespace: Namespace, store: Store, full: boolean): Promise<Pin> {
   const time = new Date().toISOString();
-  const { folder } = readFolder(namespace.memory);
+  const { folder } = readFolder(namespace.memory, namespace.layout ?? store.state().layout);
+  const layout = unlessDefault(folder.layout);
   const { files: transcripts, problems } = transcriptsOf(namespace, store);
   const exclusions = store.consent.exclusions();
   const notes: Pin['notes'] = [];
@@ -44,14 +50,15 @@ export async function takePin(namespace: Namespace, store: Store, full: boolean)
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
-  return { time, full, notes, rules, unread: [...folder.unread], transcripts, exclusions, problems };
+  return { time, full, layout, notes, rules, unread: [...folder.unread], transcripts, exclusions, problems };
 }
 
 /** The memory as the model may see it. */
-export function pinnedFolder({ notes, unread }: Pin): Folder {
+export function pinnedFolder({ notes, unread, layout }: Pin): Folder {
   return new Folder(
     notes.map(({ path, text }) => new Note(path, text)),
     unread,
+    layout,
   );
 }
 
@@ -74,9 +81,10 @@ export class WaitingPin {
     return this.#slot.read()?.pin.full ?? false;
   }
 
-  /** A run in between, such as an undo, has moved the state on from it. */
-  resumable(full = false): Pin | undefined {
+  /** A run in between, such as an undo, has moved the state on from it. Another layout may protect other notes. */
+  resumable({ memory, layout }: Namespace, full = false): Pin | undefined {
     const stored = this.#slot.read();
+    if (layout && !isDeepStrictEqual(stored?.pin.layout, unlessDefault(findLayout(memory, layout)))) return undefined;
     return stored?.lastRun === this.#lastRun && (stored.pin.full || !full) ? stored.pin : undefined;
   }
 

@@ -1,5 +1,6 @@
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
+import type { Layout } from '../memory/layout.ts';
 import { redact } from '../model/redact.ts';
 import type { Problem } from '../problem.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
@@ -25,11 +26,12 @@ export interface Draft<R extends Run> {
 /** Plans against the folder as it is right now, and commits. If a file changes in between, plans again. */
 export function commitPlanned<R extends Run>(
   store: Store,
+  layout: Layout | undefined,
   draft: (folder: Folder, problems: Problem[]) => Promise<Draft<R>>,
 ): Promise<R> {
   return store.writing(async (commit) => {
     for (let races = 1; ; races++) {
-      const { folder, problems } = readFolder(store.memory);
+      const { folder, problems } = readFolder(store.memory, layout ?? store.state().layout);
       const { run, commit: planned } = await draft(folder, problems);
       const lost = planned && commit(planned);
       if (!lost) return run;
@@ -90,5 +92,5 @@ export function stored<R extends Run>(store: Store, state: State, plan: Plan, un
     [runFile(id)]: toRecord(run),
     [STATE_FILE]: toRecord({ ...state, lastRun: id }),
   };
-  return { run, commit: { files, records } };
+  return { run, commit: { files, records, layout: plan.folder.layout } };
 }

@@ -1,5 +1,6 @@
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
+import type { Layout } from '../memory/layout.ts';
 import type { Fixable } from '../passes/finding.ts';
 import { foldFinding } from '../passes/fold.ts';
 import type { Problem } from '../problem.ts';
@@ -27,9 +28,9 @@ const WHOLE_INDEX = new Set(['index-over-budget', 'missing-index', 'unreachable-
  * Carries out a person's decisions as one run. An accepted change applies while its spans still match uniquely;
  * otherwise its evidence is queued again. A rejected one is not proposed again.
  */
-export function review(store: Store, { accept = [], reject = [] }: Decisions): Promise<ManualRun> {
+export function review(store: Store, { accept = [], reject = [] }: Decisions, layout?: Layout): Promise<ManualRun> {
   return store.exclusively(() =>
-    commitPlanned(store, async (folder) => {
+    commitPlanned(store, layout, async (folder) => {
       const state = store.state();
       const [accepted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
       const both = accepted.find((held) => rejected.includes(held));

@@ -6,14 +6,13 @@ import { type Rules, readRules } from '../namespace/read-rules.ts';
 import type { Finding } from '../passes/finding.ts';
 import { reportOverlap, reportRuleFiles } from '../passes/rule-report.ts';
 import type { Overlap } from '../passes/rules.ts';
-import { readFolder } from '../store/read-folder.ts';
 import type { State } from '../store/state.ts';
 
 /** All findings about a namespace's rules, as its files are now. It asks no model. */
 export function ruleFindings(
   namespace: Pick<Namespace, 'memory' | 'rules'>,
   state: Pick<State, 'rules'>,
-  folder: Folder = readFolder(namespace.memory).folder,
+  folder: Folder,
 ): Promise<Finding[]> {
   return findingsOf(readRules(namespace, folder), folder, state.rules?.overlaps);
 }
@@ -22,7 +21,7 @@ export async function findingsOf(rules: Rules, folder: Folder, overlaps: Overlap
   const files = rules.files.map(({ path, text }) => new Note(path, text));
   return [
     ...rules.faults.map(({ file, line = 1, ...rest }) => ({ ...rest, note: file, line, evidence: [] })),
-    ...reportRuleFiles(files, folder.index),
+    ...reportRuleFiles(files, folder),
     ...(await overlapFindings(rules, folder, overlaps)),
   ];
 }

@@ -59,6 +59,7 @@ export async function survey(pin: Pin, stored: State, memoryFolder: string): Pro
   );
   state.claims = writes.claims(stored);
   state.pinnedAt = pin.time;
+  if (pin.layout || state.layout) state.layout = pin.layout;
   updateLedger(state, pin);
   noteDeletions(state, stored, written, pin);
   for (const [note, group] of groupBy(reads, (read) => read.note)) {

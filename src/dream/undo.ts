@@ -1,5 +1,6 @@
 import { MemdreamError } from '../errors.ts';
 import { editedPaths, invert } from '../memory/edits.ts';
+import type { Layout } from '../memory/layout.ts';
 import type { Problem } from '../problem.ts';
 import { findRun } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
@@ -15,9 +16,9 @@ const ANYTHING = { hold: () => undefined, refuses: () => false };
  * Takes back a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits by anyone
  * stay; a change whose text they rewrote is named and left. What is undone is not proposed again.
  */
-export function undo(store: Store, id?: string): Promise<ManualRun> {
+export function undo(store: Store, id?: string, layout?: Layout): Promise<ManualRun> {
   return store.exclusively(() =>
-    commitPlanned(store, async (folder) => {
+    commitPlanned(store, layout, async (folder) => {
       const { target, wanted } = select(store, id);
       const record = store.undoRecord(target.id as number);
       if (!record)

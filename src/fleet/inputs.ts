@@ -11,9 +11,10 @@ export function inputsOf(
   store: Store,
   transcripts: PinnedFile[] = transcriptsOf(namespace, store).files,
 ): { fingerprint: string; changedMs: number } {
-  const notes = listFolder(namespace.memory);
+  const notes = listFolder(namespace.memory, namespace.layout);
   const lines = [
     namespace.settings.apply,
+    ...(namespace.layout ? [JSON.stringify(namespace.layout)] : []),
     ...notes.map(({ path, size, mtimeMs, ctimeMs }) => `${path} ${size} ${mtimeMs} ${ctimeMs}`),
     ...transcripts.map(({ path, size, mtimeMs }) => `${path} ${size} ${mtimeMs}`),
   ];

@@ -57,7 +57,7 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
     const { name } = namespace;
     const inForce = runs.filter((run) => run.night === night && run.inForce);
     try {
-      for (const { id } of inForce) undone.push({ name, run: await undo(store, String(id)) });
+      for (const { id } of inForce) undone.push({ name, run: await undo(store, String(id), namespace.layout) });
       if (inForce.length > 0) await refreshSummary(fleet, namespace);
     } catch (error) {
       failed.push({ name, error: withoutText(error) });

@@ -34,7 +34,7 @@ export async function check(target: string, options: CheckOptions = {}): Promise
   const fleet = options.config ? new Fleet(loadConfig(options.config), options.state) : undefined;
   const namespace = fleet ? namespaceIn(fleet, target) : folder(target);
   const store = fleet?.store(namespace) ?? new Store(namespace.memory, options.state);
-  return { findings: (await checkStore(store, namespace.rules)).findings };
+  return { findings: (await checkStore(store, namespace.rules, namespace.layout)).findings };
 }
 
 /** One dream, in this process. Claude is called only when ANTHROPIC_API_KEY is set or `via` names a command. */

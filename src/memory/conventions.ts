@@ -27,17 +27,19 @@ export function freePath(folder: Folder, wanted: string): string {
     .toLowerCase()
     .match(/[\p{L}\p{N}\p{M}]+/gu) ?? ['note'];
   const name = words.join(joint).slice(0, 60).toWellFormed();
-  const base = posix.join(
-    folder.catalog.hasDirectory(directory) ? directory : '.',
-    RESERVED.test(name) ? `about${joint}${name}` : name,
-  );
+  const home = folder.layout.notesIn ?? '.';
+  const names = [...(RESERVED.test(name) ? [] : [name]), `about${joint}${name}`];
+  const base =
+    [...(folder.catalog.hasDirectory(directory) ? [directory] : []), home]
+      .flatMap((place) => names.map((each) => posix.join(place, each)))
+      .find((each) => folder.admitsNote(`${each}.md`)) ?? posix.join(home, 'note');
   const taken = new Set([...folder.files.map((file) => file.path), ...folder.unread].map(fold));
   let path = `${base}.md`;
   for (let n = 2; taken.has(fold(path)); n++) path = `${base}${joint}${n}.md`;
   return path;
 }
 
-/** A note's text, with the header, title and line ends that most of the folder has. An empty folder gets Claude Code's. */
+/** A note's text, with the header, title and line ends that most of the folder has. An empty folder gets its layout's. */
 export function composeNote(
   folder: Folder,
   path: string,
@@ -46,7 +48,7 @@ export function composeNote(
   const most = (test: (note: Note) => unknown, otherwise: boolean): boolean =>
     usual(folder.notes.map((note) => Boolean(test(note)))) ?? otherwise;
   const line = (key: string, value: string): string => `${key}: ${encodeLike('', oneLine(value))}`;
-  const hasHeader = most((note) => note.header.fields.size > 0, true);
+  const hasHeader = most((note) => note.header.fields.size > 0, folder.layout.frontmatter);
   const kind = [
     line('type', type),
     ...(session && most((note) => field(note.header, 'originsessionid'), false)

@@ -1,7 +1,9 @@
 import { compareText } from '../text/lists.ts';
 import { Catalog } from './catalog.ts';
 import { applyEdit, type Edit } from './edits.ts';
-import { INDEX_NAME, isIndexPath, Note } from './note.ts';
+import { type IndexUse, measure, usageOf } from './index/budget.ts';
+import { DEFAULT_LAYOUT, isIndexPath, isWritable, type Layout, unlessDefault } from './layout.ts';
+import { Note } from './note.ts';
 
 /** One file before and after a change. Undefined: the file does not exist. */
 export interface FileChange {
@@ -14,12 +16,15 @@ export interface FileChange {
 export class Folder {
   /** Paths that exist and were not read: attachments, symlinks, and files or folders that could not be opened. */
   readonly unread: ReadonlySet<string>;
+  readonly layout: Layout;
   readonly #files: Map<string, Note>;
   #sorted?: Note[];
   #catalog?: Catalog;
 
-  constructor(files: Iterable<Note>, unread: Iterable<string> = []) {
-    this.#files = new Map(Array.from(files, (file) => [file.path, file]));
+  constructor(files: Iterable<Note>, unread: Iterable<string> = [], layout: Layout = DEFAULT_LAYOUT) {
+    const own = (file: Note): Note => (file.layout === layout ? file : new Note(file.path, file.text, layout));
+    this.layout = layout;
+    this.#files = new Map(Array.from(files, (file) => [file.path, own(file)]));
     this.unread = new Set(unread);
   }
 
@@ -38,7 +43,13 @@ export class Folder {
   }
 
   get index(): Note | undefined {
-    return this.#files.get(INDEX_NAME) ?? this.files.find((file) => file.role === 'index');
+    return this.#files.get(this.layout.index) ?? this.files.find((file) => file.role === 'index');
+  }
+
+  get indexUse(): IndexUse | undefined {
+    const { index, layout } = this;
+    if (!index) return undefined;
+    return unlessDefault(layout) ? { ...usageOf(index.text, layout.budget), path: index.path } : measure(index.text);
   }
 
   /** The index and the pages that it overflowed into. */
@@ -48,7 +59,7 @@ export class Folder {
   }
 
   get indexUnread(): boolean {
-    return !this.index && [...this.unread].some(isIndexPath);
+    return !this.index && [...this.unread].some((path) => isIndexPath(path, this.layout));
   }
 
   get catalog(): Catalog {
@@ -60,8 +71,13 @@ export class Folder {
     return this.#files.get(path);
   }
 
+  /** Whether a file written at `path` would be an ordinary note. */
+  admitsNote(path: string): boolean {
+    return isWritable(path, this.layout) && new Note(path, '', this.layout).role === 'note';
+  }
+
   copy(): Folder {
-    return new Folder(this.#files.values(), this.unread);
+    return new Folder(this.#files.values(), this.unread, this.layout);
   }
 
   /** Applies all of the edits or none. Returns them as they landed, and their effect on each file. */
@@ -70,7 +86,7 @@ export class Folder {
     if (!result) return undefined;
     for (const { path, after } of result.files) {
       if (after === undefined) this.#files.delete(path);
-      else this.#files.set(path, new Note(path, after));
+      else this.#files.set(path, new Note(path, after, this.layout));
     }
     this.#sorted = undefined;
     this.#catalog = undefined;
@@ -84,7 +100,8 @@ export class Folder {
     for (const edit of edits) {
       const before = this.#files.get(edit.path)?.text;
       const file = files.get(edit.path) ?? { path: edit.path, before, after: before };
-      const result = this.unread.has(edit.path) ? undefined : applyEdit(file.after, edit);
+      const isOurs = !this.unread.has(edit.path) && isWritable(edit.path, this.layout);
+      const result = isOurs ? applyEdit(file.after, edit) : undefined;
       if (!result) return undefined;
       files.set(edit.path, { ...file, after: result.text });
       landed.push(result.landed);

@@ -3,7 +3,7 @@ import type { Resolution } from './catalog.ts';
 import type { Folder } from './folder.ts';
 import { hasFragment } from './headings.ts';
 import type { Link } from './links.ts';
-import { Note, withoutExtension } from './note.ts';
+import { type Note, withoutExtension } from './note.ts';
 
 export interface PlacedLink {
   from: Note;
@@ -17,7 +17,7 @@ export interface BrokenLink extends PlacedLink {
 
 export function brokenLinks(folder: Folder): BrokenLink[] {
   return folder.files.flatMap((from) =>
-    from.linkCandidates.flatMap((link) => {
+    (from.role === 'append-only' ? [] : from.linkCandidates).flatMap((link) => {
       const resolution = folder.catalog.resolve(from.path, link);
       if (resolution.kind === 'elsewhere') return [];
       const target = resolution.kind === 'found' ? folder.get(resolution.path) : undefined;
@@ -51,12 +51,12 @@ export function inboundLinks(folder: Folder, paths: string[]): Map<string, Place
 export function unreachable(folder: Folder): Note[] {
   const reached = new Set(folder.index ? [folder.index] : []);
   for (const from of reached) {
-    for (const link of from.role === 'hub' ? [] : from.linkCandidates) {
+    for (const link of from.role === 'hub' || from.role === 'append-only' ? [] : from.linkCandidates) {
       const next = folder.get(linkedPath(folder, { from, link }) ?? '');
       if (next && !reached.has(next) && from.isLink(link)) reached.add(next);
     }
   }
-  return folder.files.filter((file) => !reached.has(file) && file.role !== 'index' && file.role !== 'rules');
+  return folder.files.filter((file) => !reached.has(file) && file.role !== 'index' && !file.isReadOnly);
 }
 
 const MOST_MISSING = 100;
@@ -76,7 +76,7 @@ export function missingPages(folder: Folder): string[] {
       (path) =>
         folder.catalog.hasDirectory(posix.dirname(path)) &&
         PLAIN_NAME.test(posix.basename(path)) &&
-        new Note(path, '').role === 'note',
+        folder.admitsNote(path),
     );
   return [...new Set(paths)].slice(0, MOST_MISSING);
 }

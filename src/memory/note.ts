@@ -2,20 +2,21 @@ import { posix } from 'node:path';
 import { overlapsAny } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
 import { field, type Header, readHeader } from './header.ts';
+import { DEFAULT_LAYOUT, isAppendOnly, isIndexPath, type Layout } from './layout.ts';
 import { type Link, scanLinks } from './links.ts';
 import { firstDoubt, mayBeLiteral, type Outline, readOutline } from './outline.ts';
 
-export const INDEX_NAME = 'MEMORY.md';
 export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
 export const HUB_MARK = { key: 'memdream', value: 'hub' };
 
 /**
- * - `index`: MEMORY.md.
+ * - `index`: MEMORY.md, unless the layout names another.
  * - `page`: what overflowed from the index.
  * - `hub`: memdream's map of some notes. It only repeats them.
  * - `rules`: written by people, so never changed.
+ * - `append-only`: the agent's own record. Only its name and its links count.
  */
-export type Role = 'note' | 'index' | 'page' | 'hub' | 'rules';
+export type Role = 'note' | 'index' | 'page' | 'hub' | 'rules' | 'append-only';
 
 const RULE_FILE = /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS)\.md$/;
 const FENCED_OR_COMMENTED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))|<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm;
@@ -27,13 +28,15 @@ export class Note {
   readonly path: string;
   /** Exactly as on disk, BOM and line ends included. */
   readonly text: string;
+  readonly layout: Layout;
   #header?: Header;
   #outline?: Outline;
   #candidates?: Link[];
   #links?: Link[];
   #doubt?: number;
 
-  constructor(path: string, text: string) {
+  constructor(path: string, text: string, layout: Layout = DEFAULT_LAYOUT) {
+    this.layout = layout;
     this.path = path;
     this.text = text;
   }
@@ -66,8 +69,9 @@ export class Note {
   }
 
   get role(): Role {
-    if (isIndexPath(this.path)) return 'index';
+    if (isIndexPath(this.path, this.layout)) return 'index';
     if (isRulePath(this.path)) return 'rules';
+    if (isAppendOnly(this.path, this.layout)) return 'append-only';
     const mark = this.text.includes(PAGE_MARK.key) ? field(this.header, PAGE_MARK.key) : undefined;
     if (mark === HUB_MARK.value) return 'hub';
     return mark === PAGE_MARK.value ? 'page' : 'note';
@@ -85,9 +89,14 @@ export class Note {
     return field(this.header, 'type')?.toLowerCase();
   }
 
+  /** It is someone else's, and so needs no index entry either. */
+  get isReadOnly(): boolean {
+    return this.role === 'rules' || this.role === 'append-only';
+  }
+
   /** Its text is never changed. */
   get pinned(): boolean {
-    return this.role === 'rules' || /^(?:true|yes|on)\b/i.test(field(this.header, 'pinned') ?? '');
+    return this.isReadOnly || /^(?:true|yes|on)\b/i.test(field(this.header, 'pinned') ?? '');
   }
 
   /** It records who the user is or what they asked for. */
@@ -107,10 +116,6 @@ export class Note {
   get summary(): string {
     return oneLine(this.description ?? PROSE_LINE.exec(this.body.replace(FENCED_OR_COMMENTED, ''))?.[1] ?? '');
   }
-}
-
-export function isIndexPath(path: string): boolean {
-  return path.toLowerCase() === INDEX_NAME.toLowerCase();
 }
 
 export function isRulePath(path: string): boolean {

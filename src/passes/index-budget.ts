@@ -2,29 +2,25 @@ import type { Block } from '../memory/blocks.ts';
 import { type Edit, replacements } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { appendLines } from '../memory/index/append.ts';
-import { describeSize, fits, INDEX_BUDGET, INDEX_TARGET, measure } from '../memory/index/budget.ts';
+import { describeBudget, describeSize, fits, measure, roomIn } from '../memory/index/budget.ts';
 import { DETAILS, firstPage, MORE, moveToPages, type PageKind, pointerLine } from '../memory/index/pages.ts';
 import { shrink } from '../memory/index/shrink.ts';
 import { Note } from '../memory/note.ts';
+import { fewest } from '../text/lists.ts';
 import { lineSpans, type Splice, splice, textOf } from '../text/spans.ts';
 import { count } from '../text/wording.ts';
 import type { Finding, Fixable } from './finding.ts';
 
 /** Kept free for the lines that link to the pages. */
-const POINTER_ROOM = { lines: 3, bytes: 700 };
+const POINTER_ROOM = { lines: 3, bytes: 700, characters: 700 };
 const LONGEST_POINTER = 400;
 
-export function reportBudget({ index }: Folder): Finding[] {
-  if (!index || fits(index.text, INDEX_BUDGET)) return [];
-  let bytes = 0;
-  const loaded = lineSpans(index.text)
-    .slice(0, INDEX_BUDGET.lines)
-    .filter((line) => {
-      bytes += Buffer.byteLength(textOf(index.text, line));
-      return bytes <= INDEX_BUDGET.bytes;
-    });
-  const message = `It has ${describeSize(measure(index.text))}, and only ${describeSize(INDEX_BUDGET)} load. From this line on, the agent does not see it.`;
-  return [{ rule: 'index-over-budget', note: index.path, line: loaded.length + 1, message, evidence: [] }];
+export function reportBudget({ index, layout: { budget } }: Folder): Finding[] {
+  if (!index || fits(index.text, budget)) return [];
+  const lines = lineSpans(index.text);
+  const loaded = fewest(lines.length, (n) => !fits(index.text.slice(0, lines[n]?.end), budget));
+  const message = `It has ${describeSize(index.text, budget)}, and only ${describeBudget(budget)} load. From this line on, the agent does not see it.`;
+  return [{ rule: 'index-over-budget', note: index.path, line: loaded + 1, message, evidence: [] }];
 }
 
 /** Brings the index within its budget. What leaves it moves verbatim into pages that it links to. */
@@ -32,8 +28,8 @@ export function fitIndex(folder: Folder, key: string): Fixable[] {
   const { index } = folder;
   const [over] = reportBudget(folder);
   if (!index || !over) return [];
-  const room = { lines: INDEX_TARGET.lines - POINTER_ROOM.lines, bytes: INDEX_TARGET.bytes - POINTER_ROOM.bytes };
-  const { blocks, shortened, moved, splices } = shrink(folder, index, room);
+  const { budget } = folder.layout;
+  const { blocks, shortened, moved, splices } = shrink(folder, index, roomIn(budget, POINTER_ROOM));
   const edits: Edit[] = [
     ...moveToPages(folder, index, DETAILS, blocks, (block) => shortened.has(block)),
     ...moveToPages(folder, index, MORE, blocks, (block) => moved.has(block)),
@@ -60,7 +56,7 @@ export function fitIndex(folder: Folder, key: string): Fixable[] {
     ...(shortened.size > 0 ? [`${count(shortened.size, 'long hook')} moved to ${firstPage(folder, DETAILS)}`] : []),
     ...(moved.size > 0 ? [`${count(movedLines, 'line')} moved to ${firstPage(folder, MORE)}`] : []),
   ];
-  const message = `From ${describeSize(measure(index.text))} to ${describeSize(measure(text))}: ${what.length > 0 ? `${what.join(' and ')}, word for word` : 'blank lines went'}.`;
+  const message = `From ${describeSize(index.text, budget)} to ${describeSize(text, budget)}: ${what.length > 0 ? `${what.join(' and ')}, word for word` : 'blank lines went'}.`;
   return [{ ...over, message, fix: { edits, level: 'structure', keys: [`index-over-budget:${key}`] } }];
 }
 

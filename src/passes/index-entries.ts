@@ -3,7 +3,7 @@ import type { Folder } from '../memory/folder.ts';
 import { appendLines, insertLines } from '../memory/index/append.ts';
 import { asTitle, newEntry } from '../memory/index/entries.ts';
 import { unreachable } from '../memory/link-graph.ts';
-import { INDEX_NAME, type Note } from '../memory/note.ts';
+import type { Note } from '../memory/note.ts';
 import { compareText, groupBy } from '../text/lists.ts';
 import { lineNumber, type Splice } from '../text/spans.ts';
 import { count } from '../text/wording.ts';
@@ -12,11 +12,10 @@ import type { Finding, Fixable } from './finding.ts';
 const HEADING = 'Other notes';
 
 export function reportUnreachable(folder: Folder): Finding[] {
-  if (folder.indexUnread) return [];
-  const lost = unreachable(folder);
+  const lost = unlisted(folder);
   if (!folder.index && lost.length > 0) {
     const message = `There is no index, so an agent starts without knowing of ${count(lost.length, 'note')}.`;
-    return [{ rule: 'missing-index', note: INDEX_NAME, line: 1, message, evidence: [] }];
+    return [{ rule: 'missing-index', note: folder.layout.index, line: 1, message, evidence: [] }];
   }
   return lost.map((note) => ({
     rule: 'unreachable-note',
@@ -30,7 +29,7 @@ export function reportUnreachable(folder: Folder): Finding[] {
 /** Gives an index entry to each note that the index does not lead to, and an index to a folder without one. */
 export function addEntries(folder: Folder, declined: (key: string) => boolean): Fixable[] {
   const keyOf = (note: Note): string => `unreachable-note:${note.path}`;
-  const all = folder.indexUnread ? [] : unreachable(folder).filter((note) => !declined(keyOf(note)));
+  const all = unlisted(folder).filter((note) => !declined(keyOf(note)));
   // A page that lost its link goes first, as it may lead to all the rest.
   const pages = all.filter((note) => note.role === 'page');
   const lost = (pages.length > 0 ? pages : all).sort((a, b) => rank(b) - rank(a));
@@ -42,7 +41,8 @@ export function addEntries(folder: Folder, declined: (key: string) => boolean): 
   const { index } = folder;
   if (!index) {
     const message = `There was no index. The new one lists ${count(lost.length, 'note')}.`;
-    return finding('missing-index', INDEX_NAME, 1, message, [{ op: 'create', path: INDEX_NAME, text: newIndex(lost) }]);
+    const path = folder.layout.index;
+    return finding('missing-index', path, 1, message, [{ op: 'create', path, text: newIndex(lost) }]);
   }
   const addition = placeFor(index, entryLines(lost));
   const message = `Added ${count(lost.length, 'note')} that the index did not lead to.`;
@@ -58,6 +58,11 @@ export function addEntries(folder: Folder, declined: (key: string) => boolean): 
 /** Lists notes in the index, if there is one. */
 export function entriesFor({ index }: Folder, notes: Note[]): Edit[] {
   return index && notes.length > 0 ? replacements(index.path, index.text, [placeFor(index, entryLines(notes))]) : [];
+}
+
+function unlisted(folder: Folder): Note[] {
+  const isListed = folder.index !== undefined || (folder.layout.needsIndex && !folder.indexUnread);
+  return isListed ? unreachable(folder) : [];
 }
 
 function rank(note: Note): number {

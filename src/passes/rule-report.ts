@@ -1,6 +1,7 @@
 import { claimKey, claimKeys } from '../memory/claims.ts';
-import { INDEX_BUDGET, measure } from '../memory/index/budget.ts';
-import { INDEX_NAME, type Note } from '../memory/note.ts';
+import type { Folder } from '../memory/folder.ts';
+import { measure } from '../memory/index/budget.ts';
+import type { Note } from '../memory/note.ts';
 import { splice } from '../text/spans.ts';
 import { count } from '../text/wording.ts';
 import type { Excerpt } from '../verify/excerpt.ts';
@@ -13,11 +14,11 @@ const MOST_INJECTED_PERCENT = 15;
 const BYTES_PER_TOKEN = 4;
 
 /** What code can see of the rule files. None of it has a fix: people write them. */
-export function reportRuleFiles(rules: Note[], index: Note | undefined): Finding[] {
+export function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
   const shown = shownRules(rules);
   return [
     ...rules.flatMap(tooLong),
-    ...overInjected(rules, index),
+    ...overInjected(rules, folder),
     ...rules
       .filter((rule) => !shown.includes(rule))
       .map(({ path }) =>
@@ -57,10 +58,11 @@ function tooLong({ path, text }: Note): Finding[] {
 }
 
 /** A rule file with `paths:` loads only when one of them is touched. */
-function overInjected(rules: Note[], index: Note | undefined): Finding[] {
-  const loadedIndex = (index?.text ?? '').split('\n').slice(0, INDEX_BUDGET.lines).join('\n');
+function overInjected(rules: Note[], { index, layout }: Folder): Finding[] {
+  const { lines, characters, bytes = Number.POSITIVE_INFINITY } = layout.budget;
+  const loadedIndex = (index?.text ?? '').split('\n').slice(0, lines).join('\n').slice(0, characters);
   const parts = [
-    { path: index?.path ?? INDEX_NAME, bytes: Math.min(INDEX_BUDGET.bytes, Buffer.byteLength(loadedIndex)) },
+    { path: index?.path ?? layout.index, bytes: Math.min(bytes, Buffer.byteLength(loadedIndex)) },
     ...rules
       .filter((rule) => !rule.header.fields.has('paths'))
       .map((rule) => ({ path: rule.path, bytes: Buffer.byteLength(withoutComments(rule)) })),

@@ -1,5 +1,5 @@
 import type { FleetReport, FleetRow } from '../fleet/summaries.ts';
-import { INDEX_BUDGET } from '../memory/index/budget.ts';
+import { isOver } from '../memory/index/budget.ts';
 import { atLeast, STATUSES } from '../store/statuses.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { tableSection } from './markdown.ts';
@@ -65,7 +65,7 @@ function troubles({ summary, error }: FleetRow): string {
     statusTally({ ...statuses, unused: 0, unverified: 0, fresh: 0 }),
     misled > 0 && `${count(misled, 'session')} misled`,
     held > 0 && `${held} held`,
-    index && (index.lines > INDEX_BUDGET.lines || index.bytes > INDEX_BUDGET.bytes) && 'index over budget',
+    index && isOver(index) && 'index over budget',
     deadLinks > 0 && count(deadLinks, 'dead link'),
     expiringLogs > 0 && `${count(expiringLogs, 'unread log')} close to deletion`,
     problems > 0 && count(problems, 'problem'),

@@ -1,3 +1,4 @@
+import { isOver } from '../memory/index/budget.ts';
 import type { Staleness } from '../staleness/staleness.ts';
 import { isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import type { Change } from '../store/runs.ts';
@@ -91,14 +92,13 @@ export function steps(report: Staleness, target: string, sources: string): Step[
   const unsure = listed(report).filter(({ status }) => ['doubtful', 'expired', 'stale'].includes(status));
   const soonest = Math.min(...expiring.map(({ daysLeft }) => daysLeft));
   const deletion = soonest === 0 ? 'any day now' : `within ${count(soonest, 'day')}`;
-  const isOver = index && (index.lines > index.budget.lines || index.bytes > index.budget.bytes);
   const all: (Step | false | null | undefined)[] = [
     held.length > 0 && [`Decide on ${count(held.length, 'held change')}`, `memdream review ${target}`],
     expiring.length > 0
       ? [`Read ${count(expiring.length, 'log')} that Claude Code may delete ${deletion}`, dream]
       : waiting > 0 && [`Check the notes against ${size(waiting)} of unread transcripts`, dream],
     failed.length > 0 && [`Read ${count(failed.length, 'failed range')} again`, `${dream} --full`],
-    isOver && ['Fit the index, whose end does not load', `memdream run ${target} --offline`],
+    index !== null && isOver(index) && ['Fit the index, whose end does not load', `memdream run ${target} --offline`],
     unsure[0] && [
       `Confirm, edit or delete ${count(unsure.length, 'note')}`,
       `memdream why ${target} ${shellWord(unsure[0].path.replace(/^-/, './-'))}${sources}`,

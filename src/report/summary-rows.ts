@@ -1,4 +1,5 @@
-import { INDEX_BUDGET, type IndexSize } from '../memory/index/budget.ts';
+import { gaugesOf, type IndexUse, isOver } from '../memory/index/budget.ts';
+import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
 import type { DreamRun, Run, Spend, Standing } from '../store/runs.ts';
 import { count, size, usd } from '../text/wording.ts';
@@ -60,10 +61,12 @@ function howToCheck({ after: { notes, unchecked, index, transcripts }, halt }: D
   return isUnchecked && waiting > 0 ? 'set ANTHROPIC_API_KEY and run without --offline' : undefined;
 }
 
-export function indexRow({ lines, bytes }: IndexSize): string {
-  const isOver = lines > INDEX_BUDGET.lines || bytes > INDEX_BUDGET.bytes;
-  const used = `${number(lines)} of ${INDEX_BUDGET.lines} lines, ${number(bytes)} of ${number(INDEX_BUDGET.bytes)} bytes`;
-  return isOver ? `${used}: its end does not load` : used;
+export function indexRow(index: IndexUse): string {
+  const { path = DEFAULT_LAYOUT.index } = index;
+  const name = path.toLowerCase() === DEFAULT_LAYOUT.index.toLowerCase() ? [] : [safe(path)];
+  const gauges = gaugesOf(index).map(({ unit, used, limit }) => `${number(used)} of ${number(limit)} ${unit}`);
+  const text = [...name, ...gauges].join(', ');
+  return isOver(index) ? `${text}: its end does not load` : text;
 }
 
 export function transcriptsRow({ files, read, skipped, waiting }: Standing['transcripts']): string {

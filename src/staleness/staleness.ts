@@ -2,7 +2,7 @@ import { misledBy } from '../dream/ledger.ts';
 import { takePin } from '../dream/pin.ts';
 import { ruleFindings } from '../dream/rule-findings.ts';
 import { type Survey, survey } from '../dream/survey.ts';
-import { INDEX_BUDGET, type IndexSize, measure } from '../memory/index/budget.ts';
+import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Move } from '../passes/finding.ts';
 import { reportLinks } from '../passes/links.ts';
@@ -25,7 +25,7 @@ export interface Staleness {
   notes: NoteStatus[];
   /** Why no note can be called unused, if none can. */
   usageUnknown: string | null;
-  index: (NoteStatus & IndexSize & { budget: IndexSize }) | null;
+  index: (NoteStatus & IndexUse & { budget: IndexBudget }) | null;
   /** The index's pages. They are no notes, but their text can be contradicted too. */
   pages: NoteStatus[];
   held: HeldChange[];
@@ -78,7 +78,7 @@ export async function staleness(
   const known = await survey(await takePin(namespace, store, false), stored, namespace.memory);
   const { state, folder, unread } = known;
   const assessor = new Assessor(state, now, ttlDays);
-  const onDisk = readFolder(store.memory);
+  const onDisk = readFolder(store.memory, folder.layout);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
   const runs = store
     .runIds()
@@ -91,7 +91,7 @@ export async function staleness(
     namespace: namespace.name,
     notes: folder.notes.map((note) => assessor.assess(note)).sort(byRisk),
     usageUnknown: assessor.usageUnknown ?? null,
-    index: index ? { ...index, ...measure(onDisk.folder.index?.text ?? ''), budget: INDEX_BUDGET } : null,
+    index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
     pages,
     held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
     corrected: runs.flatMap(({ changes, time }) =>
@@ -121,7 +121,7 @@ export async function staleness(
       .map((run) => toTrendPoint(run, runs))
       .reverse(),
   };
-  return { summary: summarise(report, now), ...report };
+  return { summary: summarise(report, onDisk.folder.indexUse, now), ...report };
 }
 
 /** A run knows only the reads that had been scanned by then. Those of a note that took in another tell nothing. */
@@ -171,7 +171,7 @@ function expiringLogs({ unread }: Survey, now: Date): Staleness['transcripts']['
   });
 }
 
-function summarise(report: Omit<Staleness, 'summary'>, now: Date): Summary {
+function summarise(report: Omit<Staleness, 'summary'>, indexUse: IndexUse | undefined, now: Date): Summary {
   const { notes, index, pages, held, corrected, transcripts } = report;
   const counted = [...notes, ...[...(index ? [index] : []), ...pages].filter(isInQuestion)];
   const statuses = STATUSES.map((status) => [status, counted.filter((note) => note.status === status).length]);
@@ -183,7 +183,7 @@ function summarise(report: Omit<Staleness, 'summary'>, now: Date): Summary {
     held: held.length,
     misled: new Set([...held, ...corrected].flatMap((change) => change.misled?.map((read) => read.session) ?? [])).size,
     deadLinks: report.deadLinks.length,
-    index: index ? { lines: index.lines, bytes: index.bytes } : undefined,
+    index: indexUse,
     waitingBytes: transcripts.waiting,
     expiringLogs: transcripts.expiring.length,
     problems: report.problems.length + transcripts.failed.length,

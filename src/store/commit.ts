@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { lchownSync, mkdirSync, statSync } from 'node:fs';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { FileChange } from '../memory/folder.ts';
-import { isIndexPath } from '../memory/note.ts';
+import { DEFAULT_LAYOUT, isIndexPath, type Layout } from '../memory/layout.ts';
 import { type Access, holds, ignoring, isRoot, statOf, writeNew } from './disk.ts';
 import { advance, type Journal, openJournal, phaseOf, type Slot, slotsOf } from './journal.ts';
 import { abandon, land, type Recovery, settle, syncDirectories } from './recover.ts';
@@ -18,6 +18,8 @@ export interface Commit {
   records: Record<string, string | undefined>;
   /** For files that the commit creates. */
   modes?: Record<string, number>;
+  /** It tells which file is the index. */
+  layout?: Layout;
 }
 
 /**
@@ -74,17 +76,17 @@ function outlineOf(site: Site, plan: Commit): Omit<Journal, 'version'> {
   const files = plan.files
     .filter(({ before, after }) => before !== after)
     .map(({ path, before, after }) => ({ path, before, after }))
-    .sort((a, b) => rank(a) - rank(b));
+    .sort((a, b) => rank(a, plan.layout) - rank(b, plan.layout));
   const records = Object.entries(plan.records).map(([path, text]) => ({ path, deleted: text === undefined }));
   const made = { memory: missingParents(site.memory, files), dir: missingParents(site.dir, records) };
   return { id: randomBytes(4).toString('hex'), files, records, made };
 }
 
 /** Text reaches its new place before it leaves the old one, so a crash can leave a duplicate but never a loss. */
-function rank({ path, before, after }: FileChange): number {
+function rank({ path, before, after }: FileChange, layout: Layout = DEFAULT_LAYOUT): number {
   if (before === undefined) return 0;
   if (after === undefined) return 3;
-  return isIndexPath(path) ? 2 : 1;
+  return isIndexPath(path, layout) ? 2 : 1;
 }
 
 function missingParents(root: string, entries: { path: string }[]): string[] {

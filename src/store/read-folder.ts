@@ -2,11 +2,13 @@ import { closeSync, fstatSync, lstatSync, readdirSync, readFileSync } from 'node
 import { join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { Folder } from '../memory/folder.ts';
-import { INDEX_NAME, Note } from '../memory/note.ts';
+import { isAppendOnly, isInMemory, type Layout, unlessDefault } from '../memory/layout.ts';
+import { isRulePath, Note } from '../memory/note.ts';
 import type { Problem } from '../problem.ts';
 import { compareText } from '../text/lists.ts';
 import { lineNumber } from '../text/spans.ts';
 import { openPlainFile } from './disk.ts';
+import { findLayout } from './find-layout.ts';
 import { objectionTo } from './note-limits.ts';
 
 const MOST_NOTES = 50_000;
@@ -20,30 +22,37 @@ interface Entry {
 }
 
 /** Reads every note under `memory`, a real path. What cannot be read is left alone and named. */
-export function readFolder(memory: string): { folder: Folder; problems: Problem[] } {
+export function readFolder(memory: string, chosen?: Layout): { folder: Folder; problems: Problem[] } {
+  const layout = findLayout(memory, chosen);
   const notes: Note[] = [];
   const unread: string[] = [];
   const problems: Problem[] = [];
-  for (const { path, kind, problem } of walk(memory)) {
+  for (const { path, kind, problem } of walk(memory, layout)) {
     const result = kind === 'note' ? readNote(memory, path) : problem;
     if (result instanceof Note) {
       notes.push(result);
     } else {
       unread.push(path);
-      if (result) problems.push(result);
+      // Nothing would be done with it anyway, and its owner may not mend it.
+      if (result && !isAppendOnly(path, layout)) problems.push(result);
     }
   }
-  const folder = new Folder(notes, unread);
-  for (const { path } of folder.files.filter((file) => file.role === 'index' && file.path !== INDEX_NAME)) {
-    const step = folder.get(INDEX_NAME) ? `Move its text into ${INDEX_NAME}` : `Rename it to ${INDEX_NAME}`;
-    problems.push({ rule: 'index-name', file: path, message: `Claude Code loads only ${INDEX_NAME}. ${step}.` });
+  const folder = new Folder(notes, unread, layout);
+  const { index } = layout;
+  const agent = unlessDefault(layout) ? 'The agent' : 'Claude Code';
+  for (const { path } of folder.files.filter((file) => file.role === 'index' && file.path !== index)) {
+    const step = folder.get(index) ? `Move its text into ${index}` : `Rename it to ${index}`;
+    problems.push({ rule: 'index-name', file: path, message: `${agent} loads only ${index}. ${step}.` });
   }
   return { folder, problems };
 }
 
 /** The Markdown files, with enough of their metadata to tell whether any has changed. */
-export function listFolder(memory: string): { path: string; size: number; mtimeMs: number; ctimeMs: number }[] {
-  return walk(memory).flatMap(({ path, kind }) => {
+export function listFolder(
+  memory: string,
+  chosen?: Layout,
+): { path: string; size: number; mtimeMs: number; ctimeMs: number }[] {
+  return walk(memory, findLayout(memory, chosen)).flatMap(({ path, kind }) => {
     if (kind !== 'note') return [];
     try {
       const { size, mtimeMs, ctimeMs } = lstatSync(`${memory}/${path}`);
@@ -54,7 +63,7 @@ export function listFolder(memory: string): { path: string; size: number; mtimeM
   });
 }
 
-function walk(memory: string): Entry[] {
+function walk(memory: string, layout: Layout): Entry[] {
   const entries: Entry[] = [];
   const directories = [''];
   let notes = 0;
@@ -63,7 +72,9 @@ function walk(memory: string): Entry[] {
       for (const child of readdirSync(join(memory, directory), { withFileTypes: true })) {
         if (child.name.startsWith('.') || child.name === 'node_modules') continue;
         const path = directory ? `${directory}/${child.name}` : child.name;
-        if (child.isDirectory()) directories.push(path);
+        if (!isInMemory(path, layout) && !(child.isFile() && isRulePath(path)))
+          entries.push({ path, kind: 'attachment' });
+        else if (child.isDirectory()) directories.push(path);
         else if (child.isSymbolicLink()) entries.push({ path, kind: 'refused', problem: symlink(path) });
         else if (!/\.md$/i.test(path)) entries.push({ path, kind: 'attachment' });
         else if (++notes <= MOST_NOTES) entries.push({ path, kind: 'note' });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Edit } from '../memory/edits.ts';
-import type { IndexSize } from '../memory/index/budget.ts';
+import type { IndexUse } from '../memory/index/budget.ts';
 import type { Tokens } from '../model/prices.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Finding } from '../passes/finding.ts';
@@ -67,7 +67,7 @@ export interface Standing {
   queued: number;
   /** What `check` still reports, by rule. */
   findings: Record<string, number>;
-  index?: IndexSize;
+  index?: IndexUse;
   transcripts: Coverage;
 }
 

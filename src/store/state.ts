@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Layout } from '../memory/layout.ts';
 import type { Fixable, Move } from '../passes/finding.ts';
 import type { Fold } from '../passes/fold.ts';
 import type { Deletion } from '../passes/gather.ts';
@@ -15,6 +16,8 @@ import type { HeldChange, Read } from './runs.ts';
 /** What a namespace carries from one dream to the next. All of its text is redacted. */
 export interface State {
   lastRun: number;
+  /** That of the last dream, for commands that are given none. Absent: the default. */
+  layout?: Layout | undefined;
   /** When the notes were last pinned. */
   pinnedAt?: string;
   /** The first and the last turn of all transcripts so far. It outlasts them. */

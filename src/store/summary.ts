@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { IndexSize } from '../memory/index/budget.ts';
+import type { IndexUse } from '../memory/index/budget.ts';
 import { STATUSES, type Status } from './statuses.ts';
 
 /** A namespace's staleness in numbers. A view of the fleet reads only these, which hold no text. */
@@ -14,7 +14,7 @@ export interface Summary {
   /** Sessions that read a note while it was wrong. */
   misled: number;
   deadLinks: number;
-  index?: IndexSize;
+  index?: IndexUse;
   waitingBytes: number;
   /** Unread logs that are close to their deletion. */
   expiringLogs: number;

@@ -8,10 +8,11 @@ import { repairLinks } from '../../src/passes/links.ts';
 
 export const NOTHING_KNOWN = { moves: [], linkVerdicts: [] };
 
-export function folderOf(files, unread = []) {
+export function folderOf(files, unread = [], layout = undefined) {
   return new Folder(
     Object.entries(files).map(([path, text]) => new Note(path, text)),
     unread,
+    layout,
   );
 }
 

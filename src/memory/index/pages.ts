@@ -2,24 +2,25 @@ import { lineEnd, textOf, withLineEnds } from '../../text/spans.ts';
 import { type Block, titleOf } from '../blocks.ts';
 import { type Edit, replacements } from '../edits.ts';
 import type { Folder } from '../folder.ts';
-import { Note, PAGE_MARK } from '../note.ts';
+import { Note, PAGE_MARK, withoutExtension } from '../note.ts';
 import { appendLines } from './append.ts';
 
 /** Pages stand beside the index, so that the links that move into them still resolve. */
 export interface PageKind {
-  stem: string;
+  /** Follows the index's name. */
+  suffix: string;
   title: string;
   hook: string;
 }
 
 export const DETAILS: PageKind = {
-  stem: 'MEMORY-details',
+  suffix: 'details',
   title: 'Index details',
   hook: 'the full text of the entries that end in …',
 };
 
 export const MORE: PageKind = {
-  stem: 'MEMORY-more',
+  suffix: 'more',
   title: 'Index, continued',
   hook: 'entries and sections that did not fit',
 };
@@ -31,7 +32,7 @@ const PAGE_BYTES = 40_000;
 function* pagePaths(folder: Folder, kind: PageKind): Generator<string, never> {
   const taken = new Set([...folder.unread, ...folder.notes.map((note) => note.path)].map((path) => path.toLowerCase()));
   for (let n = 1; ; n++) {
-    const path = `${kind.stem}${n > 1 ? `-${n}` : ''}.md`;
+    const path = `${withoutExtension(folder.layout.index)}-${kind.suffix}${n > 1 ? `-${n}` : ''}.md`;
     if (!taken.has(path.toLowerCase())) yield path;
   }
 }
@@ -98,7 +99,8 @@ export function moveToPages(
     additions.set(first, eol + links + (additions.get(first) ?? ''));
   }
   return [...additions].flatMap(([target, text]): Edit[] => {
-    const page = folder.get(target) ?? new Note(target, withLineEnds(blankPage(kind, target), eol));
+    const page =
+      folder.get(target) ?? new Note(target, withLineEnds(blankPage(kind, target, folder.layout.index), eol));
     const addition = appendLines(page, text.replace(/^\r?\n/, ''));
     return folder.get(target)
       ? replacements(target, page.text, [addition])
@@ -106,8 +108,8 @@ export function moveToPages(
   });
 }
 
-function blankPage(kind: PageKind, path: string): string {
-  const description = `Part of MEMORY.md, with ${kind.hook}`;
+function blankPage(kind: PageKind, path: string, index: string): string {
+  const description = `Part of ${index}, with ${kind.hook}`;
   const header = [
     `name: ${path.slice(0, -3)}`,
     `description: ${description}`,

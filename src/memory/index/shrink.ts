@@ -4,7 +4,7 @@ import { type Block, blocksOf, titleOf } from '../blocks.ts';
 import type { Folder } from '../folder.ts';
 import { linkedPath } from '../link-graph.ts';
 import type { Note } from '../note.ts';
-import { fits, type IndexSize } from './budget.ts';
+import { fits, type IndexBudget } from './budget.ts';
 import { entriesOf, shortEntry } from './entries.ts';
 
 /** How an index gets down to size. */
@@ -20,10 +20,10 @@ export interface Shrinking {
 /** Lower ranks leave first; within a rank, the last line does. */
 const RANK = { oversize: 0, ordinary: 1, hub: 2, personal: 3, pinned: 4, structure: 5 };
 /** Dozens of entries would have to leave for one block of this size to stay. */
-const OVERSIZE: IndexSize = { lines: 60, bytes: 4000 };
+const OVERSIZE: IndexBudget = { lines: 60, bytes: 4000 };
 const LONG_ENTRY = 160;
 
-export function shrink(folder: Folder, index: Note, room: IndexSize): Shrinking {
+export function shrink(folder: Folder, index: Note, room: IndexBudget): Shrinking {
   const blocks = blocksOf(index);
   const short = shortForms(index, blocks);
   const order = leavingOrder(folder, index, blocks, short, room);
@@ -59,7 +59,7 @@ function leavingOrder(
   index: Note,
   blocks: Block[],
   short: Map<Block, string>,
-  room: IndexSize,
+  room: IndexBudget,
 ): Block[] {
   const linked = linkRanks(folder, index, blocks);
   const title = titleOf(blocks);

@@ -1,5 +1,5 @@
 import type { FleetReport, FleetRow } from '../../fleet/summaries.ts';
-import { INDEX_BUDGET } from '../../memory/index/budget.ts';
+import { gaugesOf, type IndexUse } from '../../memory/index/budget.ts';
 import type { Status } from '../../store/statuses.ts';
 import type { Summary } from '../../store/summary.ts';
 import { count, size, usd } from '../../text/wording.ts';
@@ -81,8 +81,8 @@ function healthView({ statuses }: Summary): Html {
   return html`<div class="health">${statusBar(statuses)}<p class="detail">${number(statuses.stale)} stale, ${number(statuses.fresh)} fresh</p></div>`;
 }
 
-function indexShare({ lines, bytes }: NonNullable<Summary['index']>): number {
-  return Math.ceil(Math.max((100 * lines) / INDEX_BUDGET.lines, (100 * bytes) / INDEX_BUDGET.bytes));
+function indexShare(index: IndexUse): number {
+  return Math.ceil(Math.max(...gaugesOf(index).map(({ used, limit }) => (100 * used) / limit)));
 }
 
 function attentionView({ summary, attempt, error }: FleetRow): Html {

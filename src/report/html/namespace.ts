@@ -1,3 +1,4 @@
+import { isOver } from '../../memory/index/budget.ts';
 import type { Staleness } from '../../staleness/staleness.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
 import { count, usd } from '../../text/wording.ts';
@@ -77,7 +78,7 @@ function attentionView({ held, notes, index, pages, transcripts, problems, summa
   const items: Content[] = [
     live?.trouble && html`${badge('failed', 'last dream')}<span>${live.trouble}</span>`,
     index &&
-      (index.lines > index.budget.lines || index.bytes > index.budget.bytes) &&
+      isOver(index) &&
       html`${badge('failed', 'over budget')}<span>The end of the index does not load. A dream fits it.</span>`,
     ...doubtful.map(
       ({ status, path, reason }) =>

@@ -1,3 +1,4 @@
+import { gaugesOf } from '../../memory/index/budget.ts';
 import type { Staleness, TrendPoint } from '../../staleness/staleness.ts';
 import type { Attempt } from '../../store/attempt.ts';
 import { count, size, usd } from '../../text/wording.ts';
@@ -5,6 +6,8 @@ import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { card, day, facts, link, list, number, section } from './parts.ts';
 import type { Routes } from './routes.ts';
+
+const UNIT_LABELS = { lines: 'Lines', bytes: 'Bytes', characters: 'Characters' };
 
 /** Why the last dream failed, or stopped with work left. */
 export function troubleOf(attempt: Attempt | undefined): string | undefined {
@@ -16,8 +19,7 @@ export function upkeepView({ index, transcripts, deadLinks, rules, spend }: Stal
   const skipped = Object.values(transcripts.skipped).reduce((sum, bytes) => sum + bytes, 0);
   const indexView = index
     ? [
-        gauge('Lines', index.lines, index.budget.lines),
-        gauge('Bytes', index.bytes, index.budget.bytes),
+        ...gaugesOf(index).map(({ unit, used, limit }) => gauge(UNIT_LABELS[unit], used, limit)),
         facts(
           ['File', link(routes?.note(index.path), index.path)],
           ['Reads by a tool', number(index.reads)],

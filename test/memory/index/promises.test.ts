@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { remark } from 'remark';
 import { describe, expect, test } from 'vitest';
+import { DEFAULT_LAYOUT } from '../../../src/memory/layout.ts';
 import { Note } from '../../../src/memory/note.ts';
 import { filesOf, folderOf, tidy, undo } from '../../support/folder.ts';
 import { memories } from './generated.ts';
@@ -124,3 +125,41 @@ test('the promises hold again each time the index overflows anew', () => {
     expect(filesOf(folder)).toEqual(grown);
   }
 });
+
+const budgets = fc.record(
+  {
+    lines: fc.integer({ min: 20, max: 300 }),
+    bytes: fc.integer({ min: 2000, max: 30_000 }),
+    characters: fc.integer({ min: 2000, max: 30_000 }),
+  },
+  { requiredKeys: ['characters'] },
+);
+const budgeted = [{ lines: 20, bytes: 2000 }, { characters: 2000 }, ...fc.sample(budgets, { seed: 3, numRuns: 8 })];
+
+test.each(budgeted.map((budget, i) => [budget, runs[i].before]))(
+  'the promises hold for INDEX.md in %j',
+  (budget, files) => {
+    const { 'MEMORY.md': old, ...notes } = files;
+    const before = { ...notes, 'INDEX.md': old };
+    const folder = folderOf(before, [], { ...DEFAULT_LAYOUT, index: 'INDEX.md', budget });
+    const changes = tidy(folder);
+    const after = filesOf(folder);
+    const index = after['INDEX.md'];
+
+    const used = {
+      lines: index.replace(/\n$/, '').split('\n').length,
+      bytes: Buffer.byteLength(index),
+      characters: index.length,
+    };
+    expect(Object.keys(budget).filter((unit) => used[unit] > budget[unit])).toEqual([]);
+    const own = Object.keys(after).filter((path) => path.startsWith('INDEX'));
+    const kept = new Set(own.flatMap((path) => linesOf(after[path])));
+    expect(linesOf(old).filter((line) => !kept.has(line))).toEqual([]);
+    const reached = new Set(['INDEX.md']);
+    for (const path of reached) if (own.includes(path)) for (const to of targetsOf(after[path])) reached.add(to);
+    expect(Object.keys(after).filter((path) => !reached.has(path))).toEqual([]);
+    expect(tidy(folder.copy())).toEqual([]);
+    expect(undo(folder, changes)).toEqual([]);
+    expect(filesOf(folder)).toEqual(before);
+  },
+);
