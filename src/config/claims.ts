@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { logsBeside } from '../hosted/place.ts';
 import { type ProjectFolder, projectFolders, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
@@ -18,6 +19,7 @@ export interface Claim {
   name: string;
   /** A real path, if the claim is sound. */
   memory: string;
+  memoryStore?: string | undefined;
   settings: NamespaceSettings;
   error?: string;
   /** Left until it is needed, as it may read folders. Throws if the claim is broken. */
@@ -40,6 +42,17 @@ export function fixedClaim(config: Config, entry: Entry): Claim {
       : `There is no folder at ${entry.memory}. Create it, or correct ${config.path}.`,
     transcripts: () => entry.transcripts ?? unshared(found().transcripts, config, entry, (path) => path),
     rules: () => entry.rules?.map(givenRules) ?? found().rules,
+  };
+}
+
+export function hostedClaim({ name, memory, memoryStore, settings, transcripts = [], rules }: Entry): Claim {
+  return {
+    name,
+    memory,
+    memoryStore,
+    settings,
+    transcripts: () => [logsBeside(memory), ...transcripts],
+    rules: () => rules?.map(givenRules),
   };
 }
 

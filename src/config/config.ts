@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
+import { copyOf } from '../hosted/place.ts';
 import type { Layout } from '../memory/layout.ts';
 import { tariffFor } from '../model/prices.ts';
 import { configFolder } from '../namespace/claude-code.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
+import { defaultStateRoot } from '../store/store.ts';
 import { type Entry, entryFaults } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';
 import { layoutFault, layoutFrom } from './layout.ts';
@@ -34,6 +36,8 @@ export interface Config {
 export type NamespaceSettings = Settings & { dayBudget: number; via?: string; layout?: Layout | undefined };
 
 export interface ConfiguredNamespace extends Namespace {
+  /** The id of a hosted store. `memory` is then its private copy. */
+  memoryStore?: string;
   settings: NamespaceSettings;
 }
 
@@ -76,9 +80,11 @@ export function loadConfig(
   const isForOthers = (content.layout?.preset ?? 'claude-code') !== 'claude-code';
   const ofProjects = isForOthers ? { ...shared, layout: undefined } : shared;
   const claudeCode = content.claudeCode && settingsAt(['claudeCode'], content.claudeCode, ofProjects);
+  const stateRoot = content.state && absolute(content.state);
   const entries = Object.entries(content.namespaces).map(([name, own]) => ({
     name,
-    memory: absolute(own.memory),
+    memory: own.memoryStore ? copyOf(own.memoryStore, stateRoot ?? defaultStateRoot()) : absolute(own.memory ?? ''),
+    ...(own.memoryStore && { memoryStore: own.memoryStore }),
     transcripts: own.transcripts?.map(absolute),
     rules: own.rules?.map(absolute),
     settings: settingsAt(['namespaces', name], own, shared),
@@ -95,7 +101,7 @@ export function loadConfig(
   const { cron = DEFAULTS.cron, tz = machineTimeZone(), quietFor = 0 } = content.schedule;
   return {
     path,
-    stateRoot: content.state && absolute(content.state),
+    stateRoot,
     schedule: { cron, tz, quietForMs: quietFor },
     nightBudget: content.budget?.night ?? DEFAULTS.nightBudget,
     batches: content.batches,
@@ -105,6 +111,14 @@ export function loadConfig(
     claudeCode,
     places: { home, config: configFolder(env, cwd) },
   };
+}
+
+/** The copies of hosted stores lie in the state root, so they move with it. */
+export function withStateRoot(config: Config, stateRoot: string): Config {
+  const entries = config.entries.map((entry) =>
+    entry.memoryStore ? { ...entry, memory: copyOf(entry.memoryStore, stateRoot) } : entry,
+  );
+  return { ...config, entries };
 }
 
 export function machineTimeZone(): string {

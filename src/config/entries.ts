@@ -7,6 +7,8 @@ import { ID } from './pattern.ts';
 export interface Entry {
   name: string;
   memory: string;
+  /** The id of a hosted store. `memory` is then its private copy. */
+  memoryStore?: string | undefined;
   transcripts: string[] | undefined;
   rules?: string[] | undefined;
 }
@@ -25,19 +27,25 @@ export function isPattern(entry: Entry): boolean {
 
 /** What is wrong with the entries, whichever tenants exist. */
 export function entryFaults(entries: Entry[]): Fault[] {
-  const claims = entries.map(({ name, memory }) => ({ name, memory: realIfExists(memory) }));
+  const claims = entries.map((entry) => ({ ...entry, memory: realIfExists(entry.memory) }));
   const patterns = entries.filter(isPattern);
   return [
     ...entries.flatMap((entry) => faultsOf(entry, patterns)),
     ...[...overlaps(claims)].map(([claim, rival]) => ({
-      key: ['namespaces', claim.name, 'memory'],
-      message: overlapText(claim, rival),
+      key: ['namespaces', claim.name, claim.memoryStore ? 'memoryStore' : 'memory'],
+      message: claim.memoryStore
+        ? `is also the store of ${rival.name}. Give each namespace a store of its own.`
+        : overlapText(claim, rival),
     })),
   ];
 }
 
 function faultsOf(entry: Entry, patterns: Entry[]): Fault[] {
   const { name, memory, transcripts = [] } = entry;
+  if (entry.memoryStore && isPattern(entry))
+    return [
+      { key: ['namespaces', name], message: `has ${ID}, but one memoryStore is one namespace. List each store.` },
+    ];
   const paths = [{ key: 'memory', path: memory }, ...transcripts.map((path) => ({ key: 'transcripts', path }))];
   const faults = paths.flatMap(({ key, path }) => {
     const message = whyUnfit(path, entry, patterns);

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { memoryFolder } from '../namespace/folder.ts';
 import { compareText, groupBy } from '../text/lists.ts';
-import { type Claim, claudeCodeClaims, fixedClaim, Tenants } from './claims.ts';
+import { type Claim, claudeCodeClaims, fixedClaim, hostedClaim, Tenants } from './claims.ts';
 import type { Config, ConfiguredNamespace } from './config.ts';
 import { isPattern } from './entries.ts';
 import { nearest } from './nearest.ts';
@@ -62,6 +62,7 @@ export function lookUp(config: Config, wanted: { name?: string; memory?: string 
 
 function claims(config: Config, idsOf: (tenants: Tenants) => string[]): Claim[] {
   const listed = config.entries.flatMap((entry) => {
+    if (entry.memoryStore) return [hostedClaim(entry)];
     if (!isPattern(entry)) return [fixedClaim(config, entry)];
     const tenants = new Tenants(config, entry);
     try {
@@ -93,7 +94,9 @@ function refusalsAmong(all: Claim[]): Map<Claim, string> {
 function granted(config: Config, claim: Claim, refusals: Map<Claim, string>): ConfiguredNamespace {
   const refusal = refusals.get(claim) ?? claim.error;
   if (refusal) throw new MemdreamError(refusal);
-  const { name, settings } = claim;
+  const { name, settings, memoryStore } = claim;
+  if (memoryStore) mkdirSync(claim.memory, { recursive: true, mode: 0o700 });
   const memory = memoryFolder(claim.memory, config.places);
-  return { name, memory, transcripts: claim.transcripts(), rules: claim.rules(), layout: settings.layout, settings };
+  const [transcripts, rules] = [claim.transcripts(), claim.rules()];
+  return { name, memory, transcripts, rules, layout: settings.layout, settings, ...(memoryStore && { memoryStore }) };
 }

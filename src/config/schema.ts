@@ -107,11 +107,21 @@ const paths = z.preprocess(
   z.array(path, 'must be a path or a list of paths'),
 );
 const namespace = section({
-  memory: path,
+  memory: path.optional(),
+  memoryStore: matching(/^memstore_\w{1,100}$/, "a memory store's id, such as memstore_01AbC").optional(),
   transcripts: paths.optional(),
   rules: paths.optional(),
   ...overrides,
-});
+})
+  .refine((own) => own.memory || own.memoryStore, {
+    path: ['memory'],
+    error: 'must be a path, unless a hosted store is named with "memoryStore"',
+    when: ({ value }) => typeof value === 'object' && value !== null,
+  })
+  .refine((own) => !(own.memory && own.memoryStore), {
+    path: ['memoryStore'],
+    error: 'stands in place of "memory". Remove one of them',
+  });
 
 export const configSchema = section({
   namespaces: z.record(z.string(), namespace, 'must hold names, such as "shop: { memory: ./shop/memory }"').default({}),

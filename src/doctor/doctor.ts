@@ -12,6 +12,7 @@ import { defaultStateRoot, Store } from '../store/store.ts';
 import { count } from '../text/wording.ts';
 import { Diagnoses } from './diagnoses.ts';
 import { checkMemory, checkTranscripts } from './folders.ts';
+import { checkHosted } from './hosted.ts';
 import { checkKey } from './key.ts';
 import { checkNode } from './node.ts';
 import { checkRedis, usesRedis } from './redis.ts';
@@ -19,6 +20,7 @@ import { checkDisks, checkState, checkStateRoot } from './state.ts';
 import { checkVia } from './via.ts';
 
 type ModelSettings = Pick<NamespaceSettings, 'model' | 'via'>;
+type Checked = Namespace & { memoryStore?: string };
 
 /** The config and the target come unopened, because a failure to open one is a diagnosis. */
 export interface Setup {
@@ -50,8 +52,9 @@ export async function doctor(setup: Setup): Promise<Checkup> {
 
   const target = openTarget && found.attempt('memory', openTarget, undefined, setup.isNamed ? 'wrong' : 'warning');
   const whole = openTarget ? undefined : fleet;
-  const namespaces = whole ? namespacesOf(found, whole) : target ? [target] : [];
+  const namespaces: Checked[] = whole ? namespacesOf(found, whole) : target ? [target] : [];
   checkFiles(found, namespaces, fleet?.stateRoot ?? resolve(setup.state ?? defaultStateRoot()), setup);
+  for (const { name, memoryStore } of namespaces) if (memoryStore) await checkHosted(found, name, memoryStore, env);
 
   setup.onProgress('Checking the model and Redis');
   await checkModels(found, whole ? settingsIn(whole.config) : [target?.settings ?? DEFAULT_SETTINGS], env);
@@ -68,18 +71,21 @@ function namespacesOf(found: Diagnoses, { config }: Fleet): Namespace[] {
   return namespaces;
 }
 
-function checkFiles(found: Diagnoses, namespaces: Namespace[], root: string, { onProgress }: Setup): void {
+function checkFiles(found: Diagnoses, namespaces: Checked[], root: string, { onProgress }: Setup): void {
   found.attempt('state', () => checkStateRoot(root));
   let [notes, transcripts] = [0, 0];
   for (const namespace of namespaces) {
-    const { name, memory } = namespace;
+    const { name, memory, memoryStore } = namespace;
     onProgress(`Checking ${name}`);
-    notes += found.attempt('memory', () => checkMemory(found, namespace), name) ?? 0;
-    transcripts += found.attempt('transcripts', () => checkTranscripts(found, namespace), name) ?? 0;
+    if (!memoryStore) {
+      notes += found.attempt('memory', () => checkMemory(found, namespace), name) ?? 0;
+      transcripts += found.attempt('transcripts', () => checkTranscripts(found, namespace), name) ?? 0;
+    }
     found.attempt('state', () => checkState(found, new Store(memory, root), name), name);
   }
-  if (namespaces.length > 0)
-    found.pass('memory', `${count(notes, 'note')} in ${count(namespaces.length, 'namespace')}, readable and writable.`);
+  const folders = namespaces.filter(({ memoryStore }) => !memoryStore).length;
+  if (folders > 0)
+    found.pass('memory', `${count(notes, 'note')} in ${count(folders, 'namespace')}, readable and writable.`);
   if (transcripts > 0) found.pass('transcripts', `${count(transcripts, 'file')}, readable and in a known format.`);
   found.pass('state', `${shortPath(root)}: writable, private, format ${STATE_FORMAT}.`);
   found.attempt('disk', () => checkDisks(found, [...namespaces.map(({ memory }) => memory), root]));

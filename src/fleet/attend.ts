@@ -21,7 +21,7 @@ export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'>
 
 /** Dreams a configured namespace under the fleet's caps, and notes how it went for the next sweep. */
 export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, options: AttendOptions): Promise<Outcome> {
-  const store = fleet.store(namespace);
+  const store = fleet.store(namespace, options.dryRun);
   const day = options.night ?? fleet.day();
   const limits = { day, namespace: namespace.settings.dayBudget, fleet: fleet.config.nightBudget };
   const isReal = !options.dryRun && options.supply.kind !== 'export';
@@ -57,8 +57,8 @@ function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
   // Listed first and read second, so that no edit can slip between the two unseen.
   const { fingerprint } = inputsOf(namespace, store, transcripts);
-  const { ledger } = store.state();
-  const isAsLeft = readFolder(store.memory).folder.files.every(
+  const { ledger, layout } = store.state();
+  const isAsLeft = readFolder(store.memory, layout).folder.files.every(
     (file) => ledger[file.path]?.hash === shortDigest(file.text),
   );
   const unasked =

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import type { Config } from '../config/config.ts';
+import { type Config, withStateRoot } from '../config/config.ts';
+import { HostedStore } from '../hosted/hosted-store.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { Allowance } from '../store/allowance.ts';
 import { defaultStateRoot, FLEET_ALLOWANCE, Store } from '../store/store.ts';
@@ -12,13 +13,14 @@ export class Fleet {
   readonly allowance: Allowance;
 
   constructor(config: Config, stateRoot: string | undefined = config.stateRoot) {
-    this.config = config;
     this.stateRoot = resolve(stateRoot ?? defaultStateRoot());
+    this.config = withStateRoot(config, this.stateRoot);
     this.allowance = new Allowance(resolve(this.stateRoot, FLEET_ALLOWANCE));
   }
 
-  store(namespace: Namespace): Store {
-    return new Store(namespace.memory, this.stateRoot);
+  store({ memory, memoryStore: id }: Namespace & { memoryStore?: string }, dryRun?: boolean): Store {
+    if (id) return new HostedStore(memory, this.stateRoot, { id, env: process.env, dryRun });
+    return new Store(memory, this.stateRoot);
   }
 
   /** The date in the schedule's time zone. It names a night, and the day that spend is booked to. */

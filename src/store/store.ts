@@ -21,6 +21,8 @@ import { type Summary, summaryOutline } from './summary.ts';
 export const STATE_FILE = 'state.json';
 /** In the state root. */
 export const FLEET_ALLOWANCE = 'allowance.json';
+/** In the state root: the private copies of hosted stores. */
+export const HOSTED_COPIES = 'hosted';
 export const runFile = (id: number): string => `runs/${id}.json`;
 export const undoFile = (id: number): string => `undo/${id}.json`;
 
@@ -45,6 +47,8 @@ export class Store implements Site {
   readonly fleetAllowance: Allowance;
   readonly pending: Slot<Pending>;
   readonly summary: Slot<Summary>;
+  /** Its commits reach a hosted store. Any other write to that store's copy would be gone with the next pull. */
+  readonly isHosted: boolean = false;
   readonly #attempt: Slot<Attempt>;
   #session?: Lock;
 
@@ -159,13 +163,17 @@ export class Store implements Site {
 
   /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
   async exclusively<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
+    if (!this.isHosted && this.memory.includes(`${sep}${HOSTED_COPIES}${sep}memstore_`))
+      throw new MemdreamError(`${this.memory} is only a copy of a hosted store. Give its name in memdream.yaml.`);
     this.create();
     const owning = async (lock: Lock): Promise<T> => {
       this.#session = lock;
-      await this.recover();
-      return work().finally(() => {
+      try {
+        await this.recover();
+        return await work();
+      } finally {
         this.#session = undefined;
-      });
+      }
     };
     return withLock(join(this.dir, 'dream.lock'), owning, options);
   }
@@ -182,6 +190,11 @@ export class Store implements Site {
         return commit(this, plan);
       });
     });
+  }
+
+  /** It is within `exclusively`. */
+  protected get isAtWork(): boolean {
+    return this.#session !== undefined;
   }
 
   /** Makes the state directory. Whatever writes to it calls this first. */

@@ -1,0 +1,18 @@
+import { errorMessage } from '../errors.ts';
+import { connect } from '../hosted/api.ts';
+import type { Diagnoses } from './diagnoses.ts';
+
+/** It reads the store's record and lists its sessions, and copies nothing. */
+export async function checkHosted(found: Diagnoses, name: string, id: string, env: NodeJS.ProcessEnv): Promise<void> {
+  try {
+    const api = await connect(id, env);
+    if (await api.isArchived())
+      found.add('memory', 'wrong', `${id} is archived, so no note can be changed. Take it out of the config.`, name);
+    else found.add('memory', 'ok', `The memory store ${id} answers.`, name);
+    if ((await api.sessions()).length === 0)
+      found.add('transcripts', 'warning', `No session has ${id} attached yet, so none can correct a note.`, name);
+    else found.add('transcripts', 'ok', `The sessions of ${id} can be listed.`, name);
+  } catch (error) {
+    found.add('memory', 'wrong', errorMessage(error), name);
+  }
+}

@@ -1,0 +1,81 @@
+import type { SessionEvent } from './api.ts';
+
+/** Where a session has the store mounted, and the folder that stands for it here. */
+export interface Mount {
+  path: string | undefined;
+  memory: string;
+}
+
+interface Message {
+  role: 'user' | 'assistant';
+  content: object[];
+}
+
+const MOUNTS = /\/mnt\/memory(?![\w.-])/;
+/** The memory tool's root, which every reader of logs takes for the memory. */
+const MEMORY_ROOT = '/memories';
+/** As Claude Code spells the tools whose results only repeat the agent's own words. */
+const TOOL_NAMES: Record<string, string> = { edit: 'Edit', write: 'Write' };
+
+/** An event as the Messages API would have it. Status, thinking and what the platform injects give nothing. */
+export function toMessage(event: SessionEvent, mount: Mount): Message | undefined {
+  switch (event.type) {
+    case 'user.message':
+      return { role: 'user', content: textsIn(event.content) };
+    case 'agent.message':
+    case 'agent.thread_message_received':
+      return { role: 'assistant', content: textsIn(event.content) };
+    case 'agent.tool_use':
+      return { role: 'assistant', content: [{ type: 'tool_use', id: event.id, ...mounted(event, mount) }] };
+    case 'agent.custom_tool_use':
+      return { role: 'assistant', content: [{ type: 'tool_use', id: event.id, name: event.name, input: event.input }] };
+    case 'agent.mcp_tool_use':
+      return {
+        role: 'assistant',
+        content: [{ type: 'mcp_tool_use', id: event.id, name: event.name, input: event.input }],
+      };
+    case 'agent.tool_result':
+    case 'user.tool_result':
+      return result(event.tool_use_id, event);
+    case 'user.custom_tool_result':
+      return result(event.custom_tool_use_id, event);
+    case 'agent.mcp_tool_result':
+      return result(event.mcp_tool_use_id, event);
+    default:
+      return undefined;
+  }
+}
+
+function result(call: string, { content = [], is_error }: { content?: object[]; is_error?: boolean | null }): Message {
+  return { role: 'user', content: [{ type: 'tool_result', tool_use_id: call, content: textsIn(content), is_error }] };
+}
+
+/** A search result holds its texts one level down. Images and documents are left out. */
+function textsIn(blocks: object[]): object[] {
+  return blocks.flatMap((block) => {
+    if ('text' in block) return [{ type: 'text', text: block.text }];
+    return 'content' in block && Array.isArray(block.content) ? textsIn(block.content) : [];
+  });
+}
+
+/** A call on this store names its notes. One on any other store is no evidence either, but touches no note. */
+function mounted(
+  { name, input }: { name: string; input: Record<string, unknown> },
+  mount: Mount,
+): { name: string; input: object } {
+  const root = mount.path?.replace(/\/$/, '').replace(/[^\w/-]/g, '\\$&');
+  const own = root === undefined ? undefined : new RegExp(`${root}(?![\\w.-])`, 'g');
+  const places = Object.entries(input).filter(
+    (entry): entry is [string, string] => /^command$|path$/.test(entry[0]) && typeof entry[1] === 'string',
+  );
+  if (!own || !places.some(([, text]) => text.search(own) >= 0)) {
+    const isMemory = places.some(([, text]) => MOUNTS.test(text));
+    return isMemory ? { name: 'memory', input: {} } : { name: TOOL_NAMES[name] ?? name, input };
+  }
+  // A command is split at spaces, which the folder's path may have.
+  const moved = places.map(([key, text]) => [
+    key,
+    text.replace(own, () => (key === 'command' ? MEMORY_ROOT : mount.memory)),
+  ]);
+  return { name, input: { ...input, ...Object.fromEntries(moved) } };
+}
