@@ -26,6 +26,8 @@ export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, optio
   const limits = { day, namespace: namespace.settings.dayBudget, fleet: fleet.config.nightBudget };
   const isReal = !options.dryRun && options.supply.kind !== 'export';
   try {
+    // Whether an erased store has started afresh can be told only from a new copy.
+    if (store.isHosted && store.isErased()) await store.recover();
     const outcome = await dream(namespace, store, {
       ...options,
       settings: { ...namespace.settings, ...options.settings },

@@ -32,7 +32,7 @@ export async function dueNamespaces(
     try {
       const store = fleet.store(namespace);
       // A pull touches only what has changed, so the copy's files tell what the store's would.
-      if (store.isHosted) await store.recover();
+      if (store.isHosted && !store.consent.isPaused()) await store.recover();
       const last = store.lastAttempt();
       const { fingerprint, changedMs } = inputsOf(namespace, store);
       const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Namespace } from '../namespace/namespace.ts';
 import { count } from '../text/wording.ts';
@@ -15,10 +15,11 @@ export interface HostedReceipt {
 
 /**
  * Deletes every memory of the store, redacts every version, and removes the private copies. It can be run again.
- * The caller holds the write lock, and removes the state directory.
+ * The caller has stopped every writer, and removes the state directory.
  */
 export async function eraseHosted({ memory, memoryStore }: Hosted, env: NodeJS.ProcessEnv): Promise<HostedReceipt> {
   rmSync(dirname(memory), { recursive: true, force: true });
+  mkdirSync(memory, { recursive: true, mode: 0o700 });
   const api = await connect(memoryStore, env);
   const memories = [...(await api.contents()).values()];
   for (const each of memories) await api.destroy(each);

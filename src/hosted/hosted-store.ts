@@ -54,15 +54,20 @@ export class HostedStore extends Store {
   /** Also brings the copy up to date. Without a key, a reader is left with the last one. */
   override async recover(): Promise<void> {
     await super.recover();
-    const canDoWithout = this.isErased() || (!hasModel({}, this.#hosting.env) && this.#logs.wasPulled);
-    if (canDoWithout && !this.isAtWork) return;
+    const canDoWithout = !hasModel({}, this.#hosting.env) && (this.#logs.wasPulled || this.isErased());
+    if ((canDoWithout && !this.isAtWork) || this.consent.tombstone()?.unfinished) return;
     const api = await this.#connect();
+    const pullAll = async (): Promise<void> => {
+      await this.#pull();
+      await this.#logs.pull(api, this.consent.exclusions()?.silences ?? []);
+    };
+    // Only something new starts an erased namespace afresh, and taking the lock would.
+    if (this.isErased()) return pullAll();
     await super.writing(async (commit) => {
       const isFinishing = this.isAtWork && !this.#hosting.dryRun;
       const failure = isFinishing ? await this.#send(commit, true) : undefined;
       if (failure) this.#conflicts.push(unfinished(failure));
-      await this.#pull();
-      await this.#logs.pull(api, this.consent.exclusions()?.silences ?? []);
+      await pullAll();
     });
   }
 
