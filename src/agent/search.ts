@@ -69,7 +69,7 @@ async function* turnsOf({ namespace, store }: Enquiry): AsyncGenerator<Turn> {
   const reader = new Reader(memoryFolder, {}, exclusions);
   let bytes = 0;
   for (const transcript of transcripts) {
-    for (const reading of reader.read(transcript, { ...START, open: {} })) {
+    for (const reading of reader.read(transcript, { ...START, open: {}, seen: '' })) {
       if (reading.kind === 'turn') yield reading.turn;
       if (reading.kind === 'record') bytes += reading.bytes;
       if (bytes > BYTES_BETWEEN_YIELDS) bytes = await setImmediate(0);

@@ -2,12 +2,16 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
+import { copyOf } from '../hosted/place.ts';
+import type { Layout } from '../memory/layout.ts';
 import { tariffFor } from '../model/prices.ts';
 import { configFolder } from '../namespace/claude-code.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
+import { defaultStateRoot } from '../store/store.ts';
 import { type Entry, entryFaults } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';
+import { layoutFault, layoutFrom } from './layout.ts';
 import { configPath } from './locate.ts';
 import { isOff, type Overrides } from './schema.ts';
 
@@ -29,9 +33,11 @@ export interface Config {
   places: { home: string; config: string };
 }
 
-export type NamespaceSettings = Settings & { dayBudget: number; via?: string };
+export type NamespaceSettings = Settings & { dayBudget: number; via?: string; layout?: Layout | undefined };
 
 export interface ConfiguredNamespace extends Namespace {
+  /** The id of a hosted store. `memory` is then its private copy. */
+  memoryStore?: string;
   settings: NamespaceSettings;
 }
 
@@ -65,13 +71,20 @@ export function loadConfig(
         message: `needs "price: { input, output }", in USD a million tokens. ${errorMessage(error)}`,
       });
     }
+    const message = own.layout && settings.layout && layoutFault(settings.layout);
+    if (message) faults.push({ key: [...key, 'layout'], message });
     return settings;
   };
   const shared = settingsAt([], content, { ...DEFAULT_SETTINGS, dayBudget: DEFAULTS.dayBudget });
-  const claudeCode = content.claudeCode && settingsAt(['claudeCode'], content.claudeCode, shared);
+  // Another agent's preset cannot be meant for Claude Code's projects.
+  const isForOthers = (content.layout?.preset ?? 'claude-code') !== 'claude-code';
+  const ofProjects = isForOthers ? { ...shared, layout: undefined } : shared;
+  const claudeCode = content.claudeCode && settingsAt(['claudeCode'], content.claudeCode, ofProjects);
+  const stateRoot = content.state && absolute(content.state);
   const entries = Object.entries(content.namespaces).map(([name, own]) => ({
     name,
-    memory: absolute(own.memory),
+    memory: own.memoryStore ? copyOf(own.memoryStore, stateRoot ?? defaultStateRoot()) : absolute(own.memory ?? ''),
+    ...(own.memoryStore && { memoryStore: own.memoryStore }),
     transcripts: own.transcripts?.map(absolute),
     rules: own.rules?.map(absolute),
     settings: settingsAt(['namespaces', name], own, shared),
@@ -88,7 +101,7 @@ export function loadConfig(
   const { cron = DEFAULTS.cron, tz = machineTimeZone(), quietFor = 0 } = content.schedule;
   return {
     path,
-    stateRoot: content.state && absolute(content.state),
+    stateRoot,
     schedule: { cron, tz, quietForMs: quietFor },
     nightBudget: content.budget?.night ?? DEFAULTS.nightBudget,
     batches: content.batches,
@@ -98,6 +111,14 @@ export function loadConfig(
     claudeCode,
     places: { home, config: configFolder(env, cwd) },
   };
+}
+
+/** The copies of hosted stores lie in the state root, so they move with it. */
+export function withStateRoot(config: Config, stateRoot: string): Config {
+  const entries = config.entries.map((entry) =>
+    entry.memoryStore ? { ...entry, memory: copyOf(entry.memoryStore, stateRoot) } : entry,
+  );
+  return { ...config, entries };
 }
 
 export function machineTimeZone(): string {
@@ -112,7 +133,9 @@ function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings 
   const { expired = base.retention?.expired, unread = base.retention?.unreadDays } = own.retention ?? {};
   // A price belongs to its model: another model at that price would slip under the caps.
   const price = own.price ?? (model === base.model ? base.price : undefined);
+  const layout = layoutFrom(own.layout, base.layout);
   return {
+    ...(layout && { layout }),
     model,
     effort,
     apply,

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Folder } from '../memory/folder.ts';
-import { measure } from '../memory/index/budget.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Finding } from '../passes/finding.ts';
 import type { Gap } from '../passes/screen.ts';
@@ -39,7 +38,7 @@ export async function conclude(
   const { finished, doubts, rejected } = consultation;
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
-  const concluded = await commitPlanned(store, async (folder, noteProblems) => {
+  const concluded = await commitPlanned(store, survey.folder.layout, async (folder, noteProblems) => {
     const { plan, state, newlyHeld } = await settle(
       folder,
       pin,
@@ -85,7 +84,12 @@ function essence({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unkn
 function forgetVanishedTranscripts(state: State, { pin }: Survey): void {
   const listed = new Set(pin.transcripts.map(({ path }) => path));
   const isThere = (path: string): boolean => listed.has(path) || existsSync(path);
-  state.cursors = Object.fromEntries(Object.entries(state.cursors).filter(([path]) => isThere(path)));
+  // An export's turns come again in the next one, and a log's in its archive.
+  state.cursors = Object.fromEntries(
+    Object.entries(state.cursors).filter(
+      ([path, cursor]) => cursor.keepsSeen || isThere(path) || isThere(`${path}.gz`),
+    ),
+  );
   state.gaps = state.gaps.filter(({ file }) => isThere(file));
 }
 
@@ -116,7 +120,7 @@ function standing(
       new Set(state.suspects.map((suspect) => suspect.subject)).size +
       state.lessons.filter((lesson) => !lesson.gathered).length,
     findings: Object.fromEntries(Array.from(findings, ([rule, group]) => [rule, group.length])),
-    index: folder.index && measure(folder.index.text),
+    index: folder.indexUse,
     transcripts,
   };
 }

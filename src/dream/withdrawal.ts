@@ -1,4 +1,5 @@
-import { isIndexPath, isRulePath } from '../memory/note.ts';
+import { DEFAULT_LAYOUT, isIndexPath } from '../memory/layout.ts';
+import { isRulePath } from '../memory/note.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { listFolder } from '../store/read-folder.ts';
 import type { DreamRun } from '../store/runs.ts';
@@ -31,7 +32,7 @@ export function whyWithdrawn(namespace: Namespace, store: Store, settings: Setti
 
 /** A dream that was not to be. It is never stored. */
 export function withdrawnRun(namespace: Namespace, store: Store, message: string, complete: boolean): DreamRun {
-  const notes = listFolder(store.memory).filter(({ path }) => !isIndexPath(path)).length;
+  const notes = listFolder(store.memory).filter(({ path }) => !isIndexPath(path, DEFAULT_LAYOUT)).length;
   const { files } = transcriptsOf(namespace, store);
   const skipped = { [BEFORE_ERASURE]: files.reduce((sum, { size }) => sum + size, 0) };
   const transcripts = store.isErased()

@@ -32,6 +32,8 @@ export async function dueNamespaces(
     if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
     try {
       const store = fleet.store(namespace);
+      // A pull touches only what has changed, so the copy's files tell what the store's would.
+      if (store.isHosted && !store.consent.isPaused()) await store.recover();
       const last = store.lastAttempt();
       // A dream that waits must still come, to cancel its batch.
       if (last?.result !== 'waiting' && whyWithdrawn(namespace, store, namespace.settings)) continue;

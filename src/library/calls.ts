@@ -28,7 +28,7 @@ const NO_WORKER = 'No worker is running. The dream stays queued until one starts
 export async function check(target: string, options: CheckOptions = {}): Promise<CheckResult> {
   validate(target, options, checkOptions);
   const { namespace, store } = open(target, options);
-  return { findings: (await checkStore(store, namespace.rules)).findings };
+  return { findings: (await checkStore(store, namespace.rules, namespace.layout)).findings };
 }
 
 /** One dream, in this process. Claude is called only when ANTHROPIC_API_KEY is set or `via` names a command. */

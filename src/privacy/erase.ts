@@ -3,7 +3,8 @@ import { homedir } from 'node:os';
 import { join, posix } from 'node:path';
 import { discardBatch } from '../dream/batch-account.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
-import { isIndexPath, isRulePath } from '../memory/note.ts';
+import { DEFAULT_LAYOUT, isIndexPath } from '../memory/layout.ts';
+import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
@@ -116,9 +117,9 @@ function filesOfMemory(store: Store): string[] {
   if (sign) refuse(`holds ${sign.name}, as a project's root does. ${next}`);
 
   const files = filesUnder(memory);
-  const nested = files.find((path) => path.includes('/') && isIndexPath(posix.basename(path)));
+  const nested = files.find((path) => path.includes('/') && isIndexPath(posix.basename(path), DEFAULT_LAYOUT));
   const inner = nested ?? files.flatMap(parentsOf).find(isNamedMemory);
-  const isPlainlyOne = isNamedMemory(memory) || files.some(isIndexPath);
+  const isPlainlyOne = isNamedMemory(memory) || files.some((path) => isIndexPath(path, DEFAULT_LAYOUT));
   if (inner && !isPlainlyOne) refuse(`holds another memory, ${inner}. ${next}`);
   if (!isPlainlyOne && !existsSync(store.dir) && !store.consent.tombstone())
     refuse('has no MEMORY.md, and memdream has no state for it. Check the folder and --state.');

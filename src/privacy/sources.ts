@@ -42,7 +42,7 @@ export async function traceTurns(traces: Traces, text: string, unread: Unread): 
     };
     let exchange: string[] = [];
     // A reader of its own for each log, since a fork's copy of a turn may have another id.
-    for (const reading of new Reader(unread.memoryFolder).read(transcript, { ...START, open: {} })) {
+    for (const reading of new Reader(unread.memoryFolder).read(transcript, { ...START, open: {}, seen: '' })) {
       if (reading.kind === 'turn') {
         const { id, kind, speaker, session, line } = reading.turn;
         if (speaker === 'human') exchange = [];

@@ -34,8 +34,8 @@ export function trimState(state: State, folder: Folder): State {
  * A later fork of such a log is read as new, which costs a little and, as its turns are dated, changes no newer claim.
  * Undated turns could, so they stay known.
  */
-function hasRested(path: string, { seen, lastTime, offset }: Cursor): boolean {
-  const stats = seen && lastTime ? ignoring(['EACCES'], () => statOf(path)) : undefined;
+function hasRested(path: string, { seen, keepsSeen, lastTime, offset }: Cursor): boolean {
+  const stats = seen && lastTime && !keepsSeen ? ignoring(['EACCES'], () => statOf(path)) : undefined;
   return stats?.size === offset && stats.mtimeMs < Date.now() - DAYS.seenTurns * DAY_MS;
 }
 

@@ -1,5 +1,6 @@
-import { blocksOf, speech, toolParts, withoutInjections } from './content.ts';
-import { asString, type Format, type JsonObject, type Message, objectsIn, UNKNOWN_ROLE } from './format.ts';
+import { blocksOf, roleOf, speech, toolParts, withoutInjections } from './content.ts';
+import { asString, type Format, type JsonObject, type Message, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
+import { openAiCalls, openAiResult } from './openai.ts';
 
 const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
   ['user', 'human'],
@@ -8,9 +9,9 @@ const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
 ]);
 const NO_DIALOGUE = new Set([undefined, 'system', 'developer']);
 
-/** `{role, content}` objects, as an application on the Messages API keeps them. */
+/** `{role, content}` objects, as an application on the Messages API or on OpenAI's keeps them. Only their tools differ. */
 export const messages: Format = {
-  name: 'Messages',
+  name: 'Messages or OpenAI chat',
 
   recognises(record) {
     return listed(record).some((message) => typeof message.role === 'string' && 'content' in message);
@@ -20,7 +21,7 @@ export const messages: Format = {
     const read = listed(record).flatMap((message) => toMessage(message, timeOf(record)) ?? []);
     if (read.length > 0) return read;
     const unknown = listed(record)
-      .map(roleOf)
+      .map(({ role }) => roleOf(role))
       .some((role) => !SPEAKERS.has(role) && !NO_DIALOGUE.has(role));
     return unknown ? UNKNOWN_ROLE : 'records with no user or assistant text';
   },
@@ -31,16 +32,19 @@ function listed(record: JsonObject): JsonObject[] {
 }
 
 function toMessage(message: JsonObject, conversationTime: unknown): Message | undefined {
-  const speaker = SPEAKERS.get(roleOf(message));
-  if (!speaker) return undefined;
-  const parts = blocksOf(message.content).flatMap((block) =>
-    block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
-  );
+  const parts = partsOf(message);
   return parts.length > 0 ? { parts, timestamp: timeOf(message) ?? conversationTime } : undefined;
 }
 
-function roleOf(message: JsonObject): string | undefined {
-  return asString(message.role)?.trim().toLowerCase();
+function partsOf(message: JsonObject): Part[] {
+  const role = roleOf(message.role);
+  if (role === 'tool' || role === 'function') return [openAiResult(message)];
+  const speaker = SPEAKERS.get(role);
+  if (!speaker) return [];
+  const parts = blocksOf(message.content).flatMap((block) =>
+    block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
+  );
+  return parts.concat(openAiCalls(message));
 }
 
 function timeOf(record: JsonObject): unknown {
