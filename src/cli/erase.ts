@@ -8,6 +8,7 @@ import { openTarget, type TargetFlags } from './target.ts';
 
 export default async function eraseCommand(target: string, flags: TargetFlags & { yes?: boolean }): Promise<ExitCode> {
   const { namespace, store, view, configured } = openTarget(target, flags);
+  if (store.isHosted && !flags.yes) await store.recover();
   const receipt = flags.yes
     ? await erase(namespace, store, await batchesFor(process.env))
     : planErasure(namespace, store);

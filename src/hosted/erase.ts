@@ -4,7 +4,7 @@ import type { Namespace } from '../namespace/namespace.ts';
 import { count } from '../text/wording.ts';
 import { connect, type StoreApi, type Version } from './api.ts';
 
-type Hosted = Pick<Namespace, 'memory'> & { memoryStore: string };
+export type Hosted = Pick<Namespace, 'memory'> & { memoryStore: string };
 
 export interface HostedReceipt {
   memories: number;

@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { join, posix } from 'node:path';
 import { discardBatch } from '../dream/batch-account.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
+import { eraseHosted } from '../hosted/erase.ts';
+import { logsBeside } from '../hosted/place.ts';
 import { DEFAULT_LAYOUT, isIndexPath } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
@@ -18,6 +20,7 @@ import { count } from '../text/wording.ts';
 import { markOf } from '../transcripts/exclusions.ts';
 import { listTranscripts } from '../transcripts/pin.ts';
 import { type Copy, heldElsewhere } from './elsewhere.ts';
+import { removeHosted } from './hosted.ts';
 
 export interface Erasure {
   /** False: it is only a listing. */
@@ -86,7 +89,10 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
     removeState(store);
   };
   await (existsSync(store.dir) ? withLock(join(store.dir, 'write.lock'), removeAll) : removeAll());
-  store.consent.entomb({ ...tombstone, unfinished: false });
+  const hosted = await removeHosted(namespace, 'Erase', (place) => eraseHosted(place, process.env));
+  // Until a hosted store is empty, a pull would bring its notes back.
+  tombstone.unfinished = hosted.unfinished.length > 0;
+  store.consent.entomb(tombstone);
 
   const left: string[] = [];
   let cause = 'ANTHROPIC_API_KEY is not set.';
@@ -99,9 +105,18 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
       cause = errorMessage(error);
     }
   }
-  store.consent.entomb({ ...tombstone, unfinished: false, batches: left });
+  store.consent.entomb({ ...tombstone, batches: left });
   const stillThere = `The model's service still has ${count(left.length, 'batch', 'batches')}. ${cause} Erase again to finish.`;
-  return { ...plan, erased: true, unfinished: left.length > 0 ? [stillThere] : [] };
+  const survivors = [
+    ...hosted.survivors,
+    ...plan.survivors.filter(({ place }) => !store.isHosted || place !== logsBeside(store.memory)),
+  ];
+  return {
+    ...plan,
+    erased: true,
+    survivors,
+    unfinished: [...hosted.unfinished, ...(left.length > 0 ? [stillThere] : [])],
+  };
 }
 
 /** Stricter than for a dream, which can be undone. */

@@ -4,6 +4,7 @@ import { follow, recordOwnEdits } from '../dream/ledger.ts';
 import { WaitingPin } from '../dream/pin.ts';
 import { readableTranscripts } from '../dream/transcripts.ts';
 import { MemdreamError } from '../errors.ts';
+import { forgetHosted } from '../hosted/erase.ts';
 import { claimKeys } from '../memory/claims.ts';
 import type { FileChange, Folder } from '../memory/folder.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
@@ -20,6 +21,7 @@ import { latest } from '../text/lists.ts';
 import { type Copy, heldElsewhere } from './elsewhere.ts';
 import { withoutEpisode } from './episodes.ts';
 import { excise } from './excise.ts';
+import { removeHosted } from './hosted.ts';
 import { scrubHistory, scrubState } from './scrub.ts';
 import { traceHistory, traceTurns } from './sources.ts';
 import { Traces } from './traces.ts';
@@ -53,7 +55,14 @@ export async function forget(namespace: Namespace, shared: Store, typed: string,
     dropPendingWork(store);
     const receipt = await removeTraces(namespace, store, path);
     store.audit({ actor: 'person', action: 'forget' });
-    return { ...receipt, unfinished: await withdrawBatches(store, api) };
+    const hosted = await removeHosted(namespace, 'Forget it', (place) =>
+      forgetHosted(place, path, process.env, receipt.changed),
+    );
+    return {
+      ...receipt,
+      survivors: [...hosted.survivors, ...receipt.survivors],
+      unfinished: [...hosted.unfinished, ...(await withdrawBatches(store, api))],
+    };
   });
 }
 

@@ -1,0 +1,23 @@
+import { MemdreamError } from '../errors.ts';
+import type { Hosted, HostedReceipt } from '../hosted/erase.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import type { Copy } from './elsewhere.ts';
+
+/** Does the hosted store's part of a removal, if the namespace has one. `again` is the command that would finish it. */
+export async function removeHosted(
+  { memory, memoryStore }: Namespace & { memoryStore?: string },
+  again: string,
+  remove: (hosted: Hosted) => Promise<HostedReceipt>,
+): Promise<{ survivors: Copy[]; unfinished: string[] }> {
+  if (!memoryStore) return { survivors: [], unfinished: [] };
+  try {
+    const { remains } = await remove({ memory, memoryStore });
+    return { survivors: remains.map((what) => ({ place: 'Managed Agents', what })), unfinished: [] };
+  } catch (error) {
+    if (!(error instanceof MemdreamError)) throw error;
+    return {
+      survivors: [],
+      unfinished: [`The hosted store may still hold text. ${error.message} ${again} again to finish.`],
+    };
+  }
+}
