@@ -1,4 +1,4 @@
-import { DEFAULT_LAYOUT, isIndexPath } from '../memory/layout.ts';
+import { isAppendOnly, isIndexPath } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { listFolder } from '../store/read-folder.ts';
@@ -6,6 +6,7 @@ import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { coverageOf } from '../transcripts/cursor.ts';
 import { BEFORE_ERASURE, isAsMarked } from '../transcripts/exclusions.ts';
+import { layoutOf } from './layout-of.ts';
 import type { Settings } from './settings.ts';
 import { noSpend } from './supply.ts';
 import { transcriptsOf } from './transcripts.ts';
@@ -19,7 +20,7 @@ export function isVacant(namespace: Namespace, store: Store): boolean {
   const tombstone = store.consent.tombstone();
   if (!tombstone || !store.isErased()) return false;
   const hasNews = (): boolean =>
-    listFolder(store.memory).some(({ path }) => !isRulePath(path)) ||
+    listFolder(store.memory, layoutOf(namespace, store)).some(({ path }) => !isRulePath(path)) ||
     !transcriptsOf(namespace, store).files.every((file) => isAsMarked(file, tombstone.mark));
   return tombstone.unfinished || !hasNews();
 }
@@ -32,7 +33,10 @@ export function whyWithdrawn(namespace: Namespace, store: Store, settings: Setti
 
 /** A dream that was not to be. It is never stored. */
 export function withdrawnRun(namespace: Namespace, store: Store, message: string, complete: boolean): DreamRun {
-  const notes = listFolder(store.memory).filter(({ path }) => !isIndexPath(path, DEFAULT_LAYOUT)).length;
+  const layout = layoutOf(namespace, store);
+  const notes = listFolder(store.memory, layout).filter(
+    ({ path }) => !isIndexPath(path, layout) && !isRulePath(path) && !isAppendOnly(path, layout),
+  ).length;
   const { files } = transcriptsOf(namespace, store);
   const skipped = { [BEFORE_ERASURE]: files.reduce((sum, { size }) => sum + size, 0) };
   const transcripts = store.isErased()

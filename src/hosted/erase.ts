@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { DEFAULT_LAYOUT, isInMemory, type Layout } from '../memory/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { count } from '../text/wording.ts';
 import { connect, type StoreApi, type Version } from './api.ts';
@@ -14,17 +15,28 @@ export interface HostedReceipt {
 }
 
 /**
- * Deletes every memory of the store, redacts every version, and removes the private copies. It can be run again.
+ * Deletes the store's memories, redacts their versions, and removes the private copies. It can be run again.
+ * `layoutFor` tells from the store's paths whether it is a workspace, of which only the memory goes.
  * The caller has stopped every writer, and removes the state directory.
  */
-export async function eraseHosted({ memory, memoryStore }: Hosted, env: NodeJS.ProcessEnv): Promise<HostedReceipt> {
+export async function eraseHosted(
+  { memory, memoryStore }: Hosted,
+  env: NodeJS.ProcessEnv,
+  layoutFor: (paths: string[]) => Layout = () => DEFAULT_LAYOUT,
+): Promise<HostedReceipt> {
   rmSync(dirname(memory), { recursive: true, force: true });
   mkdirSync(memory, { recursive: true, mode: 0o700 });
   const api = await connect(memoryStore, env);
-  const memories = [...(await api.contents()).values()];
+  const contents = await api.contents();
+  const layout = layoutFor([...contents.keys()]);
+  const isOwn = ({ path }: { path?: string | null }): boolean => !path || isInMemory(path.slice(1), layout);
+  const memories = [...contents.values()].filter(isOwn);
   for (const each of memories) await api.destroy(each);
-  const { versions, remains } = await redact(api, await api.versions());
-  const written = (await api.contents()).size;
+  const { versions, remains } = await redact(api, (await api.versions()).filter(isOwn));
+  const left = [...(await api.contents()).values()];
+  const others = left.filter((each) => !isOwn(each)).map(({ path }) => path);
+  if (others.length > 0) remains.push(`What is no part of the memory, with its versions: ${others.join(', ')}`);
+  const written = left.length - others.length;
   if (written > 0)
     remains.push(`${count(written, 'memory', 'memories')} that an agent wrote meanwhile. Stop it, and erase again.`);
   remains.push(`The store ${memoryStore} itself, with its name, description and metadata.`);

@@ -17,6 +17,8 @@ export interface Hosting {
   env: NodeJS.ProcessEnv;
   /** Not even a push that was cut short is finished. */
   dryRun?: boolean | undefined;
+  /** Nothing is pulled until the first `resume`. */
+  startPaused?: boolean | undefined;
 }
 
 const MOST_TRIES = 8;
@@ -54,12 +56,16 @@ export class HostedStore extends Store {
   /** Also brings the copy up to date. Without a key, a reader is left with the last one. */
   override async recover(): Promise<void> {
     await super.recover();
+    const lacksConsent = this.#hosting.startPaused && this.consent.choices().paused !== false;
+    if (lacksConsent) this.#makeCopy();
+    if (lacksConsent && !this.isAtWork) return;
     const canDoWithout = !hasModel({}, this.#hosting.env) && (this.#logs.wasPulled || this.isErased());
     if ((canDoWithout && !this.isAtWork) || this.consent.tombstone()?.unfinished) return;
     const api = await this.#connect();
     const pullAll = async (): Promise<void> => {
       await this.#pull();
-      await this.#logs.pull(api, this.consent.exclusions()?.silences ?? []);
+      // A forget or an undo needs the notes, but never the sessions.
+      if (!lacksConsent) await this.#logs.pull(api, this.consent.exclusions()?.silences ?? []);
     };
     // Only something new starts an erased namespace afresh, and taking the lock would.
     if (this.isErased()) return pullAll();
@@ -73,6 +79,7 @@ export class HostedStore extends Store {
 
   override writing<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
     return super.writing(async (commit) => {
+      this.#makeCopy();
       // A dream may have taken minutes. Other work, such as a pause, needs the store only if it changes a note.
       if (this.isAtWork) await this.#pull();
       for (let tries = 1; ; tries++) {
@@ -100,9 +107,13 @@ export class HostedStore extends Store {
     return this.#api;
   }
 
+  #makeCopy(): void {
+    mkdirSync(this.memory, { recursive: true, mode: 0o700 });
+  }
+
   /** Not while a push is unfinished: the copy is what that is checked against. */
   async #pull(): Promise<void> {
-    mkdirSync(this.memory, { recursive: true, mode: 0o700 });
+    this.#makeCopy();
     if (!this.#outbox.read()) await this.#copy.pull(await this.#connect());
   }
 

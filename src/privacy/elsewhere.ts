@@ -1,6 +1,9 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { isInMemory, type Layout } from '../memory/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { entriesOf } from '../namespace/paths.ts';
 import { statOf } from '../store/disk.ts';
+import { findLayout } from '../store/find-layout.ts';
 
 /** A place that may hold the person's words, and that memdream does not change. */
 export interface Copy {
@@ -8,9 +11,10 @@ export interface Copy {
   what: string;
 }
 
-export function heldElsewhere({ memory, transcripts, rules = [] }: Namespace): Copy[] {
+export function heldElsewhere({ memory, transcripts, rules = [] }: Namespace, layout: Layout): Copy[] {
   const repository = repositoryOf(memory);
   const places = [
+    ...restOfWorkspace(memory, layout),
     ...transcripts.map((place) => ({ place, what: 'transcripts, which memdream only reads' })),
     ...rules.map(({ path }) => ({ place: path, what: 'rules, which memdream only reads' })),
     ...(repository ? [{ place: repository, what: 'git history, if the notes were ever committed' }] : []),
@@ -24,6 +28,19 @@ export function heldElsewhere({ memory, transcripts, rules = [] }: Namespace): C
 
 export function copyLine({ place, what }: Copy): string {
   return `${place}: ${what}`;
+}
+
+function restOfWorkspace(memory: string, layout: Layout): Copy[] {
+  const parent = dirname(memory);
+  const above = findLayout(parent, undefined);
+  if (above.notesIn === basename(memory))
+    return [
+      { place: join(parent, above.index), what: "the workspace's index, which is outside the folder that was named" },
+    ];
+  const names = entriesOf(memory)
+    .map(({ name }) => name)
+    .filter((name) => !isInMemory(name, layout) && !/^\.(?:git$|memdream-)/.test(name));
+  return names.length > 0 ? [{ place: memory, what: `what is no part of the memory: ${names.join(', ')}` }] : [];
 }
 
 function repositoryOf(folder: string): string | undefined {

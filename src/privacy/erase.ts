@@ -1,25 +1,25 @@
-import { existsSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, posix } from 'node:path';
+import { existsSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { discardBatch } from '../dream/batch-account.ts';
+import type { WorkspaceTombstone } from '../dream/layout-of.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
 import { eraseHosted } from '../hosted/erase.ts';
-import { logsBeside } from '../hosted/place.ts';
-import { DEFAULT_LAYOUT, isIndexPath } from '../memory/layout.ts';
+import { assertNoBareCopy, logsBeside } from '../hosted/place.ts';
+import type { Layout } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
-import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
-import type { Tombstone } from '../store/consent.ts';
-import { filesUnder, ignoring, statOf } from '../store/disk.ts';
+import { ignoring, statOf } from '../store/disk.ts';
+import { findLayout } from '../store/find-layout.ts';
 import { withLock } from '../store/lock.ts';
-import { parentsOf, within } from '../store/site.ts';
+import { within } from '../store/site.ts';
 import type { Store } from '../store/store.ts';
 import { count } from '../text/wording.ts';
 import { markOf } from '../transcripts/exclusions.ts';
 import { listTranscripts } from '../transcripts/pin.ts';
 import { type Copy, heldElsewhere } from './elsewhere.ts';
+import { filesOfMemory, narrowed, removalLayout } from './erasable.ts';
 import { removeHosted } from './hosted.ts';
 
 export interface Erasure {
@@ -36,10 +36,7 @@ export interface Erasure {
   unfinished: string[];
 }
 
-const PROJECT_FILE = /^(?:\.git|\.hg|node_modules|package\.json|pyproject\.toml|Cargo\.toml|go\.mod|memdream\.ya?ml)$/;
-/** What an agent writes, and what a file manager or a cut-off commit leaves beside it. */
-const LIKE_A_NOTE = /\.(?:md|txt|xml|json|ya?ml|csv)$|(?:^|\/)\.?[^./]+$|(?:^|\/)\.(?:memdream-|obsidian\/)/i;
-
+const UNLISTED = 'The hosted store would be erased too, with any notes that have not been pulled and are not listed.';
 const UNNAMED_BATCH: Copy = {
   place: "The model's service",
   what: 'a batch whose id has not come back yet, unless its sender lives to delete it',
@@ -48,7 +45,9 @@ const UNNAMED_BATCH: Copy = {
 /** What `erase` would remove. It changes nothing. */
 export function planErasure(namespace: Namespace, store: Store): Erasure {
   const { memory } = store;
-  const all = filesOfMemory(store);
+  assertNoBareCopy(store);
+  const layout = erasedLayout(namespace, store);
+  const all = filesOfMemory(store, layout);
   const sources = namespace.transcripts.map(realIfExists).filter((path) => path !== memory && isWithin(path, memory));
   const rules = all.filter(isRulePath);
   const files = all.filter((path) => !isRulePath(path) && !sources.some((log) => isWithin(join(memory, path), log)));
@@ -59,19 +58,22 @@ export function planErasure(namespace: Namespace, store: Store): Erasure {
     ...rules.map((path) => ({ place: join(memory, path), what: 'rules, which memdream only reads' })),
     ...links.map((place) => ({ place, what: 'what this symbolic link leads to; only the link goes' })),
     ...(despiteDamage(() => store.pending.read())?.batches.some(({ id }) => !id) ? [UNNAMED_BATCH] : []),
-    ...heldElsewhere(namespace),
+    ...heldElsewhere(namespace, layout),
   ];
   const state = existsSync(store.dir) ? store.dir : null;
-  return { erased: false, memory, files, state, batches: batchIds(store).length, survivors, unfinished: [] };
+  const unfinished = store.isHosted ? [UNLISTED] : [];
+  return { erased: false, memory, files, state, batches: batchIds(store).length, survivors, unfinished };
 }
 
 /**
- * Empties the memory folder, removes the state directory and deletes the remote batches. The tombstone comes first and
+ * Removes the memory's files, its state directory and its remote batches. The tombstone comes first and
  * stops every writer until the end, so a crash leaves nothing that running it again does not finish.
  */
 export async function erase(namespace: Namespace, store: Store, api?: Batches): Promise<Erasure> {
   let plan = planErasure(namespace, store);
-  const tombstone: Tombstone = {
+  const layout = erasedLayout(namespace, store);
+  const tombstone: WorkspaceTombstone = {
+    ...(layout.notesIn && { workspace: true }),
     mark: markOf(listTranscripts(namespace.transcripts, namespace.memory).files),
     paused: despiteDamage(() => store.consent.choices().paused) ?? store.consent.tombstone()?.paused ?? false,
     unfinished: true,
@@ -85,11 +87,14 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
     store.consent.entomb(tombstone);
     const size = plan.files.reduce((sum, path) => sum + (statOf(join(store.memory, path))?.size ?? 0), 0);
     despiteDamage(() => store.audit({ actor: 'person', action: 'erase', size }));
-    removeFiles(store.memory, plan.files);
+    for (const path of plan.files) rmSync(within(store.memory, path), { force: true });
+    removeEmptyDirectories(join(store.memory, layout.notesIn ?? ''));
     removeState(store);
   };
   await (existsSync(store.dir) ? withLock(join(store.dir, 'write.lock'), removeAll) : removeAll());
-  const hosted = await removeHosted(namespace, 'Erase', (place) => eraseHosted(place, process.env));
+  const hosted = await removeHosted(namespace, 'Erase', (place) =>
+    eraseHosted(place, process.env, (paths) => narrowed(layout, paths)),
+  );
   // Until a hosted store is empty, a pull would bring its notes back.
   tombstone.unfinished = hosted.unfinished.length > 0;
   store.consent.entomb(tombstone);
@@ -119,29 +124,11 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
   };
 }
 
-/** Stricter than for a dream, which can be undone. */
-function filesOfMemory(store: Store): string[] {
-  const { memory } = store;
-  const refuse = (why: string): never => {
-    throw new MemdreamError(`Nothing was erased: ${memory} ${why}`);
-  };
-  const next = 'Name the memory folder itself, or move that out of it.';
-  if (realpathSync(memory) !== memory) refuse('is reached through a symbolic link. Give its real path.');
-  if (isWithin(realIfExists(homedir()), memory)) refuse('is a home folder, or holds one. Name the memory folder.');
-  const sign = entriesOf(memory).find(({ name }) => PROJECT_FILE.test(name));
-  if (sign) refuse(`holds ${sign.name}, as a project's root does. ${next}`);
-
-  const files = filesUnder(memory);
-  const nested = files.find((path) => path.includes('/') && isIndexPath(posix.basename(path), DEFAULT_LAYOUT));
-  const inner = nested ?? files.flatMap(parentsOf).find(isNamedMemory);
-  const isPlainlyOne = isNamedMemory(memory) || files.some((path) => isIndexPath(path, DEFAULT_LAYOUT));
-  if (inner && !isPlainlyOne) refuse(`holds another memory, ${inner}. ${next}`);
-  if (!isPlainlyOne && !existsSync(store.dir) && !store.consent.tombstone())
-    refuse('has no MEMORY.md, and memdream has no state for it. Check the folder and --state.');
-  const foreign = files.filter((path) => !LIKE_A_NOTE.test(path));
-  if (foreign.length > files.length / 2 && !store.consent.tombstone()?.unfinished)
-    refuse(`mostly holds files that are no notes, such as ${foreign[0]}. ${next}`);
-  return files;
+function erasedLayout(namespace: Namespace, store: Store): Layout {
+  return (
+    despiteDamage(() => removalLayout(namespace, store)) ??
+    removalLayout({ ...namespace, layout: findLayout(store.memory, undefined) }, store)
+  );
 }
 
 function batchIds(store: Store): string[] {
@@ -150,10 +137,9 @@ function batchIds(store: Store): string[] {
 }
 
 /** A directory's name may tell as much as a note, so the empty ones go too. */
-function removeFiles(folder: string, files: string[]): void {
-  for (const path of files) rmSync(within(folder, path), { force: true });
+function removeEmptyDirectories(folder: string): void {
   for (const { name } of entriesOf(folder).filter((entry) => entry.isDirectory())) {
-    removeFiles(join(folder, name), []);
+    removeEmptyDirectories(join(folder, name));
     ignoring(['ENOTEMPTY', 'EEXIST'], () => rmdirSync(join(folder, name)));
   }
 }

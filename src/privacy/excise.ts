@@ -2,7 +2,7 @@ import { Plan } from '../dream/plan.ts';
 import { updateHubs } from '../dream/structure.ts';
 import { blocksOf } from '../memory/blocks.ts';
 import { type Edit, replacements } from '../memory/edits.ts';
-import type { FileChange, Folder } from '../memory/folder.ts';
+import { type FileChange, Folder } from '../memory/folder.ts';
 import { partsOf } from '../memory/hub.ts';
 import { entriesByNote, entryAt } from '../memory/index/entries.ts';
 import { removeEntries } from '../memory/index/remove.ts';
@@ -13,8 +13,14 @@ import { withoutEpisode } from './episodes.ts';
 
 /** Takes a note out of a folder: its file, its index entries, what hubs say of it, and its sections in topics. */
 export function excise(original: Folder, path: string): { files: FileChange[]; folder: Folder } {
+  // The person may remove an append-only note. The other ones are kept out of reach.
+  const spared = new Set(original.files.filter((file) => file.role === 'append-only' && file.path !== path));
+  const withNote = new Folder(
+    original.files.filter((file) => !spared.has(file)),
+    [...original.unread, ...Array.from(spared, (file) => file.path)],
+    { ...original.layout, appendOnly: [] },
+  );
   // One that is gone already may have left entries and quotes, and their links must lead somewhere to be found.
-  const withNote = original.copy();
   withNote.apply([{ op: 'create', path, text: '' }]);
   const plan = new Plan(withNote, { hold: () => undefined, refuses: () => false });
   const { folder } = plan;
@@ -65,7 +71,10 @@ export function excise(original: Folder, path: string): { files: FileChange[]; f
   for (const note of folder.notes) apply(replacements(note.path, note.text, withoutEpisode(note, path)));
   apply([{ op: 'delete', path, text: folder.get(path)?.text ?? '' }]);
   updateHubs(plan);
-  return { files: plan.files.filter((file) => original.get(file.path)), folder };
+  return {
+    files: plan.files.filter((file) => original.get(file.path)),
+    folder: new Folder([...folder.files, ...spared], original.unread, original.layout),
+  };
 }
 
 /** An entry of its own, with the lines below it that lead to no other note. */

@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { layoutOf } from '../dream/layout-of.ts';
+import { isInMemory } from '../memory/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Citing } from '../passes/suspect.ts';
 import type { Problem } from '../problem.ts';
@@ -45,8 +47,11 @@ export async function exportMemory(namespace: Namespace, store: Store, settings?
   await store.recover();
   const state = store.state();
   const runs = [...store.runs()].reverse();
-  const { folder, problems } = readFolder(store.memory);
-  const others = [...folder.unread].map((path) => ({ path, text: textAt(join(store.memory, path)) }));
+  const layout = layoutOf(namespace, store);
+  const { folder, problems } = readFolder(store.memory, layout);
+  const others = [...folder.unread]
+    .filter((path) => isInMemory(path, layout))
+    .map((path) => ({ path, text: textAt(join(store.memory, path)) }));
   const notes = [...folder.files, ...others].flatMap(({ path, text }) => (text === undefined ? [] : { path, text }));
   const otherFiles = others.filter(({ text }) => text === undefined).map(({ path }) => path);
   const history = runs.flatMap(({ time, changes }) => changes.map((change) => ({ ...change, time })));
@@ -76,7 +81,7 @@ export async function exportMemory(namespace: Namespace, store: Store, settings?
       text: textAt(join(store.recordings, path)) ?? '',
     })),
     audit: await store.auditLog.entries([...everKnown, ...state.moves.map(({ from }) => from)]),
-    elsewhere: heldElsewhere(namespace),
+    elsewhere: heldElsewhere(namespace, layout),
     problems: problems.filter(({ rule, file }) => rule === 'unreadable-note' && otherFiles.includes(file)),
   };
   store.audit({ actor: 'person', action: 'export', size: Buffer.byteLength(JSON.stringify(held)) });

@@ -7,6 +7,7 @@ import { MemdreamError } from '../errors.ts';
 import { forgetHosted } from '../hosted/erase.ts';
 import { claimKeys } from '../memory/claims.ts';
 import type { FileChange, Folder } from '../memory/folder.ts';
+import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { pathNamed } from '../staleness/history.ts';
@@ -20,6 +21,7 @@ import { STATE_FILE, type Store } from '../store/store.ts';
 import { latest } from '../text/lists.ts';
 import { type Copy, heldElsewhere } from './elsewhere.ts';
 import { withoutEpisode } from './episodes.ts';
+import { removalLayout } from './erasable.ts';
 import { excise } from './excise.ts';
 import { removeHosted } from './hosted.ts';
 import { scrubHistory, scrubState } from './scrub.ts';
@@ -40,12 +42,13 @@ export interface Forgotten {
 }
 
 const MOST_RACES = 8;
+const IN_A_LOG = 'it names or repeats the note, and is append-only. Edit it by hand, or forget all of it';
 
 /** Removes a note and all that is stored of it. `typed` is its path or name. Only the ids of its turns are kept. */
 export async function forget(namespace: Namespace, shared: Store, typed: string, api?: Batches): Promise<Forgotten> {
   const store = shared.apart();
   await store.recover();
-  const path = noteNamed(store, typed);
+  const path = noteNamed(store, removalLayout(namespace, store), typed);
   await store.writing(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, forgotten: (choices.forgotten ?? 0) + 1 });
@@ -67,25 +70,29 @@ export async function forget(namespace: Namespace, shared: Store, typed: string,
 }
 
 async function removeTraces(namespace: Namespace, store: Store, path: string): Promise<Omit<Forgotten, 'unfinished'>> {
-  const { traces, text } = tracesOf(store, path);
+  const layout = removalLayout(namespace, store);
+  const { traces, text } = tracesOf(store, layout, path);
   const logs = await traceTurns(traces, text, readableTranscripts(namespace, store));
   return store.writing(async (commit) => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
     for (let races = 0; races < MOST_RACES; races++) {
-      const { files, folder } = excise(readFolder(store.memory).folder, path);
+      const { files, folder } = excise(readFolder(store.memory, layout).folder, path);
       const state = store.state();
       recordOwnEdits(state.ledger, files);
       scrubState(state, traces);
       closeThePast(state, folder);
       const { records, changes } = scrubHistory(store, traces);
-      if (commit({ files, records: { ...records, [STATE_FILE]: toRecord(state) } })) continue;
+      if (commit({ files, layout, records: { ...records, [STATE_FILE]: toRecord(state) } })) continue;
 
       const repeating = folder.files.filter((file) => traces.areIn(file.text));
       const survivors = [
-        ...repeating.map((file) => ({ place: join(store.memory, file.path), what: 'it names or repeats the note' })),
+        ...repeating.map((file) => ({
+          place: join(store.memory, file.path),
+          what: file.role === 'append-only' ? IN_A_LOG : 'it names or repeats the note',
+        })),
         ...logs.map((place) => ({ place, what: 'a transcript with its turns' })),
-        ...heldElsewhere(namespace),
+        ...heldElsewhere(namespace, layout),
       ];
       const changed = files.map((file) => file.path).filter((other) => other !== path);
       return { note: path, changed, changes, turns: traces.turns.size, survivors };
@@ -95,8 +102,8 @@ async function removeTraces(namespace: Namespace, store: Store, path: string): P
 }
 
 /** A note that is gone can be forgotten too, but an old name never stands for a whole other note. */
-function noteNamed(store: Store, typed: string): string {
-  const { folder } = readFolder(store.memory);
+function noteNamed(store: Store, layout: Layout, typed: string): string {
+  const { folder } = readFolder(store.memory, layout);
   const state = store.state();
   const known = [
     ...[...folder.files, ...archivedNotes(store), ...state.deleted].map(({ path }) => path),
@@ -109,6 +116,8 @@ function noteNamed(store: Store, typed: string): string {
   const role = folder.get(path)?.role;
   if (role === 'index' || role === 'rules')
     throw new MemdreamError(`${path} is no note. Edit it by hand, or remove the whole memory with \`memdream erase\`.`);
+  if (!isInMemory(path, layout))
+    throw new MemdreamError(`${path} is no part of the memory, so memdream leaves it alone. Edit it by hand.`);
   if (folder.unread.has(path))
     throw new MemdreamError(
       `${path} cannot be read as a note. Delete it by hand, then forget it to clear its history.`,
@@ -119,9 +128,9 @@ function noteNamed(store: Store, typed: string): string {
   return path;
 }
 
-function tracesOf(store: Store, path: string): { traces: Traces; text: string } {
+function tracesOf(store: Store, layout: Layout, path: string): { traces: Traces; text: string } {
   const state = store.state();
-  const before = readFolder(store.memory).folder;
+  const before = readFolder(store.memory, layout).folder;
   const leadsHere = (from: string): boolean =>
     follow(state.moves, from, (next) => next === path || before.get(next) !== undefined) === path;
   const traces = new Traces([path, ...state.moves.map(({ from }) => from).filter(leadsHere)]);
@@ -130,7 +139,13 @@ function tracesOf(store: Store, path: string): { traces: Traces; text: string } 
   const text = [...files.map(removedLines), ...archived.map((note) => note.text)].join('\n');
   traces.addText(text);
   traceHistory(traces, state, changesOf(store, state));
-  traces.dropLinesOf(folder.files.map((file) => file.text).join('\n'));
+  // An append-only note has no history to keep, and the receipt must name one that repeats a line.
+  traces.dropLinesOf(
+    folder.files
+      .filter(({ role }) => role !== 'append-only')
+      .map((file) => file.text)
+      .join('\n'),
+  );
   return { traces, text };
 }
 

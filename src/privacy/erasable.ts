@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, posix } from 'node:path';
+import { layoutOf, wasWorkspace } from '../dream/layout-of.ts';
+import { MemdreamError } from '../errors.ts';
+import { isIndexPath, isInMemory, type Layout, PRESETS } from '../memory/layout.ts';
+import { isNamedMemory } from '../namespace/folder.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { filesUnder, statOf } from '../store/disk.ts';
+import { parentsOf } from '../store/site.ts';
+import type { Store } from '../store/store.ts';
+
+const PROJECT_FILE = /^(?:\.git|\.hg|node_modules|package\.json|pyproject\.toml|Cargo\.toml|go\.mod|memdream\.ya?ml)$/;
+/** What an agent writes, and what a file manager or a cut-off commit leaves beside it. */
+const LIKE_A_NOTE = /\.(?:md|txt|xml|json|ya?ml|csv)$|(?:^|\/)\.?[^./]+$|(?:^|\/)\.(?:memdream-|obsidian\/)/i;
+
+/** The layout for `forget` and `erase`. In doubt, the folder is a workspace. */
+export function removalLayout(namespace: Namespace, store: Store): Layout {
+  const layout = layoutOf(namespace, store);
+  if (!namespace.layout && wasWorkspace(store)) return asWorkspace(layout);
+  return narrowed(
+    layout,
+    entriesOf(store.memory).map(({ name }) => name),
+  );
+}
+
+function asWorkspace(layout: Layout): Layout {
+  return { ...layout, notesIn: layout.notesIn ?? PRESETS.openclaw.notesIn };
+}
+
+/** A dream wants a second sign of a workspace. What cannot be undone stops at the first. */
+export function narrowed(layout: Layout, topNames: string[]): Layout {
+  return topNames.includes('SOUL.md') ? asWorkspace(layout) : layout;
+}
+
+/** Stricter than for a dream, which can be undone. */
+export function filesOfMemory(store: Store, layout: Layout): string[] {
+  const { memory } = store;
+  const refuse = (why: string): never => {
+    throw new MemdreamError(`Nothing was erased: ${memory} ${why}`);
+  };
+  const next = 'Name the memory folder itself, or move that out of it.';
+  if (realIfExists(memory) !== memory) refuse('is reached through a symbolic link. Give its real path.');
+  if (isWithin(realIfExists(homedir()), memory)) refuse('is a home folder, or holds one. Name the memory folder.');
+  const { notesIn = '' } = layout;
+  const sign = entriesOf(join(memory, notesIn)).find(({ name }) => PROJECT_FILE.test(name));
+  if (sign) refuse(`holds ${posix.join(notesIn, sign.name)}, as a project's root does. ${next}`);
+
+  const files = notesIn ? filesInWorkspace(memory, layout) : filesUnder(memory);
+  const nested = files.find((path) => path.includes('/') && isIndexPath(posix.basename(path), layout));
+  const inner = nested ?? files.flatMap(parentsOf).find(isNamedMemory);
+  const isPlainlyOne = notesIn !== '' || isNamedMemory(memory) || files.some((path) => isIndexPath(path, layout));
+  if (inner && !isPlainlyOne) refuse(`holds another memory, ${inner}. ${next}`);
+  if (!isPlainlyOne && !existsSync(store.dir) && !store.consent.tombstone())
+    refuse(`has no ${layout.index}, and memdream has no state for it. Check the folder and --state.`);
+  const foreign = files.filter((path) => !LIKE_A_NOTE.test(path));
+  if (foreign.length > files.length / 2 && !store.consent.tombstone()?.unfinished)
+    refuse(`mostly holds files that are no notes, such as ${foreign[0]}. ${next}`);
+  return files;
+}
+
+/** A cut-off commit leaves a copy of the index beside it. */
+function filesInWorkspace(memory: string, layout: Layout): string[] {
+  return entriesOf(memory).flatMap(({ name }) => {
+    if (statOf(join(memory, name))?.isDirectory())
+      return name === layout.notesIn ? filesUnder(join(memory, name)).map((path) => `${name}/${path}`) : [];
+    return isInMemory(name, layout) || name.startsWith('.memdream-') ? name : [];
+  });
+}
