@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isInMemory } from '../memory/layout.ts';
 import { Note } from '../memory/note.ts';
 import { safe } from '../report/terminal.ts';
 import { Assessor, byRisk, isInQuestion } from '../staleness/status.ts';
+import { findLayout } from '../store/find-layout.ts';
 import type { Store } from '../store/store.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 
@@ -12,8 +14,10 @@ const MOST = { notes: 5, chars: 200 };
 export function doubtsOf(store: Store): string | undefined {
   const state = store.state();
   const assessor = new Assessor(state, new Date());
+  const layout = findLayout(store.memory, state.layout);
   const doubted = Object.keys(state.ledger)
-    .map((path) => assessor.assess(new Note(path, '')))
+    .filter((path) => isInMemory(path, layout))
+    .map((path) => assessor.assess(new Note(path, '', layout)))
     .filter((note) => isInQuestion(note) && existsSync(join(store.memory, note.path)))
     .sort(byRisk);
   if (doubted.length === 0) return undefined;

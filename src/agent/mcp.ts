@@ -1,5 +1,6 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { layoutOf } from '../dream/layout-of.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
 import { redact } from '../model/redact.ts';
 import { VERSION } from '../package.ts';
@@ -79,7 +80,8 @@ export function mcpServer(open: () => Opened): McpServer {
 async function readNote(opened: Opened, typed: string, page: number): Promise<string> {
   const { namespace, store, settings, actor, target } = opened;
   const history = historyOf(await staleness(namespace, store, settings), store, typed);
-  const [text = ''] = await redact([readFolder(store.memory).folder.get(history.path)?.text ?? '']);
+  const { folder } = readFolder(store.memory, layoutOf(namespace, store));
+  const [text = ''] = await redact([folder.get(history.path)?.text ?? '']);
   const pages = text.replace(/^\ufeff|\r(?=\n)/g, '').match(new RegExp(`[^]{1,${CHARS.page}}`, 'gu')) ?? [''];
   const shown = pages[page - 1];
   if (shown === undefined) throw new MemdreamError(`${history.path} has only ${count(pages.length, 'page')}.`);

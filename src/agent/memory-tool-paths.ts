@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { MemdreamError } from '../errors.ts';
+import { isInMemory, type Layout } from '../memory/layout.ts';
 import { usualName } from '../namespace/rule-sources.ts';
 import { statOf } from '../store/disk.ts';
 import { parentsOf } from '../store/site.ts';
@@ -21,7 +22,7 @@ const FAULTS: [RegExp, string][] = [
 ];
 
 /** A path of the tool's as one relative to the memory folder. The folder itself is the empty path. */
-export function pathIn(memory: string, given: string): string {
+export function pathIn(memory: string, layout: Layout, given: string): string {
   const [, top, ...names] = given.replace(/\/+/g, '/').replace(/\/$/, '').split('/');
   if (Buffer.byteLength(given) > LONGEST_PATH_BYTES || names.some((n) => Buffer.byteLength(n) > LONGEST_NAME_BYTES))
     throw new Refusal(`The path is too long. ${EXAMPLE}`);
@@ -30,6 +31,11 @@ export function pathIn(memory: string, given: string): string {
   if (fault) throw new Refusal(`The path ${JSON.stringify(given)} ${fault}. ${EXAMPLE}`);
 
   const path = names.join('/');
+  if (path !== '' && !isInMemory(path, layout)) {
+    throw new Refusal(
+      `${shown(path)} is no part of the memory. Use ${shown(layout.index)}, or a file in ${shown(`${layout.notesIn}/`)}.`,
+    );
+  }
   const link = [...parentsOf(path), path].find((part) => statOf(join(memory, part))?.isSymbolicLink());
   if (link !== undefined) throw new Refusal(`${shown(link)} is a symbolic link, which is never followed. ${EXAMPLE}`);
   return path;

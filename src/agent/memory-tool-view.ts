@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { join, posix } from 'node:path';
+import { isInMemory, type Layout } from '../memory/layout.ts';
 import { entriesOf } from '../namespace/paths.ts';
 import { readPlainFile, statOf } from '../store/disk.ts';
 import { MOST_BYTES } from './memory-tool-content.ts';
@@ -8,10 +9,10 @@ import { isHidden, Refusal, shown } from './memory-tool-paths.ts';
 const PAGE_LINES = 1000;
 const MOST_READ_BYTES = 1_000_000;
 
-export function view(memory: string, path: string, range?: [number, number] | null): string {
+export function view(memory: string, layout: Layout, path: string, range?: [number, number] | null): string {
   if (path === '' || statOf(join(memory, path))?.isDirectory()) {
     const heading = `Here're the files and directories up to 2 levels deep in ${shown(path)}, excluding hidden items and node_modules:`;
-    return `${heading}\n${page([listed(memory, path), ...listing(memory, path, 2)], range)}`;
+    return `${heading}\n${page([listed(memory, path), ...listing(memory, layout, path, 2)], range)}`;
   }
   const text = readText(memory, path);
   if (text === undefined) throw new Refusal(`The path ${shown(path)} does not exist. Please provide a valid path.`);
@@ -57,13 +58,14 @@ function page(lines: string[], range?: [number, number] | null): string {
   return [...fitting, more].join('\n');
 }
 
-function listing(memory: string, directory: string, depth: number): string[] {
+function listing(memory: string, layout: Layout, directory: string, depth: number): string[] {
   return entriesOf(join(memory, directory))
     .filter((entry) => !isHidden(entry.name) && (entry.isFile() || entry.isDirectory()))
     .flatMap((entry) => {
       const path = posix.join(directory, entry.name);
+      if (!isInMemory(path, layout)) return [];
       if (entry.isFile()) return listed(memory, path);
-      return [`${listed(memory, path)}/`, ...(depth > 1 ? listing(memory, path, depth - 1) : [])];
+      return [`${listed(memory, path)}/`, ...(depth > 1 ? listing(memory, layout, path, depth - 1) : [])];
     });
 }
 

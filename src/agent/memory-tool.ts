@@ -2,7 +2,9 @@ import { mkdirSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { layoutOf } from '../dream/layout-of.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
+import type { Layout } from '../memory/layout.ts';
 import { isPaused } from '../privacy/consent.ts';
 import { modesOf } from '../store/commit.ts';
 import { ignoring } from '../store/disk.ts';
@@ -30,6 +32,11 @@ const MOST_RACES = 5;
 
 /** Carries out the commands of the `memory_20250818` tool. It rejects with a message that is meant for the model. */
 export function memoryCommands(served: Served): (input: unknown) => Promise<string> {
+  if (served.store.isHosted) {
+    throw new MemdreamError(
+      `${served.namespace.name} is a hosted store, which the memory tool does not serve. Attach the store to the agent's session, or give the namespace a memory folder.`,
+    );
+  }
   // The calls of one reply are started together, and a later one may build on an earlier.
   const inOrder = pLimit(1);
   return (input) =>
@@ -39,7 +46,7 @@ export function memoryCommands(served: Served): (input: unknown) => Promise<stri
 }
 
 async function run(served: Served, input: unknown): Promise<string> {
-  const { store } = served;
+  const { namespace, store } = served;
   assertNotPaused(served);
   const { data: command, error } = commands.safeParse(input);
   if (!command) throw new Refusal(`Correct the command:\n${z.prettifyError(error)}`);
@@ -47,8 +54,9 @@ async function run(served: Served, input: unknown): Promise<string> {
   if (command.command === 'view') {
     return reading(store, () => {
       assertNotPaused(served);
-      const note = pathIn(store.memory, command.path);
-      const reply = view(store.memory, note, command.view_range);
+      const layout = layoutOf(namespace, store);
+      const note = pathIn(store.memory, layout, command.path);
+      const reply = view(store.memory, layout, note, command.view_range);
       store.audit({ actor: 'agent', action: 'read', note: note || undefined, size: Buffer.byteLength(reply) });
       return reply;
     });
@@ -59,15 +67,16 @@ async function run(served: Served, input: unknown): Promise<string> {
 }
 
 async function write(served: Served, command: Write, commit: Committer): Promise<string> {
-  const { store } = served;
+  const { namespace, store } = served;
   assertNotPaused(served);
+  const layout = layoutOf(namespace, store);
   for (let races = 0; races < MOST_RACES; races++) {
-    const { files, reply, emptied = [], origins = {} } = await editFor(store.memory, command);
+    const { files, reply, emptied = [], origins = {} } = await editFor(store.memory, layout, command);
     for (const file of files) assertNoRules(file.path);
     const old = modesOf(store, Object.values(origins));
     const modes = Object.fromEntries(Object.entries(origins).map(([to, from]) => [to, old[from] ?? 0o600]));
     mkdirSync(store.memory, { recursive: true });
-    if (commit({ files, records: {}, modes })) continue;
+    if (commit({ files, records: {}, modes, layout })) continue;
 
     for (const directory of emptied) ignoring(['ENOENT', 'ENOTEMPTY'], () => rmdirSync(join(store.memory, directory)));
     for (const { path: note, before, after } of files) {
@@ -84,10 +93,10 @@ function newName(command: Write): string {
   return command.command === 'create' ? command.path : '';
 }
 
-function editFor(memory: string, command: Write): Edit | Promise<Edit> {
+function editFor(memory: string, layout: Layout, command: Write): Edit | Promise<Edit> {
   if (command.command === 'rename')
-    return rename(memory, pathIn(memory, command.old_path), pathIn(memory, command.new_path));
-  const note = pathIn(memory, command.path);
+    return rename(memory, pathIn(memory, layout, command.old_path), pathIn(memory, layout, command.new_path));
+  const note = pathIn(memory, layout, command.path);
   switch (command.command) {
     case 'create':
       return create(memory, note, command.file_text);

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { layoutOf } from '../dream/layout-of.ts';
 import type { Settings } from '../dream/settings.ts';
 import { readableTranscripts } from '../dream/transcripts.ts';
 import { MemdreamError } from '../errors.ts';
@@ -84,7 +85,7 @@ async function searchNotes(
   limit: number,
 ): Promise<{ hits: NoteHit[]; matches: number; transcripts: number; problems: Problem[] }> {
   const { notes, index, pages, transcripts, problems } = await staleness(namespace, store, settings);
-  const { folder } = readFolder(store.memory);
+  const { folder } = readFolder(store.memory, layoutOf(namespace, store));
   const shortlist = new Shortlist<{ note: NoteStatus; text: string; title: string }>(query);
   for (const note of [...notes, ...(index ? [index] : []), ...pages]) {
     const file = folder.get(note.path);

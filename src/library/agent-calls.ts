@@ -26,7 +26,7 @@ export function createRecorder(target: string, conversation: string, options: Ch
   };
 }
 
-/** The index to put in a system prompt: at most 200 lines and 25,000 bytes. Empty if there is none, or while paused. */
+/** The index to put in a system prompt: as much as the layout's budget allows. Empty if there is none, or while paused. */
 export async function readIndex(target: string, options: CheckOptions = {}): Promise<string> {
   validate(target, options, checkOptions);
   return injectedIndex(openOrCreate(target, options));

@@ -6,6 +6,7 @@ import { lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { idIn, PathPattern } from '../config/pattern.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
+import { assertNoBareCopy } from '../hosted/place.ts';
 import { findNamespace } from '../namespace/find.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
@@ -56,13 +57,15 @@ function inFleet(fleet: Fleet, target: string): Target {
 
 function inFolder(target: string, state: string | undefined): Target {
   const namespace = folder(target);
-  return { namespace, store: new Store(namespace.memory, state) };
+  const store = new Store(namespace.memory, state);
+  assertNoBareCopy(store);
+  return { namespace, store };
 }
 
 /** Where the config would put a name's memory, the closest match first. `base` holds a pattern's tenants. */
 function foldersNamed({ entries }: Config, name: string): { path: string; base?: string }[] {
   if (!isFitName(name)) return [];
-  const fixed = entries.filter((entry) => !isPattern(entry) && entry.name === name);
+  const fixed = entries.filter((entry) => !isPattern(entry) && !entry.memoryStore && entry.name === name);
   const patterns = entries.filter(isPattern).sort((a, b) => b.name.length - a.name.length);
   return [
     ...fixed.map(({ memory }) => ({ path: memory })),
