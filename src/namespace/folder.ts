@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MemdreamError } from '../errors.ts';
+import { findLayout } from '../store/find-layout.ts';
 import { entriesOf, isWithin } from './paths.ts';
 
 const NEXT_STEP = 'Name the folder that holds the notes, or give no folder to use the memory of the current project.';
@@ -42,6 +43,8 @@ function whyUnfit(folder: string, { home, config }: { home: string; config: stri
   if (dirname(folder) === folder) return 'the root of the file system';
   if (isWithin(home, folder)) return folder === home ? 'your home folder' : 'above your home folder';
   if (folder === config || folder === join(config, 'projects')) return "Claude Code's folder for all projects";
+  // Of a workspace, only the memory is ever touched.
+  if (findLayout(folder, undefined).notesIn) return undefined;
   const isCode = existsSync(join(folder, '.git')) && !existsSync(join(folder, 'MEMORY.md')) && !isAllMarkdown(folder);
   return isCode ? 'a code repository' : undefined;
 }
