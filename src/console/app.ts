@@ -1,5 +1,4 @@
-import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { documentOf } from '../report/html/document.ts';
 import { html } from '../report/html/markup.ts';
@@ -14,11 +13,13 @@ const LARGEST_BODY = 1024;
 const TITLES: Record<number, string> = { 401: 'Sign in', 403: 'Refused', 404: 'Not found' };
 
 export function consoleApp(scope: Scope, token: string): Hono {
-  const onError = (): never => {
-    throw new HTTPException(413, { message: 'No route takes a body of this size. Send it without one.' });
+  const smallBodies: MiddlewareHandler = ({ req }, next) => {
+    if (req.header('transfer-encoding') || Number(req.header('content-length')) > LARGEST_BODY)
+      throw new HTTPException(413, { message: 'No route takes a body of this size. Send it without one.' });
+    return next();
   };
   return new Hono()
-    .use(guard(token), bodyLimit({ maxSize: LARGEST_BODY, onError }))
+    .use(guard(token), smallBodies)
     .route('/api', api(scope))
     .route('/', pages(scope))
     .notFound(() => {

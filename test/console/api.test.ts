@@ -1,5 +1,7 @@
+import { connect } from 'node:net';
+import { text as textOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { tempConsole } from '../support/console.ts';
+import { TOKEN, tempConsole } from '../support/console.ts';
 import { writeFiles } from '../support/files.ts';
 
 test("accepting and undoing change the note, and the fleet's totals follow", async () => {
@@ -61,4 +63,14 @@ test('a re-dream is queued; without Redis it says so, and the rest works', async
   await redis.stop();
   expect((await page('/namespaces/shop/dream', 'POST')).text).toMatch(/Not done.*Cannot use Redis/);
   expect((await api(`/namespaces/shop/accept/${held}`, 'POST')).status).toBe(200);
+});
+
+test('a POST with no length, as curl sends it, is carried out', async () => {
+  const { url, held, text } = await tempConsole();
+  const { host, hostname, port } = new URL(url);
+  const socket = connect(Number(port), hostname);
+  const head = [`POST /api/namespaces/shop/accept/${held} HTTP/1.1`, `Host: ${host}`, `Authorization: Bearer ${TOKEN}`];
+  socket.write([...head, 'Connection: close', '', ''].join('\r\n'));
+  expect(await textOf(socket)).toMatch(/^HTTP\/1.1 200/);
+  expect(text()).toContain('Postgres 17');
 });
