@@ -31,9 +31,9 @@ test('on the sample, reads and dates agree with the logs, and three sessions wer
   }
   const { code, stdout } = await run('report', 'memory');
   expect(code).toBe(0);
-  expect(stdout).toMatch(/13 notes: 1 wrong.* 3 sessions were misled\.\n.*contradicted {2}ferry-pass.md/s);
+  expect(stdout).toMatch(/14 notes: 1 wrong.* 3 sessions were misled\.\n.*contradicted {2}ferry-pass.md/s);
   expect(stdout).toContain('3 sessions: fcde4191 (2026-11-05), 6bd2c914 (2026-11-09), e191d9ee (2026-11-14)');
-  expect(stdout).toMatch(/Decide on 1 held change +memdream review memory --state state\n/);
+  expect(stdout).toMatch(/Decide on 2 held changes +memdream review memory --state state\n/);
   const why = (await run('why', 'memory', 'Route to town')).stdout;
   expect(why).toMatch(/3 reads.*Verified by.*Correction .*one-way.*Misled 3 sessions/s);
   expect(why.match(/20:48 UTC/g)).toHaveLength(1);
