@@ -16,6 +16,7 @@ import { shortDigest } from '../text/digest.ts';
 import { chunks } from '../text/lists.ts';
 import type { Exclusions } from '../transcripts/exclusions.ts';
 import type { PinnedFile } from '../transcripts/transcript.ts';
+import { layoutOf } from './layout-of.ts';
 import { transcriptsOf } from './transcripts.ts';
 
 /** A dream's inputs. With the stored state and the model's replies, they decide all that it does. */
@@ -40,7 +41,7 @@ const NOTES_PER_SCAN = 200;
 
 export async function takePin(namespace: Namespace, store: Store, full: boolean): Promise<Pin> {
   const time = new Date().toISOString();
-  const { folder } = readFolder(namespace.memory, namespace.layout ?? store.state().layout);
+  const { folder } = readFolder(namespace.memory, layoutOf(namespace, store));
   const layout = unlessDefault(folder.layout);
   const { files: transcripts, problems } = transcriptsOf(namespace, store);
   const exclusions = store.consent.exclusions();

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Config, withStateRoot } from '../config/config.ts';
+import { type Config, type ConfiguredNamespace, withStateRoot } from '../config/config.ts';
 import { HostedStore } from '../hosted/hosted-store.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { Allowance } from '../store/allowance.ts';
@@ -18,8 +18,14 @@ export class Fleet {
     this.allowance = new Allowance(resolve(this.stateRoot, FLEET_ALLOWANCE));
   }
 
-  store({ memory, memoryStore: id }: Namespace & { memoryStore?: string }, dryRun?: boolean): Store {
-    if (id) return new HostedStore(memory, this.stateRoot, { id, env: process.env, dryRun });
+  store({ memory, memoryStore: id, settings }: Namespace & Partial<ConfiguredNamespace>, dryRun?: boolean): Store {
+    if (id)
+      return new HostedStore(memory, this.stateRoot, {
+        id,
+        env: process.env,
+        dryRun,
+        startPaused: settings?.startPaused,
+      });
     return new Store(memory, this.stateRoot);
   }
 

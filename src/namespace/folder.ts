@@ -13,7 +13,7 @@ const NO_SIGN_OF_CODE = /\.md$|^LICEN[CS]E/i;
 /** The real path of a folder that may be dreamt. A dream rewrites Markdown, so it is kept off places that hold much else. */
 export function memoryFolder(path: string, places: { home: string; config: string }): string {
   if (!existsSync(path)) throw new MemdreamError(`There is no folder at ${path}. ${NEXT_STEP}`);
-  const real = realpathSync(path);
+  const real = realpathSync.native(path);
   const unfit = whyUnfit(real, places);
   if (unfit) throw new MemdreamError(`${path} is ${unfit}, not a memory folder. ${NEXT_STEP}`);
   return real;

@@ -8,7 +8,7 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
 }
 
 export function realIfExists(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
+  return existsSync(path) ? realpathSync.native(path) : path;
 }
 
 export function isWithin(path: string, folder: string): boolean {

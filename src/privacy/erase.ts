@@ -1,7 +1,6 @@
 import { existsSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { discardBatch } from '../dream/batch-account.ts';
-import type { WorkspaceTombstone } from '../dream/layout-of.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
 import { eraseHosted } from '../hosted/erase.ts';
 import { assertNoBareCopy, logsBeside } from '../hosted/place.ts';
@@ -10,6 +9,7 @@ import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import type { Tombstone } from '../store/consent.ts';
 import { ignoring, statOf } from '../store/disk.ts';
 import { findLayout } from '../store/find-layout.ts';
 import { withLock } from '../store/lock.ts';
@@ -72,7 +72,7 @@ export function planErasure(namespace: Namespace, store: Store): Erasure {
 export async function erase(namespace: Namespace, store: Store, api?: Batches): Promise<Erasure> {
   let plan = planErasure(namespace, store);
   const layout = erasedLayout(namespace, store);
-  const tombstone: WorkspaceTombstone = {
+  const tombstone: Tombstone = {
     ...(layout.notesIn && { workspace: true }),
     mark: markOf(listTranscripts(namespace.transcripts, namespace.memory).files),
     paused: despiteDamage(() => store.consent.choices().paused) ?? store.consent.tombstone()?.paused ?? false,

@@ -22,6 +22,8 @@ export interface Tombstone {
   mark: Mark;
   /** A pause outlasts the erasure. */
   paused: boolean;
+  /** An erasure takes the state, and may take all that showed the folder to be a workspace. */
+  workspace?: boolean;
   /** Nothing may be written until `erase` has been run to its end. */
   unfinished: boolean;
   /** The ids of remote batches that are still to be deleted. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { errorCode, MemdreamError } from '../errors.ts';
 
@@ -13,6 +13,8 @@ export function toRecord(content: object): string {
 export function readRecord<T>(path: string, outline: z.ZodType): T | undefined {
   let record: { format?: unknown } | null = null;
   try {
+    // Most of the records that a sweep looks for do not exist, and a thrown error costs ten times this.
+    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     record = JSON.parse(readFileSync(path, 'utf8'));
   } catch (error) {
     const code = errorCode(error);

@@ -27,7 +27,7 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
         attempt(join(path, entry.name), problems, entry.isFile() ? visit : list);
     }
   };
-  for (const source of sources) attempt(source, problems, () => visit(realpathSync(source), true));
+  for (const source of sources) attempt(source, problems, () => visit(realpathSync.native(source), true));
   return { files: [...files.values()].sort((a, b) => compareText(a.path, b.path)), problems };
 }
 

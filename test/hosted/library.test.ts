@@ -2,13 +2,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dream } from '../../src/dream/dream.ts';
 import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
-import { HostedStore } from '../../src/hosted/hosted-store.ts';
 import { createMemoryTool, createRecorder, erase, readIndex } from '../../src/index.ts';
 import { resume } from '../../src/privacy/consent.ts';
 import { staleness } from '../../src/staleness/staleness.ts';
 import { readFiles } from '../support/files.ts';
 import { indexed, OFFLINE } from '../support/namespace.ts';
-import { STORE } from '../support/store-server.ts';
 import { said, tempHosted } from './hosted.ts';
 
 const NOTES = indexed({ 'allergy.md': 'The customer is allergic to walnuts.\n' });
@@ -56,7 +54,7 @@ test('nothing is pulled before consent, and what was said before it never is', a
   const { server, namespace, fleet } = await hosted();
   server.say('sesn_1', [said('Pecans, too.')]);
   const settings = { ...DEFAULT_SETTINGS, startPaused: true };
-  const store = new HostedStore(namespace.memory, fleet.stateRoot, { id: STORE, env: process.env, startPaused: true });
+  const store = fleet.store({ ...namespace, settings });
   await staleness(namespace, store);
   await dream(namespace, store, { ...OFFLINE, settings });
   expect(JSON.stringify(readFiles(fleet.stateRoot))).not.toMatch(/walnuts|Pecans/);
