@@ -38,8 +38,11 @@ export function review(store: Store, { accept = [], reject = [] }: Decisions, la
 
       const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
       // A note that an accepted change creates needs its index entry, and one that it removes its links.
+      // No note goes that nobody accepted, even if a repair has made it identical to another.
       const followsFromOne = (finding: Fixable): boolean =>
-        finding.fix.level === 'structure' && !state.held.some((held) => isSame(held, finding));
+        finding.fix.level === 'structure' &&
+        finding.rule !== 'duplicate' &&
+        !state.held.some((held) => isSame(held, finding));
       const plan = new Plan(folder, {
         refuses: (key) => state.refused.includes(key),
         hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),

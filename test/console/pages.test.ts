@@ -53,7 +53,7 @@ test("a namespace's notes can be filtered and paged", async () => {
   expect(namesIn(await page('/namespaces/shop?page=2'))).toEqual(['n59.md', 'Run 1']);
 });
 
-test('a summary is refreshed in the background only when it is damaged, missing or a day old', async () => {
+test('a summary is refreshed in the background only when it is missing or a day old', async () => {
   const { scope, store } = await tempConsole();
   const summary = store.summary.read();
   const heldAfter = async (change) => {
@@ -66,7 +66,7 @@ test('a summary is refreshed in the background only when it is damaged, missing 
   expect(await heldAfter(aged(23))).toBe(7);
   expect(await heldAfter(aged(25))).toBe(1);
   expect(await heldAfter(() => store.summary.clear())).toBe(1);
-  expect(await heldAfter(() => writeFiles(store.dir, { 'summary.json': '{' }))).toBe(1);
+  await expect(heldAfter(() => writeFiles(store.dir, { 'summary.json': '{' }))).rejects.toThrow('is damaged');
 });
 
 test('a damaged namespace is a message and a row, until it is mended', async () => {
