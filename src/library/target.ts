@@ -6,7 +6,6 @@ import { lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { idIn, PathPattern } from '../config/pattern.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
-import { assertNoBareCopy } from '../hosted/place.ts';
 import { findNamespace } from '../namespace/find.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
@@ -58,7 +57,7 @@ function inFleet(fleet: Fleet, target: string): Target {
 function inFolder(target: string, state: string | undefined): Target {
   const namespace = folder(target);
   const store = new Store(namespace.memory, state);
-  assertNoBareCopy(store);
+  store.assertNoBareCopy();
   return { namespace, store };
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { discardBatch } from '../dream/batch-account.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
 import { eraseHosted } from '../hosted/erase.ts';
-import { assertNoBareCopy, logsBeside } from '../hosted/place.ts';
+import { logsBeside } from '../hosted/place.ts';
 import type { Layout } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
@@ -45,7 +45,7 @@ const UNNAMED_BATCH: Copy = {
 /** What `erase` would remove. It changes nothing. */
 export function planErasure(namespace: Namespace, store: Store): Erasure {
   const { memory } = store;
-  assertNoBareCopy(store);
+  store.assertNoBareCopy();
   const layout = erasedLayout(namespace, store);
   const all = filesOfMemory(store, layout);
   const sources = namespace.transcripts.map(realIfExists).filter((path) => path !== memory && isWithin(path, memory));

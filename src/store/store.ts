@@ -161,12 +161,17 @@ export class Store implements Site {
     if (needsRecovery(this)) await this.writing(async () => {});
   }
 
+  /** Opened as a plain folder, the copy of a hosted store would take writes that the next pull undoes. */
+  assertNoBareCopy(): void {
+    if (!this.isHosted && this.memory.includes(`${sep}${HOSTED_COPIES}${sep}memstore_`))
+      throw new MemdreamError(`${this.memory} is only a copy of a hosted store. Give its name in memdream.yaml.`);
+  }
+
   /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
   async exclusively<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
     if (this.isErased())
       throw new WithdrawnError('This memory was erased, with its history. Nothing of it comes back.');
-    if (!this.isHosted && this.memory.includes(`${sep}${HOSTED_COPIES}${sep}memstore_`))
-      throw new MemdreamError(`${this.memory} is only a copy of a hosted store. Give its name in memdream.yaml.`);
+    this.assertNoBareCopy();
     this.create();
     const owning = async (lock: Lock): Promise<T> => {
       this.#session = lock;
