@@ -5,10 +5,9 @@ import type { DreamRun } from '../store/runs.ts';
 import { compareText } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
 import { problemLine } from './change-text.ts';
-import { paragraphs, safe, type View } from './terminal.ts';
+import { joined, paragraphs, safe, type View } from './terminal.ts';
 
 type Line = [name: string, text: string];
-type Part = string | false | undefined;
 
 const MOST_NAMES = 5;
 const MOST_ESTIMATES = 10;
@@ -116,10 +115,6 @@ function table(lines: Line[], byName = true): string[] {
 
 function names(all: string[]): string {
   return all.toSorted(compareText).slice(0, MOST_NAMES).join(', ') + (all.length > MOST_NAMES ? ', …' : '');
-}
-
-function joined(parts: Part[], separator = ', '): string {
-  return parts.filter(Boolean).join(separator);
 }
 
 function sum<T>(items: T[], amount: (item: T) => number): number {
