@@ -1,13 +1,24 @@
 import { defineConfig } from 'vitest/config';
 
+/** Test files that need the build, Redis or a browser, or that take many seconds. */
+const SLOW = 'test/**/*.slow.test.ts';
+
+export const common = {
+  setupFiles: ['test/support/isolate.ts'],
+  // A worker loads the source once, for all its files. So a test puts back whatever it changes, and mocks no module.
+  isolate: false,
+  // Many tests wait for a process or a server, so they gain from more workers than cores.
+  maxWorkers: 3,
+  testTimeout: 240_000,
+  hookTimeout: 120_000,
+};
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/corpus/**'],
-    setupFiles: ['test/support/isolate.ts'],
-    // Many tests wait for a process or a server, so they gain from more workers than cores.
-    maxWorkers: 3,
-    testTimeout: 240_000,
-    hookTimeout: 120_000,
+    ...common,
+    projects: [
+      { extends: true, test: { name: 'fast', include: ['test/**/*.test.ts'], exclude: [SLOW, 'test/corpus/**'] } },
+      { extends: true, test: { name: 'slow', include: [SLOW] } },
+    ],
   },
 });

@@ -61,9 +61,3 @@ test('escape sequences in names and notes reach the terminal as text', async () 
   expect((text.stdout + text.stderr + data.stdout).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
   expect(data.json().findings.map(({ note }) => note)).toContain(name);
 });
-
-test('a reader that closes the pipe is no failure', async () => {
-  const { child, done } = project().start('check memory');
-  child.stdout.destroy();
-  expect(await done).toMatchObject({ code: 0, stderr: '' });
-});

@@ -20,7 +20,7 @@ export const upgrade = scripted({
   ],
 });
 
-/** A folder with `memory` in it, and the built command started there, with a state folder of its own. */
+/** A folder with `memory` in it, and the command run there, with a state folder of its own. */
 export function project(files = UPGRADE) {
   const dir = tempDir(files);
   const home = tempDir();

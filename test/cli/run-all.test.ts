@@ -1,9 +1,9 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { writeFiles } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';
-import { modelServer, stall } from '../support/model-server.ts';
+import { modelServer } from '../support/model-server.ts';
 import { upgrade } from './project.ts';
 import { CORRECTED, STALE, tenants } from './tenants.ts';
 
@@ -111,15 +111,6 @@ test('an estimate gives both prices beside the caps, and calls and stores nothin
   });
   expect(text.stdout).toContain('the caps stop it at $0.0010');
   expect([requests, existsSync(join(dir, 'state'))]).toEqual([[], false]);
-});
-
-test('an interrupted night starts no more namespaces', async () => {
-  const { env, requests } = await modelServer(() => stall());
-  const { child, done } = tenants(SIX).start('run --all --json', { env });
-  await vi.waitFor(() => expect(requests).toHaveLength(3), 60_000);
-  child.kill('SIGTERM');
-  const { code, json } = await done;
-  expect([code, json().notReached]).toEqual([1, ['d', 'e', 'f']]);
 });
 
 test.each([

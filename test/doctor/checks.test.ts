@@ -2,10 +2,9 @@ import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
-import { Diagnoses } from '../../src/doctor/diagnoses.ts';
 import { checkKey } from '../../src/doctor/key.ts';
 import { checkNode } from '../../src/doctor/node.ts';
-import { checkRedis, usesRedis } from '../../src/doctor/redis.ts';
+import { usesRedis } from '../../src/doctor/redis.ts';
 import { checkDisks } from '../../src/doctor/state.ts';
 import { checkVia } from '../../src/doctor/via.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
@@ -13,17 +12,8 @@ import { DEFAULT_MODEL } from '../../src/model/prices.ts';
 import { FleetFiles } from '../../src/store/fleet-files.ts';
 import { tempDir } from '../support/files.ts';
 import { API_KEY } from '../support/model-server.ts';
-import { redisServer } from '../support/redis.ts';
 import { modelsServer } from './models-server.ts';
-
-async function said(check, ...args) {
-  const found = new Diagnoses();
-  await check(found, ...args);
-  return found
-    .checkup()
-    .checks.map(({ result, message }) => `${result}: ${message}`)
-    .join('\n');
-}
+import { said } from './said.ts';
 
 test.each([
   ['20.9.0', /^wrong: .*Install 20.20/],
@@ -92,14 +82,4 @@ test('Redis matters once it is named, or a worker has run', () => {
   expect(usesRedis(undefined, { REDIS_URL: 'named' })).toBe(true);
   new FleetFiles(fleet).establish();
   expect(usesRedis(fleet, {})).toBe(true);
-});
-
-test('a Redis that answers, evicts, or refuses the password', async () => {
-  const redis = await redisServer({ password: 'a-secret' });
-  expect(await said(checkRedis, redis.url, true)).toMatch(/^ok: Redis [\d.]+ answers.$/);
-  await redis.call('config', 'set', 'maxmemory-policy', 'allkeys-lru');
-  expect(await said(checkRedis, redis.url, true)).toMatch(/warning: .*noeviction/);
-  const mistyped = redis.url.replace('a-secret', 'a-secrets');
-  expect(await said(checkRedis, mistyped, true)).toMatch(/^wrong: (?!.*a-secret).*correct REDIS_URL/);
-  expect(await said(checkRedis, mistyped, false)).toMatch(/^warning: /);
 });

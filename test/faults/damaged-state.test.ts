@@ -1,20 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import check from '../../src/cli/check.ts';
-import log from '../../src/cli/log.ts';
-import report from '../../src/cli/report.ts';
-import review from '../../src/cli/review.ts';
-import run from '../../src/cli/run.ts';
-import undo from '../../src/cli/undo.ts';
-import why from '../../src/cli/why.ts';
+import { describe, expect, test } from 'vitest';
 import { MemdreamError } from '../../src/errors.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';
 import { allOrSome, figure } from './size.ts';
 import { tempTenant } from './tenant.ts';
-
-vi.mock('../../src/cli/interrupt.ts', () => ({ onInterrupt: () => undefined }));
 
 const reshaped = (change) => (text) => JSON.stringify(change(JSON.parse(text)));
 const DAMAGE = {
@@ -44,32 +35,31 @@ async function lived() {
   await shop.dream();
   writeFiles(shop.dir, { 'chats/later.jsonl': session('later', human('Is staging up?', '2026-11-12T12:00:00Z')) });
   await shop.advance({ batch: true });
-  for (const [name, value] of Object.entries(shop.model.env)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const flags = { config: join(shop.dir, 'memdream.yaml'), json: true };
+  const printed = (line) => async () => {
+    const { stdout, stderr } = await shop.run(`${line} --json`);
+    // A failure of the system, such as a missing file, is no refusal that names the damage.
+    expect(stderr, line).not.toContain('Check the disk space');
+    return stdout + stderr;
+  };
   const commands = {
-    check: () => check('shop', flags),
-    log: () => log('shop', undefined, flags),
-    report: () => report('shop', flags),
-    'report --all': () => report(undefined, { ...flags, all: true }),
-    review: () => review('shop', flags),
-    why: () => why('shop', 'staging.md', flags),
-    undo: () => undo('shop', undefined, flags),
-    run: () => run('shop', flags),
-    'run --all': () => run(undefined, { ...flags, all: true }),
-    "a worker's dream": () => shop.dream({ batch: true }),
+    check: printed('check shop'),
+    log: printed('log shop'),
+    report: printed('report shop'),
+    'report --all': printed('report --all'),
+    review: printed('review shop'),
+    why: printed('why shop staging.md'),
+    undo: printed('undo shop'),
+    run: printed('run shop'),
+    'run --all': printed('run --all'),
+    "a worker's dream": () => shop.dream({ batch: true }).then(() => '', refusal),
   };
   return { shop, commands, restore: shop.snapshot() };
 }
 
-/** All that a command prints, with its refusal. Any other error fails the test. */
-async function outputOf(command) {
-  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
-  const result = await command().catch((error) => error);
-  const printed = spies.flatMap((spy) => spy.mock.calls.map(([text]) => text)).join('');
-  for (const spy of spies) spy.mockRestore();
-  if (result instanceof Error && !(result instanceof MemdreamError)) throw result;
-  return printed + (result.message ?? '');
+/** Any other error than a refusal fails the test. */
+function refusal(error) {
+  if (error instanceof MemdreamError) return error.message;
+  throw error;
 }
 
 describe.each(FILES)('%s', (file) => {
@@ -83,7 +73,7 @@ describe.each(FILES)('%s', (file) => {
     for (const [name, command] of Object.entries(commands)) {
       restore();
       writeFileSync(path, damaged);
-      const output = await outputOf(command);
+      const output = await command();
       expect.soft(readFiles(shop.state)[relative(shop.state, path)], name).toBe(damaged);
       expect.soft(output, name).not.toContain('bug in memdream');
       if (output.includes(`${path} ${kind.includes('newer') ? 'was written by a newer' : 'is damaged'}`))
@@ -101,7 +91,7 @@ test.each(['state.json', 'runs/1.json'])('%s with any one field missing is named
   for (const key of Object.keys(record)) {
     restore();
     writeFileSync(path, JSON.stringify({ ...record, [key]: undefined }));
-    for (const name of ['log', 'report']) expect(await outputOf(commands[name]), key).not.toContain('bug in memdream');
+    for (const name of ['log', 'report']) expect(await commands[name](), key).not.toContain('bug in memdream');
   }
 });
 
@@ -114,6 +104,6 @@ test('a damaged reply is asked for again, and a damaged line of the spend log is
   writeFiles(dir, { 'spend.jsonl': `{"time":"\0\0}}${readFiles(dir)['spend.jsonl']}` });
 
   expect(shop.store().spending.payments()).toEqual(paid);
-  expect(JSON.parse(await outputOf(commands.report)).notes).toHaveLength(3);
+  expect(JSON.parse(await commands.report()).notes).toHaveLength(3);
   expect(shop.store().replies.get(replies[0].slice('replies/'.length, -'.json'.length))).toBeUndefined();
 });

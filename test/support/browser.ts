@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { onlyInSlowTests } from './slow.ts';
 
 const NOT_INSTALLED =
   'These tests need chromium on the PATH. Install it with `sudo apt-get install chromium` (Debian), or set CHROMIUM to the path of a Chromium or Chrome.';
@@ -15,6 +16,7 @@ const QUIET = [
 ];
 
 export function launchChromium() {
+  onlyInSlowTests('Chromium');
   const { CHROMIUM, PATH = '' } = process.env;
   const candidates = CHROMIUM ? [CHROMIUM] : PATH.split(delimiter).map((dir) => join(dir, 'chromium'));
   const executablePath = candidates.find((path) => existsSync(path));

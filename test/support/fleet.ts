@@ -7,7 +7,7 @@ import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
 import { Queues } from '../../src/queue/queues.ts';
 import { FleetFiles } from '../../src/store/fleet-files.ts';
-import { start } from './cli.ts';
+import { memdream, start } from './cli.ts';
 import { tempDir, writeFiles } from './files.ts';
 import { human, session } from './logs.ts';
 import { modelServer } from './model-server.ts';
@@ -86,6 +86,12 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
     return { ...command, kill };
   }
 
+  /** Runs a command to its end. A worker ends its process, so it gets one of its own. */
+  function run(line, options = {}) {
+    if (line.startsWith('worker')) return launch(line, options).done;
+    return memdream(line.split(' '), { ...options, cwd: dir, env: { ...env, ...options.env } });
+  }
+
   /** Resolves once the worker has started. `logged` gives its log lines that hold these words. */
   async function worker(options = {}) {
     const command = launch('worker', options);
@@ -112,9 +118,9 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
     launch,
     worker,
     write: (more) => writeFiles(dir, more),
-    run: (line, options = {}) => launch(line, options).done,
+    run,
     status: async () => {
-      const { code, json } = await launch('status --json').done;
+      const { code, json } = await run('status --json');
       return { code, ...json() };
     },
     corrected: (...some) => until(() => some.every((id) => note(id).includes('Postgres 17'))),

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { Redis } from 'ioredis';
 import { onTestFinished } from 'vitest';
 import { tempDir } from './files.ts';
+import { onlyInSlowTests } from './slow.ts';
 
 const NOT_INSTALLED =
   'These tests need redis-server on the PATH. Install it with `sudo apt-get install redis-server` (Debian, Ubuntu) or `brew install redis` (macOS).';
@@ -18,6 +19,7 @@ export async function silentServer() {
 
 /** A real Redis of the test's own. It saves nothing unless told to, so a restart empties it. */
 export async function redisServer({ password = '' } = {}) {
+  onlyInSlowTests('Redis');
   const dir = tempDir();
   let port = 0;
   let child = null;

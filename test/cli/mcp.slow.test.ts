@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { pause, resume } from '../../src/privacy/consent.ts';
 import { AGENT_SAYS, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
-import { BIN, memdream } from '../support/cli.ts';
+import { built, memdream, start } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';
 import { tempNamespace } from '../support/namespace.ts';
@@ -13,7 +13,11 @@ async function connect(args, env = {}) {
   // Anything on standard output that is not protocol ends up here.
   const errors = [];
   client.onerror = (error) => errors.push(error);
-  const command = { command: process.execPath, args: [BIN, 'mcp', ...args], env: { ...process.env, ...env } };
+  const command = {
+    command: process.execPath,
+    args: [built('src/cli/main.js'), 'mcp', ...args],
+    env: { ...process.env, ...env },
+  };
   await client.connect(new StdioClientTransport({ ...command, stderr: 'ignore' }));
   onTestFinished(() => client.close());
   const call = async (name, input = {}) => {
@@ -89,6 +93,6 @@ test("with no target it serves the project's memory, once there is one", async (
 });
 
 test('it ends with its input, and at once for a wrong target', async () => {
-  expect(await memdream(['mcp', tempNamespace(SHOP).memory])).toMatchObject({ code: 0, stdout: '' });
+  expect(await start(['mcp', tempNamespace(SHOP).memory]).done).toMatchObject({ code: 0, stdout: '' });
   expect(await memdream(['mcp', '/no/such/memory'])).toMatchObject({ code: 2, stdout: '' });
 });

@@ -5,8 +5,9 @@ import { redisServer, silentServer } from '../support/redis.ts';
 
 const COMMANDS = ['worker', 'enqueue a', 'status'];
 
+/** Real processes, because a connection that is left open would keep a refused command from exiting. */
 async function expectRefusal(site, cause, env = {}, commands = COMMANDS) {
-  for (const { code, stdout, stderr } of await Promise.all(commands.map((line) => site.run(line, { env })))) {
+  for (const { code, stdout, stderr } of await Promise.all(commands.map((line) => site.launch(line, { env }).done))) {
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
     expect(stderr).toMatch(cause);
     expect(stderr.trim()).not.toMatch(/hunter|\n +at /);
@@ -56,7 +57,9 @@ test('the right password works, and is never shown', async () => {
   const worker = await site.worker();
   const asked = await site.run('enqueue a --wait');
   expect(asked.code).toBe(0);
-  expect(JSON.stringify([asked, await site.run('status'), await worker.kill('SIGTERM')])).not.toContain('hunter');
+  expect(JSON.stringify([asked, await site.launch('status').done, await worker.kill('SIGTERM')])).not.toContain(
+    'hunter',
+  );
 });
 
 test.each([

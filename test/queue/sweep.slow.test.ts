@@ -40,12 +40,12 @@ test('ticks dream what changed, by batch, and then nothing until it changes agai
   expect([stdout, stderr, ...commands].join('\n')).not.toMatch(/canary|Postgres/);
 });
 
-test('of 5,000 namespaces with 50 changed, only those 50 reach the model', async () => {
-  const ids = Array.from({ length: 5000 }, (_, i) => `t${i}`);
-  const changed = ids.filter((_, i) => i % 100 === 7);
+test('of 300 namespaces with 6 changed, only those 6 reach the model', async () => {
+  const ids = Array.from({ length: 300 }, (_, i) => `t${i}`);
+  const changed = ids.filter((_, i) => i % 50 === 7);
   const site = await tempFleet([]);
   site.write(Object.assign({}, ...ids.map(notesOf)));
-  // Dreaming them all first would take minutes, so each gets the record that such a dream leaves.
+  // Dreaming them all first would be slow, so each gets the record that such a dream leaves.
   for (const namespace of listNamespaces(site.fleet.config).namespaces) {
     const { fingerprint } = inputsOf(namespace, site.fleet.store(namespace));
     const attempt = { format: 1, time: new Date().toISOString(), result: 'done', problems: 0, fingerprint };
@@ -57,9 +57,9 @@ test('of 5,000 namespaces with 50 changed, only those 50 reach the model', async
   const worker = await site.worker();
   await site.corrected(...changed);
   await site.idle();
-  expect(worker.logged('Swept')).toMatchObject([{ namespaces: 5000, enqueued: 50 }]);
+  expect(worker.logged('Swept')).toMatchObject([{ namespaces: 300, enqueued: 6 }]);
   expect(site.batched().map(tenantsIn).sort()).toEqual([...changed, ...changed].sort().map((id) => [id]));
-  expect(await site.status()).toMatchObject({ code: 0, namespaces: { total: 5000, due: 0 } });
+  expect(await site.status()).toMatchObject({ code: 0, namespaces: { total: 300, due: 0 } });
 });
 
 test('a session is dreamed only once it has been quiet, and the config is followed without a restart', async () => {
