@@ -1,4 +1,4 @@
-import type { CheckResult } from '../src/dream/check.ts';
+import type { CheckResult } from '../src/actions/check.ts';
 import { count } from '../src/text/wording.ts';
 import { atLeast, atMost, type Benchmark, type Line } from './benchmark.ts';
 import { type Planted, writeNotes } from './inputs/notes.ts';

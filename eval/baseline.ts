@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { DEFAULT_SETTINGS } from '../src/dream/settings.ts';
 import { toRequest } from '../src/model/request.ts';
+import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
 import type { Exchange } from './exchange.ts';
 import { dialogueOf } from './logs.ts';
 import type { Result } from './result.ts';

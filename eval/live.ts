@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { supplyFor } from '../src/dream/access.ts';
-import { DEFAULT_SETTINGS } from '../src/dream/settings.ts';
+import { supplyFor } from '../src/model/access.ts';
 import { dreamCap } from '../src/model/budget.ts';
 import { likelyCase, NO_TOKENS, tariffFor } from '../src/model/prices.ts';
 import { redactData } from '../src/model/redact.ts';
 import { Sender } from '../src/model/sender.ts';
+import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
 import { StoredReplies } from '../src/store/replies.ts';
 import { count, usd } from '../src/text/wording.ts';
 import type { Standing } from './evaluate.ts';

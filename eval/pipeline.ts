@@ -1,13 +1,13 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { review } from '../src/actions/review.ts';
 import { dream } from '../src/dream/dream.ts';
-import { review } from '../src/dream/review.ts';
-import { DEFAULT_SETTINGS } from '../src/dream/settings.ts';
 import type { Reply } from '../src/model/reply.ts';
 import type { Request } from '../src/model/request.ts';
 import type { Namespace } from '../src/namespace/namespace.ts';
+import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
+import type { DreamRun } from '../src/state/runs.ts';
 import { readFolder } from '../src/store/read-folder.ts';
-import type { DreamRun } from '../src/store/runs.ts';
 import { Store } from '../src/store/store.ts';
 import type { Exchange } from './exchange.ts';
 import { logOf } from './logs.ts';

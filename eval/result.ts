@@ -1,5 +1,5 @@
-import type { Move } from '../src/passes/finding.ts';
-import type { Remark } from '../src/store/runs.ts';
+import type { Move } from '../src/state/finding.ts';
+import type { Remark } from '../src/state/runs.ts';
 import type { Files } from './scenario.ts';
 
 /** What a system made of a namespace. The files are scored; the rest only explains a miss. */

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Job } from 'bullmq';
+import { attend, noteFailure } from '../src/actions/dream.ts';
 import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { namespaceNamed } from '../src/config/namespaces.ts';
-import { supplyFor } from '../src/dream/access.ts';
 import type { Outcome } from '../src/dream/dream.ts';
 import { MemdreamError, withoutText } from '../src/errors.ts';
-import { attend, noteFailure } from '../src/fleet/attend.ts';
 import type { Fleet } from '../src/fleet/fleet.ts';
+import { supplyFor } from '../src/model/access.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';

@@ -6,9 +6,9 @@ import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { takePause } from '../src/queue/pauses.ts';
 import { rendered } from '../src/queue/renderings.ts';
 import { tickAfter } from '../src/queue/schedule.ts';
+import type { Summary } from '../src/state/summary.ts';
 import type { Reported } from '../src/store/fleet-reports.ts';
 import { LockedError } from '../src/store/lock.ts';
-import type { Summary } from '../src/store/summary.ts';
 
 const MOST_CRASHES = 3;
 

@@ -1,8 +1,8 @@
 import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { listNamespaces } from '../src/config/namespaces.ts';
-import { hasModel } from '../src/dream/access.ts';
 import { withoutText } from '../src/errors.ts';
 import { dueNamespaces } from '../src/fleet/due.ts';
+import { hasModel } from '../src/model/access.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { hasLostJobs, markFor, sweepDueAt } from '../src/queue/schedule.ts';
 import { Inbox } from '../src/store/inbox.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { listNamespaces } from '../../src/config/namespaces.ts';
 import type { Fleet } from '../../src/fleet/fleet.ts';
-import type { Summary } from '../../src/store/summary.ts';
+import type { Summary } from '../../src/state/summary.ts';
 
 const upTo = (max: number) => fc.noBias(fc.nat(max));
 const rarely = (max: number) => upTo(8 * max).map((n) => (n <= max ? n : 0));

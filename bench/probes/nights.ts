@@ -1,11 +1,11 @@
 import { appendFileSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
+import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { supplyFor } from '../../src/dream/access.ts';
-import { attend } from '../../src/fleet/attend.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
+import { supplyFor } from '../../src/model/access.ts';
 import { writeLog } from '../inputs/logs.ts';
 import { notePath } from '../inputs/notes.ts';
 import { Prose } from '../inputs/prose.ts';

@@ -1,5 +1,5 @@
-import { listTranscripts, openUnread } from '../../src/transcripts/pin.ts';
-import { windowsOf } from '../../src/transcripts/windows.ts';
+import { listTranscripts, openUnread } from '../../src/evidence/transcripts/listing.ts';
+import { windowsOf } from '../../src/evidence/transcripts/windows.ts';
 import { timed } from './timed.ts';
 
 const [logs = ''] = process.argv.slice(2);

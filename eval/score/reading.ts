@@ -1,5 +1,5 @@
 import { Note } from '../../src/memory/note.ts';
-import type { Move } from '../../src/passes/finding.ts';
+import type { Move } from '../../src/state/finding.ts';
 import type { Files } from '../scenario.ts';
 
 function isIndex([path, text]: [string, string]): boolean {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { layoutOf } from '../dream/layout-of.ts';
 import { fits } from '../memory/index/budget.ts';
 import type { Layout } from '../memory/layout.ts';
+import { layoutOf } from '../namespace/layout.ts';
 import { isPaused } from '../privacy/consent.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { fewest } from '../text/lists.ts';

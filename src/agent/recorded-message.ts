@@ -1,8 +1,8 @@
+import { blocksOf, plainText } from '../evidence/transcripts/formats/content.ts';
+import { asString, type JsonObject } from '../evidence/transcripts/formats/format.ts';
+import { parseTime } from '../evidence/transcripts/time.ts';
 import { redactData } from '../model/redact.ts';
 import { shortDigest } from '../text/digest.ts';
-import { blocksOf, plainText } from '../transcripts/formats/content.ts';
-import { asString, type JsonObject } from '../transcripts/formats/format.ts';
-import { parseTime } from '../transcripts/time.ts';
 import { maskAccountNumbers } from './account-numbers.ts';
 
 export interface GivenMessage {

@@ -1,21 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
-import { layoutOf } from '../dream/layout-of.ts';
-import type { Settings } from '../dream/settings.ts';
-import { readableTranscripts } from '../dream/transcripts.ts';
+import { staleness } from '../actions/staleness.ts';
 import { MemdreamError } from '../errors.ts';
+import { Reader } from '../evidence/transcripts/reader.ts';
+import { START } from '../evidence/transcripts/transcript.ts';
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import { withoutExtension } from '../memory/note.ts';
+import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { Settings } from '../namespace/settings.ts';
+import { readableTranscripts } from '../namespace/transcripts.ts';
 import { isPaused } from '../privacy/consent.ts';
 import type { Problem } from '../problem.ts';
 import type { NoteHit, SearchResult, TurnHit } from '../report/search-text.ts';
-import { staleness } from '../staleness/staleness.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { lineNumber } from '../text/spans.ts';
-import { Reader } from '../transcripts/reader.ts';
-import { START } from '../transcripts/transcript.ts';
-import type { Turn } from '../transcripts/turn.ts';
 import { Query } from './search-query.ts';
 import { Shortlist } from './search-shortlist.ts';
 

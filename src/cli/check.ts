@@ -1,5 +1,5 @@
+import { check } from '../actions/check.ts';
 import { hasConfig } from '../config/locate.ts';
-import { check } from '../dream/check.ts';
 import { checkText } from '../report/check-text.ts';
 import { Store } from '../store/store.ts';
 import { findTarget, type TargetFlags } from './folder-target.ts';

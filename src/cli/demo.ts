@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { dream } from '../dream/dream.ts';
 import { copySample, SAMPLE_REPLIES } from '../dream/sample.ts';
-import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import { MemdreamError } from '../errors.ts';
 import { readResultFiles } from '../model/batch-files.ts';
+import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { runText } from '../report/run-text.ts';
 import { paragraphs, safe } from '../report/terminal.ts';
 import { type ExitCode, print } from './output.ts';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_SETTINGS } from '../dream/settings.ts';
+import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { LEVELS } from '../verify/trust.ts';
 import { dollars, examples, layoutOption, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
 

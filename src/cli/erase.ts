@@ -1,4 +1,4 @@
-import { batchesFor } from '../dream/access.ts';
+import { batchesFor } from '../model/access.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
 import { type Erasure, erase, planErasure } from '../privacy/erase.ts';
 import { paragraphs, safe, type View } from '../report/terminal.ts';

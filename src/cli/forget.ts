@@ -1,5 +1,5 @@
-import { batchesFor } from '../dream/access.ts';
 import { refreshSummary } from '../fleet/summaries.ts';
+import { batchesFor } from '../model/access.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
 import { type Forgotten, forget } from '../privacy/forget.ts';
 import { paragraphs, safe, type View } from '../report/terminal.ts';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseTtl, TTL_FORM } from '../config/ttl.ts';
-import { STATUSES } from '../store/statuses.ts';
+import { STATUSES } from '../state/statuses.ts';
 import { examples, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const FORMATS = ['text', 'json', 'markdown', 'html'] as const;

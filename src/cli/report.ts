@@ -1,3 +1,4 @@
+import { staleness } from '../actions/staleness.ts';
 import { hasConfig } from '../config/locate.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
@@ -6,9 +7,8 @@ import { fleetMarkdown, fleetText } from '../report/fleet-text.ts';
 import { steps } from '../report/staleness-facts.ts';
 import { stalenessMarkdown } from '../report/staleness-markdown.ts';
 import { stalenessText } from '../report/staleness-text.ts';
-import { staleness } from '../staleness/staleness.ts';
-import type { Status } from '../store/statuses.ts';
-import { atLeast } from '../store/statuses.ts';
+import type { Status } from '../state/statuses.ts';
+import { atLeast } from '../state/statuses.ts';
 import { count, shellWord } from '../text/wording.ts';
 import { type ExitCode, inform, progress, warn } from './output.ts';
 import { type OutputFlags, ReportOutput } from './report-output.ts';

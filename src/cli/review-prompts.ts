@@ -1,8 +1,8 @@
 import { type CommonOptions, intro, isCancel, log, outro, select } from '@clack/prompts';
-import type { Decisions } from '../dream/review.ts';
+import type { Decisions } from '../actions/review.ts';
 import { heldLines } from '../report/held-text.ts';
 import type { View } from '../report/terminal.ts';
-import type { HeldChange } from '../store/runs.ts';
+import type { HeldChange } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 
 /** Ctrl-C or Escape ends the questions, and keeps the answers so far. */

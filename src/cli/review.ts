@@ -1,9 +1,9 @@
-import { type Decisions, review } from '../dream/review.ts';
+import { type Decisions, review } from '../actions/review.ts';
+import { staleness } from '../actions/staleness.ts';
 import { refreshSummary } from '../fleet/summaries.ts';
 import { heldText } from '../report/held-text.ts';
 import { runText } from '../report/run-text.ts';
-import { staleness } from '../staleness/staleness.ts';
-import type { ManualRun } from '../store/runs.ts';
+import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 import { type ExitCode, inform, print, warnOf } from './output.ts';
 import { openTarget, type Target, type TargetFlags } from './target.ts';

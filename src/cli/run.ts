@@ -1,12 +1,12 @@
-import { hasModel, supplyFor } from '../dream/access.ts';
+import { attend } from '../actions/dream.ts';
 import { type DreamOptions, dream, estimate } from '../dream/dream.ts';
-import { DEFAULT_SETTINGS } from '../dream/settings.ts';
-import type { Supply } from '../dream/supply.ts';
+import type { Supply } from '../dream/reply-sources.ts';
 import { MemdreamError } from '../errors.ts';
-import { attend } from '../fleet/attend.ts';
 import { type Overrides, withOverrides } from '../fleet/overrides.ts';
 import { runOf } from '../fleet/run-of.ts';
+import { hasModel, supplyFor } from '../model/access.ts';
 import { readResultFiles } from '../model/batch-files.ts';
+import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { estimateText, savedText, unusedText } from '../report/request-text.ts';
 import { runText } from '../report/run-text.ts';
 import { onInterrupt } from './interrupt.ts';

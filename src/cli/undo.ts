@@ -1,5 +1,5 @@
+import { undo } from '../actions/undo.ts';
 import { listNamespaces } from '../config/namespaces.ts';
-import { undo } from '../dream/undo.ts';
 import { MemdreamError } from '../errors.ts';
 import { refreshSummary } from '../fleet/summaries.ts';
 import { undoNight } from '../fleet/undo-night.ts';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
+import { historyOf } from '../actions/history.ts';
+import { staleness } from '../actions/staleness.ts';
 import { MemdreamError } from '../errors.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import { historyText } from '../report/history-text.ts';
-import { historyOf } from '../staleness/history.ts';
-import { staleness } from '../staleness/staleness.ts';
 import { type ExitCode, print } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 

@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { logsBeside } from '../hosted/place.ts';
 import { type ProjectFolder, projectFolders, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
 import { claudeCodeRules, givenRules, type RuleSource } from '../namespace/rule-sources.ts';
+import { logsBeside } from '../store/hosted/place.ts';
 import { digest } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
 import type { Config, NamespaceSettings } from './config.ts';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { DEFAULT_SETTINGS, type Settings } from '../dream/settings.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
-import { copyOf } from '../hosted/place.ts';
 import type { Layout } from '../memory/layout.ts';
 import { tariffFor } from '../model/prices.ts';
 import { configFolder } from '../namespace/claude-code.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../namespace/settings.ts';
+import { copyOf } from '../store/hosted/place.ts';
 import { defaultStateRoot } from '../store/store.ts';
 import { type Entry, entryFaults } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';

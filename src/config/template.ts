@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import { EFFORTS } from '../model/request.ts';
 import { isWithin } from '../namespace/paths.ts';
+import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { count } from '../text/wording.ts';
 import { LEVELS } from '../verify/trust.ts';
 import { DEFAULTS, machineTimeZone } from './config.ts';

@@ -1,6 +1,6 @@
-import { review } from '../dream/review.ts';
-import { undo } from '../dream/undo.ts';
-import type { ManualRun } from '../store/runs.ts';
+import { review } from '../actions/review.ts';
+import { undo } from '../actions/undo.ts';
+import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 import type { Served } from './scope.ts';
 

@@ -1,11 +1,11 @@
 import { HTTPException } from 'hono/http-exception';
+import { type History, historyOf } from '../actions/history.ts';
 import { MemdreamError } from '../errors.ts';
 import { redact } from '../model/redact.ts';
 import { type Page, pageOf } from '../report/html/paging.ts';
-import { type History, historyOf } from '../staleness/history.ts';
+import type { Run } from '../state/runs.ts';
 import { findRun, isRunId } from '../store/find-run.ts';
 import { readFolder } from '../store/read-folder.ts';
-import type { Run } from '../store/runs.ts';
 import type { Served } from './scope.ts';
 
 const RUNS_A_PAGE = 15;

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
+import { type Staleness, staleness } from '../actions/staleness.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { lookUp } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
@@ -7,7 +8,6 @@ import type { Fleet } from '../fleet/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Enqueued } from '../queue/enqueue.ts';
-import { type Staleness, staleness } from '../staleness/staleness.ts';
 import type { Store } from '../store/store.ts';
 import { Summaries } from './summaries.ts';
 

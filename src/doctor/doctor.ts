@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { NamespaceSettings } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
-import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { settingsIn } from '../queue/shared-model.ts';
 import type { Checkup } from '../report/doctor-text.ts';
 import { shortPath } from '../report/terminal.ts';

@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Problem } from '../problem.ts';
 import { problemLine } from '../report/change-text.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { shellWord } from '../text/wording.ts';
-import { listTranscripts, openUnread } from '../transcripts/pin.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
 export function assertWritable(folder: string): void {

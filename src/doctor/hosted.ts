@@ -1,5 +1,5 @@
 import { errorMessage } from '../errors.ts';
-import { connect } from '../hosted/api.ts';
+import { connect } from '../store/hosted/api.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
 /** It reads the store's record and lists its sessions, and copies nothing. */

@@ -1,4 +1,4 @@
-import { hasModel } from '../dream/access.ts';
+import { hasModel } from '../model/access.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
 const ANSWER_MS = 10_000;

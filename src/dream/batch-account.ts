@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { atBatchPrice, BatchError, type Batches, type BatchGatherer } from '../model/batch.ts';
 import { tariffFor } from '../model/prices.ts';
 import { redactData } from '../model/redact.ts';
-import type { Pending, SentBatch } from '../store/pending.ts';
+import type { Settings } from '../namespace/settings.ts';
+import type { Pending, SentBatch } from '../state/pending.ts';
 import type { Store } from '../store/store.ts';
 import { settleHold } from './caps.ts';
-import type { Settings } from './settings.ts';
-import { noSpend, pay } from './supply.ts';
+import { noSpend, pay } from './reply-sources.ts';
 
 /** How long an on-demand dream gives a cancelled batch to hand over what it has finished. */
 const CANCEL_WAIT_MS = 20_000;

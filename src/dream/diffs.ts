@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { FileChange } from '../memory/folder.ts';
 import { redact } from '../model/redact.ts';
-import type { FileDiff } from '../store/runs.ts';
+import type { FileDiff } from '../state/runs.ts';
 import { difference, lineNumber, linesAround } from '../text/spans.ts';
 
 /** The part of a file that a change touches, with a line on either side. */

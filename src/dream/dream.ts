@@ -1,25 +1,25 @@
+import type { PinnedFile } from '../evidence/transcripts/transcript.ts';
 import { BatchError, BatchGatherer } from '../model/batch.ts';
 import { ReplayingModel } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
 import { NoSource } from '../model/source.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { Settings } from '../namespace/settings.ts';
+import { policyFor } from '../passes/plan.ts';
+import type { DreamRun } from '../state/runs.ts';
 import { WithdrawnError } from '../store/consent.ts';
-import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
-import type { PinnedFile } from '../transcripts/transcript.ts';
+import type { Retirement } from './apply.ts';
 import { BatchAccount } from './batch-account.ts';
 import type { Limits } from './caps.ts';
-import { conclude } from './conclude.ts';
-import { consult, prepare } from './consult.ts';
-import { Consultation, type Progress } from './consultation.ts';
+import { conclude } from './commit.ts';
+import { Consultation, type Progress } from './context.ts';
 import { type Estimate, estimateFrom } from './estimate.ts';
-import { type Pin, takePin, WaitingPin } from './pin.ts';
-import { policyFor } from './plan.ts';
-import type { Settings } from './settings.ts';
-import type { Retirement } from './settle.ts';
-import { noSpend, Replies, type Supply, sourceFor } from './supply.ts';
-import { survey } from './survey.ts';
+import { survey } from './inputs.ts';
+import { noSpend, Replies, type Supply, sourceFor } from './reply-sources.ts';
+import { consult, prepare } from './run-passes.ts';
+import { type Pin, takePin, WaitingPin } from './snapshot.ts';
 import { OVERTAKEN, PAUSED, whyWithdrawn, withdrawnRun } from './withdrawal.ts';
 
 export interface DreamOptions {

@@ -1,12 +1,12 @@
+import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import { ReplayingModel, type ReplyStore } from '../model/model.ts';
 import { likelyCase, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
 import { Collector } from '../model/source.ts';
-import { coverageOf } from '../transcripts/cursor.ts';
-import { consult, prepare } from './consult.ts';
-import { Consultation } from './consultation.ts';
-import { policyFor } from './plan.ts';
-import type { Settings } from './settings.ts';
-import type { Survey } from './survey.ts';
+import type { Settings } from '../namespace/settings.ts';
+import { policyFor } from '../passes/plan.ts';
+import { Consultation } from './context.ts';
+import type { Survey } from './inputs.ts';
+import { consult, prepare } from './run-passes.ts';
 
 export interface Estimate {
   model: string;

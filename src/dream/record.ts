@@ -2,18 +2,18 @@ import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Layout } from '../memory/layout.ts';
 import { redact } from '../model/redact.ts';
+import type { Plan, Step } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
+import { dateOwnLines } from '../state/claim-dates.ts';
+import { addMoves, misledBy, recordOwnEdits, verifyBy } from '../state/ledger.ts';
+import type { Change, Run, UndoRecord } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
 import { ARCHIVE_RULE, archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { toRecord } from '../store/records.ts';
-import type { Change, Run, UndoRecord } from '../store/runs.ts';
-import type { State } from '../store/state.ts';
 import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
-import { dateOwnLines } from './claim-dates.ts';
 import { type Excerpt, redactedExcerpts, toDiff } from './diffs.ts';
-import { addMoves, misledBy, recordOwnEdits, verifyBy } from './ledger.ts';
-import type { Plan, Step } from './plan.ts';
 
 /** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
 const MOST_RACES = 8;

@@ -3,10 +3,10 @@ import { Note } from '../memory/note.ts';
 import { redact } from '../model/redact.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { type Rules, readRules } from '../namespace/read-rules.ts';
-import type { Finding } from '../passes/finding.ts';
-import { reportOverlap, reportRuleFiles } from '../passes/rule-report.ts';
-import type { Overlap } from '../passes/rules.ts';
-import type { State } from '../store/state.ts';
+import { reportOverlap, reportRuleFiles } from '../passes/rules/findings.ts';
+import type { Overlap } from '../passes/rules/overlaps.ts';
+import type { Finding } from '../state/finding.ts';
+import type { State } from '../state/state.ts';
 
 /** All findings about a namespace's rules, as its files are now. It asks no model. */
 export function ruleFindings(

@@ -1,10 +1,10 @@
 import type { Edit } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { subjectsOf } from '../memory/subjects.ts';
-import type { Fixable } from '../passes/finding.ts';
-import type { Consultation, OpenProposal } from './consultation.ts';
-import { type Fate, Plan } from './plan.ts';
-import { repairCertainties } from './structure.ts';
+import { type Fate, Plan } from '../passes/plan.ts';
+import type { Fixable } from '../state/finding.ts';
+import type { Consultation, OpenProposal } from './context.ts';
+import { repairCertainties } from './repairs.ts';
 
 interface Trial {
   plan: Plan;

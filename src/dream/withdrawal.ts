@@ -1,15 +1,15 @@
+import { coverageOf } from '../evidence/transcripts/cursor.ts';
+import { BEFORE_ERASURE, isAsMarked } from '../evidence/transcripts/exclusions.ts';
 import { isAppendOnly, isIndexPath } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
+import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { Settings } from '../namespace/settings.ts';
+import { transcriptsOf } from '../namespace/transcripts.ts';
+import type { DreamRun } from '../state/runs.ts';
 import { listFolder } from '../store/read-folder.ts';
-import type { DreamRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
-import { coverageOf } from '../transcripts/cursor.ts';
-import { BEFORE_ERASURE, isAsMarked } from '../transcripts/exclusions.ts';
-import { layoutOf } from './layout-of.ts';
-import type { Settings } from './settings.ts';
-import { noSpend } from './supply.ts';
-import { transcriptsOf } from './transcripts.ts';
+import { noSpend } from './reply-sources.ts';
 
 export const PAUSED = 'This memory is paused, so it is not dreamed. `memdream resume` lets it go on.';
 export const OVERTAKEN = 'The memory was paused or erased, or a note was forgotten, so this dream wrote nothing.';

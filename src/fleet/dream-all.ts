@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
+import { attend } from '../actions/dream.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
-import { hasModel, supplyFor } from '../dream/access.ts';
-import type { Progress } from '../dream/consultation.ts';
+import type { Progress } from '../dream/context.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
+import { hasModel, supplyFor } from '../model/access.ts';
 import type { Halt } from '../model/transport.ts';
-import type { DreamRun } from '../store/runs.ts';
-import { attend } from './attend.ts';
+import type { DreamRun } from '../state/runs.ts';
 import { type Due, dueNamespaces } from './due.ts';
 import type { Fleet } from './fleet.ts';
 import { runOf } from './run-of.ts';

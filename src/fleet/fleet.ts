@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { type Config, type ConfiguredNamespace, withStateRoot } from '../config/config.ts';
-import { HostedStore } from '../hosted/hosted-store.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { Allowance } from '../store/allowance.ts';
+import { HostedStore } from '../store/hosted/hosted-store.ts';
 import { defaultStateRoot, FLEET_ALLOWANCE, Store } from '../store/store.ts';
 
 /** The namespaces of one config, and the state that they share. */

@@ -1,9 +1,9 @@
 import type { ConfiguredNamespace } from '../config/config.ts';
-import { transcriptsOf } from '../dream/transcripts.ts';
+import type { PinnedFile } from '../evidence/transcripts/transcript.ts';
+import { transcriptsOf } from '../namespace/transcripts.ts';
 import { listFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
-import type { PinnedFile } from '../transcripts/transcript.ts';
 
 /** What a namespace's files look like from outside. It opens none of them. */
 export function inputsOf(

@@ -1,5 +1,5 @@
 import type { NamespaceSettings } from '../config/config.ts';
-import type { Settings } from '../dream/settings.ts';
+import type { Settings } from '../namespace/settings.ts';
 
 /** What a caller may set for one run. */
 export type Overrides = Partial<Pick<NamespaceSettings, 'model' | 'apply' | 'maxCost' | 'via'>>;

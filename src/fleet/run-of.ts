@@ -1,6 +1,6 @@
 import type { Outcome } from '../dream/dream.ts';
 import { MemdreamError } from '../errors.ts';
-import type { DreamRun } from '../store/runs.ts';
+import type { DreamRun } from '../state/runs.ts';
 
 /** A live dream ends with no run only when it could not first take over the batch that a nightly one left. */
 export function runOf({ run, halt }: Outcome): DreamRun {

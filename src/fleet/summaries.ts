@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
+import { type Staleness, staleness } from '../actions/staleness.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { isVacant } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
-import { type Staleness, staleness } from '../staleness/staleness.ts';
-import type { Attempt } from '../store/attempt.ts';
-import { atLeast, STATUSES, type Status } from '../store/statuses.ts';
-import type { Summary } from '../store/summary.ts';
+import type { Attempt } from '../state/attempt.ts';
+import { atLeast, STATUSES, type Status } from '../state/statuses.ts';
+import type { Summary } from '../state/summary.ts';
 import { compareText } from '../text/lists.ts';
 import type { Fleet } from './fleet.ts';
 

@@ -1,8 +1,8 @@
+import { undo } from '../actions/undo.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
-import { undo } from '../dream/undo.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
-import type { ManualRun } from '../store/runs.ts';
+import type { ManualRun } from '../state/runs.ts';
 import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
 import type { Fleet } from './fleet.ts';

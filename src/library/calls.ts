@@ -1,15 +1,15 @@
+import { check as checkStore } from '../actions/check.ts';
+import { attend } from '../actions/dream.ts';
 import { loadConfig } from '../config/config.ts';
-import { supplyFor } from '../dream/access.ts';
-import { check as checkStore } from '../dream/check.ts';
 import { dream as dreamFolder } from '../dream/dream.ts';
-import { DEFAULT_SETTINGS } from '../dream/settings.ts';
 import { MemdreamError } from '../errors.ts';
-import { attend } from '../fleet/attend.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { withOverrides } from '../fleet/overrides.ts';
 import { runOf } from '../fleet/run-of.ts';
+import { supplyFor } from '../model/access.ts';
+import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { problemLine } from '../report/change-text.ts';
-import type { DreamRun } from '../store/runs.ts';
+import type { DreamRun } from '../state/runs.ts';
 import { Store } from '../store/store.ts';
 import type {
   CheckOptions,

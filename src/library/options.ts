@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
-import { parseTime } from '../transcripts/time.ts';
+import { parseTime } from '../evidence/transcripts/time.ts';
 import { LEVELS } from '../verify/trust.ts';
 
 const text = z.string().min(1);

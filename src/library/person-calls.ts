@@ -1,4 +1,4 @@
-import { batchesFor } from '../dream/access.ts';
+import { batchesFor } from '../model/access.ts';
 import * as consent from '../privacy/consent.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
 import { erase as eraseNamespace } from '../privacy/erase.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { workingDirectoryOf } from '../transcripts/working-directory.ts';
+import { workingDirectoryOf } from '../evidence/transcripts/working-directory.ts';
 import { checkoutOf, mainCheckout } from './git.ts';
 import { entriesOf, expandHome, homeOf, realIfExists } from './paths.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { asObject, asString } from '../transcripts/formats/format.ts';
+import { asObject, asString } from '../evidence/transcripts/formats/format.ts';
 import { checkoutOf } from './git.ts';
 import { expandHome } from './paths.ts';
 

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { workingDirectoryOf } from '../transcripts/working-directory.ts';
+import { workingDirectoryOf } from '../evidence/transcripts/working-directory.ts';
 import { projectRoot } from './claude-code.ts';
 import { entriesOf, expandHome, homeOf } from './paths.ts';
 

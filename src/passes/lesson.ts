@@ -1,4 +1,4 @@
-import type { Citing } from './suspect.ts';
+import type { Citing } from '../state/leads.ts';
 
 /** Screening's word that some turns hold something worth keeping. It waits until it is asked for, or recurs. */
 export interface Lesson extends Citing {

@@ -1,8 +1,8 @@
-import { WaitingPin } from '../dream/pin.ts';
-import { transcriptsOf } from '../dream/transcripts.ts';
+import { WaitingPin } from '../dream/snapshot.ts';
+import { type Mark, markOf, type Silence } from '../evidence/transcripts/exclusions.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { transcriptsOf } from '../namespace/transcripts.ts';
 import type { Store } from '../store/store.ts';
-import { type Mark, markOf, type Silence } from '../transcripts/exclusions.ts';
 
 export interface ConsentSettings {
   /** The namespace is paused until its first `resume`. */

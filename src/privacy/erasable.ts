@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, posix } from 'node:path';
-import { layoutOf, wasWorkspace } from '../dream/layout-of.ts';
 import { MemdreamError } from '../errors.ts';
 import { isIndexPath, isInMemory, type Layout, PRESETS } from '../memory/layout.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
+import { layoutOf, wasWorkspace } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
 import { filesUnder, statOf } from '../store/disk.ts';

@@ -1,5 +1,4 @@
-import { Plan } from '../dream/plan.ts';
-import { updateHubs } from '../dream/structure.ts';
+import { updateHubs } from '../dream/repairs.ts';
 import { blocksOf } from '../memory/blocks.ts';
 import { type Edit, replacements } from '../memory/edits.ts';
 import { type FileChange, Folder } from '../memory/folder.ts';
@@ -8,6 +7,7 @@ import { entriesByNote, entryAt } from '../memory/index/entries.ts';
 import { removeEntries } from '../memory/index/remove.ts';
 import { inboundLinks } from '../memory/link-graph.ts';
 import type { Note } from '../memory/note.ts';
+import { Plan } from '../passes/plan.ts';
 import { overlap, type Span } from '../text/spans.ts';
 import { withoutEpisode } from './episodes.ts';
 

@@ -1,6 +1,6 @@
-import type { Change } from '../store/runs.ts';
+import type { Quote } from '../evidence/quotes.ts';
+import type { Change } from '../state/runs.ts';
 import { oneLine } from '../text/wording.ts';
-import type { Quote } from '../verify/quotes.ts';
 import { copyLine } from './elsewhere.ts';
 import type { Export } from './export.ts';
 

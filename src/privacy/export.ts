@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { layoutOf } from '../dream/layout-of.ts';
+import type { Quote } from '../evidence/quotes.ts';
 import { isInMemory } from '../memory/layout.ts';
+import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
-import type { Citing } from '../passes/suspect.ts';
 import type { Problem } from '../problem.ts';
+import type { Citing } from '../state/leads.ts';
+import type { Change, HeldChange, Remark } from '../state/runs.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { AuditEntry } from '../store/audit.ts';
 import { filesUnder, ignoring, readPlainFile } from '../store/disk.ts';
 import { readFolder } from '../store/read-folder.ts';
-import type { Change, HeldChange, Remark } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
-import type { Quote } from '../verify/quotes.ts';
 import { type ConsentSettings, isPaused } from './consent.ts';
 import { type Copy, heldElsewhere } from './elsewhere.ts';
 

@@ -1,6 +1,6 @@
 import { MemdreamError } from '../errors.ts';
-import type { Hosted, HostedReceipt } from '../hosted/erase.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { Hosted, HostedReceipt } from '../store/hosted/erase.ts';
 import type { Copy } from './elsewhere.ts';
 
 /** Does the hosted store's part of a removal, if the namespace has one. `again` is the command that would finish it. */

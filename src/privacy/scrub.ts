@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../memory/edits.ts';
-import type { Citing } from '../passes/suspect.ts';
+import type { Citing } from '../state/leads.ts';
+import { type Change, FORGOTTEN_RULE, type Run, type UndoRecord } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { Commit } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
-import { type Change, FORGOTTEN_RULE, type Run, type UndoRecord } from '../store/runs.ts';
-import type { State } from '../store/state.ts';
 import { runFile, type Store, undoFile } from '../store/store.ts';
 import type { Traces } from './traces.ts';
 

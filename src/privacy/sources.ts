@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { citedTurns, subjectPath } from '../passes/suspect.ts';
-import type { Change } from '../store/runs.ts';
-import type { State } from '../store/state.ts';
-import { Reader } from '../transcripts/reader.ts';
-import { START } from '../transcripts/transcript.ts';
-import type { Unread } from '../transcripts/windows.ts';
+import { Reader } from '../evidence/transcripts/reader.ts';
+import { START } from '../evidence/transcripts/transcript.ts';
+import type { Unread } from '../evidence/transcripts/windows.ts';
+import { citedTurns, subjectPath } from '../state/leads.ts';
+import type { Change } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
 import type { Traces } from './traces.ts';
 
 const RECORDS_BETWEEN_YIELDS = 2000;

@@ -1,8 +1,8 @@
+import type { Quote } from '../evidence/quotes.ts';
 import type { Problem } from '../problem.ts';
-import type { Change, HeldChange, Read } from '../store/runs.ts';
+import type { Change, HeldChange, Read } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
-import type { Quote } from '../verify/quotes.ts';
 import { diffLines } from './diff-text.ts';
 import { leftOutLines } from './left-out.ts';
 import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';

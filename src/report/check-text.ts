@@ -1,4 +1,4 @@
-import type { CheckResult } from '../dream/check.ts';
+import type { CheckResult } from '../actions/check.ts';
 import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { paragraphs, safe, type View } from './terminal.ts';

@@ -1,4 +1,4 @@
-import type { FileDiff } from '../store/runs.ts';
+import type { FileDiff } from '../state/runs.ts';
 import { difference } from '../text/spans.ts';
 import { clip, count } from '../text/wording.ts';
 import { type Paint, safe } from './terminal.ts';

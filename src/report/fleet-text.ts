@@ -1,6 +1,6 @@
 import type { FleetReport, FleetRow } from '../fleet/summaries.ts';
 import { isOver } from '../memory/index/budget.ts';
-import { atLeast, STATUSES } from '../store/statuses.ts';
+import { atLeast, STATUSES } from '../state/statuses.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { tableSection } from './markdown.ts';
 import { type Fact, type Step, statusTally, verdict } from './staleness-facts.ts';

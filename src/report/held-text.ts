@@ -1,4 +1,4 @@
-import type { HeldChange } from '../store/runs.ts';
+import type { HeldChange } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 import { changeLines } from './change-text.ts';
 import { paragraphs, type View } from './terminal.ts';

@@ -1,7 +1,7 @@
-import type { History } from '../staleness/history.ts';
+import type { History } from '../actions/history.ts';
 import type { NoteStatus } from '../staleness/status.ts';
+import type { Change } from '../state/runs.ts';
 import { RUNS_KEPT } from '../store/retention.ts';
-import type { Change } from '../store/runs.ts';
 import { count, oneLine } from '../text/wording.ts';
 import { changeLines, quoteLines } from './change-text.ts';
 import { type Fact, usage } from './staleness-facts.ts';

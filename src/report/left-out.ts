@@ -1,4 +1,4 @@
-import type { Change } from '../store/runs.ts';
+import type { Change } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { type Paint, safe } from './terminal.ts';

@@ -1,7 +1,7 @@
 import type { Night } from '../fleet/dream-all.ts';
 import type { Forecast, NightEstimate } from '../fleet/estimate-all.ts';
 import type { UndoneNight } from '../fleet/undo-night.ts';
-import type { DreamRun } from '../store/runs.ts';
+import type { DreamRun } from '../state/runs.ts';
 import { compareText } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
 import { problemLine } from './change-text.ts';

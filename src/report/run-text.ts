@@ -1,4 +1,4 @@
-import type { Change, Run } from '../store/runs.ts';
+import type { Change, Run } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
 import { changeLines, titleOf } from './change-text.ts';

@@ -1,7 +1,7 @@
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Problem } from '../problem.ts';
-import type { Status } from '../store/statuses.ts';
+import type { Status } from '../state/statuses.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
-import type { Turn } from '../transcripts/turn.ts';
 import { statusWord } from './staleness-text.ts';
 import { minute, type Paint, paragraphs, safe, shortPath } from './terminal.ts';
 

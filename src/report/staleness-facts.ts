@@ -1,9 +1,9 @@
+import type { Staleness } from '../actions/staleness.ts';
 import { isOver } from '../memory/index/budget.ts';
-import type { Staleness } from '../staleness/staleness.ts';
 import { isInQuestion, type NoteStatus } from '../staleness/status.ts';
-import type { Change } from '../store/runs.ts';
-import { STATUSES } from '../store/statuses.ts';
-import type { Summary } from '../store/summary.ts';
+import type { Change } from '../state/runs.ts';
+import { STATUSES } from '../state/statuses.ts';
+import type { Summary } from '../state/summary.ts';
 import { count, shellWord, size, usd } from '../text/wording.ts';
 import { indexRow, transcriptsRow } from './summary-rows.ts';
 import { joined, minute } from './terminal.ts';

@@ -1,4 +1,4 @@
-import type { Staleness } from '../staleness/staleness.ts';
+import type { Staleness } from '../actions/staleness.ts';
 import { usd } from '../text/wording.ts';
 import { literal, tableSection } from './markdown.ts';
 import { facts, harmful, listed, type Step, verdict } from './staleness-facts.ts';

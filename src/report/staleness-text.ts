@@ -1,6 +1,6 @@
-import type { Staleness } from '../staleness/staleness.ts';
+import type { Staleness } from '../actions/staleness.ts';
 import type { NoteStatus } from '../staleness/status.ts';
-import type { Status } from '../store/statuses.ts';
+import type { Status } from '../state/statuses.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 import { problemLine, sessionList } from './change-text.ts';
 import { facts, harmful, listed, type Step, usage, verdict } from './staleness-facts.ts';

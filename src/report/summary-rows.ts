@@ -1,7 +1,7 @@
 import { gaugesOf, type IndexUse, isOver } from '../memory/index/budget.ts';
 import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
-import type { DreamRun, Run, Spend, Standing } from '../store/runs.ts';
+import type { DreamRun, Run, Spend, Standing } from '../state/runs.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { safe, type View } from './terminal.ts';
 

@@ -1,4 +1,4 @@
-import { parseTime } from '../transcripts/time.ts';
+import { parseTime } from '../evidence/transcripts/time.ts';
 
 /** `end` is the first moment at which the note no longer holds. */
 type Expiry = { day: string; end: number } | 'never' | 'unclear';

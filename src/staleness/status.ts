@@ -1,14 +1,14 @@
-import { datesOf } from '../dream/claim-dates.ts';
-import { exposure, follow } from '../dream/ledger.ts';
+import type { Quote } from '../evidence/quotes.ts';
+import { parseTime } from '../evidence/transcripts/time.ts';
 import { field } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
-import { subjectPath } from '../passes/suspect.ts';
-import type { NoteRecord, State } from '../store/state.ts';
-import type { Status } from '../store/statuses.ts';
+import { datesOf } from '../state/claim-dates.ts';
+import { subjectPath } from '../state/leads.ts';
+import { exposure, follow } from '../state/ledger.ts';
+import type { NoteRecord, State } from '../state/state.ts';
+import type { Status } from '../state/statuses.ts';
 import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
-import { parseTime } from '../transcripts/time.ts';
-import type { Quote } from '../verify/quotes.ts';
 import { expiryOf } from './expiry.ts';
 
 export interface NoteStatus {

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
-import { BEFORE_ERASURE, type Exclusions, type Mark } from '../transcripts/exclusions.ts';
+import { BEFORE_ERASURE, type Exclusions, type Mark } from '../evidence/transcripts/exclusions.ts';
 import { Slot } from './slot.ts';
 
 /** Work that is refused because the person paused or erased their memory. */

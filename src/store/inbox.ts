@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Halt } from '../model/transport.ts';
+import type { DreamRun } from '../state/runs.ts';
 import { ignoring, statOf } from './disk.ts';
-import type { DreamRun } from './runs.ts';
 import { Slot } from './slot.ts';
 
 /** How an on-demand dream ended. `error`: it could not run. */

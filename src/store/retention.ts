@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import type { Cursor } from '../evidence/transcripts/cursor.ts';
 import type { Folder } from '../memory/folder.ts';
 import { brokenLinks } from '../memory/link-graph.ts';
-import { type LinkVerdict, linkKey } from '../passes/link-repair.ts';
+import { type LinkVerdict, linkKey } from '../passes/links/repairer.ts';
 import type { Problem } from '../problem.ts';
-import type { Cursor } from '../transcripts/cursor.ts';
+import type { Run } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
 import { ignoring, remove, statOf } from './disk.ts';
-import type { Run } from './runs.ts';
-import type { State } from './state.ts';
 import { runFile, type Store, undoFile } from './store.ts';
 
 const DAY_MS = 86_400_000;

@@ -2,21 +2,21 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { type Attempt, attemptOutline } from '../state/attempt.ts';
+import { type Pending, pendingOutline } from '../state/pending.ts';
+import { type Run, runOutline, type UndoRecord, undoOutline } from '../state/runs.ts';
+import { emptyState, type State, stateOutline } from '../state/state.ts';
+import { type Summary, summaryOutline } from '../state/summary.ts';
 import { digest } from '../text/digest.ts';
 import { Allowance } from './allowance.ts';
-import { type Attempt, attemptOutline } from './attempt.ts';
 import { type AuditEntry, AuditLog } from './audit.ts';
 import { type Commit, commit, needsRecovery, recover, type Site } from './commit.ts';
 import { Consent, WithdrawnError } from './consent.ts';
 import { evict, type Lock, withLock } from './lock.ts';
-import { type Pending, pendingOutline } from './pending.ts';
 import { readRecord } from './records.ts';
 import { StoredReplies } from './replies.ts';
-import { type Run, runOutline, type UndoRecord, undoOutline } from './runs.ts';
 import { Slot } from './slot.ts';
 import { Spending } from './spending.ts';
-import { emptyState, type State, stateOutline } from './state.ts';
-import { type Summary, summaryOutline } from './summary.ts';
 
 export const STATE_FILE = 'state.json';
 /** In the state root. */

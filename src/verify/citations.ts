@@ -1,6 +1,6 @@
+import { type Quote, quoteFrom } from '../evidence/quotes.ts';
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import type { Turn } from '../transcripts/turn.ts';
-import { type Quote, quoteFrom } from './quotes.ts';
 import { Rejection } from './rejection.ts';
 import type { Citation } from './trust.ts';
 

@@ -1,12 +1,12 @@
+import type { Quote } from '../evidence/quotes.ts';
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Replacement } from '../memory/edits.ts';
 import { entryLine } from '../memory/index/entries.ts';
 import type { Note } from '../memory/note.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { linesAround, type Splice, splice, textOf } from '../text/spans.ts';
-import type { Turn } from '../transcripts/turn.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
 import { leftover } from './leftover.ts';
-import type { Quote } from './quotes.ts';
 import { type ProposedEdit, placeEdits } from './spans.ts';
 import { supportedFacts } from './support.ts';
 import { type Case, holdReason, type Level, levelOf } from './trust.ts';

@@ -1,8 +1,8 @@
+import { findAll } from '../evidence/quotes.ts';
 import { claimKeys } from '../memory/claims.ts';
 import type { Note } from '../memory/note.ts';
 import { lineNumber, linesAround, textOf } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import { findAll } from './quotes.ts';
 
 /** Words that a file really has. */
 export interface Excerpt {

@@ -1,8 +1,8 @@
+import { findAll } from '../evidence/quotes.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { splice, textOf } from '../text/spans.ts';
 import { terms } from '../text/terms.ts';
 import { factsIn, knownFrom } from './facts.ts';
-import { findAll } from './quotes.ts';
 import { PARTS, type ProposedEdit } from './spans.ts';
 
 /** A stale claim often stands three times: in the body, the description and the index line. Names a place that the edits miss. */

@@ -1,7 +1,7 @@
+import { findAll } from '../evidence/quotes.ts';
 import { linesAround, textOf } from '../text/spans.ts';
 import { coverage } from '../text/terms.ts';
 import { type Fact, factsIn, knownFrom } from './facts.ts';
-import { findAll } from './quotes.ts';
 
 const NAME = /(?<=[\p{Ll},] )\p{Lu}[\p{L}\d]+/gu;
 const NEGATION = /\b(?:not?|never|cannot|without|avoid|jamais|pas|sans)\b|n['’]t\b/i;

@@ -1,3 +1,4 @@
+import { findAll } from '../evidence/quotes.ts';
 import { type Replacement, replacements } from '../memory/edits.ts';
 import { encodeLike, valueSpan } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
@@ -16,7 +17,6 @@ import {
   withLineEnds,
 } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import { findAll } from './quotes.ts';
 import { Rejection } from './rejection.ts';
 
 export const PARTS = ['body', 'description', 'index'] as const;

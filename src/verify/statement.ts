@@ -1,10 +1,10 @@
+import { findAll, type Quote } from '../evidence/quotes.ts';
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { coverage } from '../text/terms.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import type { Turn } from '../transcripts/turn.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
-import { findAll, type Quote } from './quotes.ts';
 import { Rejection } from './rejection.ts';
 import { supportedFacts } from './support.ts';
 import { type Case, givesOrders, holdReason, type Level, levelOf } from './trust.ts';

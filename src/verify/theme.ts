@@ -1,9 +1,9 @@
+import { findAll } from '../evidence/quotes.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Theme } from '../memory/hub.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { clip } from '../text/wording.ts';
 import { factsIn, knownFrom } from './facts.ts';
-import { findAll } from './quotes.ts';
 
 const SHORTEST_QUOTE = 12;
 const LONGEST_LINE = 600;

@@ -1,9 +1,9 @@
+import { findAll } from '../evidence/quotes.ts';
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Note } from '../memory/note.ts';
 import { latest } from '../text/lists.ts';
 import { linesAround, textOf } from '../text/spans.ts';
-import type { Turn } from '../transcripts/turn.ts';
 import { type Fact, knownFrom } from './facts.ts';
-import { findAll } from './quotes.ts';
 
 export const LEVELS = ['none', 'structure', 'stated', 'implied'] as const;
 export type ApplyLevel = (typeof LEVELS)[number];

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { attend } from '../../src/fleet/attend.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
 import { writeFiles } from '../support/files.ts';
 import { modelServer } from '../support/model-server.ts';

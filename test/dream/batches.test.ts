@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { supplyFor } from '../../src/dream/access.ts';
 import { dream } from '../../src/dream/dream.ts';
-import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
+import { supplyFor } from '../../src/model/access.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { human } from '../support/logs.ts';
 import { modelServer } from '../support/model-server.ts';
 import { OFFLINE, tempNamespace } from '../support/namespace.ts';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { review } from '../../src/dream/review.ts';
+import { review } from '../../src/actions/review.ts';
 import { human } from '../support/logs.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
 import { expectAtRest } from './shop.ts';

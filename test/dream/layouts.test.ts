@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { check } from '../../src/dream/check.ts';
+import { check } from '../../src/actions/check.ts';
+import { staleness } from '../../src/actions/staleness.ts';
 import { DEFAULT_LAYOUT, PRESETS } from '../../src/memory/layout.ts';
 import { indexRow } from '../../src/report/summary-rows.ts';
-import { staleness } from '../../src/staleness/staleness.ts';
 import { readFolder } from '../../src/store/read-folder.ts';
 import { human } from '../support/logs.ts';
 import { OFFLINE, tempNamespace } from '../support/namespace.ts';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { review } from '../../src/dream/review.ts';
+import { review } from '../../src/actions/review.ts';
 import { agent, human, tool } from '../support/logs.ts';
 import { stopsWith } from '../support/model-server.ts';
 import { indexed, tempNamespace } from '../support/namespace.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { review } from '../../src/dream/review.ts';
+import { review } from '../../src/actions/review.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
 import { AGENT_SAYS, expectAtRest, MERGE, SHOP, TWINS, UPGRADE, UPGRADED } from './shop.ts';
 

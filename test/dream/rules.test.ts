@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../src/dream/check.ts';
+import { check } from '../../src/actions/check.ts';
 import { givenRules } from '../../src/namespace/rule-sources.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
 import { stopsWith } from '../support/model-server.ts';

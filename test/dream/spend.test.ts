@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimate } from '../../src/dream/dream.ts';
-import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
 import { readResultFiles } from '../../src/model/batch-files.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { tempDir } from '../support/files.ts';
 import { human } from '../support/logs.ts';
 import { describeRequest, toMessage } from '../support/model-server.ts';

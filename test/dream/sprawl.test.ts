@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { review } from '../../src/dream/review.ts';
+import { review } from '../../src/actions/review.ts';
 import { leftOutLines } from '../../src/report/left-out.ts';
 import { stopsWith } from '../support/model-server.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';

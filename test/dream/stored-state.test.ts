@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../src/dream/check.ts';
+import { check } from '../../src/actions/check.ts';
 import { Store } from '../../src/store/store.ts';
 import { beforeWrites, failWrite } from '../support/faults.ts';
 import { writeFiles } from '../support/files.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { check } from '../../src/dream/check.ts';
-import { undo } from '../../src/dream/undo.ts';
+import { check } from '../../src/actions/check.ts';
+import { undo } from '../../src/actions/undo.ts';
 import { errorCode, MemdreamError } from '../../src/errors.ts';
 import { beforeWrites, failWrite, killedAtWrite, needsSpace } from '../support/faults.ts';
 import { allOrSome, figure } from './size.ts';

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { readConfigFile } from '../../src/config/file.ts';
+import { parseTime } from '../../src/evidence/transcripts/time.ts';
 import { blocksOf } from '../../src/memory/blocks.ts';
 import { readHeader } from '../../src/memory/header.ts';
 import { Note } from '../../src/memory/note.ts';
-import { parseTime } from '../../src/transcripts/time.ts';
 import { tempDir } from '../support/files.ts';
 
 const SPACES = ' '.repeat(1_000_000);

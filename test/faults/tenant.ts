@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { supplyFor } from '../../src/dream/access.ts';
-import { attend } from '../../src/fleet/attend.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
+import { supplyFor } from '../../src/model/access.ts';
 import { HUMAN_SAYS, UPGRADE } from '../dream/shop.ts';
 import { memdream } from '../support/cli.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';

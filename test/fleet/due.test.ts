@@ -1,13 +1,13 @@
 import { appendFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { listNamespaces, namespaceNamed } from '../../src/config/namespaces.ts';
-import { supplyFor } from '../../src/dream/access.ts';
 import { withoutText } from '../../src/errors.ts';
-import { attend } from '../../src/fleet/attend.ts';
 import { dueNamespaces } from '../../src/fleet/due.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
+import { supplyFor } from '../../src/model/access.ts';
 import { metered } from '../dream/shop.ts';
 import { tempDir } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';

@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
+import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { attend } from '../../src/fleet/attend.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
 import { apiTransport } from '../../src/model/api.ts';
 import { tempDir } from '../support/files.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { undo } from '../../src/actions/undo.ts';
 import { dream } from '../../src/dream/dream.ts';
 import { SAMPLE_REPLIES } from '../../src/dream/sample.ts';
-import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
-import { undo } from '../../src/dream/undo.ts';
 import { readResultFiles } from '../../src/model/batch-files.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { shippedFile } from '../../src/package.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles } from '../support/files.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inboundLinks } from '../../src/memory/link-graph.ts';
-import { absorb } from '../../src/passes/absorb.ts';
+import { absorb } from '../../src/passes/merge/absorb.ts';
 import { filesOf, folderOf } from '../support/folder.ts';
 
 test('what only the absorbed note said joins the keeper, and links keep the headings that came along', () => {

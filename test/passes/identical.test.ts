@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { identicalNotes } from '../../src/passes/identical.ts';
+import { identicalNotes } from '../../src/passes/merge/identical.ts';
 import { applyFixes, filesOf, folderOf, noteWith, tidy, undo } from '../support/folder.ts';
 
 const BODY = '## Tags\nSign every release tag.';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { unreachable } from '../../src/memory/link-graph.ts';
-import { reportBudget } from '../../src/passes/index-budget.ts';
-import { reportLinks } from '../../src/passes/links.ts';
+import { reportBudget } from '../../src/passes/index/budget.ts';
+import { reportLinks } from '../../src/passes/links/findings.ts';
 import { filesOf, folderOf, NOTHING_KNOWN, noteWith, tidy } from '../support/folder.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addEntries, reportUnreachable } from '../../src/passes/index-entries.ts';
+import { addEntries, reportUnreachable } from '../../src/passes/index/entries.ts';
 import { filesOf, folderOf, noteWith, tidy } from '../support/folder.ts';
 
 function indexAfter(files) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { subjectsOf } from '../../src/memory/subjects.ts';
-import { judge } from '../../src/passes/judge.ts';
+import { judge } from '../../src/passes/correct/judge.ts';
 import { applyFixes, filesOf, folderOf, noteWith } from '../support/folder.ts';
 import { agent, human } from '../support/hearing.ts';
 import { stopsWith } from '../support/model-server.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { repairLinks, reportLinks } from '../../src/passes/links.ts';
+import { repairLinks, reportLinks } from '../../src/passes/links/findings.ts';
 import { applyFixes, filesOf, folderOf, NOTHING_KNOWN } from '../support/folder.ts';
 
 const notes = (...paths) => Object.fromEntries(paths.map((path) => [path, `# Rollback\n## Key items!\n${path} ^b1\n`]));

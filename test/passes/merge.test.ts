@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Note } from '../../src/memory/note.ts';
-import { compare, isMergeable } from '../../src/passes/merge.ts';
+import { compare, isMergeable } from '../../src/passes/merge/compare.ts';
 import { applyFixes, filesOf, folderOf, noteWith, undo } from '../support/folder.ts';
 import { inventing, modelOf, scripted } from '../support/scripted-model.ts';
 

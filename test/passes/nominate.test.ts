@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nominate } from '../../src/passes/nominate.ts';
+import { nominate } from '../../src/passes/merge/nominate.ts';
 import { folderOf } from '../support/folder.ts';
 import { stopsWith } from '../support/model-server.ts';
 import { modelOf, scripted } from '../support/scripted-model.ts';

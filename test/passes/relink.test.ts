@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { repairLinks } from '../../src/passes/links.ts';
-import { relink } from '../../src/passes/relink.ts';
+import { repairLinks } from '../../src/passes/links/findings.ts';
+import { relink } from '../../src/passes/links/relink.ts';
 import { applyFixes, filesOf, folderOf } from '../support/folder.ts';
 import { stopsWith } from '../support/model-server.ts';
 import { inventing, modelOf, scripted } from '../support/scripted-model.ts';

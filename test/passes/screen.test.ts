@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { subjectsOf } from '../../src/memory/subjects.ts';
-import { Screen } from '../../src/passes/screen.ts';
+import { Screen } from '../../src/passes/screen/screen.ts';
 import { folderOf, noteWith } from '../support/folder.ts';
 import { agent, human, tool } from '../support/hearing.ts';
 import { stopsWith } from '../support/model-server.ts';

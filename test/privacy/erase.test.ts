@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { review } from '../../src/dream/review.ts';
+import { review } from '../../src/actions/review.ts';
 import { isPaused, pause } from '../../src/privacy/consent.ts';
 import { erase, planErasure } from '../../src/privacy/erase.ts';
 import { Store } from '../../src/store/store.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { supplyFor } from '../../src/dream/access.ts';
 import { dream } from '../../src/dream/dream.ts';
-import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
+import { supplyFor } from '../../src/model/access.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { readFiles } from '../support/files.ts';
 import { until } from '../support/fleet.ts';
 import { modelServer } from '../support/model-server.ts';

@@ -1,4 +1,4 @@
-import { staleness } from '../../src/staleness/staleness.ts';
+import { staleness } from '../../src/actions/staleness.ts';
 import { tool } from '../support/logs.ts';
 
 const START = Date.parse('2026-11-10T12:00:00Z');

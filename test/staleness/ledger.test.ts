@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { review } from '../../src/dream/review.ts';
-import { historyOf } from '../../src/staleness/history.ts';
+import { historyOf } from '../../src/actions/history.ts';
+import { review } from '../../src/actions/review.ts';
 import { AGENT_SAYS, HUMAN_SAYS, MERGE, SHOP, TWINS, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { agent, human } from '../support/logs.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';

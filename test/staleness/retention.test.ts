@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { attend } from '../../src/actions/dream.ts';
+import { undo } from '../../src/actions/undo.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { undo } from '../../src/dream/undo.ts';
-import { attend } from '../../src/fleet/attend.ts';
 import { dueNamespaces } from '../../src/fleet/due.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
 import { forget } from '../../src/privacy/forget.ts';

@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { review } from '../../src/actions/review.ts';
+import { staleness } from '../../src/actions/staleness.ts';
+import { undo } from '../../src/actions/undo.ts';
 import { dream } from '../../src/dream/dream.ts';
-import { review } from '../../src/dream/review.ts';
-import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
-import { undo } from '../../src/dream/undo.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { shippedFile } from '../../src/package.ts';
-import { staleness } from '../../src/staleness/staleness.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 

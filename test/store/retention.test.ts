@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { staleness } from '../../src/actions/staleness.ts';
 import { Folder } from '../../src/memory/folder.ts';
 import { Note } from '../../src/memory/note.ts';
 import { NO_TOKENS } from '../../src/model/prices.ts';
-import { staleness } from '../../src/staleness/staleness.ts';
+import { emptyState } from '../../src/state/state.ts';
 import { toRecord } from '../../src/store/records.ts';
 import { trimState } from '../../src/store/retention.ts';
-import { emptyState } from '../../src/store/state.ts';
 import { memdream } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';

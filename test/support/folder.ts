@@ -1,10 +1,10 @@
 import { invert } from '../../src/memory/edits.ts';
 import { Folder } from '../../src/memory/folder.ts';
 import { Note } from '../../src/memory/note.ts';
-import { identicalNotes } from '../../src/passes/identical.ts';
-import { fitIndex } from '../../src/passes/index-budget.ts';
-import { addEntries } from '../../src/passes/index-entries.ts';
-import { repairLinks } from '../../src/passes/links.ts';
+import { fitIndex } from '../../src/passes/index/budget.ts';
+import { addEntries } from '../../src/passes/index/entries.ts';
+import { repairLinks } from '../../src/passes/links/findings.ts';
+import { identicalNotes } from '../../src/passes/merge/identical.ts';
 
 export const NOTHING_KNOWN = { moves: [], linkVerdicts: [] };
 

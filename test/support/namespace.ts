@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { undo } from '../../src/actions/undo.ts';
 import { dream } from '../../src/dream/dream.ts';
-import { DEFAULT_SETTINGS } from '../../src/dream/settings.ts';
-import { undo } from '../../src/dream/undo.ts';
 import { apiTransport } from '../../src/model/api.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles, tempDir, writeFiles } from './files.ts';
 import { session } from './logs.ts';

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listTranscripts, openUnread } from '../../src/transcripts/pin.ts';
+import { listTranscripts, openUnread } from '../../src/evidence/transcripts/listing.ts';
 import { tempDir } from '../support/files.ts';
 import { read, readLog } from './read.ts';
 

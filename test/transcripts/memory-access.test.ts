@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { memoryActions } from '../../src/transcripts/memory-access.ts';
+import { memoryActions } from '../../src/evidence/transcripts/memory-access.ts';
 import { session, tool } from '../support/logs.ts';
 import { readLog } from './read.ts';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { Change, HeldChange, Read } from '../../store/runs.ts';
+import type { Quote } from '../../evidence/quotes.ts';
+import type { Change, HeldChange, Read } from '../../state/runs.ts';
 import { count } from '../../text/wording.ts';
-import type { Quote } from '../../verify/quotes.ts';
 import { titleOf } from '../change-text.ts';
 import { leftOutRows } from '../left-out.ts';
 import { minute } from '../terminal.ts';

@@ -1,5 +1,5 @@
-import { STATUSES } from '../../store/statuses.ts';
-import type { Summary } from '../../store/summary.ts';
+import { STATUSES } from '../../state/statuses.ts';
+import type { Summary } from '../../state/summary.ts';
 import { type Html, html } from './markup.ts';
 import { badge, number } from './parts.ts';
 

@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import type { FileDiff } from '../../store/runs.ts';
+import type { FileDiff } from '../../state/runs.ts';
 import { count } from '../../text/wording.ts';
 import { pairs } from '../diff-text.ts';
 import { type Content, type Html, html } from './markup.ts';

@@ -1,7 +1,7 @@
 import type { FleetReport, FleetRow } from '../../fleet/summaries.ts';
 import { gaugesOf, type IndexUse } from '../../memory/index/budget.ts';
-import type { Status } from '../../store/statuses.ts';
-import type { Summary } from '../../store/summary.ts';
+import type { Status } from '../../state/statuses.ts';
+import type { Summary } from '../../state/summary.ts';
 import { count, size, usd } from '../../text/wording.ts';
 import { minute } from '../terminal.ts';
 import { columnChart, statusBar, statusOverview } from './charts.ts';

@@ -1,5 +1,5 @@
+import type { Staleness } from '../../actions/staleness.ts';
 import { isOver } from '../../memory/index/budget.ts';
-import type { Staleness } from '../../staleness/staleness.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
 import { count, usd } from '../../text/wording.ts';
 import { minute, shortPath } from '../terminal.ts';

@@ -1,4 +1,4 @@
-import type { History } from '../../staleness/history.ts';
+import type { History } from '../../actions/history.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
 import { droppedText } from '../history-text.ts';
 import { appliedView, heldView, quoteView, readView } from './change.ts';

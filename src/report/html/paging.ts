@@ -1,5 +1,5 @@
 import { fold } from '../../memory/catalog.ts';
-import { STATUSES } from '../../store/statuses.ts';
+import { STATUSES } from '../../state/statuses.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { number } from './parts.ts';
 

@@ -1,5 +1,5 @@
 import type { Problem } from '../../problem.ts';
-import type { Status } from '../../store/statuses.ts';
+import type { Status } from '../../state/statuses.ts';
 import { problemLine } from '../change-text.ts';
 import { minute } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';

@@ -1,5 +1,5 @@
+import type { Staleness } from '../../actions/staleness.ts';
 import type { FleetReport } from '../../fleet/summaries.ts';
-import type { Staleness } from '../../staleness/staleness.ts';
 import { documentOf } from './document.ts';
 import { fleetView } from './fleet.ts';
 import { namespaceView } from './namespace.ts';

@@ -1,4 +1,4 @@
-import type { DreamRun, HeldChange, Remark, Run } from '../../store/runs.ts';
+import type { DreamRun, HeldChange, Remark, Run } from '../../state/runs.ts';
 import { count, usd } from '../../text/wording.ts';
 import { minute } from '../terminal.ts';
 import { appliedView, heldView, pastView } from './change.ts';

@@ -1,6 +1,6 @@
+import type { Staleness, TrendPoint } from '../../actions/staleness.ts';
 import { gaugesOf } from '../../memory/index/budget.ts';
-import type { Staleness, TrendPoint } from '../../staleness/staleness.ts';
-import type { Attempt } from '../../store/attempt.ts';
+import type { Attempt } from '../../state/attempt.ts';
 import { count, size, usd } from '../../text/wording.ts';
 import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';

@@ -1,0 +1,70 @@
+import { MemdreamError } from '../errors.ts';
+import { fold } from '../memory/catalog.ts';
+import { stem } from '../memory/note.ts';
+import type { NoteStatus } from '../staleness/status.ts';
+import { follow } from '../state/ledger.ts';
+import type { Change, HeldChange, Run } from '../state/runs.ts';
+import type { Store } from '../store/store.ts';
+import type { Staleness } from './staleness.ts';
+
+/** All that is known of one note. */
+export interface History {
+  path: string;
+  /** Null: it is gone. */
+  status: NoteStatus | null;
+  /** Names that it had, and notes that were merged into it. */
+  formerly: string[];
+  held: HeldChange[];
+  /** Every change to it, newest first. */
+  changes: (Change & { time: string; kind: Run['kind'] })[];
+  /** How many runs are past their retention, with any changes that they made to it. */
+  droppedRuns?: number;
+}
+
+/** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */
+export function historyOf(report: Staleness, store: Store, typed: string): History {
+  const moves = [...report.renamed, ...store.state().moves];
+  const present = new Map(
+    [...report.notes, ...(report.index ? [report.index] : []), ...report.pages].map((note) => [note.path, note]),
+  );
+  const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
+  const corrected = new Map(report.corrected.map((change) => [change.id, change]));
+  const changes = [...store.runs()].flatMap(({ time, kind, changes: own }) =>
+    own.toReversed().map((change) => ({ ...(corrected.get(change.id) ?? change), time, kind })),
+  );
+  const pathsOf = ({ note, diffs }: Change): string[] => [note, ...diffs.map((diff) => diff.path)];
+  const everKnown = [
+    ...present.keys(),
+    ...moves.map(({ from }) => from).filter((from) => /\.md$/i.test(from)),
+    ...changes.flatMap(pathsOf),
+  ];
+
+  const path = pathNamed(typed, everKnown, now);
+  const touches = (change: Change): boolean => pathsOf(change).some((each) => now(each) === path);
+  return {
+    path,
+    status: present.get(path) ?? null,
+    formerly: [...new Set(everKnown)].filter((each) => each !== path && now(each) === path),
+    held: report.held.filter(touches),
+    changes: changes.filter(touches),
+    droppedRuns: store.droppedRuns() || undefined,
+  };
+}
+
+export function pathNamed(typed: string, known: string[], now: (path: string) => string): string {
+  const tests = [
+    (path: string) => path === typed,
+    (path: string) => fold(path) === fold(typed),
+    (path: string) => typed.endsWith(`/${path}`),
+    (path: string) => fold(stem(path)) === fold(stem(typed)),
+  ];
+  const [path, ...rivals] =
+    tests.map((test) => [...new Set(known.filter(test).map(now))]).find((found) => found.length > 0) ?? [];
+  if (path === undefined)
+    throw new MemdreamError(
+      `There is no note ${typed}, and no run knows of one. \`memdream report --format markdown\` lists the notes.`,
+    );
+  if (rivals.length > 0)
+    throw new MemdreamError(`${typed} could be ${[path, ...rivals.slice(0, 4)].join(' or ')}. Give its path.`);
+  return path;
+}

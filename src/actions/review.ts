@@ -1,0 +1,118 @@
+import { enterCorrection } from '../dream/apply.ts';
+import { requeue } from '../dream/context.ts';
+import { commitPlanned, enterChanges, stored } from '../dream/record.ts';
+import { repairStructure, updateHubs } from '../dream/repairs.ts';
+import { relocated } from '../dream/run-passes.ts';
+import { MemdreamError } from '../errors.ts';
+import type { Folder } from '../memory/folder.ts';
+import type { Layout } from '../memory/layout.ts';
+import { Plan } from '../passes/plan.ts';
+import { foldFinding } from '../passes/topics/fold.ts';
+import type { Problem } from '../problem.ts';
+import type { Fixable } from '../state/finding.ts';
+import type { ManualRun } from '../state/runs.ts';
+import type { Held, Proposal, State } from '../state/state.ts';
+import type { Store } from '../store/store.ts';
+import { shortDigest } from '../text/digest.ts';
+
+/** Ids of held changes. */
+export interface Decisions {
+  accept?: string[];
+  reject?: string[];
+}
+
+/** Each stands for all that is wrong with the index in one way, so it is the same change whatever its details are by now. */
+const WHOLE_INDEX = new Set(['index-over-budget', 'missing-index', 'unreachable-note']);
+
+/**
+ * Carries out a person's decisions as one run. An accepted change applies while its spans still match uniquely;
+ * otherwise its evidence is queued again. A rejected one is not proposed again.
+ */
+export function review(store: Store, { accept = [], reject = [] }: Decisions, layout?: Layout): Promise<ManualRun> {
+  return store.exclusively(() =>
+    commitPlanned(store, layout, async (folder) => {
+      const state = store.state();
+      const [accepted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
+      const both = accepted.find((held) => rejected.includes(held));
+      if (both) throw new MemdreamError(`${both.change.id} cannot be both accepted and rejected. Choose one.`);
+
+      const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
+      // A note that an accepted change creates needs its index entry, and one that it removes its links.
+      // No note goes that nobody accepted, even if a repair has made it identical to another.
+      const followsFromOne = (finding: Fixable): boolean =>
+        finding.fix.level === 'structure' &&
+        finding.rule !== 'duplicate' &&
+        !state.held.some((held) => isSame(held, finding));
+      const plan = new Plan(folder, {
+        refuses: (key) => state.refused.includes(key),
+        hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
+      });
+      // A fold goes last: it can leave out a note that another change has edited, but not the other way round.
+      const proposals = accepted.flatMap((held) => held.proposal ?? []);
+      for (const proposal of proposals.toSorted((a, b) => Number(Boolean(a.fold)) - Number(Boolean(b.fold)))) {
+        const { fold, finding } = proposal;
+        const current = fold ? foldFinding(plan.folder, fold) : relocated(plan.folder, finding);
+        const applies = current && isAsHeld(folder, state, proposal) && plan.offer(current) === 'applied';
+        if (applies) enterCorrection(state, proposal, true);
+        else requeue(state, proposal);
+      }
+      const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
+      if (addsOrRemoves || accepted.some((held) => !held.proposal))
+        repairStructure(plan, folder, state, !accepted.some(({ change }) => change.rule === 'dead-entry'));
+      else if (plan.applied.length > 0) updateHubs(plan);
+      for (const held of rejected) dismiss(state, held);
+      state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
+
+      const run: ManualRun = {
+        id: null,
+        kind: 'review',
+        time: new Date().toISOString(),
+        changes: await enterChanges(state, plan),
+        dismissed: rejected.map(({ change }) => change),
+        problems: accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding))).map(notApplied),
+      };
+      return accepted.length + rejected.length > 0 ? stored(store, state, plan, run) : { run };
+    }),
+  );
+}
+
+/** In the order in which they were held, since a later one may build on an earlier. */
+function heldNamed({ held }: State, ids: string[]): Held[] {
+  const unknown = ids.find((id) => !held.some(({ change }) => change.id === id));
+  if (unknown !== undefined) {
+    throw new MemdreamError(
+      `No change ${unknown} is held: it was decided, or newer evidence superseded it. \`memdream review\` lists those that are.`,
+    );
+  }
+  return held.filter(({ change }) => ids.includes(change.id));
+}
+
+function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
+  return rule === change.rule && (WHOLE_INDEX.has(rule) || fix.keys.join() === keys.join());
+}
+
+/** A merge drops what the other note says too, so it holds only while both are as the model read them. */
+function isAsHeld(folder: Folder, { ledger }: State, { finding, notes }: Proposal): boolean {
+  return (
+    finding.fix.claims !== undefined ||
+    notes.every((path) => shortDigest(folder.get(path)?.text ?? '') === ledger[path]?.hash)
+  );
+}
+
+function dismiss(state: State, { change, keys }: Held): void {
+  state.refused = [...new Set([...state.refused, ...keys])];
+  const record = change.rule === 'contradiction' ? state.ledger[change.note] : undefined;
+  if (record) record.contradictions = Math.max(0, record.contradictions - 1);
+}
+
+function notApplied({ change, proposal }: Held): Problem {
+  const next = proposal
+    ? 'It is queued again, and the next dream will look at it afresh.'
+    : 'The next dream will find what is left to repair.';
+  return {
+    rule: 'not-applied',
+    file: change.note,
+    line: change.line,
+    message: `${change.id} was not applied: its text has changed since it was held. ${next}`,
+  };
+}

@@ -1,0 +1,193 @@
+import { type Survey, survey } from '../dream/inputs.ts';
+import { ruleFindings } from '../dream/rule-findings.ts';
+import { takePin } from '../dream/snapshot.ts';
+import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
+import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { reportLinks } from '../passes/links/findings.ts';
+import type { Gap } from '../passes/screen/screen.ts';
+import type { Problem } from '../problem.ts';
+import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from '../staleness/status.ts';
+import type { Move } from '../state/finding.ts';
+import { misledBy } from '../state/ledger.ts';
+import type { Change, DreamRun, HeldChange, Read, Run } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
+import { STATUSES, type Status } from '../state/statuses.ts';
+import type { Summary } from '../state/summary.ts';
+import { readFolder } from '../store/read-folder.ts';
+import type { Store } from '../store/store.ts';
+
+/** Which notes are wrong or going stale, what harm they did, and what needs a person. All of its text is redacted. */
+export interface Staleness {
+  namespace: string;
+  summary: Summary;
+  /** By risk. */
+  notes: NoteStatus[];
+  /** Why no note can be called unused, if none can. */
+  usageUnknown: string | null;
+  index: (NoteStatus & IndexUse & { budget: IndexBudget }) | null;
+  /** The index's pages. They are no notes, but their text can be contradicted too. */
+  pages: NoteStatus[];
+  held: HeldChange[];
+  /** Corrections in force, newest first. */
+  corrected: (Change & { time: string })[];
+  /** Notes that someone else has renamed since the last dream. */
+  renamed: Move[];
+  deadLinks: { note: string; line: number; message: string }[];
+  /** Notes that conflict with or repeat a rule, and faults of the rule files. */
+  rules: { rule: string; note: string; line: number; message: string }[];
+  transcripts: Coverage & {
+    from: string | null;
+    to: string | null;
+    /** Lines that screening gave up on. */
+    failed: Gap[];
+    expiring: { file: string; daysLeft: number }[];
+  };
+  problems: Problem[];
+  /** USD. */
+  spend: { total: number; last30Days: number };
+  /** The latest dreams, oldest first. */
+  trend: TrendPoint[];
+}
+
+export interface TrendPoint {
+  run: number;
+  time: string;
+  notes: number;
+  corrections: number;
+  changes: number;
+  held: number;
+  deadLinks: number;
+  index: IndexSize | null;
+  cost: number;
+}
+
+const RECENT_RUNS = 60;
+/** Claude Code deletes a log after 30 days, unless told otherwise. */
+const LOG_DAYS = { kept: 30, warning: 7 };
+
+/** It asks no model and stores nothing, so it works before any dream. */
+export async function staleness(
+  namespace: Namespace,
+  store: Store,
+  { ttlDays, now = new Date() }: { ttlDays?: number | undefined; now?: Date } = {},
+): Promise<Staleness> {
+  await store.recover();
+  const stored = store.state();
+  const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
+  const known = await survey(await takePin(namespace, store, false), stored, namespace.memory);
+  const { state, folder, unread } = known;
+  const assessor = new Assessor(state, now, ttlDays);
+  const onDisk = readFolder(store.memory, folder.layout);
+  const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
+  const runs = store
+    .runIds()
+    .slice(0, RECENT_RUNS)
+    .flatMap((id) => store.run(id) ?? []);
+  const payments = store.spending.payments();
+  const costOf = (some: typeof payments): number => some.reduce((sum, payment) => sum + payment.cost, 0);
+
+  const report: Omit<Staleness, 'summary'> = {
+    namespace: namespace.name,
+    notes: folder.notes.map((note) => assessor.assess(note)).sort(byRisk),
+    usageUnknown: assessor.usageUnknown ?? null,
+    index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
+    pages,
+    held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
+    corrected: runs.flatMap(({ changes, time }) =>
+      changes
+        .filter((change) => isCorrectionInForce(change, runs))
+        .map((change) => ({ ...change, time, misled: misledUntil(time, change, state) })),
+    ),
+    renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
+    deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
+    rules: (await ruleFindings(namespace, state, onDisk.folder)).map(({ rule, note, line, message }) => ({
+      rule,
+      note,
+      line,
+      message,
+    })),
+    transcripts: {
+      ...coverageOf(unread.transcripts, unread.cursors),
+      from: state.watched?.from ?? null,
+      to: state.watched?.to ?? null,
+      failed: state.gaps,
+      expiring: expiringLogs(known, now),
+    },
+    problems: [...onDisk.problems, ...known.problems],
+    spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
+    trend: runs
+      .filter(isDream)
+      .map((run) => toTrendPoint(run, runs))
+      .reverse(),
+  };
+  return { summary: summarise(report, onDisk.folder.indexUse, now), ...report };
+}
+
+/** A run knows only the reads that had been scanned by then. Those of a note that took in another tell nothing. */
+function misledUntil(corrected: string, change: Change, { ledger, moves }: State): Read[] {
+  const known = change.misled ?? [];
+  const all = moves.some(({ to }) => to === change.note) ? [] : (misledBy(ledger, change) ?? []);
+  const isNew = ({ session, time = '' }: Read): boolean =>
+    time < corrected && !known.some((read) => read.session === session);
+  return [...known, ...all.filter(isNew)];
+}
+
+function isDream(run: Run): run is DreamRun {
+  return run.kind === 'dream';
+}
+
+function isCorrectionInForce(change: Change, runs: Run[]): boolean {
+  return change.rule === 'contradiction' && isInForce(change, runs);
+}
+
+/** The undo of an undo brings a change back. */
+function isInForce({ id, undoneBy }: Change, runs: Run[]): boolean {
+  if (undoneBy === undefined) return true;
+  const undo = runs.find((run) => run.id === undoneBy)?.changes.find((change) => change.undoes === id);
+  return undo !== undefined && !isInForce(undo, runs);
+}
+
+function toTrendPoint({ id, time, changes, after, spend }: DreamRun, runs: Run[]): TrendPoint {
+  return {
+    run: id ?? 0,
+    time,
+    notes: after.notes,
+    corrections: changes.filter((change) => isCorrectionInForce(change, runs)).length,
+    changes: changes.length,
+    held: after.held,
+    deadLinks: after.findings['broken-link'] ?? 0,
+    index: after.index ?? null,
+    cost: spend.cost,
+  };
+}
+
+function expiringLogs({ unread }: Survey, now: Date): Staleness['transcripts']['expiring'] {
+  return unread.transcripts.flatMap(({ path, size, mtimeMs, format }) => {
+    const isAtRisk =
+      typeof format === 'object' && format.name === 'Claude Code' && (unread.cursors[path]?.offset ?? 0) < size;
+    const daysLeft = LOG_DAYS.kept - ageInDays(new Date(mtimeMs ?? now).toISOString(), now);
+    return isAtRisk && daysLeft <= LOG_DAYS.warning ? { file: path, daysLeft: Math.max(0, daysLeft) } : [];
+  });
+}
+
+function summarise(report: Omit<Staleness, 'summary'>, indexUse: IndexUse | undefined, now: Date): Summary {
+  const { notes, index, pages, held, corrected, transcripts } = report;
+  const counted = [...notes, ...[...(index ? [index] : []), ...pages].filter(isInQuestion)];
+  const statuses = STATUSES.map((status) => [status, counted.filter((note) => note.status === status).length]);
+  return {
+    time: now.toISOString(),
+    notes: notes.length,
+    statuses: Object.fromEntries(statuses) as Record<Status, number>,
+    risk: counted.reduce((sum, note) => sum + note.risk, 0),
+    held: held.length,
+    misled: new Set([...held, ...corrected].flatMap((change) => change.misled?.map((read) => read.session) ?? [])).size,
+    deadLinks: report.deadLinks.length,
+    index: indexUse,
+    waitingBytes: transcripts.waiting,
+    expiringLogs: transcripts.expiring.length,
+    problems: report.problems.length + transcripts.failed.length,
+    spend: report.spend.last30Days,
+    lastDream: report.trend.at(-1)?.time,
+  };
+}

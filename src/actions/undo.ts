@@ -1,0 +1,110 @@
+import { commitPlanned, enterChanges, stored } from '../dream/record.ts';
+import { MemdreamError } from '../errors.ts';
+import { editedPaths, invert } from '../memory/edits.ts';
+import type { Layout } from '../memory/layout.ts';
+import { Plan } from '../passes/plan.ts';
+import type { Problem } from '../problem.ts';
+import { type Change, FORGOTTEN_RULE, type ManualRun, type Run } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
+import { findRun } from '../store/find-run.ts';
+import { toRecord } from '../store/records.ts';
+import { runFile, type Store } from '../store/store.ts';
+
+const ANYTHING = { hold: () => undefined, refuses: () => false };
+
+/**
+ * Takes back a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits by anyone
+ * stay; a change whose text they rewrote is named and left. What is undone is not proposed again.
+ */
+export function undo(store: Store, id?: string, layout?: Layout): Promise<ManualRun> {
+  return store.exclusively(() =>
+    commitPlanned(store, layout, async (folder) => {
+      const { target, wanted } = select(store, id);
+      const record = store.undoRecord(target.id as number);
+      if (!record)
+        throw new MemdreamError(`Run ${target.id} can no longer be undone: its copies of the notes are gone.`);
+
+      const plan = new Plan(folder, ANYTHING);
+      const undone: Change[] = [];
+      const problems: Problem[] = [];
+      for (const change of wanted.toReversed()) {
+        const { edits = [], keys = [] } = record.changes[target.changes.indexOf(change)] ?? {};
+        const fix = { edits: invert(edits), keys, level: change.level };
+        const finding = {
+          rule: 'undo',
+          note: change.note,
+          line: change.line,
+          message: `Took back ${change.id}: ${change.message}`,
+          evidence: [],
+          fix,
+        };
+        if (change.rule === FORGOTTEN_RULE) problems.push(forgotten(change));
+        else if (plan.offer(finding) === 'applied') undone.push(change);
+        else problems.push(notUndone(change, editedPaths(edits)));
+      }
+
+      const state = store.state();
+      const changes = (await enterChanges(state, plan)).map((change, i) => ({ ...change, undoes: undone[i]?.id }));
+      const run: ManualRun = { id: null, kind: 'undo', time: new Date().toISOString(), changes, problems };
+      if (changes.length === 0) return { run };
+      for (const [i, change] of undone.entries()) {
+        const keys = plan.applied[i]?.finding.fix.keys ?? [];
+        if (takesBack(store, change)) state.refused = state.refused.filter((key) => !keys.includes(key));
+        else refuse(state, change, keys);
+      }
+      for (const change of undone) change.undoneBy = state.lastRun + 1;
+      const draft = stored(store, state, plan, run);
+      Object.assign(draft.commit.records, { [runFile(target.id as number)]: toRecord(target) });
+      return { ...draft, commit: { ...draft.commit, modes: record.modes } };
+    }),
+  );
+}
+
+function select(store: Store, id: string | undefined): { target: Run; wanted: Change[] } {
+  const inForce = (run: Run): Change[] => run.changes.filter((change) => change.undoneBy === undefined);
+  if (id === undefined) {
+    for (const run of store.runs()) {
+      const wanted = inForce(run).filter((change) => !takesBack(store, change));
+      if (wanted.length > 0) return { target: run, wanted };
+    }
+    throw new MemdreamError(
+      `There is nothing to undo in ${store.memory}. If it was dreamed with --state, give the same folder.`,
+    );
+  }
+  const { run: target, change } = findRun(store, id);
+  const named = change ? [change] : target.changes;
+  if (named.length === 0) throw new MemdreamError(`Run ${id} changed nothing. \`memdream log\` lists the others.`);
+  const wanted = inForce(target).filter((change) => named.includes(change));
+  if (wanted.length === 0) throw new MemdreamError(`${id} ${whatBecameOf(store, named[0] as Change)}`);
+  return { target, wanted };
+}
+
+/** True of an undo, but not of the undo of an undo: that brings a change back, and lifts its refusal. */
+function takesBack(store: Store, { undoes }: Change): boolean {
+  return undoes !== undefined && !takesBack(store, findRun(store, undoes).change as Change);
+}
+
+/** Names the last run in a chain of undos, which is the only one that can be undone. */
+function whatBecameOf(store: Store, { id, undoneBy = 0 }: Change, undone = true): string {
+  const next = store.run(undoneBy)?.changes.find((change) => change.undoes === id);
+  if (next?.undoneBy !== undefined) return whatBecameOf(store, next, !undone);
+  return undone
+    ? `was already undone, by run ${undoneBy}. Undo that run to bring it back.`
+    : `was undone, and brought back by run ${undoneBy}. Undo that run instead.`;
+}
+
+function refuse(state: State, change: Change, keys: string[]): void {
+  state.refused = [...new Set([...state.refused, ...keys])];
+  const record = state.ledger[change.note];
+  if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
+}
+
+function forgotten({ id, note }: Change): Problem {
+  const message = `Change ${id} was not undone: it held text of a note that was forgotten, and no copy is kept.`;
+  return { rule: 'not-undone', file: note, message };
+}
+
+function notUndone(change: Change, paths: string[]): Problem {
+  const message = `Change ${change.id} was not undone: its text in ${paths.slice(0, 3).join(', ')} has changed since. Undo later runs first, or see \`memdream log\` for its diff and edit by hand.`;
+  return { rule: 'not-undone', file: change.note, line: change.line, message };
+}

@@ -1,0 +1,105 @@
+import { openUnread } from '../evidence/transcripts/listing.ts';
+import { type Unread, type Window, windowsOf } from '../evidence/transcripts/windows.ts';
+import type { Folder } from '../memory/folder.ts';
+import type { Problem } from '../problem.ts';
+import { LoggedWrites } from '../state/claim-dates.ts';
+import { noteDeletions } from '../state/deletions.ts';
+import type { Move } from '../state/finding.ts';
+import { addMoves, addReads, follow, updateLedger } from '../state/ledger.ts';
+import type { Read } from '../state/runs.ts';
+import type { State } from '../state/state.ts';
+import { earliest, groupBy, latest } from '../text/lists.ts';
+import { count } from '../text/wording.ts';
+import { type Pin, pinnedFolder } from './snapshot.ts';
+
+/** All that is known of a namespace before the model is asked. */
+export interface Survey {
+  pin: Pin;
+  /** Redacted. */
+  folder: Folder;
+  unread: Unread;
+  /** The stored state, with the ledger and the claims' dates brought up to the pin. */
+  state: State;
+  /** Notes that someone else has changed or removed since the last run. */
+  edited: Set<string>;
+  problems: Problem[];
+  /** Lines that were skipped or read undated. Running again would not help, so they leave no work undone. */
+  warnings: Problem[];
+}
+
+/** Scans every unread byte for what the agent did to its notes. It is free, so no cost cap cuts it short. */
+export async function survey(pin: Pin, stored: State, memoryFolder: string): Promise<Survey> {
+  const state = structuredClone(stored);
+  const folder = pinnedFolder(pin);
+  const { problems, ...opened } = openUnread(pin.transcripts, pin.full ? {} : state.cursors, memoryFolder);
+  const unread = { ...opened.unread, exclusions: pin.exclusions };
+  const writes = new LoggedWrites(folder);
+  const reads: (Read & { note: string })[] = [];
+  const renames: Move[] = [];
+  const written = new Set<string>();
+  const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
+
+  for await (const window of windowsOf(unread, () => 0)) {
+    for (const access of window.accesses) {
+      if (access.kind === 'write' && access.replaced === undefined) written.add(access.note);
+      if (access.kind === 'write') writes.add(access, folder.get(access.note));
+      else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
+      else reads.push({ note: access.note, id: access.id, session: access.session, time: access.time });
+    }
+    state.watched = widened(state.watched, window);
+    for (const bad of window.badLines) {
+      const first = badLines.get(bad.file) ?? { ...bad, lines: 0 };
+      badLines.set(bad.file, { ...first, lines: first.lines + 1 });
+    }
+  }
+
+  addMoves(
+    state,
+    renames.filter(({ from }) => !state.moves.some((move) => move.from === from)),
+  );
+  state.claims = writes.claims(stored);
+  state.pinnedAt = pin.time;
+  if (pin.layout || state.layout) state.layout = pin.layout;
+  updateLedger(state, pin);
+  noteDeletions(state, stored, written, pin);
+  for (const [note, group] of groupBy(reads, (read) => read.note)) {
+    const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
+    if (record)
+      addReads(
+        record,
+        group.map(({ note: _, ...read }) => read),
+      );
+  }
+  const warnings = Array.from(badLines.values(), ({ file, line, reason, lines }) => ({
+    rule: 'bad-log-line',
+    file,
+    line,
+    message: `Skipped ${count(lines, 'line')}, from this one on (${reason}). The rest was read. If they matter, repair them and run with --full.`,
+  }));
+  return {
+    pin,
+    folder,
+    unread,
+    state,
+    edited: editedSince(stored, pin, folder),
+    problems: [...pin.problems, ...problems.filter(({ rule }) => rule !== 'unclear-time')],
+    warnings: [...warnings, ...problems.filter(({ rule }) => rule === 'unclear-time')],
+  };
+}
+
+function widened(watched: State['watched'], { cursors, accesses }: Window): State['watched'] {
+  const times = [
+    ...Object.values(cursors).flatMap((cursor) => [cursor.firstTime, cursor.lastTime]),
+    ...accesses.map(({ time }) => time),
+  ];
+  const [from, to] = [earliest([watched?.from, ...times]), latest([watched?.to, ...times])];
+  return from && to ? { from, to } : undefined;
+}
+
+function editedSince({ ledger }: State, pin: Pin, folder: Folder): Set<string> {
+  const edited = new Set(Object.keys(ledger));
+  for (const { path, hash } of pin.notes) {
+    if (hash === ledger[path]?.hash || folder.get(path)?.role !== 'note') edited.delete(path);
+  }
+  return edited;
+}

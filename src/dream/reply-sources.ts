@@ -1,0 +1,90 @@
+import { atBatchPrice, type Batches, BatchGatherer } from '../model/batch.ts';
+import type { ReplyStore } from '../model/model.ts';
+import { addTokens, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
+import type { Reply } from '../model/reply.ts';
+import type { Request } from '../model/request.ts';
+import { Sender } from '../model/sender.ts';
+import { Collector, NoSource, type ReplySource } from '../model/source.ts';
+import type { Transport } from '../model/transport.ts';
+import type { Settings } from '../namespace/settings.ts';
+import type { Spend } from '../state/runs.ts';
+import type { Spending } from '../store/spending.ts';
+import type { Store } from '../store/store.ts';
+import { capFor, type Limits } from './caps.ts';
+
+/** How a dream gets the replies that are not stored yet. */
+export type Supply =
+  /** It asks nothing, and uses no stored reply. */
+  | { kind: 'offline' }
+  /** There is no model. It goes as far as the stored replies take it. */
+  | { kind: 'none' }
+  /** With `batches`, it cancels a batch that an earlier dream waits for. */
+  | { kind: 'live'; transport: Transport; batches?: Batches }
+  /** It sends its requests as a batch, and the next dream goes on where it stopped. */
+  | { kind: 'batch'; batches: Batches }
+  /** It hands over its requests, and changes nothing while there are any. */
+  | { kind: 'export'; onRequest: (request: Request) => void };
+
+const NO_MODEL = 'No model was asked. Set ANTHROPIC_API_KEY or name a command with --via, and run again.';
+
+export function noSpend(): Spend {
+  return { requests: 0, replayed: 0, tokens: NO_TOKENS, cost: 0 };
+}
+
+export function pay(spend: Spend, tokens: Tokens, cost: number, log: Spending | undefined): void {
+  log?.add(tokens, cost);
+  Object.assign(spend, {
+    requests: spend.requests + 1,
+    tokens: addTokens(spend.tokens, tokens),
+    cost: spend.cost + cost,
+  });
+}
+
+/** `spend` is what the dream has paid already, and is kept up to date. */
+export function sourceFor(
+  supply: Supply,
+  store: Store,
+  settings: Settings,
+  spend: Spend,
+  limits?: Limits,
+): ReplySource {
+  if (supply.kind === 'export') return new Collector(supply.onRequest);
+  if (supply.kind === 'offline' || supply.kind === 'none') return new NoSource({ kind: 'no-model', message: NO_MODEL });
+  const tariff = tariffFor(settings.model, settings.price);
+  const cap = capFor(store, settings.maxCost, spend.cost, limits);
+  if (supply.kind === 'batch') return new BatchGatherer(atBatchPrice(tariff), cap);
+  return new Sender(supply.transport, tariff, cap, (tokens, cost) => pay(spend, tokens, cost, store.spending));
+}
+
+/** Stored replies, and those given in files. A given reply is stored once a request turns out to want it. */
+export class Replies implements ReplyStore {
+  readonly #stored: ReplyStore;
+  readonly #given: Map<string, Reply>;
+  readonly #unused: Set<string>;
+
+  constructor(stored: ReplyStore, given: Map<string, Reply> = new Map()) {
+    this.#stored = stored;
+    this.#given = given;
+    this.#unused = new Set(given.keys());
+  }
+
+  get unused(): string[] {
+    return [...this.#unused];
+  }
+
+  /** Stores nothing. */
+  peek(id: string): Reply | undefined {
+    const stored = this.#stored.get(id);
+    return stored && 'data' in stored ? stored : (this.#given.get(id) ?? stored);
+  }
+
+  get(id: string): Reply | undefined {
+    const reply = this.peek(id);
+    if (this.#unused.delete(id) && reply) this.#stored.put(id, reply);
+    return reply;
+  }
+
+  put(id: string, reply: Reply): void {
+    this.#stored.put(id, reply);
+  }
+}

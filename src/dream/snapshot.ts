@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { Exclusions } from '../evidence/transcripts/exclusions.ts';
+import type { PinnedFile } from '../evidence/transcripts/transcript.ts';
+import { Folder } from '../memory/folder.ts';
+import { type Layout, unlessDefault } from '../memory/layout.ts';
+import { Note } from '../memory/note.ts';
+import { redact, redactData } from '../model/redact.ts';
+import { layoutOf } from '../namespace/layout.ts';
+import type { Namespace } from '../namespace/namespace.ts';
+import { type Rules, readRules } from '../namespace/read-rules.ts';
+import { transcriptsOf } from '../namespace/transcripts.ts';
+import type { Problem } from '../problem.ts';
+import { findLayout } from '../store/find-layout.ts';
+import { readFolder } from '../store/read-folder.ts';
+import { Slot } from '../store/slot.ts';
+import type { Store } from '../store/store.ts';
+import { shortDigest } from '../text/digest.ts';
+import { chunks } from '../text/lists.ts';
+
+/** A dream's inputs. With the stored state and the model's replies, they decide all that it does. */
+export interface Pin {
+  time: string;
+  /** Read the transcripts again from their start. */
+  full: boolean;
+  /** `text` is redacted; `hash` is of the real text. */
+  notes: { path: string; hash: string; text: string }[];
+  unread: string[];
+  /** Absent: the default. */
+  layout?: Layout | undefined;
+  /** Redacted. */
+  rules: Rules;
+  transcripts: PinnedFile[];
+  exclusions?: Exclusions | undefined;
+  /** With the transcripts. Those of the notes are found again when the folder is written. */
+  problems: Problem[];
+}
+
+const NOTES_PER_SCAN = 200;
+
+export async function takePin(namespace: Namespace, store: Store, full: boolean): Promise<Pin> {
+  const time = new Date().toISOString();
+  const { folder } = readFolder(namespace.memory, layoutOf(namespace, store));
+  const layout = unlessDefault(folder.layout);
+  const { files: transcripts, problems } = transcriptsOf(namespace, store);
+  const exclusions = store.consent.exclusions();
+  const notes: Pin['notes'] = [];
+  for (const files of chunks(folder.files, NOTES_PER_SCAN)) {
+    const texts = await redact(files.map((file) => file.text));
+    notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
+  }
+  const rules = await redactData(readRules(namespace, folder));
+  return { time, full, layout, notes, rules, unread: [...folder.unread], transcripts, exclusions, problems };
+}
+
+/** The memory as the model may see it. */
+export function pinnedFolder({ notes, unread, layout }: Pin): Folder {
+  return new Folder(
+    notes.map(({ path, text }) => new Note(path, text)),
+    unread,
+    layout,
+  );
+}
+
+const waitingOutline = z.object({
+  lastRun: z.int(),
+  pin: z.object({ notes: z.array(z.object({ text: z.string() })) }),
+});
+
+/** The pin of a dream that waits for a batch. New bytes wait their turn, or the requests would change under it. */
+export class WaitingPin {
+  readonly #slot: Slot<{ lastRun: number; pin: Pin }>;
+  readonly #lastRun: number;
+
+  constructor(store: Store, lastRun: number) {
+    this.#slot = new Slot(join(store.dir, 'pin.json'), waitingOutline);
+    this.#lastRun = lastRun;
+  }
+
+  get wasFull(): boolean {
+    return this.#slot.read()?.pin.full ?? false;
+  }
+
+  /** A run in between, such as an undo, has moved the state on from it. Another layout may protect other notes. */
+  resumable({ memory, layout }: Namespace, full = false): Pin | undefined {
+    const stored = this.#slot.read();
+    if (layout && !isDeepStrictEqual(stored?.pin.layout, unlessDefault(findLayout(memory, layout)))) return undefined;
+    return stored?.lastRun === this.#lastRun && (stored.pin.full || !full) ? stored.pin : undefined;
+  }
+
+  keep(pin: Pin): void {
+    this.#slot.write({ lastRun: this.#lastRun, pin });
+  }
+
+  clear(): void {
+    this.#slot.clear();
+  }
+}

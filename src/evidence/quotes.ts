@@ -1,0 +1,41 @@
+import type { Span } from '../text/spans.ts';
+import { clip, oneLine } from '../text/wording.ts';
+import type { Turn } from './transcripts/turn.ts';
+
+/** Words from a turn, with all that is needed to find them again. Runs keep these, since transcripts expire. */
+export interface Quote extends Pick<Turn, 'speaker' | 'file' | 'line' | 'session' | 'time'> {
+  turn: string;
+  text: string;
+}
+
+const SHORTEST_QUOTE = 4;
+const LONGEST_QUOTE = 600;
+
+/** Where `wanted` stands in `text`, allowing for other white space, line ends and quotation marks. */
+export function findAll(text: string, wanted: string): Span[] {
+  const loose = (source: string): string => source.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  const [first, ...rest] = loose(wanted).trim().split(/\s+/);
+  const haystack = loose(text);
+  const spans: Span[] = [];
+  if (!first) return spans;
+  for (let start = haystack.indexOf(first); start !== -1; start = haystack.indexOf(first, start + 1)) {
+    let end = start + first.length;
+    const matches = rest.every((word) => {
+      const gapStart = end;
+      while (/\s/.test(haystack.charAt(end))) end++;
+      end += word.length;
+      return end - word.length > gapStart && haystack.startsWith(word, end - word.length);
+    });
+    if (matches) spans.push({ start, end });
+  }
+  return spans;
+}
+
+/** The quote, if the turn really says it. */
+export function quoteFrom(turn: Turn, words: string): Quote | undefined {
+  const text = oneLine(words);
+  const tooShort = text.length < SHORTEST_QUOTE && text !== oneLine(turn.text);
+  if (tooShort || findAll(turn.text, text).length === 0) return undefined;
+  const { id, speaker, file, line, session, time } = turn;
+  return { turn: id, speaker, file, line, session, time, text: clip(text, LONGEST_QUOTE) };
+}

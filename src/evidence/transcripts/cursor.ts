@@ -1,0 +1,80 @@
+import { statSync } from 'node:fs';
+import { shortDigest } from '../../text/digest.ts';
+import { readRange, readStored } from './bytes.ts';
+import type { Call } from './calls.ts';
+import { isGzip } from './gzip.ts';
+import type { Position } from './records.ts';
+import type { PinnedFile } from './transcript.ts';
+
+/** How far a transcript has been read, and what became of those bytes. */
+export interface Cursor extends Position {
+  /** Of the bytes at both ends of the part read, to notice a log that was replaced. */
+  fingerprint: string;
+  /** Calls whose results are still to come. */
+  open: Record<string, Call>;
+  /** Packed digests of the turns read, to know them again in a fork. */
+  seen: string;
+  /** A later export repeats this one, so `seen` must never be dropped. */
+  keepsSeen?: true;
+  /** Bytes by reason. The rest of those before the offset were read. */
+  skipped: Record<string, number>;
+  firstTime?: string;
+  lastTime?: string;
+}
+
+/** Keyed by the transcript's real path. */
+export type Cursors = Record<string, Cursor>;
+
+const FINGERPRINT_BYTES = 512;
+
+/** An archive cannot be read from the middle. It is known by its own last bytes, which hold a checksum of its content. */
+export function fingerprint(path: string, offset: number): string {
+  if (!isGzip(path)) return contentFingerprint(path, offset);
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  return shortDigest(readStored(path, Math.max(0, size - FINGERPRINT_BYTES), size));
+}
+
+function contentFingerprint(path: string, offset: number): string {
+  const head = readRange(path, 0, Math.min(offset, FINGERPRINT_BYTES));
+  return shortDigest(Buffer.concat([head, readRange(path, Math.max(0, offset - FINGERPRINT_BYTES), offset)]));
+}
+
+/** The cursor to go on from. A log that was replaced or cut starts over, and remembers only which turns it has given. */
+export function resume(file: PinnedFile, cursor: Cursor | undefined): Cursor {
+  if (cursor && cursor.offset <= file.size) {
+    const current = fingerprint(file.path, cursor.offset);
+    if (cursor.fingerprint === current) return cursor;
+    const wasGzipped = isGzip(file.path) && cursor.fingerprint === contentFingerprint(file.path, cursor.offset);
+    if (wasGzipped) return { ...cursor, fingerprint: current };
+  }
+  return {
+    offset: 0,
+    lines: 0,
+    fingerprint: fingerprint(file.path, 0),
+    open: {},
+    seen: cursor?.seen ?? '',
+    skipped: {},
+  };
+}
+
+/** Every byte of the transcripts is in exactly one of these. */
+export interface Coverage {
+  files: number;
+  read: number;
+  skipped: Record<string, number>;
+  waiting: number;
+}
+
+export function coverageOf(files: PinnedFile[], cursors: Cursors): Coverage {
+  const coverage: Coverage = { files: files.length, read: 0, skipped: {}, waiting: 0 };
+  for (const file of files) {
+    const { offset = 0, skipped = {} } = cursors[file.path] ?? {};
+    coverage.read += offset;
+    coverage.waiting += file.size - offset;
+    for (const [reason, bytes] of Object.entries(skipped)) {
+      coverage.skipped[reason] = (coverage.skipped[reason] ?? 0) + bytes;
+      coverage.read -= bytes;
+    }
+  }
+  return coverage;
+}

@@ -1,0 +1,48 @@
+import { compareText } from '../../../text/lists.ts';
+import { parseTime } from '../time.ts';
+import { branchTo } from './branch.ts';
+import { blocksOf, plainText, roleOf, speech, toolParts } from './content.ts';
+import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
+
+/** The `conversations.json` of a claude.ai data export: one record for each conversation. */
+export const claudeExport: Format = {
+  name: 'claude.ai export',
+  isCumulative: true,
+
+  recognises: (record) => Array.isArray(record.chat_messages),
+
+  read(conversation) {
+    const messages = liveBranch(conversation).map((message) => ({
+      parts: partsOf(message),
+      uuid: asString(message.uuid),
+      session: asString(conversation.uuid),
+      timestamp: message.created_at ?? conversation.created_at,
+    }));
+    return messages.some(({ parts }) => parts.length > 0) ? messages : 'empty conversations';
+  },
+};
+
+/** Older exports name no parents, and few name the leaf: it is then the latest message. */
+function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: JsonObject): JsonObject[] {
+  const messages = objectsIn(Array.isArray(listed) ? listed : []);
+  const byId = new Map(messages.filter(({ uuid }) => uuid).map((message) => [message.uuid, message]));
+  const parentOf = (message: JsonObject): JsonObject | undefined => byId.get(message.parent_message_uuid);
+  if (!messages.some(parentOf)) return messages;
+  const parents = new Set(messages.map(parentOf));
+  const leaves = messages
+    .filter((message) => !parents.has(message))
+    .sort((a, b) => compareText(parseTime(a.created_at) ?? '', parseTime(b.created_at) ?? ''));
+  return branchTo(byId.get(leaf) ?? leaves.at(-1), parentOf);
+}
+
+/** `text` repeats the blocks, thinking included. Attachments are documents, and not the human's word. */
+function partsOf({ sender, content, text }: JsonObject): Part[] {
+  const role = roleOf(sender);
+  if (role !== 'human' && role !== 'assistant') return [];
+  const blocks = blocksOf(content);
+  return (blocks.length > 0 ? blocks : blocksOf(text)).flatMap((block) => {
+    if (block.type === 'text') return speech(role === 'human' ? 'human' : 'agent', plainText(block.text));
+    // Connectors go by any name here, so no result is taken for an observation.
+    return toolParts(block).map((part): Part => (part.kind === 'call' ? { ...part, source: 'fetched' } : part));
+  });
+}

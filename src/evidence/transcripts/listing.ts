@@ -1,0 +1,100 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { errorCode } from '../../errors.ts';
+import type { Problem } from '../../problem.ts';
+import { compareText } from '../../text/lists.ts';
+import { clip } from '../../text/wording.ts';
+import { contentSize } from './bytes.ts';
+import { type Cursors, resume } from './cursor.ts';
+import { formerPaths, isBystander, mayHoldLogs } from './file-names.ts';
+import { FORMATS } from './formats/known.ts';
+import { openTranscript, type PinnedFile, type Transcript } from './transcript.ts';
+import type { Unread } from './windows.ts';
+
+/** The log files under the sources, with their sizes. It opens none, and follows no symlink below a source. */
+export function listTranscripts(sources: string[], memoryFolder: string): { files: PinnedFile[]; problems: Problem[] } {
+  const files = new Map<string, PinnedFile>();
+  const problems: Problem[] = [];
+  const visit = (path: string, isNamed = false): void => {
+    const stats = statSync(path);
+    if (stats.isFile()) files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs, isNamed });
+    else if (stats.isDirectory()) list(path);
+  };
+  const list = (path: string): void => {
+    if (path === memoryFolder) return;
+    for (const entry of readdirSync(path, { withFileTypes: true })) {
+      if ((entry.isDirectory() || entry.isFile()) && mayHoldLogs(path, entry.name, entry.isDirectory()))
+        attempt(join(path, entry.name), problems, entry.isFile() ? visit : list);
+    }
+  };
+  for (const source of sources) attempt(source, problems, () => visit(realpathSync.native(source), true));
+  return { files: [...files.values()].sort((a, b) => compareText(a.path, b.path)), problems };
+}
+
+/** Opens the files, oldest session first, and gives each the cursor that it goes on from. */
+export function openUnread(
+  files: PinnedFile[],
+  stored: Cursors,
+  memoryFolder: string,
+): { unread: Unread; problems: Problem[] } {
+  const transcripts: Transcript[] = [];
+  const cursors = { ...stored };
+  let hasArchived = false;
+  const problems: Problem[] = [];
+  for (const file of files) {
+    delete cursors[file.path];
+    attempt(file.path, problems, () => {
+      const transcript = open(file, problems);
+      if (!transcript) return;
+      const earlier = [file.path, ...formerPaths(file.path)].map((path) => stored[path]).find(Boolean);
+      hasArchived ||= earlier !== stored[file.path];
+      const cursor = { ...resume(transcript, earlier) };
+      if (typeof transcript.format === 'object' && transcript.format.isCumulative) cursor.keepsSeen = true;
+      if (transcript.unclearTime !== undefined && cursor.offset < transcript.size) {
+        const message = `The timestamp ${clip(JSON.stringify(transcript.unclearTime), 40)} is ambiguous or no date, so turns like it are read undated. Write times as 2026-11-10T12:00:00Z.`;
+        problems.push({ rule: 'unclear-time', file: file.path, message });
+      }
+      cursors[file.path] = cursor;
+      transcripts.push(transcript);
+    });
+  }
+  transcripts.sort(
+    (a, b) => compareText(a.startTime ?? '', b.startTime ?? '') || compareText(basename(a.path), basename(b.path)),
+  );
+  return { unread: { memoryFolder, transcripts, cursors, hasArchived }, problems };
+}
+
+function open(file: PinnedFile, problems: Problem[]): Transcript | undefined {
+  const refuse = (rule: string, message: string): undefined => void problems.push({ rule, file: file.path, message });
+  if (/\.zst$/i.test(file.path))
+    return refuse('unknown-format', 'Zstandard is not supported, so it was not read. Unpack it: zstd -d --rm FILE');
+  const size = contentSize(file);
+  if (size === undefined) {
+    const message =
+      'This gzip archive is cut short or damaged, so none of it was read. Copy it again, or unpack what is left with gzip -dc.';
+    return existsSync(file.path) ? refuse('unreadable-transcript', message) : undefined;
+  }
+  const transcript = openTranscript({ ...file, size });
+  if (transcript || (!file.isNamed && isBystander(file.path))) return transcript;
+  const known = FORMATS.map((format) => format.name).join(', ');
+  return refuse(
+    'unknown-format',
+    `Not a log in a known format (${known}; UTF-8, with LF or CRLF), so it was not read. Convert it, or move it out of the transcripts.`,
+  );
+}
+
+/** A log that has vanished is no problem: Claude Code deletes old ones. */
+function attempt(path: string, problems: Problem[], work: (path: string) => void): void {
+  try {
+    work(path);
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === undefined) throw error;
+    if (code !== 'ENOENT')
+      problems.push({
+        rule: 'unreadable-transcript',
+        file: path,
+        message: `Could not be read (${code}). Check its permissions.`,
+      });
+  }
+}

@@ -1,0 +1,78 @@
+import { type Subject, wholeText } from '../../memory/subjects.ts';
+import { redactTurns } from '../../passes/screen/screen.ts';
+import { type Citing, citedTurns } from '../../state/leads.ts';
+import { earliest } from '../../text/lists.ts';
+import { Search } from '../../text/search.ts';
+import { Vocabulary } from '../../text/terms.ts';
+import { resume } from './cursor.ts';
+import type { Turn } from './turn.ts';
+import { type Unread, windowsOf } from './windows.ts';
+
+/** Indexing is a hundred times dearer than scanning, so only this many passages are indexed: the latest. */
+const MOST_PASSAGES = { human: 3000, other: 3000 };
+const PASSAGE_CHARS = 1500;
+const HITS = { human: 6, other: 4 };
+
+export type PassageFinder = (subject: Subject, suspects: Citing[]) => Turn[];
+
+/** A fact can change twice. This finds what was said about each suspect later on, in transcripts read or not. */
+export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Citing[]): Promise<PassageFinder> {
+  const since = firstCited(suspects);
+  const vocabulary = new Vocabulary([...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)]);
+  const transcripts = unread.transcripts.filter(({ path, size }) => {
+    const cursor = unread.cursors[path];
+    return !cursor?.lastTime || cursor.offset < size || cursor.lastTime >= since;
+  });
+  const cursors = Object.fromEntries(transcripts.map((file) => [file.path, resume(file, undefined)]));
+  const isLater = (turn: Turn): boolean => !turn.time || turn.time >= since;
+  const relevance = (turn: Turn): number => (isLater(turn) ? vocabulary.score(turn.text.slice(0, 20_000)) : 0);
+
+  const pools: Record<keyof typeof HITS, Turn[]> = { human: [], other: [] };
+  for await (const window of windowsOf({ ...unread, transcripts, cursors }, relevance)) {
+    for (const turn of await redactTurns(window.turns.filter((turn) => turn.kind !== 'call' && relevance(turn) > 0))) {
+      // A copy, or the excerpt would keep the whole window's text alive.
+      pools[poolOf(turn)].push({ ...turn, text: structuredClone(vocabulary.excerpt(turn.text, PASSAGE_CHARS)) });
+    }
+    for (const pool of ['human', 'other'] as const) pools[pool] = pools[pool].slice(-MOST_PASSAGES[pool]);
+  }
+
+  const searches = (['human', 'other'] as const).map((pool) => ({
+    search: new Search(pools[pool], (turn) => turn.text),
+    hits: HITS[pool],
+  }));
+  return (subject, own) => {
+    const from = firstCited(own);
+    const shown = new Set(own.flatMap((suspect) => suspect.turns.map((turn) => turn.id)));
+    const queries = [own.map((suspect) => suspect.why).join('\n'), wholeText(subject)];
+    return searches.flatMap(({ search, hits }) => {
+      const [byClaim = [], byNote = []] = queries.map((query) =>
+        search
+          .find(query)
+          .map(({ item }) => item)
+          .filter((turn) => !shown.has(turn.id) && (!turn.time || turn.time >= from)),
+      );
+      return [...new Set([...byClaim.slice(0, hits - 1), ...byNote])].slice(0, hits);
+    });
+  };
+}
+
+/** What was said about each topic at any time. */
+export async function passagesOn(unread: Unread, topics: { words: string; subjects: Subject[] }[]): Promise<Turn[][]> {
+  const undated = (why: string): Citing => ({ why, turns: [], cited: [], failures: 0 });
+  const find = await laterPassages(
+    unread,
+    topics.flatMap(({ subjects }) => subjects),
+    topics.map(({ words }) => undated(words)),
+  );
+  return topics.map(({ words, subjects }) => [
+    ...new Set(subjects.flatMap((subject) => find(subject, [undated(words)]))),
+  ]);
+}
+
+function poolOf(turn: Turn): keyof typeof HITS {
+  return turn.speaker === 'human' ? 'human' : 'other';
+}
+
+function firstCited(list: Citing[]): string {
+  return earliest(citedTurns(list).map((turn) => turn.time ?? '')) ?? '';
+}

@@ -1,0 +1,148 @@
+import { shortDigest, unpackDigests } from '../../text/digest.ts';
+import { type Call, describeCall } from './calls.ts';
+import type { Cursor, Cursors } from './cursor.ts';
+import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
+import { sessionOfFile } from './file-names.ts';
+import type { Part } from './formats/format.ts';
+import { unpackedPath } from './gzip.ts';
+import { type Access, type Action, memoryActions } from './memory-access.ts';
+import type { Position } from './records.ts';
+import { parseTime } from './time.ts';
+import { messageReader, type Transcript } from './transcript.ts';
+import type { Turn } from './turn.ts';
+
+/** What reading a transcript gives, in order. */
+export type Reading =
+  /** `keys` are what a fork's copy of the turn would be known by. */
+  | { kind: 'turn'; turn: Turn; keys: string }
+  /** What is no evidence, with what it did to the notes. */
+  | { kind: 'accesses'; accesses: Access[]; keys: string }
+  /** The end of a record: a place where a cursor may rest. */
+  | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: OpenCalls };
+
+/** Replaced, never changed. As keys of an object, ids that are each used once would be slow. */
+type OpenCalls = ReadonlyMap<string, Call>;
+
+type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fetched'>;
+
+/** A pasted log can be megabytes long. It becomes several turns, so that all of it is read and any window can hold one. */
+const LONGEST_SPEECH = 20_000;
+const MOST_OPEN_CALLS = 100;
+/** A result whose call was never seen could be anything. */
+const UNKNOWN_CALL: Call = { source: 'fetched' };
+
+/** Reads transcripts into turns, giving each turn once however many forks hold it. */
+export class Reader {
+  readonly #memoryFolder: string;
+  /** Key to the transcript that it was first seen in. */
+  readonly #seen = new Map<string, string>();
+  readonly #silences: Silence[];
+  readonly #forgotten: Set<string>;
+
+  constructor(memoryFolder: string, alreadyRead: Cursors = {}, exclusions?: Exclusions) {
+    this.#silences = exclusions?.silences ?? [];
+    this.#forgotten = new Set(exclusions?.turns);
+    this.#memoryFolder = memoryFolder;
+    for (const [path, cursor] of Object.entries(alreadyRead)) {
+      for (const key of unpackDigests(cursor.seen)) this.#seen.set(key, path);
+    }
+  }
+
+  *read(transcript: Transcript, from: Position & Pick<Cursor, 'open' | 'seen' | 'keepsSeen'>): Generator<Reading> {
+    const { path } = transcript;
+    const [fileSession, log] = [sessionOfFile(path), unpackedPath(path)];
+    const calls = { open: new Map(Object.entries(from.open)) };
+    const silenceAt = silenceIn(path, this.#silences);
+    const own = new Set(from.keepsSeen ? unpackDigests(from.seen) : []);
+    const messagesIn = messageReader(transcript, from);
+
+    for (const record of transcript.records(from)) {
+      const { line, ordinal, bytes, end } = record;
+      const messages = messagesIn(record);
+      let skip: string | undefined = typeof messages === 'string' ? messages : 'copies of earlier turns';
+
+      for (const [m, message] of (typeof messages === 'string' ? [] : messages).entries()) {
+        const [session, time] = [message.session ?? fileSession, parseTime(message.timestamp)];
+        const origin = message.uuid ?? `${log}:${ordinal}:${m}:${time}`;
+        const silence = silenceAt(end.offset, time);
+        for (const [i, part] of message.parts.flatMap(inPieces).entries()) {
+          const [id, twin] = keysOf(`${origin}:${i}`, part, time);
+          const withheld = silence ?? (this.#forgotten.has(id) || this.#forgotten.has(twin) ? FORGOTTEN : undefined);
+          if (withheld) {
+            skip &&= withheld;
+            continue;
+          }
+          const content = this.#interpret(part, calls);
+          // An export takes over the turns of an earlier one, which may then be deleted.
+          if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
+          // Within one file, the same words at the same coarse time can really have been said twice.
+          if (this.#seen.has(id) || (this.#seen.get(twin) ?? path) !== path) continue;
+          this.#seen.set(id, path).set(twin, path);
+          skip = undefined;
+          const keys = id === twin ? id : id + twin;
+          yield Array.isArray(content)
+            ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
+            : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
+        }
+      }
+      yield { kind: 'record', line, bytes, end, skip, open: calls.open };
+    }
+  }
+
+  /** Pairs results with their calls, which decide who is speaking. */
+  #interpret(part: Part, calls: { open: OpenCalls }): Content | Action[] {
+    if (part.kind === 'speech') {
+      // Any tool can return a field named `answers`. Only the harness's own question reaches a person.
+      const source = part.answers === undefined ? undefined : calls.open.get(`#${part.answers}`)?.source;
+      if (source === undefined || source === 'echo') return { kind: 'speech', speaker: part.speaker, text: part.text };
+      return { kind: 'result', speaker: 'tool', text: part.text, fetched: true };
+    }
+    if (part.kind === 'call') {
+      const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
+      const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input, part.source);
+      calls.open = new Map([...calls.open].slice(-MOST_OPEN_CALLS)).set(`#${part.id}`, call);
+      return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
+    }
+    const call = calls.open.get(`#${part.id}`) ?? UNKNOWN_CALL;
+    const stillOpen = new Map(calls.open);
+    stillOpen.delete(`#${part.id}`);
+    calls.open = stillOpen;
+    if (call.source === 'memory' || (call.source === 'echo' && !part.failed) || part.text.trim() === '') return [];
+    const speaker = call.source === 'agent' ? 'agent' : 'tool';
+    return {
+      kind: 'result',
+      speaker,
+      text: part.text,
+      call: call.summary,
+      failed: part.failed,
+      fetched: call.source === 'fetched',
+    };
+  }
+}
+
+/** A turn's id, and the key of its time and text, which catches a fork that gives its copies new ids. */
+function keysOf(origin: string, part: Part, time: string | undefined): [string, string] {
+  const content = part.kind === 'speech' ? `${part.speaker}:${part.text}` : `${part.kind}:${part.id}`;
+  const id = shortDigest(`${origin}:${content}`);
+  // A bare date, or a call id such as `call_1`, is shared by conversations that have nothing to do with each other.
+  const isTelling = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
+  return [id, isTelling ? shortDigest(`${time}:${content}`) : id];
+}
+
+function inPieces(part: Part): Part[] {
+  if (part.kind !== 'speech' || part.text.length <= LONGEST_SPEECH) return [part];
+  const pieces: Part[] = [];
+  for (let rest = part.text; rest !== ''; ) {
+    const cut = rest.length <= LONGEST_SPEECH ? rest.length : safeCut(rest.slice(0, LONGEST_SPEECH));
+    pieces.push({ ...part, text: rest.slice(0, cut) });
+    rest = rest.slice(cut);
+  }
+  return pieces;
+}
+
+/** Not inside a private key, a line or a word: half a secret would escape redaction. */
+function safeCut(text: string): number {
+  const key = text.lastIndexOf('-----BEGIN');
+  const cuts = [text.includes('-----END', key) ? -1 : key, text.lastIndexOf('\n'), text.lastIndexOf(' ')];
+  return cuts.find((cut) => cut > text.length / 2) ?? text.replace(/[\ud800-\udbff]$/, '').length;
+}

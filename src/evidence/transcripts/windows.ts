@@ -1,0 +1,135 @@
+import { setImmediate } from 'node:timers/promises';
+import { earliest, latest } from '../../text/lists.ts';
+import type { Call } from './calls.ts';
+import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
+import type { Exclusions } from './exclusions.ts';
+import { UNKNOWN_ROLE } from './formats/format.ts';
+import type { Access } from './memory-access.ts';
+import { Reader } from './reader.ts';
+import { NOT_JSON, TOO_LONG } from './records.ts';
+import type { Transcript } from './transcript.ts';
+import type { Turn } from './turn.ts';
+
+/** As much dialogue as one screening request holds. Small files share a window. */
+export interface Window {
+  /** Every human turn, the agent's prose, each call, and the tool results that matter most. */
+  turns: Turn[];
+  accesses: Access[];
+  /** Where the cursors stand once this window and all before it have been screened. */
+  cursors: Cursors;
+  badLines: { file: string; line: number; reason: string }[];
+}
+
+export interface Unread {
+  memoryFolder: string;
+  transcripts: Transcript[];
+  /** One for each transcript, and those of other transcripts, whose turns a fork may repeat. */
+  cursors: Cursors;
+  exclusions?: Exclusions | undefined;
+  /** An archive took over its log's cursor. That takes a window to be stored, if only an empty one. */
+  hasArchived?: boolean;
+}
+
+export const CALL_CHARS = 100;
+export const RESULT_CHARS = 700;
+const DIALOGUE_CHARS = 80_000;
+const RESULTS_CHARS = 14_000;
+const LABEL_CHARS = 16;
+const BAD_LINES = new Set([NOT_JSON, TOO_LONG, UNKNOWN_ROLE]);
+/** Long enough to be quick, short enough that locks and heartbeats are kept. */
+const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
+
+/**
+ * Streams the unread bytes as windows. Where they end depends on the dialogue alone, so a dream that stops
+ * resumes with the same ones. `relevance` ranks tool results; those it gives 0 are left out.
+ */
+export async function* windowsOf(unread: Unread, relevance: (result: Turn) => number): AsyncGenerator<Window> {
+  const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
+  if (due.length === 0 && !unread.hasArchived) return;
+  const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
+  let draft = new Draft();
+  let bytesSinceYield = 0;
+
+  for (const transcript of due) {
+    const { path } = transcript;
+    const cursor = structuredClone(unread.cursors[path]) as Cursor;
+    let open: Iterable<[string, Call]> = Object.entries(cursor.open);
+    for (const reading of reader.read(transcript, { ...cursor })) {
+      if (reading.kind === 'accesses') {
+        draft.window.accesses.push(...reading.accesses);
+        cursor.seen += reading.keys;
+      } else if (reading.kind === 'turn') {
+        const { turn } = reading;
+        if (draft.isFullFor(turn)) {
+          draft.window.cursors[path] = atRest(path, cursor, open);
+          yield draft.finish();
+          draft = new Draft();
+        }
+        draft.add(turn, turn.kind === 'result' ? relevance(turn) : 0);
+        cursor.seen += reading.keys;
+        cursor.firstTime = earliest([cursor.firstTime, turn.time]);
+        cursor.lastTime = latest([cursor.lastTime, turn.time]);
+      } else {
+        const { skip, bytes, line } = reading;
+        cursor.offset = reading.end.offset;
+        cursor.lines = reading.end.lines;
+        open = reading.open;
+        if (skip) cursor.skipped[skip] = (cursor.skipped[skip] ?? 0) + bytes;
+        if (skip && BAD_LINES.has(skip)) draft.window.badLines.push({ file: path, line, reason: skip });
+        bytesSinceYield += bytes;
+        if (bytesSinceYield > BYTES_BETWEEN_YIELDS) bytesSinceYield = await setImmediate(0);
+      }
+    }
+    draft.window.cursors[path] = atRest(path, cursor, open);
+  }
+  yield draft.finish();
+}
+
+/** The reader shares these calls, so it forgets their text too, and goes on exactly as a resumed one would. */
+function atRest(path: string, cursor: Cursor, calls: Iterable<[string, Call]>): Cursor {
+  const open = Object.fromEntries(calls);
+  for (const call of Object.values(open)) delete call.summary;
+  return { ...cursor, open, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
+}
+
+function shownSize(turn: Turn): number {
+  const longest = { speech: Infinity, call: CALL_CHARS, result: RESULT_CHARS }[turn.kind];
+  return Math.min(turn.text.length, longest) + LABEL_CHARS;
+}
+
+class Draft {
+  readonly window: Window = { turns: [], accesses: [], cursors: {}, badLines: [] };
+  readonly #turns = new Set<Turn>();
+  readonly #results: { turn: Turn; score: number }[] = [];
+  #dialogueSize = 0;
+  #resultsSize = 0;
+
+  isFullFor(turn: Turn): boolean {
+    return turn.kind !== 'result' && this.#dialogueSize + shownSize(turn) > DIALOGUE_CHARS;
+  }
+
+  add(turn: Turn, score: number): void {
+    if (turn.kind !== 'result') this.#dialogueSize += shownSize(turn);
+    else if (score === 0) return;
+    else {
+      this.#results.push({ turn, score });
+      this.#resultsSize += shownSize(turn);
+    }
+    this.#turns.add(turn);
+    if (this.#resultsSize > RESULTS_CHARS) this.#dropWeakestResults();
+  }
+
+  finish(): Window {
+    return { ...this.window, turns: [...this.#turns] };
+  }
+
+  /** The sort is stable, so of two equal results the earlier goes: the later one is nearer the present. */
+  #dropWeakestResults(): void {
+    this.#results.sort((a, b) => a.score - b.score);
+    while (this.#resultsSize > RESULTS_CHARS) {
+      const { turn } = this.#results.shift() as { turn: Turn };
+      this.#turns.delete(turn);
+      this.#resultsSize -= shownSize(turn);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type { Supply } from '../dream/reply-sources.ts';
+import type { Batches } from './batch.ts';
+
+interface Via {
+  via?: string | undefined;
+}
+
+/** Only the environment gives a key: never a `.env` file, a profile or a login that happens to be on the machine. */
+export function hasModel({ via }: Via, env: NodeJS.ProcessEnv): boolean {
+  return Boolean(via || env.ANTHROPIC_API_KEY?.trim());
+}
+
+export async function batchesFor(env: NodeJS.ProcessEnv): Promise<Batches | undefined> {
+  const supply = await supplyFor({}, { env, batch: true });
+  return supply.kind === 'batch' ? supply.batches : undefined;
+}
+
+/** The command, else the API, else no model. `batch`: the replies may take hours, at half the price. */
+export async function supplyFor(
+  { via }: Via,
+  options: { env: NodeJS.ProcessEnv; signal?: AbortSignal; batch?: boolean },
+): Promise<Supply> {
+  const { env, signal, batch } = options;
+  if (via) {
+    const { viaTransport } = await import('./via.ts');
+    return { kind: 'live', transport: viaTransport(via, { signal, env }) };
+  }
+  const access = { apiKey: env.ANTHROPIC_API_KEY?.trim() ?? '', baseUrl: env.ANTHROPIC_BASE_URL || undefined };
+  if (!access.apiKey) return { kind: 'none' };
+  const [{ apiTransport }, { batchApi }] = await Promise.all([import('./api.ts'), import('./batch-api.ts')]);
+  const batches = batchApi(access);
+  return batch ? { kind: 'batch', batches } : { kind: 'live', transport: apiTransport(access, { signal }), batches };
+}

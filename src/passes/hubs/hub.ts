@@ -1,0 +1,174 @@
+import { z } from 'zod';
+import { claimKeys } from '../../memory/claims.ts';
+import { type Edit, replacements } from '../../memory/edits.ts';
+import type { Folder } from '../../memory/folder.ts';
+import {
+  emptyHub,
+  MEMBERS_HEADING,
+  memberLine,
+  partsOf,
+  THEMES_HEADING,
+  type Theme,
+  themeLines,
+} from '../../memory/hub.ts';
+import { appendLines, insertLines } from '../../memory/index/append.ts';
+import { Note } from '../../memory/note.ts';
+import type { Answer, Model } from '../../model/model.ts';
+import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import type { Fixable } from '../../state/finding.ts';
+import { shortDigest } from '../../text/digest.ts';
+import { fitting } from '../../text/lists.ts';
+import {
+  difference,
+  lineEnd,
+  lineNumber,
+  linesAround,
+  type Span,
+  type Splice,
+  splice,
+  withLineEnds,
+} from '../../text/spans.ts';
+import { clip, count, oneLine } from '../../text/wording.ts';
+import { faultIn } from '../../verify/theme.ts';
+
+const reply = z.object({
+  themes: z.array(z.object({ claim: copiedText, quotes: z.array(z.object({ note: copiedText, quote: copiedText })) })),
+});
+
+/** What the state keeps of a hub, also of one that is not written yet, or is gone. */
+export interface HubRecord {
+  path: string;
+  title: string;
+  /** Every note that was ever put in it. None of them founds another hub. */
+  assigned: string[];
+  /** Those that are still to be written into it. */
+  joining: string[];
+  /** A digest of what its writer last read. */
+  read?: string | undefined;
+}
+
+const SOURCE_CHARS = 150_000;
+const MOST_THEMES = 8;
+
+export function membersOf(folder: Folder, { path, joining }: HubRecord): Note[] {
+  const hub = folder.get(path);
+  const listed = hub ? partsOf(folder, hub).members.map(({ note }) => note) : [];
+  return [...new Set([...listed, ...joining])]
+    .sort()
+    .flatMap((member) => folder.get(member) ?? [])
+    .filter((note) => note.role === 'note');
+}
+
+/** A repaired link does not change it. */
+export function digestOf(notes: Note[]): string {
+  return shortDigest(notes.map((note) => claimKeys(note.body).join('')).join('\n'));
+}
+
+export async function askThemes(
+  folder: Folder,
+  { path, title }: HubRecord,
+  sources: Note[],
+  model: Model,
+): Promise<Answer<Theme[]>> {
+  const hub = folder.get(path);
+  const claims = hub ? partsOf(folder, hub).themes.map(({ claim }) => escaped(claim)) : [];
+  const room = sources.reduce((sum, note) => sum + note.body.length, 0) > SOURCE_CHARS ? sources.length : 1;
+  const notes = sources.map((note) =>
+    element(
+      'note',
+      [optional('description', note.description), optional('body', clip(note.body.trim(), SOURCE_CHARS / room))],
+      { id: note.path },
+    ),
+  );
+  const input = [element('hub', claims, { title }), ...notes].join('\n');
+  const answer = await model.ask({ prompt: 'hub', input, reply, maxTokens: 12_000 });
+  if (answer.kind !== 'answered') return answer;
+  const themes = answer.value.themes.slice(0, MOST_THEMES).map(({ claim, quotes }) => ({
+    claim: oneLine(claim),
+    quotes: quotes
+      .filter(({ note }) => sources.some((source) => source.path === note))
+      .map(({ note, quote }) => ({ note, quote: oneLine(quote) })),
+  }));
+  return { kind: 'answered', value: themes };
+}
+
+/** Writes a hub, or its own lines again. It gets the themes that stand and leave it smaller than its notes. */
+export function hubFinding(folder: Folder, record: HubRecord, proposed: Theme[]): Fixable | undefined {
+  const { path } = record;
+  const existing = folder.get(path);
+  if (existing && (existing.role !== 'hub' || existing.pinned)) return undefined;
+  const hub = existing ?? new Note(path, withLineEnds(emptyHub(record.title), lineEnd(folder.index?.text ?? '')));
+  const parts = partsOf(folder, hub);
+  const members = membersOf(folder, record);
+  const listing = members
+    .filter((member) => !parts.members.some(({ note }) => note === member.path))
+    .map((member) => memberLine(folder, path, member.path))
+    .join('');
+
+  const bare = splice(hub.text, parts.themes.flatMap(({ lines }) => lines).map(removal));
+  const room = members.reduce((sum, note) => sum + note.body.length, 0) - bare.length - listing.length;
+  const standing = proposed.filter((theme) => !faultIn(folder, theme));
+  const themes = fitting(
+    standing.map((theme) => themeLines(folder, path, theme)),
+    room,
+    (lines) => withLineEnds(lines, '\r\n').length + 2,
+  );
+  if (!existing && themes.length === 0) return undefined;
+
+  const withThemes = addUnder(new Note(path, bare), THEMES_HEADING, themes.join(''));
+  const text = addUnder(new Note(path, withThemes), MEMBERS_HEADING, listing);
+  if (text === existing?.text) return undefined;
+  const edits: Edit[] = existing
+    ? replacements(path, hub.text, [difference(hub.text, text)])
+    : [{ op: 'create', path, text }];
+  return {
+    rule: 'hub',
+    note: path,
+    line: 1,
+    message: `${existing ? 'Written again' : 'A new hub'}, with ${count(themes.length, 'theme')} from ${count(members.length, 'note')}.`,
+    evidence: [],
+    fix: { edits, level: 'stated', keys: [existing ? `hub:${path}:${record.read}` : `hub:${path}`] },
+  };
+}
+
+/** Takes out of each hub the themes that no longer stand, and the members that are gone or listed twice. */
+export function followSources(folder: Folder): Fixable[] {
+  return folder.hubs.flatMap((hub) => {
+    const { themes, members } = partsOf(folder, hub);
+    const fallen = themes.filter((theme) => faultIn(folder, theme));
+    const gone = members.filter(({ note }, i) => note === '' || members.findIndex((each) => each.note === note) < i);
+    const lines = [...fallen.flatMap((theme) => theme.lines), ...gone.map(({ line }) => line)];
+    const isUnread = themes.some(({ quotes }) => quotes.some(({ note }) => folder.unread.has(note)));
+    if (!lines[0] || hub.pinned || isUnread) return [];
+    const sources = digestOf(members.flatMap(({ note }) => folder.get(note) ?? []));
+    return {
+      rule: 'stale-hub',
+      note: hub.path,
+      line: lineNumber(hub.text, lines[0].start),
+      message: `Its notes have changed: ${count(fallen.length, 'theme')} and ${count(gone.length, 'member')} no longer stand.`,
+      evidence: [],
+      fix: {
+        edits: replacements(hub.path, hub.text, lines.map(removal)),
+        level: 'structure' as const,
+        keys: [`stale-hub:${hub.path}:${sources}`],
+      },
+    };
+  });
+}
+
+function removal(span: Span): Splice {
+  return { ...span, text: '' };
+}
+
+/** At the end of the section, which is made again if someone removed it. */
+function addUnder(hub: Note, heading: string, lines: string): string {
+  if (lines === '') return hub.text;
+  const { headings } = hub.outline;
+  const own = headings.findIndex(({ text }) => `## ${text}` === heading);
+  if (own === -1) return splice(hub.text, [appendLines(hub, `${heading}\n\n${lines}`)]);
+  const last = hub.text.slice(0, headings[own + 1]?.start).trimEnd().length;
+  const addition = insertLines(hub, linesAround(hub.text, { start: last - 1, end: last }).end, lines);
+  const end = headings[own + 1]?.start ?? hub.text.length;
+  const gap = end < hub.text.length ? lineEnd(hub.text) : '';
+  return splice(hub.text, [{ ...addition, end, text: addition.text + gap }]);
+}

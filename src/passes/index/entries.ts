@@ -1,0 +1,94 @@
+import { type Edit, replacements } from '../../memory/edits.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { appendLines, insertLines } from '../../memory/index/append.ts';
+import { asTitle, newEntry } from '../../memory/index/entries.ts';
+import { unreachable } from '../../memory/link-graph.ts';
+import type { Note } from '../../memory/note.ts';
+import type { Finding, Fixable } from '../../state/finding.ts';
+import { compareText, groupBy } from '../../text/lists.ts';
+import { lineNumber, type Splice } from '../../text/spans.ts';
+import { count } from '../../text/wording.ts';
+
+const HEADING = 'Other notes';
+
+export function reportUnreachable(folder: Folder): Finding[] {
+  const lost = unlisted(folder);
+  if (!folder.index && lost.length > 0) {
+    const message = `There is no index, so an agent starts without knowing of ${count(lost.length, 'note')}.`;
+    return [{ rule: 'missing-index', note: folder.layout.index, line: 1, message, evidence: [] }];
+  }
+  return lost.map((note) => ({
+    rule: 'unreachable-note',
+    note: note.path,
+    line: 1,
+    message: 'No chain of links from the index leads here.',
+    evidence: [],
+  }));
+}
+
+/** Gives an index entry to each note that the index does not lead to, and an index to a folder without one. */
+export function addEntries(folder: Folder, declined: (key: string) => boolean): Fixable[] {
+  const keyOf = (note: Note): string => `unreachable-note:${note.path}`;
+  const all = unlisted(folder).filter((note) => !declined(keyOf(note)));
+  // A page that lost its link goes first, as it may lead to all the rest.
+  const pages = all.filter((note) => note.role === 'page');
+  const lost = (pages.length > 0 ? pages : all).sort((a, b) => rank(b) - rank(a));
+  if (lost.length === 0) return [];
+  const finding = (rule: string, note: string, line: number, message: string, edits: Edit[]): Fixable[] => [
+    { rule, note, line, message, evidence: [], fix: { edits, level: 'structure', keys: lost.map(keyOf) } },
+  ];
+
+  const { index } = folder;
+  if (!index) {
+    const message = `There was no index. The new one lists ${count(lost.length, 'note')}.`;
+    const path = folder.layout.index;
+    return finding('missing-index', path, 1, message, [{ op: 'create', path, text: newIndex(lost) }]);
+  }
+  const addition = placeFor(index, entryLines(lost));
+  const message = `Added ${count(lost.length, 'note')} that the index did not lead to.`;
+  return finding(
+    'unreachable-note',
+    index.path,
+    lineNumber(index.text, addition.start),
+    message,
+    replacements(index.path, index.text, [addition]),
+  );
+}
+
+/** Lists notes in the index, if there is one. */
+export function entriesFor({ index }: Folder, notes: Note[]): Edit[] {
+  return index && notes.length > 0 ? replacements(index.path, index.text, [placeFor(index, entryLines(notes))]) : [];
+}
+
+function unlisted(folder: Folder): Note[] {
+  const isListed = folder.index !== undefined || (folder.layout.needsIndex && !folder.indexUnread);
+  return isListed ? unreachable(folder) : [];
+}
+
+function rank(note: Note): number {
+  return Number(note.pinned) * 2 + Number(note.personal);
+}
+
+function entryLines(notes: Note[]): string {
+  return notes.map((note) => `${newEntry(note)}\n`).join('');
+}
+
+/** Each directory gets a section. */
+function newIndex(notes: Note[]): string {
+  const directories = groupBy(notes, ({ path }) => path.slice(0, path.lastIndexOf('/') + 1));
+  const sections = [...directories]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([directory, inside]) => `${directory && `## ${asTitle(directory)}\n`}${entryLines(inside)}`);
+  return ['# Memory\n', ...sections].join('\n');
+}
+
+/** In an index with sections they get one of their own, so as not to seem part of the last. */
+function placeFor(index: Note, lines: string): Splice {
+  const { headings } = index.outline;
+  const own = headings.findIndex((heading) => heading.text === HEADING);
+  const next = own === -1 ? undefined : headings[own + 1];
+  if (next)
+    return insertLines(index, index.text.indexOf('\n', index.text.slice(0, next.start).trimEnd().length) + 1, lines);
+  const hasSections = headings.length > 1 || headings.some((heading) => heading.depth > 1);
+  return appendLines(index, hasSections && own === -1 ? `## ${HEADING}\n${lines}` : lines);
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { fold } from '../../memory/catalog.ts';
+import { freePath } from '../../memory/conventions.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { missingPages } from '../../memory/link-graph.ts';
+import { stem } from '../../memory/note.ts';
+import type { Answer, Model } from '../../model/model.ts';
+import { element, escaped, optional } from '../../model/prompt-text.ts';
+import { citedTurns } from '../../state/leads.ts';
+import { fitting, groupBy } from '../../text/lists.ts';
+import { clip } from '../../text/wording.ts';
+import type { Lesson } from '../lesson.ts';
+
+const reply = z.object({ groups: z.array(z.object({ lessons: z.array(z.int()), note: z.string() })) });
+
+/** A note that someone removed by hand, and when that was noticed. */
+export interface Deletion {
+  path: string;
+  time: string;
+}
+
+/** The lessons that are due, by the note that is to hold them; and those that must never be written. */
+export interface Gathering {
+  due: Map<string, Lesson[]>;
+  barred: Lesson[];
+}
+
+const CATALOGUE_CHARS = 60_000;
+
+/** Claude says which lessons are the same and where they belong. Code decides whether they have earned a place. */
+export async function gather(
+  folder: Folder,
+  lessons: Lesson[],
+  deleted: Deletion[],
+  model: Model,
+): Promise<Answer<Gathering>> {
+  const missing = missingPages(folder);
+  const gathering: Gathering = { due: new Map(), barred: [] };
+  if (!hasEarnedAPlace(lessons) && missing.length === 0) return { kind: 'answered', value: gathering };
+
+  const answer = await model.ask({
+    prompt: 'gather',
+    input: render(folder, lessons, missing, deleted),
+    reply,
+    maxTokens: 8000,
+  });
+  if (answer.kind !== 'answered') return answer;
+  const placed: { path: string; lesson: Lesson }[] = [];
+  for (const { lessons: numbers, note } of answer.value.groups) {
+    const group = [...new Set(numbers)].flatMap((number) => lessons[number - 1] ?? []);
+    const named = (path: string): boolean => fold(stem(path)) === fold(stem(note));
+    const deletion = deleted.find(({ path }) => named(path));
+    const path =
+      folder.notes.find((each) => !each.pinned && fold(each.path) === fold(note))?.path ??
+      missing.find(named) ??
+      freePath(folder, note);
+    if (deletion && !citedTurns(group).some(({ time = '' }) => time > deletion.time)) gathering.barred.push(...group);
+    else if (hasEarnedAPlace(group) || missing.includes(path))
+      placed.push(...group.map((lesson) => ({ path, lesson })));
+  }
+  for (const [path, group] of groupBy(placed, (each) => each.path))
+    gathering.due.set(path, [...new Set(group.map(({ lesson }) => lesson))]);
+  return { kind: 'answered', value: gathering };
+}
+
+function hasEarnedAPlace(lessons: Lesson[]): boolean {
+  return lessons.some((lesson) => lesson.asked) || new Set(citedTurns(lessons).map((turn) => turn.session)).size > 1;
+}
+
+function render(folder: Folder, lessons: Lesson[], missing: string[], deleted: Deletion[]): string {
+  const sessions = [...new Set(citedTurns(lessons).map((turn) => turn.session))];
+  const lines = lessons.map((lesson, i) => {
+    const turns = citedTurns([lesson]);
+    const from = [...new Set(turns.map(({ session }) => sessions.indexOf(session) + 1))].join(' and ');
+    const marks = [`session ${from}`, turns.at(-1)?.time?.slice(0, 10), lesson.asked && 'asked'].filter(Boolean);
+    return `[${i + 1}] (${marks.join(', ')}) ${escaped(lesson.why)}`;
+  });
+  const notes = folder.notes
+    .filter((note) => !note.pinned)
+    .map((note) => escaped(`${note.path}: ${clip(note.summary, 150)}`));
+  return [
+    element(
+      'notes',
+      fitting(notes, CATALOGUE_CHARS, (line) => line.length),
+    ),
+    optional('missing', missing.join('\n')),
+    optional('deleted', deleted.map(({ path }) => path).join('\n')),
+    element('lessons', lines),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

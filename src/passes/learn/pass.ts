@@ -1,0 +1,139 @@
+import type { Consultation } from '../../dream/context.ts';
+import { laterPassages } from '../../evidence/transcripts/passages.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { Note } from '../../memory/note.ts';
+import { type Subject, subjectsOf } from '../../memory/subjects.ts';
+import { citedTurns, sizeOf } from '../../state/leads.ts';
+import type { State } from '../../state/state.ts';
+import { fitting } from '../../text/lists.ts';
+import { clip, count } from '../../text/wording.ts';
+import type { Lesson } from '../lesson.ts';
+import { gather } from './gather.ts';
+import { lessonFinding, type Writing, write } from './write.ts';
+
+/** Of the lessons that wait to recur, the latest are kept. */
+const WAITING = { lessons: 200, chars: 600_000 };
+const LESSONS_PER_GATHERING = 400;
+const WRITER_CHARS = 200_000;
+const MOST_FAILURES = 3;
+
+/** Queues what screening found worth keeping. What was mined before a note was deleted by hand could only bring it back. */
+export function queueLessons(state: State, lessons: Lesson[], full: boolean): void {
+  const { minedUntil } = state;
+  const isUnmined = ({ time }: { time?: string }): boolean =>
+    minedUntil === undefined || (time === undefined ? !full : time > minedUntil);
+  const queued = new Set(
+    state.lessons.filter((lesson) => full || lesson.gathered).map((lesson) => lesson.cited.join()),
+  );
+  state.lessons.push(
+    ...lessons.filter((lesson) => citedTurns([lesson]).some(isUnmined) && !queued.has(lesson.cited.join())),
+  );
+}
+
+/** Writes the lessons that a human stated as lasting, or that have recurred. The others wait, also for later nights. */
+export async function learn(consultation: Consultation): Promise<void> {
+  const { model, plan, state } = consultation;
+  const tried = new Set<Lesson>();
+  const untried = (): Lesson[] => state.lessons.filter((lesson) => !lesson.gathered && !tried.has(lesson));
+  while (untried().length > 0) {
+    consultation.progress('Gathering lessons');
+    const fresh = untried().slice(0, LESSONS_PER_GATHERING - WAITING.lessons);
+    const lessons = [...state.lessons.filter((lesson) => lesson.gathered).slice(-WAITING.lessons), ...fresh];
+    for (const lesson of fresh) tried.add(lesson);
+    const answer = await gather(plan.folder, lessons, state.deleted, model);
+    if (answer.kind === 'waiting') return;
+    if (answer.kind === 'failed') return failed(consultation, '.', fresh, answer.reason);
+
+    const { due, barred } = answer.value;
+    const isDue = new Set([...due.values()].flat());
+    for (const lesson of lessons) lesson.gathered = !isDue.has(lesson);
+    for (const lesson of isDue) tried.add(lesson);
+    state.lessons = state.lessons.filter((lesson) => !barred.includes(lesson));
+    if (!(await writeAll(consultation, due))) return;
+  }
+  const kept = new Set(fitting(state.lessons.toReversed().slice(0, WAITING.lessons), WAITING.chars, sizeOf));
+  state.lessons = state.lessons.filter((lesson) => !lesson.gathered || kept.has(lesson));
+}
+
+/** False: a reply is lacking. A note with more lessons than one request holds is written in turns. */
+async function writeAll(consultation: Consultation, due: Map<string, Lesson[]>): Promise<boolean> {
+  const { model, plan, state, unread } = consultation;
+  for (let left = [...due]; left.length > 0; ) {
+    consultation.progress(`Writing ${count(left.length, 'note')}`);
+    const subjects = subjectsOf(plan.folder);
+    const round = left.map(([path, lessons]) => ({
+      subject: subjects.find(({ id }) => id === path) ?? blank(path),
+      lessons: fitting(lessons, WRITER_CHARS, (lesson) => Math.min(WRITER_CHARS, sizeOf(lesson))),
+    }));
+    const passagesFor = await laterPassages(
+      unread,
+      round.map(({ subject }) => subject),
+      round.flatMap(({ lessons }) => lessons),
+    );
+    const example = exampleIn(plan.folder);
+    const answers = await Promise.all(
+      round.map(({ subject, lessons }) =>
+        write({ subject, lessons, passages: passagesFor(subject, lessons), example }, model),
+      ),
+    );
+    for (const [i, { subject, lessons }] of round.entries()) {
+      const answer = answers[i];
+      if (answer?.kind === 'failed') failed(consultation, subject.id, lessons, answer.reason);
+      if (answer?.kind !== 'answered') continue;
+      state.lessons = state.lessons.filter((lesson) => !lessons.includes(lesson));
+      propose(consultation, answer.value, lessons);
+    }
+    if (answers.some((answer) => answer.kind === 'waiting')) return false;
+    left = left
+      .map(([path, lessons], i): [string, Lesson[]] => [
+        path,
+        lessons.filter((lesson) => !round[i]?.lessons.includes(lesson)),
+      ])
+      .filter(([, lessons]) => lessons.length > 0);
+  }
+  return true;
+}
+
+/** What may be applied goes in by itself, so that one weak statement does not hold back a rule that a human gave. */
+function propose(consultation: Consultation, writing: Writing, lessons: Lesson[]): void {
+  const { folder, policy } = consultation.plan;
+  consultation.rejected.push(...writing.rejections.map((reason) => ({ note: writing.path, reason })));
+  const wanted = writing.statements.filter(
+    (each) => !lessonFinding(folder, writing, [each]).fix.keys.some(policy.refuses),
+  );
+  const allowed = wanted.filter((each) => policy.hold(lessonFinding(folder, writing, [each])) === undefined);
+  for (const statements of [allowed, wanted.filter((each) => !allowed.includes(each))]) {
+    if (statements.length === 0) continue;
+    const existed = folder.get(writing.path) !== undefined;
+    const rebuild = (now: Folder) =>
+      existed === (now.get(writing.path) !== undefined) ? lessonFinding(now, writing, statements) : undefined;
+    consultation.propose({
+      finding: lessonFinding(folder, writing, statements),
+      notes: [],
+      suspects: [],
+      lessons,
+      rebuild,
+    });
+  }
+}
+
+function failed({ state, problems, unjudged }: Consultation, file: string, lessons: Lesson[], reason: string): void {
+  const givenUp = lessons.filter((lesson) => lesson.failures + 1 >= MOST_FAILURES);
+  unjudged.push(...lessons);
+  state.lessons = state.lessons.filter((lesson) => !givenUp.includes(lesson));
+  const next = givenUp.length > 0 ? 'Run with --full to try again.' : 'Run again.';
+  problems.push({
+    rule: 'lesson-failed',
+    file,
+    message: `${count(lessons.length, 'lesson')} not written: ${reason}. ${next}`,
+  });
+}
+
+function blank(path: string): Subject {
+  return { id: path, file: new Note(path, ''), body: { start: 0, end: 0 }, text: '', entries: [] };
+}
+
+function exampleIn({ notes }: Folder): string | undefined {
+  const middling = notes.toSorted((a, b) => a.body.length - b.body.length)[Math.floor(notes.length / 2)];
+  return middling && clip(middling.body.trim(), 800);
+}

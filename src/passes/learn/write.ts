@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { findAll } from '../../evidence/quotes.ts';
+import type { Turn } from '../../evidence/transcripts/turn.ts';
+import { composeNote } from '../../memory/conventions.ts';
+import { type Edit, replacements } from '../../memory/edits.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { appendLines } from '../../memory/index/append.ts';
+import { stem } from '../../memory/note.ts';
+import type { Subject } from '../../memory/subjects.ts';
+import type { Answer, Model } from '../../model/model.ts';
+import { copiedText, element, escaped, optional, renderEvidence, renderSubject } from '../../model/prompt-text.ts';
+import type { Fixable } from '../../state/finding.ts';
+import { inOrder, numbersOf } from '../../state/leads.ts';
+import { REDACTED } from '../../text/redaction-mark.ts';
+import { lineNumber } from '../../text/spans.ts';
+import { clip, count, oneLine } from '../../text/wording.ts';
+import { factsIn, knownFrom } from '../../verify/facts.ts';
+import { Rejection } from '../../verify/rejection.ts';
+import { type Statement, verifyStatement } from '../../verify/statement.ts';
+import type { Lesson } from '../lesson.ts';
+
+const statement = z.object({
+  text: copiedText,
+  evidence: z.array(z.object({ quote: copiedText, turn: z.int() })),
+  about: z.enum(['person', 'world']),
+  basis: z.enum(['stated', 'implied']),
+});
+const reply = z.object({
+  statements: z.array(statement),
+  title: copiedText,
+  description: copiedText,
+  type: z.enum(['user', 'feedback', 'project', 'reference']),
+});
+
+/** One note and all that is to go into it, so that each note has one writer. */
+export interface Assignment {
+  /** Its file is empty when the note is new. */
+  subject: Subject;
+  lessons: Lesson[];
+  passages: Turn[];
+  /** Another note of the memory, for its language and style. */
+  example: string | undefined;
+}
+
+export interface Writing extends Omit<z.infer<typeof reply>, 'statements'> {
+  path: string;
+  statements: Statement[];
+  rejections: string[];
+}
+
+/** Asks for the statements that the lessons add to a note. Rejected ones are sent back once, with the reasons. */
+export async function write(
+  { subject, lessons, passages, example }: Assignment,
+  model: Model,
+): Promise<Answer<Writing>> {
+  const turns = inOrder([...lessons.flatMap((lesson) => lesson.turns), ...passages]);
+  const input = [
+    subject.file.text === '' ? optional('example', example) : '',
+    renderSubject(subject, subject.text, { new: subject.file.text === '' ? 'yes' : undefined }),
+    ...lessons.map((lesson) => element('lesson', escaped(lesson.why), { turns: numbersOf(lesson, turns) })),
+    renderEvidence(turns),
+  ]
+    .filter(Boolean)
+    .join('\n');
+  const ask = (text: string): Promise<Answer<z.infer<typeof reply>>> =>
+    model.ask({ prompt: 'write', input: text, reply, maxTokens: 12_000 });
+  const check = (proposal: z.infer<typeof statement>): Statement | Rejection => {
+    try {
+      return verifyStatement(subject, turns, proposal);
+    } catch (error) {
+      if (error instanceof Rejection) return error;
+      throw error;
+    }
+  };
+
+  const answer = await ask(input);
+  if (answer.kind !== 'answered') return answer;
+  const first = answer.value.statements.map(check);
+  const complaints = first.flatMap((checked, i) =>
+    checked instanceof Rejection
+      ? element('rejected', escaped(JSON.stringify(answer.value.statements[i])), { because: checked.message })
+      : [],
+  );
+  const retry = complaints.length > 0 ? await ask([input, ...complaints].join('\n')) : undefined;
+  if (retry?.kind === 'waiting') return retry;
+  const all = [...first, ...(retry?.kind === 'answered' ? retry.value.statements.map(check) : [])];
+  const passed = all.flatMap((checked) =>
+    checked instanceof Rejection || findAll(subject.text, checked.text).length > 0 ? [] : checked,
+  );
+  const statements = [...new Map(passed.map((each) => [oneLine(each.text), each])).values()];
+  const rejections = all.flatMap((checked) => (checked instanceof Rejection ? checked.message : []));
+  return { kind: 'answered', value: { ...answer.value, path: subject.file.path, statements, rejections } };
+}
+
+/** Some of a writing's statements as one change, with a comment that points back to their turns. */
+export function lessonFinding(folder: Folder, writing: Writing, statements: Statement[]): Fixable {
+  const { path } = writing;
+  const evidence = statements.flatMap((each) => each.evidence);
+  const sources = new Set(evidence.map(({ session, line }) => `${session.replace(/[^\w.@]+/g, '-')}:${line}`));
+  const text = statements
+    .map((each) => each.text)
+    .reduce((all, next) => all + (/^[-*] /.test(next) && /(?:^|\n)[-*] .*$/.test(all) ? '\n' : '\n\n') + next);
+  const body = `${text}\n\n<!-- from ${[...sources].join(', ')} -->\n`;
+
+  const note = folder.get(path);
+  const addition = note && appendLines(note, body);
+  const edits: Edit[] =
+    note && addition
+      ? replacements(path, note.text, [addition])
+      : [
+          {
+            op: 'create',
+            path,
+            text: composeNote(folder, path, { ...headerOf(writing, statements), body, session: evidence[0]?.session }),
+          },
+        ];
+  const level = statements.some((each) => each.level === 'implied') ? 'implied' : 'stated';
+  const keys = [...new Set(evidence.map((quote) => `lesson:${quote.turn}`))];
+  return {
+    rule: 'lesson',
+    note: path,
+    line: note && addition ? lineNumber(note.text, addition.start) : 1,
+    message: `${note ? 'Added' : 'A new note, with'} ${count(statements.length, 'statement')} from the transcripts.`,
+    evidence,
+    fix: { edits, level, hold: statements.find((each) => each.hold)?.hold, keys, claims: [] },
+  };
+}
+
+/** The model's title and description sum up all that it wrote, so they stand only if all of that does. */
+function headerOf(writing: Writing, statements: Statement[]): Pick<Writing, 'title' | 'description' | 'type'> {
+  const { path, title, description, type } = writing;
+  const known = knownFrom([
+    path,
+    ...statements.flatMap(({ text, evidence }) => [text, ...evidence.map((quote) => quote.text)]),
+  ]);
+  const isWhole = statements.length === writing.statements.length && writing.rejections.length === 0;
+  const stands = (text: string): boolean =>
+    isWhole && text.trim() !== '' && !text.includes(REDACTED) && factsIn(text).every(known);
+  const opening = oneLine(statements[0]?.text ?? '').replace(/^[-*] /, '');
+  return {
+    title: stands(title) ? clip(title, 100) : stem(path),
+    description: clip(stands(description) ? description : opening, 200),
+    type,
+  };
+}

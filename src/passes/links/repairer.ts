@@ -1,0 +1,131 @@
+import { posix } from 'node:path';
+import { fold } from '../../memory/catalog.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { fragmentFor, hasFragment, headingsOf } from '../../memory/headings.ts';
+import type { BrokenLink, PlacedLink } from '../../memory/link-graph.ts';
+import type { Link } from '../../memory/links.ts';
+import { isSlip, type Name, rivals, toName } from '../../memory/near-names.ts';
+import { stem } from '../../memory/note.ts';
+import type { Move } from '../../state/finding.ts';
+
+/** What Claude decided about a broken link, kept so that it is not asked again. */
+export interface LinkVerdict {
+  key: string;
+  /** A note's path, or a heading. Null: leave the link. */
+  to: string | null;
+  /** What it could choose from. */
+  options: string[];
+}
+
+export interface LinkKnowledge {
+  moves: Move[];
+  linkVerdicts: LinkVerdict[];
+}
+
+export type Repair =
+  | { kind: 'certain' | 'decided'; path: string; heading?: string; because: string }
+  | { kind: 'ambiguous'; options: string[] }
+  | { kind: 'unknown' };
+
+/** Links with the same key are broken in the same way, and get the same repair. */
+export function linkKey({ from, link, resolution }: BrokenLink): string {
+  if (resolution.kind === 'found') return `${resolution.path}#${fold(link.heading ?? '')}`;
+  return fold(meantPath({ from, link }));
+}
+
+/** Where the link expects its note. A wiki link with a directory starts from the top of the folder. */
+export function meantPath({ from, link }: PlacedLink): string {
+  const fromTop = link.form === 'wiki' && /^[^.].*\//.test(link.target);
+  return posix.join(fromTop ? '.' : posix.dirname(from.path), link.target);
+}
+
+/** Works out where broken links should lead, without a model. */
+export class Repairer {
+  readonly #folder: Folder;
+  readonly #moves: Map<string, string>;
+  readonly #verdicts: Map<string, LinkVerdict>;
+  readonly #nearest = new Map<string, string | string[]>();
+  #names?: Name<string>[];
+
+  constructor(folder: Folder, { moves, linkVerdicts }: LinkKnowledge) {
+    this.#folder = folder;
+    this.#moves = new Map(moves.map(({ from, to }) => [fold(from), to]));
+    this.#verdicts = new Map(linkVerdicts.map((verdict) => [verdict.key, verdict]));
+  }
+
+  get names(): Name<string>[] {
+    this.#names ??= this.#folder.notes.map((note) => toName(stem(note.path), note.path));
+    return this.#names;
+  }
+
+  verdictOn(broken: BrokenLink): LinkVerdict | undefined {
+    return this.#verdicts.get(linkKey(broken));
+  }
+
+  repair(broken: BrokenLink): Repair {
+    const { resolution, link, from } = broken;
+    if (resolution.kind === 'found') return this.#repairHeading(broken, resolution.path);
+    const moved = this.#follow(posix.join(posix.dirname(from.path), link.target)) ?? this.#follow(link.target);
+    if (moved) return { kind: 'certain', path: moved, because: 'it was renamed or merged' };
+    if (resolution.kind === 'ambiguous') return { kind: 'ambiguous', options: resolution.paths };
+
+    const directory = posix.dirname(meantPath(broken));
+    const plausible = (path: string): boolean => !this.#folder.catalog.areParallel(directory, posix.dirname(path));
+    if (resolution.kind === 'misplaced') {
+      if (plausible(resolution.path))
+        return { kind: 'certain', path: resolution.path, because: 'no other note has that name' };
+    } else {
+      const near = this.#nearestNote(stem(link.target));
+      if (typeof near === 'string' && near !== from.path && plausible(near) && !mayNameUnread(this.#folder, link))
+        return { kind: 'certain', path: near, because: 'the name is a slip of a letter or two' };
+      if (typeof near !== 'string' && near.length > 1) return { kind: 'ambiguous', options: near };
+    }
+    const decided = this.verdictOn(broken)?.to;
+    const path = decided && (this.#folder.get(decided) ? decided : this.#follow(decided));
+    return path ? { kind: 'decided', path, because: 'Claude read the context' } : { kind: 'unknown' };
+  }
+
+  #nearestNote(name: string): string | string[] {
+    const near = this.#nearest.get(name) ?? nearest(name, this.names);
+    this.#nearest.set(name, near);
+    return near;
+  }
+
+  #repairHeading(broken: BrokenLink, path: string): Repair {
+    const note = this.#folder.get(path);
+    if (!note) return { kind: 'unknown' };
+    const near = nearest(
+      fragmentFor('inline', broken.link.heading ?? ''),
+      [...new Set(headingsOf(this.#folder, note))].map((text) => toName(fragmentFor('inline', text), text)),
+    );
+    if (typeof near === 'string')
+      return { kind: 'certain', path, heading: near, because: 'the heading is a slip of a letter or two' };
+    if (near.length > 1) return { kind: 'ambiguous', options: near };
+    const heading = this.verdictOn(broken)?.to;
+    return heading && hasFragment(this.#folder, note, heading)
+      ? { kind: 'decided', path, heading, because: 'Claude read the context' }
+      : { kind: 'unknown' };
+  }
+
+  #follow(name: string): string | undefined {
+    const visited = new Set<string>();
+    for (let path = this.#moves.get(fold(name)); path && !visited.has(path); path = this.#moves.get(fold(path))) {
+      if (this.#folder.get(path)) return path;
+      visited.add(path);
+    }
+    return undefined;
+  }
+}
+
+/** A wiki link can go by a note's `name:` or title, and those of an unread note are unknown. */
+export function mayNameUnread(folder: Folder, link: Link): boolean {
+  return link.form === 'wiki' && [...folder.unread].some((path) => /\.md$/i.test(path));
+}
+
+/** The one name that `wanted` is certainly a slip of, or else all that it might mean. */
+function nearest(wanted: string, names: Name<string>[]): string | string[] {
+  const name = toName(wanted, wanted);
+  const near = rivals(name, names);
+  const [only] = near;
+  return only && near.length === 1 && isSlip(name, only) ? only.item : near.map(({ item }) => item);
+}

@@ -1,0 +1,127 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Folder } from '../../memory/folder.ts';
+import { entriesByNote } from '../../memory/index/entries.ts';
+import { inboundLinks } from '../../memory/link-graph.ts';
+import { scanLinks } from '../../memory/links.ts';
+import type { Note } from '../../memory/note.ts';
+import { bodyWithout, statementsOf } from '../../memory/statements.ts';
+import type { Answer, Model } from '../../model/model.ts';
+import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import type { Fixable } from '../../state/finding.ts';
+import { REDACTED } from '../../text/redaction-mark.ts';
+import { textOf } from '../../text/spans.ts';
+import { clip, count, oneLine } from '../../text/wording.ts';
+import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
+import { factsIn, knownFrom } from '../../verify/facts.ts';
+import { isPlainlyIn, isRepeatedAt } from '../../verify/repeats.ts';
+import { absorb, extraFields } from './absorb.ts';
+
+const reply = z.object({
+  disagreement: z.object({ first: copiedText, second: copiedText, question: copiedText }).nullable(),
+  duplicates: z.boolean(),
+  repeats: z.array(z.object({ quote: copiedText, statement: z.int() })),
+});
+
+/** A note longer than this is a topic of its own. */
+const LONGEST_COMPARED = 20_000;
+
+export function isComparable(note: Note): boolean {
+  return note.text.length <= LONGEST_COMPARED && /\S/.test(note.body);
+}
+
+/** A note with a secret is not: its real text is not the text that the model would see. */
+export function isMergeable(note: Note): boolean {
+  return isComparable(note) && !note.pinned && !note.text.includes(REDACTED);
+}
+
+/** Builds the merge against the folder as it is by then, since other merges may have moved links. */
+type Merger = (folder: Folder) => Fixable | undefined;
+
+export interface Disagreement {
+  /** What the two notes answer differently. */
+  question: string;
+  sides: [Excerpt, Excerpt];
+}
+
+/** At most one of these. Notes that are said to disagree are never merged, even if the claim fails its check. */
+export interface Comparison {
+  merger?: Merger;
+  disagreement?: Disagreement;
+  rejection?: string;
+}
+
+/**
+ * Asks whether two notes are duplicates, or disagree. The model writes nothing: it only points at the statements of
+ * one that the other repeats. Code checks each, and moves every other statement over verbatim.
+ */
+export async function compare(folder: Folder, pair: [Note, Note], model: Model): Promise<Answer<Comparison>> {
+  const [keeper, absorbed] = pair.toSorted(
+    (a, b) => Number(b.personal) - Number(a.personal) || b.body.length - a.body.length || (a.path < b.path ? -1 : 1),
+  ) as [Note, Note];
+  const spans = statementsOf(absorbed);
+  const hooks = (entriesByNote(folder).get(absorbed.path) ?? []).map((entry) => entry.hook);
+  const statements = [...spans.map((span) => textOf(absorbed.text, span)), absorbed.description ?? '', ...hooks].filter(
+    Boolean,
+  );
+  const input = [
+    element('note', [optional('description', keeper.description), optional('body', keeper.body.trim())], {
+      id: keeper.path,
+    }),
+    element(
+      'statements',
+      statements.map((text, i) => `[${i + 1}] ${escaped(oneLine(text))}`),
+      { id: absorbed.path },
+    ),
+  ].join('\n');
+
+  const answer = await model.ask({ prompt: 'merge', input, reply, maxTokens: 8000 });
+  if (answer.kind !== 'answered') return answer;
+  const { disagreement, duplicates, repeats } = answer.value;
+  if (disagreement) return { kind: 'answered', value: checked(disagreement, keeper, absorbed) };
+  if (!pair.every(isMergeable)) return { kind: 'answered', value: {} };
+  const repeated = new Set(
+    repeats.flatMap(({ quote, statement }) => {
+      const text = statements[statement - 1];
+      return duplicates && text !== undefined && isRepeatedAt(text, keeper.text, quote) ? text : [];
+    }),
+  );
+  return { kind: 'answered', value: { merger: (now) => merge(now, keeper.path, absorbed.path, repeated) } };
+}
+
+function checked(claimed: NonNullable<z.infer<typeof reply>['disagreement']>, first: Note, second: Note): Comparison {
+  const [a, b] = [excerptFrom(first, claimed.first), excerptFrom(second, claimed.second)];
+  if (a && b) return { disagreement: { question: clip(oneLine(claimed.question), 200), sides: [a, b] } };
+  const [note, quote] = a ? [second, claimed.second] : [first, claimed.first];
+  return { rejection: `the quote "${clip(oneLine(quote), 80)}" of a disagreement is not in ${note.path}` };
+}
+
+function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeated: Set<string>): Fixable | undefined {
+  const [keeper, absorbed] = [folder.get(keeperPath), folder.get(absorbedPath)];
+  if (!keeper || !absorbed) return undefined;
+  const all = statementsOf(absorbed);
+  const dropped = all.filter((span) => repeated.has(textOf(absorbed.text, span)));
+  if (dropped.length === 0) return undefined;
+
+  const rest = bodyWithout(absorbed, dropped)
+    .replace(/^# (.*)/, (title, words) => (isPlainlyIn(words, keeper.text) ? '' : `#${title}`))
+    .trim();
+  const isSaid = (text: string): boolean => repeated.has(text) || isPlainlyIn(text, `${keeper.text}\n${absorbed.body}`);
+  const description = isSaid(absorbed.description ?? '') ? '' : absorbed.description;
+  const addition = [description, rest, ...extraFields(keeper, absorbed)].filter(Boolean).join('\n\n');
+  // A heading goes with its statements, and may have been the only place for a number or a path.
+  if (!factsIn(absorbed.body).every(knownFrom([keeper.text, addition]))) return undefined;
+  if (posix.dirname(keeperPath) !== posix.dirname(absorbedPath) && scanLinks(addition).length > 0) return undefined;
+
+  const entries = entriesByNote(folder);
+  const listedBeside = (entries.get(keeperPath) ?? []).map((entry) => entry.file);
+  const redundant = (entries.get(absorbedPath) ?? []).filter(
+    (entry) => entry.plain && listedBeside.includes(entry.file) && isSaid(entry.hook),
+  );
+  const inbound = inboundLinks(folder, [absorbedPath]).get(absorbedPath) ?? [];
+  const fix = absorb(folder, { keeper, absorbed, addition, inbound, redundant });
+  const message = `Merged into ${keeperPath}, which already makes ${dropped.length} of its ${count(all.length, 'statement')}.${dropped.length < all.length ? ' The rest moved over word for word.' : ''}`;
+  return (
+    fix && { rule: 'duplicate', note: absorbedPath, line: 1, message, evidence: [], fix: { ...fix, level: 'stated' } }
+  );
+}

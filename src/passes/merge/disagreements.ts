@@ -1,0 +1,69 @@
+import type { Consultation } from '../../dream/context.ts';
+import { passagesOn } from '../../evidence/transcripts/passages.ts';
+import { subjectsOf } from '../../memory/subjects.ts';
+import type { Excerpt } from '../../verify/excerpt.ts';
+import { judgeQueued } from '../correct/pass.ts';
+import type { Disagreement } from './compare.ts';
+
+/**
+ * Has the judge hear both notes of each disagreement beside what the transcripts say about it. A note is no evidence
+ * against another, so where the transcripts settle nothing both are left in doubt. Returns the notes still in question.
+ */
+export async function hearDisagreements(consultation: Consultation, disagreements: Disagreement[]): Promise<string[]> {
+  if (disagreements.length === 0) return [];
+  const { state, plan, model } = consultation;
+  const heard = new Set(state.suspects);
+  await queueBothSides(consultation, disagreements);
+  await judgeQueued(consultation, heard);
+  if (model.deferred) return [];
+
+  return disagreements.flatMap((disagreement) => {
+    const { sides } = disagreement;
+    const touches = ({ finding }: (typeof plan.applied)[number]): boolean =>
+      sides.some(
+        ({ path, claims }) => finding.note === path && finding.fix.claims?.some((key) => claims.includes(key)),
+      );
+    if (plan.applied.some(touches)) return [];
+    if (![...plan.held.values()].some(touches)) doubtBoth(consultation, disagreement);
+    return sides.map(({ path }) => path);
+  });
+}
+
+async function queueBothSides({ state, plan, unread }: Consultation, disagreements: Disagreement[]): Promise<void> {
+  const subjects = subjectsOf(plan.folder);
+  const topics = disagreements.map(({ question, sides }) => ({
+    words: [question, ...sides.map(({ text }) => text)].join('\n'),
+    subjects: subjects.filter(({ id }) => sides.some(({ path }) => path === id)),
+  }));
+  const found = await passagesOn(unread, topics);
+  for (const [i, { question, sides }] of disagreements.entries()) {
+    const turns = found[i] ?? [];
+    if (turns.length === 0) continue;
+    for (const [own, other] of eachWay(sides)) {
+      const why = `${question} ${contrast(own, other)} Either may be the wrong one.`;
+      state.suspects.push({ subject: own.path, why, turns, cited: turns.map(({ id }) => id), failures: 0 });
+    }
+  }
+}
+
+/** The doubt rests on the lines of both notes, so a change to either lifts it from both. */
+function doubtBoth({ state, doubts }: Consultation, { sides }: Disagreement): void {
+  const lines = sides.flatMap(({ claims }) => claims).join('');
+  for (const [own, other] of eachWay(sides)) {
+    const reason = `${contrast(own, other)} Correct the one that is wrong.`;
+    const record = state.ledger[own.path];
+    if (record) record.doubt = { reason, lines };
+    doubts.push({ note: own.path, reason });
+  }
+}
+
+function contrast(own: Excerpt, other: Excerpt): string {
+  return `It says "${own.text}", but ${other.path} says "${other.text}".`;
+}
+
+function eachWay([a, b]: Disagreement['sides']): Disagreement['sides'][] {
+  return [
+    [a, b],
+    [b, a],
+  ];
+}

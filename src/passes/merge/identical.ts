@@ -1,0 +1,72 @@
+import { posix } from 'node:path';
+import type { Folder } from '../../memory/folder.ts';
+import { field } from '../../memory/header.ts';
+import { entriesByNote } from '../../memory/index/entries.ts';
+import { inboundLinks } from '../../memory/link-graph.ts';
+import { type Note, stem } from '../../memory/note.ts';
+import type { Finding } from '../../state/finding.ts';
+import { groupBy } from '../../text/lists.ts';
+import { isPlainlyIn } from '../../verify/repeats.ts';
+import { absorb, extraFields } from './absorb.ts';
+
+/**
+ * Notes with the same body in the same directory. Across directories the path may be what tells them apart
+ * (`staging/db.md`, `prod/db.md`), so those are left to the model.
+ */
+export function identicalNotes(folder: Folder): Finding[] {
+  const sameness = (note: Note): string =>
+    `${posix.dirname(note.path)}\n${note.body.trim().replace(/(?<![ \t\r])[ \t\r]+\n/g, '\n')}`;
+  const groups = [
+    ...groupBy(
+      folder.notes.filter((note) => /\S/.test(note.body)),
+      sameness,
+    ).values(),
+  ].filter((group) => group.length > 1);
+  if (groups.length === 0) return [];
+  const inbound = inboundLinks(
+    folder,
+    groups.flat().map((note) => note.path),
+  );
+  const entries = entriesByNote(folder);
+  const claim = (note: Note): number =>
+    Number(note.pinned) * 1e9 + Number(note.personal) * 1e6 + (inbound.get(note.path)?.length ?? 0);
+
+  return groups.flatMap((group) => {
+    const [keeper, ...copies] = group.sort((a, b) => claim(b) - claim(a) || a.path.length - b.path.length) as [
+      Note,
+      ...Note[],
+    ];
+    const listed = entries.get(keeper.path) ?? [];
+    const said = [keeper.text, ...listed.map((entry) => entry.hook)].join('\n');
+    return copies.flatMap((absorbed): Finding[] => {
+      const saysMore =
+        extraFields(keeper, absorbed).length > 0 ||
+        numberedApart(keeper, absorbed) ||
+        !isPlainlyIn(absorbed.description ?? '', said);
+      if (absorbed.pinned || saysMore) return [];
+      const redundant = (entries.get(absorbed.path) ?? []).filter(
+        (entry) => entry.plain && listed.some((other) => other.hook === entry.hook),
+      );
+      const links = inbound.get(absorbed.path) ?? [];
+      const fix = absorb(folder, { keeper, absorbed, addition: '', inbound: links, redundant });
+      const message = `Says the same as ${keeper.path}, word for word.`;
+      return [
+        {
+          rule: 'duplicate',
+          note: absorbed.path,
+          line: 1,
+          message,
+          evidence: [],
+          fix: fix && { ...fix, level: 'structure' },
+        },
+      ];
+    });
+  });
+}
+
+/** `invoice-7781.md` and `invoice-7782.md` may both say only "Disputed". A short number just counts the copies. */
+function numberedApart(keeper: Note, absorbed: Note): boolean {
+  const numbers = (note: Note): string[] =>
+    [stem(note.path), field(note.header, 'name'), note.title].join(' ').match(/\d[\d.-]+\d/g) ?? [];
+  return numbers(absorbed).some((number) => !keeper.path.includes(number) && !keeper.text.includes(number));
+}

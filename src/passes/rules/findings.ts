@@ -1,0 +1,90 @@
+import { claimKey, claimKeys } from '../../memory/claims.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { measure } from '../../memory/index/budget.ts';
+import type { Note } from '../../memory/note.ts';
+import type { Finding } from '../../state/finding.ts';
+import { splice } from '../../text/spans.ts';
+import { count } from '../../text/wording.ts';
+import type { Excerpt } from '../../verify/excerpt.ts';
+import { type Overlap, shownRules } from './overlaps.ts';
+
+const MOST_LINES = 200;
+const CONTEXT_TOKENS = 200_000;
+const MOST_INJECTED_PERCENT = 15;
+const BYTES_PER_TOKEN = 4;
+
+/** What code can see of the rule files. None of it has a fix: people write them. */
+export function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
+  const shown = shownRules(rules);
+  return [
+    ...rules.flatMap(tooLong),
+    ...overInjected(rules, folder),
+    ...rules
+      .filter((rule) => !shown.includes(rule))
+      .map(({ path }) =>
+        finding(
+          'rule-unread',
+          path,
+          1,
+          'The rules are too long for the notes to be read against this file. Shorten them.',
+        ),
+      ),
+  ];
+}
+
+/** An overlap stands for as long as both of its quoted lines do. */
+export function reportOverlap({ kind, note, rule }: Overlap, textAt: (path: string) => string): Finding[] {
+  const [line, ruleLine] = [note, rule].map((excerpt) => lineOf(excerpt, textAt(excerpt.path)));
+  if (!line || !ruleLine) return [];
+  const cited = `${rule.path}:${ruleLine}, "${rule.text}"`;
+  return [
+    kind === 'conflicts'
+      ? finding('rule-conflict', note.path, line, `"${note.text}" conflicts with ${cited}. Change one of them.`)
+      : finding('rule-repeat', note.path, line, `"${note.text}" only repeats ${cited}. The note can go.`),
+  ];
+}
+
+function lineOf({ claims }: Excerpt, text: string): number | undefined {
+  const standing = new Set(claimKeys(text));
+  if (!claims.every((key) => standing.has(key))) return undefined;
+  return text.split('\n').findIndex((line) => claimKey(line) === claims[0]) + 1;
+}
+
+function tooLong({ path, text }: Note): Finding[] {
+  const { lines } = measure(text);
+  if (lines <= MOST_LINES || !/\.md$/i.test(path)) return [];
+  const message = `It has ${count(lines, 'line')}, and rules are followed less well past ${MOST_LINES}. Shorten it, or move parts to .claude/rules.`;
+  return [finding('rule-length', path, MOST_LINES + 1, message)];
+}
+
+/** A rule file with `paths:` loads only when one of them is touched. */
+function overInjected(rules: Note[], { index, layout }: Folder): Finding[] {
+  const { lines, characters, bytes = Number.POSITIVE_INFINITY } = layout.budget;
+  const loadedIndex = (index?.text ?? '').split('\n').slice(0, lines).join('\n').slice(0, characters);
+  const parts = [
+    { path: index?.path ?? layout.index, bytes: Math.min(bytes, Buffer.byteLength(loadedIndex)) },
+    ...rules
+      .filter((rule) => !rule.header.fields.has('paths'))
+      .map((rule) => ({ path: rule.path, bytes: Buffer.byteLength(withoutComments(rule)) })),
+  ];
+  const tokens = Math.round(parts.reduce((sum, { bytes }) => sum + bytes, 0) / BYTES_PER_TOKEN);
+  if (tokens * 100 <= CONTEXT_TOKENS * MOST_INJECTED_PERCENT) return [];
+  const largest = parts.reduce((a, b) => (b.bytes > a.bytes ? b : a));
+  const message = `The rules and the index put about ${count(tokens, 'token')} into every session, over ${MOST_INJECTED_PERCENT}% of a context window of ${count(CONTEXT_TOKENS, 'token')}. Shorten them: this file is the largest.`;
+  return [finding('injected-text', largest.path, 1, message)];
+}
+
+function withoutComments(rule: Note): string {
+  const { text } = rule;
+  const comments = text.includes('<!--')
+    ? rule.outline.literals.filter(({ start }) => text.startsWith('<!--', start))
+    : [];
+  return splice(
+    text,
+    comments.map((span) => ({ ...span, text: '' })),
+  );
+}
+
+function finding(rule: string, note: string, line: number, message: string): Finding {
+  return { rule, note, line, message, evidence: [] };
+}

@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Note } from '../../memory/note.ts';
+import type { Answer, Model } from '../../model/model.ts';
+import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import { fitting } from '../../text/lists.ts';
+import { clip, oneLine } from '../../text/wording.ts';
+import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
+
+const KINDS = ['conflicts', 'repeats'] as const;
+const reply = z.object({
+  notes: z.array(
+    z.object({ note: copiedText, noteQuote: copiedText, rule: z.int(), ruleQuote: copiedText, kind: z.enum(KINDS) }),
+  ),
+});
+
+/** A note that conflicts with a rule, or only repeats one. */
+export interface Overlap {
+  kind: (typeof KINDS)[number];
+  note: Excerpt;
+  rule: Excerpt;
+}
+
+/** What is known of the notes against the rules. */
+export interface RuleReview {
+  /** Of the rules that they were read against. */
+  digest: string;
+  /** Packed digests of the notes that were read. */
+  notes: string;
+  overlaps: Overlap[];
+}
+
+export interface RuleReading {
+  overlaps: Overlap[];
+  rejected: { note: string; reason: string }[];
+}
+
+const RULES_CHARS = 200_000;
+const NOTES_CHARS = 200_000;
+const LONGEST_BODY = 20_000;
+
+/** The rule files that a request has room for. */
+export function shownRules(rules: Note[]): Note[] {
+  return fitting(rules, RULES_CHARS, (rule) => rule.text.length);
+}
+
+/** The notes, in as few requests as hold them. */
+export function inRequests(notes: Note[]): Note[][] {
+  const groups: Note[][] = [];
+  let room = 0;
+  for (const note of notes) {
+    const size = render(note).length;
+    if (size > room) {
+      groups.push([]);
+      room = NOTES_CHARS;
+    }
+    groups.at(-1)?.push(note);
+    room -= size;
+  }
+  return groups;
+}
+
+/** Asks which notes conflict with a rule or only repeat one. Code checks both quotes. */
+export async function readAgainst(rules: Note[], notes: Note[], model: Model): Promise<Answer<RuleReading>> {
+  const files = rules.map(({ path, text }, i) =>
+    element('rule', escaped(text.trim()), { id: String(i + 1), file: posix.basename(path) }),
+  );
+  const input = `${element('rules', files)}\n${element('notes', notes.map(render))}`;
+  const answer = await model.ask({ prompt: 'rules', input, reply, maxTokens: 8000 });
+  if (answer.kind !== 'answered') return answer;
+
+  const value: RuleReading = { overlaps: [], rejected: [] };
+  for (const { kind, noteQuote, ruleQuote, ...ids } of answer.value.notes) {
+    const [noteFile, ruleFile] = [notes.find(({ path }) => path === ids.note), rules[ids.rule - 1]];
+    const [note, rule] = [noteFile && excerptFrom(noteFile, noteQuote), ruleFile && excerptFrom(ruleFile, ruleQuote)];
+    if (note && rule) value.overlaps.push({ kind, note, rule });
+    else {
+      const [quote, place] = note ? [ruleQuote, 'rule file'] : [noteQuote, 'note'];
+      const reason = `the quote "${clip(oneLine(quote), 80)}" is not in the ${place}`;
+      value.rejected.push({ note: clip(oneLine(ids.note), 200), reason });
+    }
+  }
+  return { kind: 'answered', value };
+}
+
+function render({ path, description, body }: Note): string {
+  const parts = [optional('description', description), optional('body', clip(body.trim(), LONGEST_BODY))];
+  return element('note', parts, { id: path });
+}

@@ -1,0 +1,190 @@
+import { z } from 'zod';
+import { type Quote, quoteFrom } from '../../evidence/quotes.ts';
+import type { Turn } from '../../evidence/transcripts/turn.ts';
+import { CALL_CHARS, RESULT_CHARS, type Window } from '../../evidence/transcripts/windows.ts';
+import { fold } from '../../memory/catalog.ts';
+import type { Subject } from '../../memory/subjects.ts';
+import type { Model } from '../../model/model.ts';
+import { copiedText, renderDialogue } from '../../model/prompt-text.ts';
+import { redact } from '../../model/redact.ts';
+import type { Citing, Suspect } from '../../state/leads.ts';
+import { groupBy } from '../../text/lists.ts';
+import { clip, oneLine } from '../../text/wording.ts';
+import type { Lesson } from '../lesson.ts';
+import { Briefing } from './briefing.ts';
+
+const reply = z.object({
+  contradicted: z.array(z.object({ why: z.string(), turns: z.array(z.int()), note: z.string() })),
+  confirmed: z.array(z.object({ note: z.string(), quote: copiedText, turn: z.int(), volatile: z.boolean() })),
+  lessons: z.array(z.object({ lesson: z.string(), turns: z.array(z.int()), asked: z.boolean() })),
+});
+
+export interface Confirmation {
+  note: string;
+  quote: Quote;
+  volatile: boolean;
+}
+
+/** Lines of a transcript that no screening reply covers. `--full` tries them again. */
+export interface Gap {
+  file: string;
+  fromLine: number;
+  toLine: number;
+  reason: string;
+}
+
+export interface Screening {
+  suspects: Suspect[];
+  confirmations: Confirmation[];
+  lessons: Lesson[];
+  gaps: Gap[];
+  /** Suspicions that named no real note or turn. */
+  rejected: { note: string; reason: string }[];
+}
+
+const MOST_SPLITS = 2;
+const NEIGHBOURS = 2;
+const NEIGHBOUR_CHARS = 3000;
+/** A cited tool result is kept whole up to here. */
+const CITED_CHARS = 100_000;
+const FAILURE_SCORE = 5;
+/** A result about nothing in the notes may still teach something new, so it gets what room is left. */
+const SPARE_ROOM_SCORE = 0.01;
+
+/** Reads windows of dialogue beside the notes, and names the notes that they contradict or confirm, and lessons worth keeping. */
+export class Screen {
+  readonly #subjects: Map<string, Subject>;
+  readonly #briefing: Briefing;
+  readonly #model: Model;
+
+  /** `missing` are the pages that are linked to and were never written. */
+  constructor(subjects: Subject[], model: Model, missing: string[] = []) {
+    this.#subjects = new Map(
+      [fold, String].flatMap((key) => subjects.map((subject): [string, Subject] => [key(subject.id), subject])),
+    );
+    this.#briefing = new Briefing(subjects, missing);
+    this.#model = model;
+  }
+
+  /** Failures count, and so do results that mention what the notes talk about: the more densely, the more. */
+  relevance = (result: Turn): number => {
+    const mentions = this.#briefing.vocabulary.score(`${result.call ?? ''}\n${result.text}`);
+    return (
+      (result.failed ? FAILURE_SCORE : SPARE_ROOM_SCORE) + mentions / Math.sqrt(1 + result.text.length / RESULT_CHARS)
+    );
+  };
+
+  /** Undefined: a reply is still missing, so the window is not read yet. */
+  async window({ turns, accesses }: Window): Promise<Screening | undefined> {
+    return this.#screen(await redactTurns(turns), new Set(accesses.map((access) => access.note)), 0);
+  }
+
+  async #screen(turns: Turn[], touched: Set<string>, splits: number): Promise<Screening | undefined> {
+    const nothing: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], rejected: [] };
+    if (turns.length === 0) return nothing;
+    const dialogue = renderDialogue(turns, (turn) =>
+      this.#shortened(turn, turn.kind === 'result' ? RESULT_CHARS : Infinity),
+    );
+    const input = `${this.#briefing.selectionFor(turns, touched)}\n${dialogue}`.trim();
+    const answer = await this.#model.ask({
+      prompt: 'screen',
+      shared: this.#briefing.shared,
+      input,
+      reply,
+      maxTokens: 12_000,
+    });
+    if (answer.kind === 'waiting') return undefined;
+    if (answer.kind === 'answered') return this.#read(answer.value, turns);
+    if (splits === MOST_SPLITS || turns.length === 1) return { ...nothing, gaps: gapsOver(turns, answer.reason) };
+
+    const middle = Math.ceil(turns.length / 2);
+    const [a, b] = await Promise.all(
+      [turns.slice(0, middle), turns.slice(middle)].map((half) => this.#screen(half, touched, splits + 1)),
+    );
+    if (!a || !b) return undefined;
+    return {
+      suspects: [...a.suspects, ...b.suspects],
+      confirmations: [...a.confirmations, ...b.confirmations],
+      lessons: [...a.lessons, ...b.lessons],
+      gaps: [...a.gaps, ...b.gaps],
+      rejected: [...a.rejected, ...b.rejected],
+    };
+  }
+
+  #read({ contradicted, confirmed, lessons }: z.infer<typeof reply>, turns: Turn[]): Screening {
+    const screening: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], rejected: [] };
+    for (const { note, why, turns: numbers } of contradicted) {
+      const subject = this.#named(note);
+      const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
+      if (subject && cited.length > 0) {
+        screening.suspects.push({ subject: subject.id, ...this.#citing(why, cited, turns) });
+      } else {
+        screening.rejected.push({
+          note: clip(oneLine(note), 100),
+          reason: `screening named a ${subject ? 'turn' : 'note'} that does not exist`,
+        });
+      }
+    }
+    for (const { note, quote: words, turn: number, volatile } of confirmed) {
+      const [subject, turn] = [this.#named(note), turns[number - 1]];
+      // The agent repeating a note proves only that it read the note.
+      const quote = turn && turn.speaker !== 'agent' ? quoteFrom(turn, words) : undefined;
+      if (subject && quote) screening.confirmations.push({ note: subject.file.path, quote, volatile });
+    }
+    for (const { lesson, turns: numbers, asked } of lessons) {
+      const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
+      const byHuman = cited.some((turn) => turn.speaker === 'human');
+      if (cited.some((turn) => !turn.fetched))
+        screening.lessons.push({ ...this.#citing(lesson, cited, turns), asked: asked && byHuman, gathered: false });
+    }
+    return screening;
+  }
+
+  #citing(why: string, cited: Turn[], turns: Turn[]): Citing {
+    return {
+      why: clip(oneLine(why), 400),
+      turns: this.#inContext(cited, turns),
+      cited: cited.map((turn) => turn.id),
+      failures: 0,
+    };
+  }
+
+  #named(id: string): Subject | undefined {
+    return this.#subjects.get(id) ?? this.#subjects.get(fold(id));
+  }
+
+  /** A human often objects without naming the thing, so the agent's next words come along however far they are. */
+  #inContext(cited: Turn[], turns: Turn[]): Turn[] {
+    const wanted = new Set(
+      cited.flatMap((turn) => {
+        const session = turns.filter((other) => other.file === turn.file);
+        const at = session.indexOf(turn);
+        const answer = session.slice(at + 1).find((other) => other.kind === 'speech');
+        return [...session.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1), answer];
+      }),
+    );
+    return turns
+      .filter((turn) => wanted.has(turn))
+      .map((turn) => ({
+        ...turn,
+        text: this.#briefing.vocabulary.excerpt(turn.text, cited.includes(turn) ? CITED_CHARS : NEIGHBOUR_CHARS),
+      }));
+  }
+
+  #shortened(turn: Turn, length: number): string {
+    return turn.kind === 'call' ? clip(turn.text, CALL_CHARS) : this.#briefing.vocabulary.excerpt(turn.text, length);
+  }
+}
+
+/** Before anything is clipped: half a key is not recognised. */
+export async function redactTurns(turns: Turn[]): Promise<Turn[]> {
+  const texts = await redact(turns.flatMap((turn) => [turn.text, turn.call ?? '']));
+  return turns.map((turn, i) => ({ ...turn, text: texts[2 * i] ?? '', call: texts[2 * i + 1] || undefined }));
+}
+
+function gapsOver(turns: Turn[], reason: string): Gap[] {
+  return Array.from(
+    groupBy(turns, (turn) => turn.file),
+    ([file, group]) => ({ file, fromLine: group[0]?.line ?? 1, toLine: group.at(-1)?.line ?? 1, reason }),
+  );
+}

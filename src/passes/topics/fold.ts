@@ -1,0 +1,160 @@
+import { composeNote, freePath } from '../../memory/conventions.ts';
+import { type Edit, replacements } from '../../memory/edits.ts';
+import type { Folder } from '../../memory/folder.ts';
+import { removeEntries } from '../../memory/index/remove.ts';
+import { inboundLinks, linkedPath } from '../../memory/link-graph.ts';
+import { type Link, readdress } from '../../memory/links.ts';
+import { Note } from '../../memory/note.ts';
+import { additionsTo, sectionsOf, sectionsText } from '../../memory/topic.ts';
+import type { Fixable } from '../../state/finding.ts';
+import { shortDigest } from '../../text/digest.ts';
+import { groupBy } from '../../text/lists.ts';
+import { type Splice, splice, textOf } from '../../text/spans.ts';
+import { count, oneLine } from '../../text/wording.ts';
+import { entriesFor } from '../index/entries.ts';
+import { type Episode, type Foldable, foldable, type Topic } from './episodes.ts';
+
+/** What the model decided. It holds no edit, so it outlasts changes to the index and to other notes. */
+export interface Fold {
+  topics: Topic[];
+  /** The paths of the topics that were there already. */
+  existing: string[];
+  episodes: Episode[];
+}
+
+/** By the path of an episode, that of its topic. */
+type Homes = Map<string, string>;
+
+export function foldKey(path: string): string {
+  return `fold:${path}`;
+}
+
+/** The fold as one change to the folder as it is now. An episode that has changed since it was read stays. */
+export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
+  const topics = placed(original, fold);
+  const unchanged = fold.episodes.filter(
+    ({ path, hash, topic }) => topics.has(topic) && shortDigest(original.get(path)?.text ?? '') === hash,
+  );
+  const verdicts = new Map(unchanged.map((episode) => [episode.path, episode]));
+  const going = foldable(
+    original,
+    unchanged.flatMap(({ path }) => original.get(path) ?? []),
+  ).map((each) => sorted(each, verdicts.get(each.note.path) as Episode, topics));
+  if (going.length === 0) return undefined;
+  const homes: Homes = new Map(going.map(({ note, topic }) => [note.path, topic.path]));
+
+  const folder = original.copy();
+  const edits: Edit[] = [];
+  const make = (some: Edit[]): void => {
+    edits.push(...some);
+    folder.apply(some);
+  };
+  make(
+    removeEntries(
+      folder,
+      going.flatMap(({ entries }) => entries),
+    ),
+  );
+  const linked = new Set<string>();
+  const follow = (from: string, text: string, link: Link, to: string): Splice => {
+    linked.add(homes.get(to) ?? to);
+    const fragment = homes.has(to) ? '' : (/#.*/.exec(textOf(text, link.address))?.[0] ?? '');
+    return readdress(text, link, original.catalog.address(from, link, homes.get(to) ?? to) + fragment);
+  };
+  make(redirections(folder, homes, follow));
+
+  const written = [...groupBy(going, ({ topic }) => topic.path)].map(([path, group]) => {
+    const relinked = (from: Note, text: string): string => {
+      const splices = new Note(from.path, text).links.flatMap((link) => {
+        const to = linkedPath(original, { from, link });
+        const works =
+          to !== undefined && !homes.has(to) && to === linkedPath(original, { from: new Note(path, ''), link });
+        return to === undefined || works || link.target === '' ? [] : follow(path, text, link, to);
+      });
+      return splice(text, splices);
+    };
+    return { topic: group[0]?.topic as Topic, sections: sectionsOf(folder.get(path), group, relinked) };
+  });
+  const needed = written.filter(({ topic, sections }) => sections.length > 0 || linked.has(topic.path));
+  const created = needed.map(({ topic }) => topic.path).filter((path) => !folder.get(path));
+  make(
+    needed.flatMap(({ topic, sections }): Edit[] => {
+      const { path } = topic;
+      const note = folder.get(path);
+      if (note) return replacements(path, note.text, additionsTo(note, sections));
+      return [{ op: 'create', path, text: newTopic(original, topic, sectionsText(sections)) }];
+    }),
+  );
+  make(going.map(({ note }) => ({ op: 'delete', path: note.path, text: note.text })));
+  make(
+    entriesFor(
+      folder,
+      created.flatMap((path) => folder.get(path) ?? []),
+    ),
+  );
+
+  const leftOut = going.flatMap(({ note, passing }) =>
+    passing.map(({ text }) => ({ note: note.path, text: oneLine(text) })),
+  );
+  const kept = going.reduce((sum, each) => sum + each.kept.length, 0);
+  return {
+    rule: 'fold',
+    note: fold.episodes[0]?.topic ?? '.',
+    line: 1,
+    message: `${count(going.length, 'episode note')} into ${count(needed.length, 'topic note')}: ${count(kept, 'statement')} kept word for word, ${leftOut.length.toLocaleString('en-US')} left out as passing state.`,
+    evidence: [],
+    leftOut,
+    fix: {
+      edits,
+      level: 'implied',
+      keys: fold.episodes.map(({ path }) => foldKey(path)),
+      moves: [...homes].filter(([, to]) => folder.get(to)).map(([from, to]) => ({ from, to })),
+    },
+  };
+}
+
+/** The topics by the path that they were given. A new one gives way to a file that has taken its name since. */
+function placed(folder: Folder, { topics, existing }: Fold): Map<string, Topic> {
+  return new Map(
+    topics.flatMap((topic): [string, Topic][] => {
+      const note = folder.get(topic.path);
+      if (existing.includes(topic.path)) return note && !note.pinned ? [[topic.path, topic]] : [];
+      return [[topic.path, note ? { ...topic, path: freePath(folder, topic.path) } : topic]];
+    }),
+  );
+}
+
+/** Where notes have no header, the description opens the body, or the index would take one episode's words for it. */
+function newTopic(folder: Folder, { path, ...topic }: Topic, sections: string): string {
+  const withBody = (body: string): string => composeNote(folder, path, { ...topic, type: 'project', body });
+  const text = withBody(sections);
+  return new Note(path, text).description ? text : withBody(`${topic.description}\n\n${sections}`);
+}
+
+function sorted({ note, entries, sayings }: Foldable, { topic, passing }: Episode, topics: Map<string, Topic>) {
+  return {
+    note,
+    entries,
+    topic: topics.get(topic) as Topic,
+    kept: sayings.filter(({ key }) => !passing.includes(key)),
+    passing: sayings.filter(({ key }) => passing.includes(key)),
+  };
+}
+
+/** Leads the links of the files that stay to the topics. */
+function redirections(
+  folder: Folder,
+  homes: Homes,
+  follow: (from: string, text: string, link: Link, to: string) => Splice,
+): Edit[] {
+  const links = [...inboundLinks(folder, [...homes.keys()])]
+    .flatMap(([to, inbound]) => inbound.map((each) => ({ ...each, to })))
+    .filter(({ from }) => !homes.has(from.path));
+  return [...groupBy(links, ({ from }) => from.path)].flatMap(([path, group]) =>
+    replacements(
+      path,
+      group[0]?.from.text ?? '',
+      group.map(({ from, link, to }) => follow(path, from.text, link, to)),
+    ),
+  );
+}

@@ -1,0 +1,114 @@
+import type { Pin } from '../dream/snapshot.ts';
+import type { Quote } from '../evidence/quotes.ts';
+import type { FileChange } from '../memory/folder.ts';
+import { shortDigest, unpackDigests } from '../text/digest.ts';
+import { compareText, groupBy } from '../text/lists.ts';
+import type { Finding, Move } from './finding.ts';
+import type { Read } from './runs.ts';
+import type { Ledger, NoteRecord, State } from './state.ts';
+
+const KEPT_READS = 100;
+const KEPT_MOVES = 5000;
+
+function newRecord(hash: string, compared: boolean): NoteRecord {
+  return { hash, compared, reads: [], earlierReads: 0, contradictions: 0 };
+}
+
+/** Catches up with what others did to the notes since the last dream. Call it once the claims are dated. */
+export function updateLedger(state: State, pin: Pin): void {
+  const { ledger } = state;
+  const present = new Map(pin.notes.map(({ path, hash }) => [path, hash]));
+  const newcomers = new Map(pin.notes.filter(({ path }) => !ledger[path]).map(({ path, hash }) => [hash, path]));
+  const isUnread = (path: string): boolean => pin.unread.some((unread) => `${path}/`.startsWith(`${unread}/`));
+
+  for (const [path, record] of Object.entries(ledger)) {
+    if (present.has(path) || isUnread(path)) continue;
+    delete ledger[path];
+    const to = follow(state.moves, path, (next) => present.has(next)) ?? newcomers.get(record.hash);
+    if (to === undefined) continue;
+    addMoves(state, [{ from: path, to }]);
+    ledger[to] ??= record;
+  }
+  for (const [path, hash] of present) {
+    const record = ledger[path] ?? newRecord(hash, false);
+    if (record.hash !== hash) Object.assign(record, { hash, compared: false, verified: undefined });
+    if (record.doubt && unpackDigests(record.doubt.lines).some((key) => state.claims[key] === undefined))
+      record.doubt = undefined;
+    ledger[path] = record;
+  }
+}
+
+/** memdream's own edits make a note neither new nor unverified, and its history follows a merge. */
+export function recordOwnEdits(ledger: Ledger, files: FileChange[], moves: Move[] = []): void {
+  for (const { path, before, after } of files) {
+    const record = ledger[path];
+    if (after === undefined) {
+      const heir = ledger[moves.find(({ from }) => from === path)?.to ?? ''];
+      if (heir && record) inherit(heir, record);
+      delete ledger[path];
+    } else if (before === undefined) ledger[path] = newRecord(shortDigest(after), true);
+    else if (record?.hash === shortDigest(before)) record.hash = shortDigest(after);
+  }
+}
+
+function inherit(heir: NoteRecord, record: NoteRecord): void {
+  addReads(heir, record.reads);
+  heir.earlierReads += record.earlierReads;
+  heir.contradictions += record.contradictions;
+  heir.volatile ||= record.volatile;
+  if (record.verified) verify(heir, record.verified);
+}
+
+/** The same bytes may be scanned again, so a read is known by its id, or by being older than all that are kept. */
+export function addReads(record: NoteRecord, reads: Read[]): void {
+  const known = new Set(record.reads.map((read) => read.id));
+  const counted = (read: Read): boolean =>
+    known.has(read.id) || (record.earlierReads > 0 && (read.time ?? '') <= (record.reads[0]?.time ?? ''));
+  const all = [...record.reads, ...reads.filter((read) => !counted(read))].sort((a, b) =>
+    compareText(a.time ?? '', b.time ?? ''),
+  );
+  record.reads = all.slice(-KEPT_READS);
+  record.earlierReads += all.length - record.reads.length;
+}
+
+export function verify(record: NoteRecord, quote: Quote): void {
+  if (!record.verified || (quote.time ?? '') > (record.verified.time ?? '')) record.verified = quote;
+  if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
+}
+
+/** The agent's own word verifies nothing. Of quotes from one moment the last is kept: it tends to be the point. */
+export function verifyBy(record: NoteRecord, evidence: Quote[]): void {
+  for (const quote of evidence.filter(({ speaker }) => speaker !== 'agent').reverse()) verify(record, quote);
+}
+
+/** The first read by each session that read the note while it was wrong. Undefined for any other kind of finding. */
+export function misledBy(
+  ledger: Ledger,
+  { note, wrongSince }: Pick<Finding, 'note' | 'wrongSince'>,
+): Read[] | undefined {
+  if (wrongSince === undefined) return undefined;
+  const reads = ledger[note]?.reads.filter(({ time = '' }) => time >= wrongSince) ?? [];
+  return [...groupBy(reads, (read) => read.session).values()].flatMap((group) => group.slice(0, 1));
+}
+
+/** How much harm a note does if it is wrong: more when it is often read, volatile, or was wrong before. */
+export function exposure(record: NoteRecord | undefined): number {
+  if (!record) return 1;
+  return (1 + record.reads.length + record.earlierReads) * (record.volatile ? 2 : 1) * (1 + record.contradictions);
+}
+
+export function addMoves(state: Pick<State, 'moves'>, moves: Move[]): void {
+  state.moves = [...new Map([...state.moves, ...moves].map((move) => [move.from, move])).values()].slice(-KEPT_MOVES);
+}
+
+/** Where a note's text is now, through any renames and merges. */
+export function follow(moves: Move[], path: string, exists: (path: string) => boolean): string | undefined {
+  const visited = new Set<string>();
+  let next: string | undefined = path;
+  while (next !== undefined && !visited.has(next)) {
+    if (exists(next)) return next;
+    visited.add(next);
+    next = moves.find(({ from }) => from === next)?.to;
+  }
+  return undefined;
+}

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import type { Coverage } from '../evidence/transcripts/cursor.ts';
+import type { Edit } from '../memory/edits.ts';
+import type { IndexUse } from '../memory/index/budget.ts';
+import type { Tokens } from '../model/prices.ts';
+import type { Halt } from '../model/transport.ts';
+import type { Problem } from '../problem.ts';
+import type { Level } from '../verify/trust.ts';
+import type { Finding } from './finding.ts';
+
+/** The stored record of a dream, an undo or a review. All of its text is redacted. */
+export type Run = DreamRun | ManualRun;
+
+interface RunBase {
+  /** From 1. Null when nothing was stored: a dry run, or one with nothing to do. */
+  id: number | null;
+  time: string;
+  changes: Change[];
+  problems: Problem[];
+}
+
+export interface ManualRun extends RunBase {
+  kind: 'undo' | 'review';
+  /** Held changes that a review rejected. */
+  dismissed?: HeldChange[];
+}
+
+export interface DreamRun extends RunBase {
+  kind: 'dream';
+  dryRun: boolean;
+  /** The sweep or `run --all` that it belonged to, by its date. */
+  night?: string;
+  /** Nothing was left undone that another run, or a person, could do. */
+  complete: boolean;
+  halt?: Halt;
+  /** Held for the first time in this run. */
+  held: HeldChange[];
+  doubts: Remark[];
+  /** Proposals that failed a check. */
+  rejected: Remark[];
+  /** Changes that were not made again because a person undid or rejected them. */
+  declined: number;
+  spend: Spend;
+  /** The namespace as the run left it. */
+  after: Standing;
+}
+
+export interface Remark {
+  note: string;
+  reason: string;
+}
+
+export interface Spend {
+  requests: number;
+  /** Answered from stored replies, at no cost. */
+  replayed: number;
+  tokens: Tokens;
+  cost: number;
+}
+
+export interface Standing {
+  notes: number;
+  /** Notes that have not been read beside all of the transcripts. */
+  unchecked: number;
+  held: number;
+  /** Subjects that wait for the judge, and lessons that wait for their writer. */
+  queued: number;
+  /** What `check` still reports, by rule. */
+  findings: Record<string, number>;
+  index?: IndexUse;
+  transcripts: Coverage;
+}
+
+/** The rule of a change whose record was emptied, because it held text of a forgotten note. */
+export const FORGOTTEN_RULE = 'forgotten';
+
+export interface Change extends Omit<Finding, 'fix'> {
+  /** `3.2` is the second change of run 3. */
+  id: string;
+  level: Level;
+  diffs: FileDiff[];
+  /** Of a correction: the first read by each session that read the note while it was wrong. */
+  misled?: Read[];
+  /** The run that took it back. */
+  undoneBy?: number;
+  /** The change that this one takes back. */
+  undoes?: string;
+}
+
+/** A tool call that read a note. */
+export interface Read {
+  id: string;
+  session: string;
+  time?: string;
+}
+
+export interface HeldChange extends Change {
+  reason: string;
+}
+
+export interface FileDiff {
+  path: string;
+  kind: 'created' | 'changed' | 'deleted';
+  /** Each line starts with `+`, `-` or a space. */
+  hunks: { line: number; lines: string[] }[];
+}
+
+/** What it takes to undo a run: the only stored text that is exact, secrets included. */
+export interface UndoRecord {
+  /** In the order of the run's changes. */
+  changes: { edits: Edit[]; keys: string[] }[];
+  /** Of the files that the run deleted. */
+  modes: Record<string, number>;
+}
+
+const list = z.array(z.object({}));
+const dreamOutline = z.object({
+  held: list,
+  doubts: list,
+  rejected: list,
+  spend: z.object({ cost: z.number() }),
+  after: z.object({}),
+});
+export const runOutline = z
+  .looseObject({
+    id: z.int(),
+    kind: z.string(),
+    time: z.string(),
+    changes: z.array(z.object({ id: z.string() })),
+    problems: list,
+  })
+  .refine((run) => run.kind !== 'dream' || dreamOutline.safeParse(run).success);
+export const undoOutline = z.object({ changes: z.array(z.object({ edits: z.array(z.object({ path: z.string() })) })) });

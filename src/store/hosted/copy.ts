@@ -1,0 +1,112 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import pLimit from 'p-limit';
+import type { Problem } from '../../problem.ts';
+import { digest } from '../../text/digest.ts';
+import { groupBy } from '../../text/lists.ts';
+import { readPlainFile, statOf, writeWhole } from '../disk.ts';
+import { parentsOf, within } from '../site.ts';
+import type { Contents, Memory, StoreApi } from './api.ts';
+
+/** It is not text, so every pass leaves its path alone and links to it hold. */
+const PLACEHOLDER = '\0';
+/** Short enough that the name of a draft beside it still fits. */
+const LONGEST_NAME = 200;
+const MEMORIES_PER_PAGE = 20;
+const AT_ONCE = 4;
+const UNFIT = 'Its path cannot be that of a file in a folder, so it was left alone. Rename it in the store.';
+const TWINNED =
+  'Its path and another differ only in letter case, so both were left alone. Rename or merge them in the store.';
+
+/** The private folder that mirrors a store's memories. */
+export class Copy {
+  /** Notes that the store would not take as a run had them, with the reason. No change touches them. */
+  readonly setAside = new Map<string, string>();
+  /** The memories that the last pull left alone. */
+  problems: Problem[] = [];
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Fetches and touches only what differs, so the files' times tell when the store has changed. */
+  async pull(api: StoreApi): Promise<void> {
+    const contents = await api.contents();
+    const { wanted, problems } = this.#layOut(contents);
+    const stale = this.differences(contents);
+    const needed = stale.flatMap((path) =>
+      wanted.get(path) === digest(PLACEHOLDER) ? [] : (contents.get(path) ?? []),
+    );
+    const texts = await textsOf(api, needed, contents.size);
+
+    const textAt = (path: string): string | undefined =>
+      wanted.get(path) === digest(PLACEHOLDER) ? PLACEHOLDER : texts.get(contents.get(path)?.id ?? '');
+    // Removals go first: a note's path may have become a folder's, or differ from a new one only in case.
+    for (const path of stale.filter((each) => textAt(each) === undefined))
+      rmSync(join(this.#folder, path), { force: true });
+    for (const path of stale) {
+      const [file, text] = [within(this.#folder, path), textAt(path)];
+      if (text === undefined) continue;
+      if (statOf(file)?.isDirectory()) rmSync(file, { recursive: true });
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      writeWhole(file, text);
+    }
+    this.problems = problems;
+  }
+
+  /** The paths at which the folder is not as the store is. */
+  differences(contents: Contents): string[] {
+    const { wanted } = this.#layOut(contents);
+    const present = readdirSync(this.#folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => !entry.isDirectory())
+      .map((entry) => relative(this.#folder, join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
+    return [...new Set([...present.filter((path) => !isHidden(path)), ...wanted.keys()])].filter((path) => {
+      const bytes = readPlainFile(join(this.#folder, path));
+      return (bytes && digest(bytes)) !== wanted.get(path);
+    });
+  }
+
+  /** The digest that each file should have. */
+  #layOut(contents: Contents): { wanted: Map<string, string>; problems: Problem[] } {
+    const paths = [...contents.keys()];
+    const usable = paths.filter((path) => isFit(path) && !isHidden(path));
+    const spellings = groupBy([...new Set(usable.flatMap(withParents))], folded);
+    const hasTwin = (path: string): boolean => withParents(path).some((each) => spellings.get(folded(each))?.[1]);
+    const wanted = new Map(usable.map((path) => [path, contents.get(path)?.content_sha256 ?? '']));
+    const aside = [...usable.filter(hasTwin).map((path) => [path, TWINNED] as const), ...this.setAside];
+    for (const [path] of aside) wanted.set(path, digest(PLACEHOLDER));
+    const unfit = paths.filter((path) => !isFit(path)).map((path) => [path, UNFIT] as const);
+    return { wanted, problems: [...unfit, ...aside].map(([file, message]) => ({ rule: 'left-alone', file, message })) };
+  }
+}
+
+/** By id, in whichever way takes fewer requests. A memory that has been deleted meanwhile has none. */
+async function textsOf(api: StoreApi, needed: Memory[], total: number): Promise<Map<string, string>> {
+  const fetched =
+    needed.length > Math.ceil(total / MEMORIES_PER_PAGE)
+      ? [...(await api.contents('full')).values()]
+      : await pLimit(AT_ONCE).map(needed, ({ id }) => api.memory(id));
+  return new Map(
+    fetched.flatMap((memory) => (typeof memory?.content === 'string' ? [[memory.id, memory.content]] : [])),
+  );
+}
+
+function isFit(path: string): boolean {
+  return path
+    .split('/')
+    .every((name) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= LONGEST_NAME);
+}
+
+/** No reader looks at these, and a commit keeps its drafts among them. */
+function isHidden(path: string): boolean {
+  return /(?:^|\/)\./.test(path);
+}
+
+function withParents(path: string): string[] {
+  return [...parentsOf(path), path];
+}
+
+function folded(path: string): string {
+  return path.normalize().toLowerCase();
+}

@@ -1,0 +1,166 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { MemdreamError } from '../../errors.ts';
+import { hasModel } from '../../model/access.ts';
+import type { Problem } from '../../problem.ts';
+import { type Committer, Store } from '../store.ts';
+import { connect, type StoreApi } from './api.ts';
+import { Copy } from './copy.ts';
+import { Outbox, recalled } from './outbox.ts';
+import { type Failure, push } from './push.ts';
+import { SessionLogs } from './sessions.ts';
+import { tell, tellIn } from './telling.ts';
+
+export interface Hosting {
+  /** `memstore_…` */
+  id: string;
+  env: NodeJS.ProcessEnv;
+  /** Not even a push that was cut short is finished. */
+  dryRun?: boolean | undefined;
+  /** Nothing is pulled until the first `resume`. */
+  startPaused?: boolean | undefined;
+}
+
+const MOST_TRIES = 8;
+const STILL_TO_PUSH = 'An earlier run is not yet wholly in the memory store. `memdream run` finishes it.';
+const LEFT_TO_PUSH = 'The run is not yet wholly in the store, and the next one finishes it.';
+const AGENT_WON =
+  'The agent wrote it while the run was being stored, and its text stands. A change that no longer fits waits for the next run.';
+
+/**
+ * A namespace whose memory folder is a copy of a hosted store. A commit stands only once the store has it:
+ * if the agent wrote first, the commit is recalled and planned again, as it is in a folder.
+ */
+export class HostedStore extends Store {
+  override readonly isHosted = true;
+  readonly #hosting: Hosting;
+  readonly #copy: Copy;
+  readonly #logs: SessionLogs;
+  readonly #outbox: Outbox;
+  #api: Promise<StoreApi> | undefined;
+  /** For the next run to report. */
+  #conflicts: Problem[] = [];
+
+  constructor(memory: string, stateRoot: string, hosting: Hosting) {
+    super(memory, stateRoot);
+    this.#hosting = hosting;
+    this.#copy = new Copy(memory);
+    this.#logs = new SessionLogs(memory);
+    this.#outbox = new Outbox(this.dir);
+  }
+
+  override apart(): Store {
+    return new HostedStore(this.memory, dirname(this.dir), this.#hosting);
+  }
+
+  /** Also brings the copy up to date. Without a key, a reader is left with the last one. */
+  override async recover(): Promise<void> {
+    await super.recover();
+    const lacksConsent = this.#hosting.startPaused && this.consent.choices().paused !== false;
+    if (lacksConsent) this.#makeCopy();
+    if (lacksConsent && !this.isAtWork) return;
+    const canDoWithout = !hasModel({}, this.#hosting.env) && (this.#logs.wasPulled || this.isErased());
+    if ((canDoWithout && !this.isAtWork) || this.consent.tombstone()?.unfinished) return;
+    const api = await this.#connect();
+    const pullAll = async (): Promise<void> => {
+      await this.#pull();
+      // A forget or an undo needs the notes, but never the sessions.
+      if (!lacksConsent) await this.#logs.pull(api, this.consent.exclusions()?.silences ?? []);
+    };
+    // Only something new starts an erased namespace afresh, and taking the lock would.
+    if (this.isErased()) return pullAll();
+    await super.writing(async (commit) => {
+      const isFinishing = this.isAtWork && !this.#hosting.dryRun;
+      const failure = isFinishing ? await this.#send(commit, true) : undefined;
+      if (failure) this.#conflicts.push(unfinished(failure));
+      await pullAll();
+    });
+  }
+
+  override writing<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
+    return super.writing(async (commit) => {
+      this.#makeCopy();
+      // A dream may have taken minutes. Other work, such as a pause, needs the store only if it changes a note.
+      if (this.isAtWork) await this.#pull();
+      for (let tries = 1; ; tries++) {
+        const problems = [...this.#copy.problems, ...this.#conflicts];
+        let isPacked = false;
+        const result = await work((planned) => {
+          if (this.#outbox.read()) throw new MemdreamError(STILL_TO_PUSH);
+          const plan = tellIn(planned, problems, (id) => !this.run(id));
+          const lost = commit(plan.files.length > 0 ? this.#outbox.packed(plan) : plan);
+          isPacked = plan.files.length > 0 && !lost;
+          return lost;
+        });
+        const failure = isPacked ? await this.#send(commit, false) : undefined;
+        const isOver = !failure || failure.isPartial || tries === MOST_TRIES;
+        if (isOver) await this.#close(failure);
+        if (!failure) return tell(result, problems);
+        this.#note(failure);
+        await this.#pull();
+      }
+    });
+  }
+
+  #connect(): Promise<StoreApi> {
+    this.#api ??= connect(this.#hosting.id, this.#hosting.env);
+    return this.#api;
+  }
+
+  #makeCopy(): void {
+    mkdirSync(this.memory, { recursive: true, mode: 0o700 });
+  }
+
+  /** Not while a push is unfinished: the copy is what that is checked against. */
+  async #pull(): Promise<void> {
+    this.#makeCopy();
+    if (!this.#outbox.read()) await this.#copy.pull(await this.#connect());
+  }
+
+  /** Empties the outbox, unless the store cannot be reached. */
+  async #send(commit: Committer, isResumed: boolean): Promise<Failure | undefined> {
+    const parcel = this.#outbox.read();
+    if (!parcel) return undefined;
+    const failure = await push(await this.#connect(), this.#copy, parcel.files, isResumed).catch((error) => {
+      throw error instanceof MemdreamError ? new MemdreamError(`${error.message} ${LEFT_TO_PUSH}`) : error;
+    });
+    if (failure) commit(recalled(parcel, failure.isPartial));
+    else this.#outbox.clear();
+    return failure;
+  }
+
+  #note({ path, refusal }: Failure): void {
+    if (refusal) {
+      const message = `A change to it was not made: ${refusal}. Shorten or split the note, and check that the store is neither full nor archived.`;
+      this.#copy.setAside.set(path, message);
+    } else if (!this.#conflicts.some(({ file }) => file === path)) {
+      this.#conflicts.push({ rule: 'store-conflict', file: path, message: AGENT_WON });
+    }
+  }
+
+  /** Leaves the copy as the store is, and throws if the work was not stored. */
+  async #close(failure: Failure | undefined): Promise<void> {
+    const isStale = failure !== undefined || this.#copy.setAside.size > 0;
+    this.#copy.setAside.clear();
+    this.#conflicts = [];
+    if (isStale) await this.#pull();
+    if (!failure) return;
+    const { path, refusal, isPartial } = failure;
+    if (isPartial) throw new MemdreamError(`${path}: ${unfinished(failure).message} Run again.`);
+    throw new MemdreamError(
+      refusal
+        ? `Nothing was written. At ${path}, ${refusal}. Check that the store is neither full nor archived.`
+        : `${path} keeps changing, so nothing was written. Run again when the agent is quieter.`,
+    );
+  }
+}
+
+function unfinished({ path, refusal, isPartial }: Failure): Problem {
+  const cause = refusal ? `A write failed, as ${refusal},` : 'The agent wrote it';
+  const fate = isPartial ? 'Only a part of that run is in the store' : 'That run was dropped';
+  return {
+    rule: 'store-conflict',
+    file: path,
+    message: `${cause} before a run had been wholly stored. ${fate}. No text is lost: a dream finds the rest again, and an undo or review has to be repeated.`,
+  };
+}

@@ -1,0 +1,74 @@
+import type { FileChange } from '../../memory/folder.ts';
+import { type Contents, hasText, type Setback, type StoreApi } from './api.ts';
+import type { Copy } from './copy.ts';
+
+/** In UTF-8 bytes. */
+const LARGEST_MEMORY = 102_400;
+
+export interface Failure extends Setback {
+  /** Some of the writes are in the store, and cannot safely be taken back. */
+  isPartial: boolean;
+}
+
+/**
+ * Writes to the store what a commit wrote to the copy. After a setback it takes its writes back, unless they
+ * are those of a push that was cut short: the agent may have built on them since.
+ */
+export async function push(
+  api: StoreApi,
+  copy: Copy,
+  changes: FileChange[],
+  isResumed: boolean,
+): Promise<Failure | undefined> {
+  const files = inSafeOrder(changes);
+  const large = files.find(({ after = '' }) => Buffer.byteLength(after) > LARGEST_MEMORY);
+  if (large) return { path: large.path, refusal: "it would pass the store's limit of 100 kB", isPartial: false };
+
+  const contents = await api.contents();
+  const isWritten = ({ path, after }: FileChange): boolean => hasText(contents, path, after);
+  const isUntouched = ({ path, before }: FileChange): boolean => hasText(contents, path, before);
+  // Up to the last write that arrived, any other text is the agent's edit of what was written.
+  const reached = isResumed ? files.findLastIndex(isWritten) : -1;
+  const left = files.filter((file, i) => !isWritten(file) && (i > reached || isUntouched(file)));
+  const overtaken = left.find((file) => !isUntouched(file));
+  if (overtaken) return { path: overtaken.path, isPartial: reached >= 0 };
+
+  const deletions = left.filter(({ after }) => after === undefined);
+  for (const [i, file] of left.entries()) {
+    const setback =
+      (file === deletions[0] && (await surprise(api, copy, deletions))) || (await api.write(file, contents));
+    if (!setback) continue;
+    const isPartial = isResumed ? reached >= 0 || i > 0 : !(await takeBack(api, left.slice(0, i)));
+    return { ...setback, isPartial };
+  }
+  return undefined;
+}
+
+/** Text reaches its new place before it leaves the old one, so a crash can leave a duplicate but never a loss. */
+function inSafeOrder(files: FileChange[]): FileChange[] {
+  const stage = ({ before, after }: FileChange): number => Number(after === undefined) - Number(before === undefined);
+  const growth = ({ before = '', after = '' }: FileChange): number => after.length - before.length;
+  return files
+    .filter((file) => file.before !== file.after)
+    .sort((a, b) => stage(a) - stage(b) || growth(b) - growth(a));
+}
+
+/**
+ * A deletion rests on files that no precondition guards: the note that keeps its text, and those that must not
+ * link to it. So it goes ahead only while all the rest is as the run left it.
+ */
+async function surprise(api: StoreApi, copy: Copy, deletions: FileChange[]): Promise<Setback | undefined> {
+  const doomed = new Set(deletions.map(({ path }) => path));
+  const path = copy.differences(await api.contents()).find((each) => !doomed.has(each));
+  return path === undefined ? undefined : { path };
+}
+
+/** In reverse, so that wherever it stops, the store is as it once was on the way in. */
+async function takeBack(api: StoreApi, written: FileChange[]): Promise<boolean> {
+  const contents: Contents = await api.contents();
+  if (!written.every(({ path, after }) => hasText(contents, path, after))) return false;
+  for (const { path, before, after } of written.toReversed()) {
+    if (await api.write({ path, before: after, after: before }, contents)) return false;
+  }
+  return true;
+}
