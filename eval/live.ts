@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { supplyFor } from '../src/model/access.ts';
+import { modelAccessFor } from '../src/model/access.ts';
 import { dreamCap } from '../src/model/budget.ts';
 import { likelyCase, NO_TOKENS, tariffFor } from '../src/model/prices.ts';
 import { redactData } from '../src/model/redact.ts';
@@ -22,7 +22,7 @@ export interface Api {
 
 /** The API under one cap for the whole evaluation. Undefined with no key. */
 export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: string): Promise<Api | undefined> {
-  const supply = await supplyFor({}, { env });
+  const supply = await modelAccessFor({}, { env });
   if (supply.kind !== 'live') return undefined;
   let spent = 0;
   const sender = new Sender(supply.transport, tariff, dreamCap(maxCost), (_, cost) => {

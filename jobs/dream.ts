@@ -6,7 +6,7 @@ import { namespaceNamed } from '../src/config/namespaces.ts';
 import type { Outcome } from '../src/dream/dream.ts';
 import { MemdreamError, withoutText } from '../src/errors.ts';
 import type { Fleet } from '../src/fleet/fleet.ts';
-import { supplyFor } from '../src/model/access.ts';
+import { modelAccessFor } from '../src/model/access.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';
@@ -14,7 +14,7 @@ import { asItBindsFleet } from '../src/queue/shared-model.ts';
 import { Inbox, wantsFull } from '../src/store/inbox.ts';
 import { LockedError } from '../src/store/lock.ts';
 
-const MOST_CRASHES = 5;
+const MAX_CRASHES = 5;
 const NIGHT_MS = 86_400_000;
 
 /** One namespace's dream, by the same code as `run`. Whenever it must wait, it gives up its slot and starts over later. */
@@ -72,10 +72,10 @@ async function dreamOnce(
 ): Promise<{ outcome?: Outcome; pause?: Pause }> {
   const { fleet, files, log, env, signal, waits } = context;
   if (files.stopped()) return { pause: { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' } };
-  if (job.stalledCounter >= MOST_CRASHES) giveUp(fleet, namespace, options.night ?? fleet.day());
+  if (job.stalledCounter >= MAX_CRASHES) giveUp(fleet, namespace, options.night ?? fleet.day());
   try {
     const batch = fleet.config.batches && options.night !== undefined;
-    const supply = await supplyFor(namespace.settings, { env, signal, batch });
+    const supply = await modelAccessFor(namespace.settings, { env, signal, batch });
     const onSummaryError = (error: unknown): void => log.warn(`Its summary is out of date. ${withoutText(error)}`);
     const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0, onSummaryError });
     context.metrics.countDream(outcome);
@@ -114,7 +114,7 @@ function isHeldUp(fleet: Fleet, namespace: ConfiguredNamespace, night: string): 
 /** A namespace that takes its worker down must not do so all night. */
 function giveUp(fleet: Fleet, namespace: ConfiguredNamespace, day: string): never {
   const error = new MemdreamError(
-    `Its worker died or froze ${MOST_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`,
+    `Its worker died or froze ${MAX_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`,
   );
   noteFailure(fleet.store(namespace), day, error);
   throw error;

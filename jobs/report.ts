@@ -10,7 +10,7 @@ import type { Summary } from '../src/state/summary.ts';
 import type { Reported } from '../src/store/fleet-reports.ts';
 import { LockedError } from '../src/store/lock.ts';
 
-const MOST_CRASHES = 3;
+const MAX_CRASHES = 3;
 
 /** The fleet's report, after each night. Running it twice is harmless: the second finds its night reported. */
 export const reportJob: JobType = {
@@ -20,7 +20,7 @@ export const reportJob: JobType = {
 
   async run(job, context) {
     try {
-      await context.files.reports.exclusively(() => report(job, context));
+      await context.files.reports.withReportLock(() => report(job, context));
     } catch (error) {
       if (error instanceof LockedError)
         await takePause(job, { why: 'Waiting for another report to end', ms: context.waits.locked }, context);
@@ -37,10 +37,10 @@ async function report(job: Job, context: JobContext): Promise<void> {
   const due = await unreported(context);
   if (!due) return;
   // A namespace that takes its worker down must not do so all day.
-  const isDeadly = job.stalledCounter >= MOST_CRASHES;
+  const isDeadly = job.stalledCounter >= MAX_CRASHES;
   if (isDeadly)
     log.error(
-      `A worker died or froze ${MOST_CRASHES} times in this report, so it uses the summaries as they are stored. Check the worker's memory limit.`,
+      `A worker died or froze ${MAX_CRASHES} times in this report, so it uses the summaries as they are stored. Check the worker's memory limit.`,
     );
   // Notes go stale by themselves, so those that no dream touched are looked at too.
   const refreshed = async (namespace: ConfiguredNamespace): Promise<Summary> => {

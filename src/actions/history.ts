@@ -1,5 +1,5 @@
 import { MemdreamError } from '../errors.ts';
-import { fold } from '../memory/catalog.ts';
+import { normaliseName } from '../memory/catalog.ts';
 import { stem } from '../memory/note.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { follow } from '../state/ledger.ts';
@@ -54,9 +54,9 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
 export function pathNamed(typed: string, known: string[], now: (path: string) => string): string {
   const tests = [
     (path: string) => path === typed,
-    (path: string) => fold(path) === fold(typed),
+    (path: string) => normaliseName(path) === normaliseName(typed),
     (path: string) => typed.endsWith(`/${path}`),
-    (path: string) => fold(stem(path)) === fold(stem(typed)),
+    (path: string) => normaliseName(stem(path)) === normaliseName(stem(typed)),
   ];
   const [path, ...rivals] =
     tests.map((test) => [...new Set(known.filter(test).map(now))]).find((found) => found.length > 0) ?? [];

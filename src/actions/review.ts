@@ -29,7 +29,7 @@ const WHOLE_INDEX = new Set(['index-over-budget', 'missing-index', 'unreachable-
  * otherwise its evidence is queued again. A rejected one is not proposed again.
  */
 export function review(store: Store, { accept = [], reject = [] }: Decisions, layout?: Layout): Promise<ManualRun> {
-  return store.exclusively(() =>
+  return store.withRunLock(() =>
     commitPlanned(store, layout, async (folder) => {
       const state = store.state();
       const [accepted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];

@@ -1,6 +1,6 @@
-import { type Survey, survey } from '../dream/inputs.ts';
+import { type Inputs, readInputs } from '../dream/inputs.ts';
 import { ruleFindings } from '../dream/rule-findings.ts';
-import { takePin } from '../dream/snapshot.ts';
+import { takeSnapshot } from '../dream/snapshot.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
 import type { Namespace } from '../namespace/namespace.ts';
@@ -75,7 +75,7 @@ export async function staleness(
   await store.recover();
   const stored = store.state();
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
-  const known = await survey(await takePin(namespace, store, false), stored, namespace.memory);
+  const known = await readInputs(await takeSnapshot(namespace, store, false), stored, namespace.memory);
   const { state, folder, unread } = known;
   const assessor = new Assessor(state, now, ttlDays);
   const onDisk = readFolder(store.memory, folder.layout);
@@ -162,7 +162,7 @@ function toTrendPoint({ id, time, changes, after, spend }: DreamRun, runs: Run[]
   };
 }
 
-function expiringLogs({ unread }: Survey, now: Date): Staleness['transcripts']['expiring'] {
+function expiringLogs({ unread }: Inputs, now: Date): Staleness['transcripts']['expiring'] {
   return unread.transcripts.flatMap(({ path, size, mtimeMs, format }) => {
     const isAtRisk =
       typeof format === 'object' && format.name === 'Claude Code' && (unread.cursors[path]?.offset ?? 0) < size;

@@ -17,7 +17,7 @@ const ANYTHING = { hold: () => undefined, refuses: () => false };
  * stay; a change whose text they rewrote is named and left. What is undone is not proposed again.
  */
 export function undo(store: Store, id?: string, layout?: Layout): Promise<ManualRun> {
-  return store.exclusively(() =>
+  return store.withRunLock(() =>
     commitPlanned(store, layout, async (folder) => {
       const { target, wanted } = select(store, id);
       const record = store.undoRecord(target.id as number);

@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { withoutText } from '../errors.ts';
 import { withLock } from '../store/lock.ts';
-import { Slot } from '../store/slot.ts';
+import { RecordFile } from '../store/record-file.ts';
 import type { Store } from '../store/store.ts';
 
-const outline = z.object({
+const schema = z.object({
   askedAt: z.number().optional(),
   isRunning: z.boolean().optional(),
   /** What the next session's start has to tell. It holds no text of a note or transcript. */
   trouble: z.string().optional(),
 });
-type Last = z.infer<typeof outline>;
+type Last = z.infer<typeof schema>;
 
 const HOUR_MS = 3_600_000;
 const CUT_SHORT = 'It has not ended; the machine may have shut down. The next dream goes on from there.';
@@ -20,11 +20,11 @@ const CUT_SHORT = 'It has not ended; the machine may have shut down. The next dr
 /** The dreams that sessions' ends ask for. Nobody watches them, so they are spaced out and their troubles are kept. */
 export class HookDreams {
   readonly #store: Store;
-  readonly #slot: Slot<Last>;
+  readonly #slot: RecordFile<Last>;
 
   constructor(store: Store) {
     this.#store = store;
-    this.#slot = new Slot(join(store.dir, 'hook.json'), outline);
+    this.#slot = new RecordFile(join(store.dir, 'hook.json'), schema);
   }
 
   /** Calls `dream`, which returns its trouble if it had any, unless one was asked for in the last `hours`. */

@@ -5,13 +5,13 @@ import { count } from '../text/wording.ts';
 import { maskAccountNumbers } from './account-numbers.ts';
 import { Refusal, shown } from './memory-tool-paths.ts';
 
-export const MOST_BYTES = 100_000;
+export const MAX_BYTES = 100_000;
 
 /** Refuses what an edit would add. What the file held before is no reason, or it could never be cleaned up. */
 export async function assertFitText(path: string, before: string, after: string): Promise<void> {
   const refusal = (why: string): Refusal => new Refusal(`Nothing was written to ${shown(path)}. ${why}`);
   const bytes = Buffer.byteLength(after);
-  if (bytes > Math.max(MOST_BYTES, Buffer.byteLength(before)))
+  if (bytes > Math.max(MAX_BYTES, Buffer.byteLength(before)))
     throw refusal(
       `It would hold ${count(bytes, 'byte')}, over the limit of 100 kB. Shorten it, or split it into files.`,
     );

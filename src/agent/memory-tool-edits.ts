@@ -18,7 +18,7 @@ export interface Edit {
 }
 
 const SNIPPET_MARGIN = 2;
-const MOST_PLACES = 50;
+const MAX_PLACES = 50;
 
 export async function create(memory: string, path: string, text: string): Promise<Edit> {
   if (path === '' || statOf(join(memory, path))) throw new Refusal(`File ${shown(path)} already exists`);
@@ -108,7 +108,7 @@ function removal(memory: string, path: string): { files: FileChange[]; emptied: 
 
 function placesOf(sought: string, text: string): number[] {
   const places: number[] = [];
-  for (let at = text.indexOf(sought); at !== -1 && places.length < MOST_PLACES; at = text.indexOf(sought, at + 1))
+  for (let at = text.indexOf(sought); at !== -1 && places.length < MAX_PLACES; at = text.indexOf(sought, at + 1))
     places.push(at);
   return places;
 }

@@ -3,7 +3,7 @@ import { MemdreamError } from '../errors.ts';
 import { isInMemory, type Layout } from '../memory/layout.ts';
 import { usualName } from '../namespace/rule-sources.ts';
 import { statOf } from '../store/disk.ts';
-import { parentsOf } from '../store/site.ts';
+import { parentsOf } from '../store/paths.ts';
 
 export const ROOT = '/memories';
 

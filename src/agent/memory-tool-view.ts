@@ -3,11 +3,11 @@ import { join, posix } from 'node:path';
 import { isInMemory, type Layout } from '../memory/layout.ts';
 import { entriesOf } from '../namespace/paths.ts';
 import { readPlainFile, statOf } from '../store/disk.ts';
-import { MOST_BYTES } from './memory-tool-content.ts';
+import { MAX_BYTES } from './memory-tool-content.ts';
 import { isHidden, Refusal, shown } from './memory-tool-paths.ts';
 
 const PAGE_LINES = 1000;
-const MOST_READ_BYTES = 1_000_000;
+const MAX_READ_BYTES = 1_000_000;
 
 export function view(memory: string, layout: Layout, path: string, range?: [number, number] | null): string {
   if (path === '' || statOf(join(memory, path))?.isDirectory()) {
@@ -26,7 +26,7 @@ export function readText(memory: string, path: string): string | undefined {
     new Refusal(`${shown(path)} is ${why}, so this tool cannot read, move or delete it. Leave it as it is.`);
   const stats = statOf(file);
   if (!stats?.isFile()) return undefined;
-  if (stats.size > MOST_READ_BYTES) throw refusal('over 1 MB');
+  if (stats.size > MAX_READ_BYTES) throw refusal('over 1 MB');
   const bytes = readPlainFile(file);
   if (bytes && !isUtf8(bytes)) throw refusal('not UTF-8 text');
   return bytes?.toString();
@@ -48,7 +48,7 @@ function page(lines: string[], range?: [number, number] | null): string {
   const asked = lines.slice(first - 1, wanted === -1 ? undefined : wanted);
   let bytes = 0;
   const fitting = asked.slice(0, PAGE_LINES).filter((line) => {
-    const fits = bytes <= MOST_BYTES;
+    const fits = bytes <= MAX_BYTES;
     bytes += Buffer.byteLength(line);
     return fits;
   });

@@ -28,7 +28,7 @@ type Command = z.infer<typeof commands>;
 type Write = Exclude<Command, { command: 'view' }>;
 
 /** Against a program that edits the folder and takes no lock. */
-const MOST_RACES = 5;
+const MAX_RACES = 5;
 
 /** Carries out the commands of the `memory_20250818` tool. It rejects with a message that is meant for the model. */
 export function memoryCommands(served: Served): (input: unknown) => Promise<string> {
@@ -70,7 +70,7 @@ async function write(served: Served, command: Write, commit: Committer): Promise
   const { namespace, store } = served;
   assertNotPaused(served);
   const layout = layoutOf(namespace, store);
-  for (let races = 0; races < MOST_RACES; races++) {
+  for (let races = 0; races < MAX_RACES; races++) {
     const { files, reply, emptied = [], origins = {} } = await editFor(store.memory, layout, command);
     for (const file of files) assertNoRules(file.path);
     const old = modesOf(store, Object.values(origins));

@@ -19,13 +19,13 @@ import {
 import { type Served, writing } from './served.ts';
 
 /** How far a conversation has been dealt with. It holds no text. */
-const progressOutline = z.object({
+const progressSchema = z.object({
   /** Packed keys of its messages so far, recorded or withheld. */
   seen: z.string(),
   time: z.string(),
   paused: z.boolean(),
 });
-type Progress = z.infer<typeof progressOutline>;
+type Progress = z.infer<typeof progressSchema>;
 
 /** Appends to one conversation's recording what is new in its history. */
 export class Recorder {
@@ -57,7 +57,7 @@ export class Recorder {
 
   async #append(messages: RecordedMessage[], commit: Committer): Promise<{ recorded: number; withheld: number }> {
     const { store, settings } = this.#served;
-    const last = readRecord<Progress>(join(store.dir, this.#paths.progress), progressOutline);
+    const last = readRecord<Progress>(join(store.dir, this.#paths.progress), progressSchema);
     const { fresh, seen } = news(messages, unpackDigests(last?.seen ?? ''));
     const kept = fresh.filter(this.#consented(fresh, last));
     const progress: Progress = { seen, time: new Date().toISOString(), paused: isPaused(store, settings) };

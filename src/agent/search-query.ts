@@ -21,7 +21,7 @@ const SHORT_ENDING = /^(?:s|es|ed|ing)?/i;
 const FILLER = /\b(?:why|not?|\w+n['’]t)(?!\S)|['’](?:s|d|m|ll|re|ve)\b/gi;
 /** So long that a word which starts with it is related, whatever its ending. */
 const LONG_STEM = /^\p{L}{6}\p{L}*$/u;
-const MOST_MENTIONS = 5000;
+const MAX_MENTIONS = 5000;
 
 /** The words to look for. It finds them without splitting a text into words, which is what makes a rescan cheap. */
 export class Query {
@@ -51,7 +51,7 @@ export class Query {
       const endings = term.length > 3 ? ENDING : SHORT_ENDING;
       const ending = term.length > 2 ? (endings.exec(text.slice(end, end + 5))?.[0].length ?? 0) : 0;
       const endsWord = isEdge(text, end) || isEdge(text, end + ending) || LONG_STEM.test(term);
-      if (isEdge(text, index) && endsWord && found.push({ term, index }) === MOST_MENTIONS) break;
+      if (isEdge(text, index) && endsWord && found.push({ term, index }) === MAX_MENTIONS) break;
     }
     return found;
   }

@@ -17,7 +17,7 @@ const LOCK_WAITS = 5;
 export async function writing<T>(store: Store, work: (commit: Committer) => Promise<T>): Promise<T> {
   for (let waits = 1; ; waits++) {
     try {
-      return await store.writing(work);
+      return await store.withWriteLock(work);
     } catch (error) {
       if (!(error instanceof LockedError) || waits === LOCK_WAITS) throw error;
     }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { examples, lazily, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
 
-const MOST_HITS = 100;
+const MAX_HITS = 100;
 const TRANSCRIPTS = ['--transcripts <path>', 'a log file or folder, in place of those found (repeatable)'] as const;
 
 export function addAgentCommands(program: Command): void {
@@ -47,8 +47,8 @@ export function addAgentCommands(program: Command): void {
 
 function limit(value: string): number {
   const n = Number(value);
-  if (!Number.isInteger(n) || n < 1 || n > MOST_HITS)
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_HITS}.`);
+  if (!Number.isInteger(n) || n < 1 || n > MAX_HITS)
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_HITS}.`);
   return n;
 }
 

@@ -2,7 +2,7 @@ import { HookDreams } from '../agent/hook-dreams.ts';
 import { doubtsOf } from '../agent/hook-start.ts';
 import { DEFAULTS } from '../config/config.ts';
 import { errorMessage } from '../errors.ts';
-import { hasModel, supplyFor } from '../model/access.ts';
+import { hasModel, modelAccessFor } from '../model/access.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { isPaused } from '../privacy/consent.ts';
 import { safe } from '../report/terminal.ts';
@@ -62,7 +62,10 @@ async function askWorkers({ fleet, namespace }: Required<Target>['configured']):
 
 async function run({ namespace, store, configured }: Target): Promise<string | undefined> {
   const [{ attend }, { dream }] = await Promise.all([import('../actions/dream.ts'), import('../dream/dream.ts')]);
-  const supply = await supplyFor(configured?.namespace.settings ?? {}, { env: process.env, signal: onInterrupt() });
+  const supply = await modelAccessFor(configured?.namespace.settings ?? {}, {
+    env: process.env,
+    signal: onInterrupt(),
+  });
   // Nobody typed this dream, so even a folder that is in no config gets the daily caps.
   const day = new Date().toLocaleDateString('sv-SE');
   const limits = { day, namespace: DEFAULTS.dayBudget, fleet: DEFAULTS.nightBudget };

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
-import type { Supply } from '../dream/reply-sources.ts';
+import type { ModelAccess } from '../dream/reply-sources.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { requestLine } from '../model/batch-files.ts';
 import { realIfExists } from '../namespace/paths.ts';
@@ -29,7 +29,7 @@ export class RequestFile {
     }
   }
 
-  readonly supply: Supply = {
+  readonly supply: ModelAccess = {
     kind: 'export',
     onRequest: (request) => {
       writeFileSync(this.#fd, requestLine(request));

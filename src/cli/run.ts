@@ -1,10 +1,10 @@
 import { attend } from '../actions/dream.ts';
 import { type DreamOptions, dream, estimate } from '../dream/dream.ts';
-import type { Supply } from '../dream/reply-sources.ts';
+import type { ModelAccess } from '../dream/reply-sources.ts';
 import { MemdreamError } from '../errors.ts';
 import { type Overrides, withOverrides } from '../fleet/overrides.ts';
 import { runOf } from '../fleet/run-of.ts';
-import { hasModel, supplyFor } from '../model/access.ts';
+import { hasModel, modelAccessFor } from '../model/access.ts';
 import { readResultFiles } from '../model/batch-files.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { estimateText, savedText, unusedText } from '../report/request-text.ts';
@@ -59,7 +59,7 @@ export default async function runCommand(target: string | undefined, flags: RunF
   return run.complete ? 0 : 1;
 }
 
-function modelFor(settings: Overrides): Promise<Supply> {
+function modelFor(settings: Overrides): Promise<ModelAccess> {
   const { env } = process;
-  return supplyFor(settings, { env, signal: hasModel(settings, env) ? onInterrupt() : undefined });
+  return modelAccessFor(settings, { env, signal: hasModel(settings, env) ? onInterrupt() : undefined });
 }

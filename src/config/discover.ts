@@ -16,7 +16,7 @@ export interface Discovery {
 const DEEPEST = 4;
 const NOT_SEARCHED = /^\.|^(?:node_modules|vendor|dist|build|target)$|[{}\p{Cc}]/u;
 /** Two folders of one shape may be two projects. */
-const FEWEST_TENANTS = 3;
+const MIN_TENANTS = 3;
 const TENANTS_NAME = /^(?:tenants|customers|users|accounts|clients|agents)$/i;
 
 /** The memory on this machine that a config could name: Claude Code's, and what lies below `folder`. */
@@ -37,7 +37,7 @@ export function discover(folder: string, places: Config['places']): Discovery {
   const shapes = [...groupBy(memories, (memory) => shapeOf(memory, folder))];
   const trees = shapes.filter(
     ([shape, { length }]) =>
-      shape.includes(ID) && (length >= FEWEST_TENANTS || TENANTS_NAME.test(basename(baseOf(shape)))),
+      shape.includes(ID) && (length >= MIN_TENANTS || TENANTS_NAME.test(basename(baseOf(shape)))),
   );
   const inTrees = new Set(trees.flatMap(([, members]) => members));
   const fixed = memories

@@ -4,7 +4,7 @@ import { link } from '../report/html/parts.ts';
 import type { Routes } from '../report/html/routes.ts';
 import type { Result } from './actions.ts';
 
-const MOST_UNSEEN = 100;
+const MAX_UNSEEN = 100;
 
 /** Carries a result across a redirect, to be shown once. The address holds only an id, so no link can word a message. */
 export class Notices {
@@ -13,7 +13,7 @@ export class Notices {
   add(result: Result): string {
     const id = randomUUID().slice(0, 8);
     const [oldest = ''] = this.#unseen.keys();
-    if (this.#unseen.size >= MOST_UNSEEN) this.#unseen.delete(oldest);
+    if (this.#unseen.size >= MAX_UNSEEN) this.#unseen.delete(oldest);
     this.#unseen.set(id, result);
     return id;
   }

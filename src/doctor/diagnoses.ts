@@ -5,7 +5,7 @@ import { count } from '../text/wording.ts';
 type Topic = Diagnosis['topic'];
 
 /** Of one topic and result. */
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 /** Collects what the checks find, and keeps it short for a fleet of any size. */
 export class Diagnoses {
@@ -13,7 +13,7 @@ export class Diagnoses {
 
   add(topic: Topic, result: Diagnosis['result'], message: string, namespace?: string): void {
     const group = this.#group(topic, result);
-    if (++group.total <= MOST_LISTED) group.listed.push({ topic, result, namespace, message });
+    if (++group.total <= MAX_LISTED) group.listed.push({ topic, result, namespace, message });
   }
 
   /** Unless something of that topic is wrong. */

@@ -6,7 +6,7 @@ import { digest, shortDigest } from '../text/digest.ts';
 import { type Consultation, type OpenProposal, requeue } from './context.ts';
 import { describe } from './record.ts';
 import { repairStructure } from './repairs.ts';
-import type { Pin } from './snapshot.ts';
+import type { Snapshot } from './snapshot.ts';
 import { tryTogether } from './trial.ts';
 
 export interface Settlement {
@@ -20,9 +20,9 @@ export interface Settlement {
 export type Retirement = (plan: Plan, state: State, isScreened: boolean) => void;
 
 /** Tries what the model proposed on the real folder, as it is now, and then makes the repairs that need no model. */
-export async function settle(
+export async function applyProposals(
   folder: Folder,
-  pin: Pin,
+  pin: Snapshot,
   consultation: Consultation,
   awaitingModel: boolean,
   retire?: Retirement,

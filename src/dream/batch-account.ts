@@ -5,7 +5,7 @@ import { redactData } from '../model/redact.ts';
 import type { Settings } from '../namespace/settings.ts';
 import type { Pending, SentBatch } from '../state/pending.ts';
 import type { Store } from '../store/store.ts';
-import { settleHold } from './caps.ts';
+import { chargeReservation } from './caps.ts';
 import { noSpend, pay } from './reply-sources.ts';
 
 /** How long an on-demand dream gives a cancelled batch to hand over what it has finished. */
@@ -128,7 +128,7 @@ export class BatchAccount {
   async #close(batch: SentBatch, cost: number): Promise<void> {
     this.pending.batches = this.pending.batches.filter((other) => other !== batch);
     this.#save();
-    await settleHold(this.#store, batch.day, batch.reserved, cost);
+    await chargeReservation(this.#store, batch.day, batch.reserved, cost);
   }
 
   #save(): void {

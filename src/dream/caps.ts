@@ -29,15 +29,20 @@ export function capFor(store: Store, maxCost: number, alreadySpent: number, limi
 }
 
 /** For a hold that an earlier process took. */
-export async function settleHold(store: Store, day: string | undefined, held: number, cost: number): Promise<void> {
+export async function chargeReservation(
+  store: Store,
+  day: string | undefined,
+  held: number,
+  cost: number,
+): Promise<void> {
   if (day === undefined) return;
-  for (const allowance of [store.ownAllowance, store.fleetAllowance]) await allowance.settle(day, held, cost);
+  for (const allowance of [store.ownAllowance, store.fleetAllowance]) await allowance.charge(day, held, cost);
 }
 
 function sharedCap(allowance: Allowance, day: string, limit: number, name: string): Cap {
   return async (worstCase) => {
-    const balance = await allowance.hold(day, worstCase, limit);
-    if (!balance) return { settle: (cost) => allowance.settle(day, worstCase, cost) };
+    const balance = await allowance.reserve(day, worstCase, limit);
+    if (!balance) return { charge: (cost) => allowance.charge(day, worstCase, cost) };
     const left = Math.max(0, limit - balance.spent - balance.held);
     const message = `${name} of ${usd(limit)} has ${usd(left)} left for ${day}, and the next request could cost up to ${usd(worstCase)}. The work stays queued and goes first next time; raise that setting to go on now.`;
     // Requests cost a fraction of what is held for them, so room comes back as those under way end.

@@ -6,14 +6,14 @@ import type { Halt } from '../model/transport.ts';
 import type { Gap } from '../passes/screen/screen.ts';
 import type { Problem } from '../problem.ts';
 import type { Finding } from '../state/finding.ts';
-import type { DreamRun, Spend, Standing } from '../state/runs.ts';
+import type { DreamRun, RunTotals, Spend } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { applyRetention, trimState } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../text/lists.ts';
-import { type Retirement, settle } from './apply.ts';
+import { applyProposals, type Retirement } from './apply.ts';
 import type { Consultation } from './context.ts';
-import type { Survey } from './inputs.ts';
+import type { Inputs } from './inputs.ts';
 import { commitPlanned, enterChanges, stored } from './record.ts';
 import { structuralFindings } from './repairs.ts';
 import { findingsOf, overlapFindings } from './rule-findings.ts';
@@ -28,9 +28,9 @@ export interface Ending {
 }
 
 /** Applies what a consultation found, and records the run. A dream that learned nothing new writes nothing. */
-export async function conclude(
+export async function commitDream(
   store: Store,
-  survey: Survey,
+  survey: Inputs,
   consultation: Consultation,
   { offline, retire, ...ending }: Ending,
 ): Promise<DreamRun> {
@@ -39,7 +39,7 @@ export async function conclude(
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
   const concluded = await commitPlanned(store, survey.folder.layout, async (folder, noteProblems) => {
-    const { plan, state, newlyHeld } = await settle(
+    const { plan, state, newlyHeld } = await applyProposals(
       folder,
       pin,
       consultation,
@@ -81,7 +81,7 @@ function essence({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unkn
   return JSON.parse(JSON.stringify(rest));
 }
 
-function forgetVanishedTranscripts(state: State, { pin }: Survey): void {
+function forgetVanishedTranscripts(state: State, { pin }: Inputs): void {
   const listed = new Set(pin.transcripts.map(({ path }) => path));
   const isThere = (path: string): boolean => listed.has(path) || existsSync(path);
   // An export's turns come again in the next one, and a log's in its archive.
@@ -94,7 +94,7 @@ function forgetVanishedTranscripts(state: State, { pin }: Survey): void {
 }
 
 /** An overlap with a rule is told in the run that finds it, and only counted after that. */
-async function ruleWarnings({ pin, state: before }: Survey, folder: Folder, { rules }: State): Promise<Problem[]> {
+async function ruleWarnings({ pin, state: before }: Inputs, folder: Folder, { rules }: State): Promise<Problem[]> {
   const fresh = rules?.overlaps.filter((found) => !before.rules?.overlaps.some((old) => isDeepStrictEqual(old, found)));
   const findings = await overlapFindings(pin.rules, folder, fresh ?? []);
   return [
@@ -108,7 +108,7 @@ function standing(
   state: State,
   { unread, cursors, finished }: Consultation,
   ofRules: Finding[],
-): Standing {
+): RunTotals {
   const transcripts = coverageOf(unread.transcripts, cursors);
   const checked = transcripts.read > 0 && (finished.has('screening') || transcripts.waiting === 0);
   const findings = groupBy([...structuralFindings(folder, state), ...ofRules], (finding) => finding.rule);

@@ -2,15 +2,15 @@ import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { Unread } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Model } from '../model/model.ts';
-import { type Fate, Plan, type Policy } from '../passes/plan.ts';
+import { Plan, type Policy, type ProposalResult } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
 import type { Fixable } from '../state/finding.ts';
-import type { Citing, Suspect } from '../state/leads.ts';
+import type { Lead, Suspect } from '../state/leads.ts';
 import type { Remark } from '../state/runs.ts';
 import type { Proposal, State } from '../state/state.ts';
-import type { Survey } from './inputs.ts';
-import type { Pin } from './snapshot.ts';
+import type { Inputs } from './inputs.ts';
+import type { Snapshot } from './snapshot.ts';
 
 export interface OpenProposal extends Proposal {
   /** Works the same change out again for the real folder, where links may have moved. */
@@ -25,9 +25,9 @@ export type Progress = (doing: string) => void;
 export class Consultation {
   readonly model: Model;
   readonly progress: Progress;
-  readonly pin: Pin;
+  readonly pin: Snapshot;
   readonly unread: Unread;
-  readonly edited: Survey['edited'];
+  readonly edited: Inputs['edited'];
   /** How far the transcripts are screened by now. They replace the state's once a window has been read. */
   readonly cursors: Cursors;
   /** A draft, which the stages change. */
@@ -38,14 +38,14 @@ export class Consultation {
   readonly claims: State['claims'];
   readonly proposals: OpenProposal[] = [];
   /** Suspects and lessons that the model gave no usable reply about. */
-  readonly unjudged: Citing[] = [];
+  readonly unjudged: Lead[] = [];
   readonly doubts: Remark[] = [];
   readonly rejected: Remark[] = [];
   readonly problems: Problem[] = [];
   /** The stages that got every reply they needed. */
   readonly finished = new Set<'screening' | 'merging' | 'linking'>();
 
-  constructor(survey: Survey, policy: Policy, model: Model, progress: Progress = () => {}) {
+  constructor(survey: Inputs, policy: Policy, model: Model, progress: Progress = () => {}) {
     this.model = model;
     this.progress = progress;
     this.pin = survey.pin;
@@ -57,7 +57,7 @@ export class Consultation {
     this.claims = { ...survey.state.claims };
   }
 
-  propose(proposal: OpenProposal): Fate {
+  propose(proposal: OpenProposal): ProposalResult {
     const fate = this.plan.offer(proposal.finding);
     if (fate === 'applied') dateOwnLines(this.claims, this.plan.applied.at(-1)?.files ?? [], proposal.finding.evidence);
     if (fate === 'stale') requeue(this.state, proposal);

@@ -5,7 +5,7 @@ import type { FileDiff } from '../state/runs.ts';
 import { difference, lineNumber, linesAround } from '../text/spans.ts';
 
 /** The part of a file that a change touches, with a line on either side. */
-export interface Excerpt extends FileChange {
+export interface ChangedLines extends FileChange {
   line: number;
 }
 
@@ -13,7 +13,7 @@ export interface Excerpt extends FileChange {
 const LONGEST_SEARCH = 2000;
 
 /** Redacted before the diff is taken: a hunk could hold half a secret, which would not be recognised. */
-export async function redactedExcerpts(changes: FileChange[][]): Promise<Excerpt[][]> {
+export async function redactedExcerpts(changes: FileChange[][]): Promise<ChangedLines[][]> {
   const excerpts = changes.map((files) => files.map(toExcerpt));
   const texts = (await redact(excerpts.flat().flatMap(({ before, after }) => [before ?? '', after ?? '']))).values();
   const next = (original: string | undefined): string | undefined => {
@@ -25,7 +25,7 @@ export async function redactedExcerpts(changes: FileChange[][]): Promise<Excerpt
   );
 }
 
-function toExcerpt(file: FileChange): Excerpt {
+function toExcerpt(file: FileChange): ChangedLines {
   const { path, before, after } = file;
   if (before === undefined || after === undefined || before.includes('PRIVATE KEY')) return { ...file, line: 1 };
   const changed = linesAround(before, difference(before, after));
@@ -41,7 +41,7 @@ function toExcerpt(file: FileChange): Excerpt {
   };
 }
 
-export function toDiff({ path, line, before, after }: Excerpt): FileDiff {
+export function toDiff({ path, line, before, after }: ChangedLines): FileDiff {
   const [old, now] = [before, after].map((text = '') =>
     text.replace(/^\ufeff|\r(?=\n)/g, '').replace(/(?<=[^\n])$/, '\n'),
   ) as [string, string];

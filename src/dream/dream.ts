@@ -1,4 +1,4 @@
-import type { PinnedFile } from '../evidence/transcripts/transcript.ts';
+import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import { BatchError, BatchGatherer } from '../model/batch.ts';
 import { ReplayingModel } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
@@ -13,18 +13,18 @@ import type { Store } from '../store/store.ts';
 import type { Retirement } from './apply.ts';
 import { BatchAccount } from './batch-account.ts';
 import type { Limits } from './caps.ts';
-import { conclude } from './commit.ts';
+import { commitDream } from './commit.ts';
 import { Consultation, type Progress } from './context.ts';
 import { type Estimate, estimateFrom } from './estimate.ts';
-import { survey } from './inputs.ts';
-import { noSpend, Replies, type Supply, sourceFor } from './reply-sources.ts';
-import { consult, prepare } from './run-passes.ts';
-import { type Pin, takePin, WaitingPin } from './snapshot.ts';
+import { readInputs } from './inputs.ts';
+import { type ModelAccess, noSpend, Replies, sourceFor } from './reply-sources.ts';
+import { restoreHeld, runPasses } from './run-passes.ts';
+import { type Snapshot, StoredSnapshot, takeSnapshot } from './snapshot.ts';
 import { OVERTAKEN, PAUSED, whyWithdrawn, withdrawnRun } from './withdrawal.ts';
 
 export interface DreamOptions {
   settings: Settings;
-  supply: Supply;
+  supply: ModelAccess;
   /** Read every transcript again from its start. */
   full?: boolean;
   /** Store only replies and spend. */
@@ -54,16 +54,16 @@ export interface Outcome {
   /** The person paused, erased or forgot, and `run` only says so. */
   withdrawn?: boolean;
   /** As pinned. */
-  transcripts?: PinnedFile[];
+  transcripts?: LogFile[];
   /** Ids of given replies that no request asked for. */
   unusedReplies: string[];
 }
 
 const WAITING: Outcome = { workLeft: true, served: false, unusedReplies: [] };
-const MOST_FRUITLESS_BATCHES = 3;
+const MAX_FRUITLESS_BATCHES = 3;
 const FRUITLESS: Halt = {
   kind: 'unavailable',
-  message: `${MOST_FRUITLESS_BATCHES} batches in a row brought no reply. Check the model name, or dream this namespace live to see why.`,
+  message: `${MAX_FRUITLESS_BATCHES} batches in a row brought no reply. Check the model name, or dream this namespace live to see why.`,
 };
 
 /** One dream: pin the inputs, ask the model what it takes, then apply what passes the checks in one commit. */
@@ -94,7 +94,7 @@ export async function dream(namespace: Namespace, store: Store, options: DreamOp
   };
   try {
     store.create();
-    return await store.exclusively(work, { waitMs: lockWaitMs });
+    return await store.withRunLock(work, { waitMs: lockWaitMs });
   } catch (error) {
     // Whichever write it was that failed, this is why.
     if (error instanceof WithdrawnError || store.consent.version() !== consent) return withdrawn(OVERTAKEN, false);
@@ -112,24 +112,24 @@ async function advance(
   const { settings, supply, limits, night, dryRun = false, retire, onProgress } = options;
   onProgress?.('Reading notes and transcripts');
   const state = store.state();
-  const waitingPin = new WaitingPin(store, state.lastRun);
-  const pin: Pin =
+  const waitingPin = new StoredSnapshot(store, state.lastRun);
+  const pin: Snapshot =
     (supply.kind === 'batch' && waitingPin.resumable(namespace, options.full)) ||
-    (await takePin(namespace, store, options.full || (account !== undefined && waitingPin.wasFull)));
-  const known = await survey(pin, state, namespace.memory);
+    (await takeSnapshot(namespace, store, options.full || (account !== undefined && waitingPin.wasFull)));
+  const known = await readInputs(pin, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (supply.kind === 'live' && options.onEstimate)
     options.onEstimate(await estimateFrom(known, settings, { get: (id) => replies.peek(id) }));
 
   const spend = { ...(account?.pending.spend ?? noSpend()) };
   const paidEarlier = spend.requests;
-  const givesUp = supply.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MOST_FRUITLESS_BATCHES;
+  const givesUp = supply.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MAX_FRUITLESS_BATCHES;
   const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(supply, store, settings, spend, limits);
   const model = new ReplayingModel(settings, replies, source);
   const consultation = new Consultation(known, policyFor(settings.apply, known.state.refused), model, onProgress);
   const offline = supply.kind === 'offline';
-  prepare(consultation);
-  if (!offline) await consult(consultation, pin.full);
+  restoreHeld(consultation);
+  if (!offline) await runPasses(consultation, pin.full);
   if (source instanceof BatchGatherer && source.deferred) {
     store.assertOwner();
     waitingPin.keep(pin);
@@ -143,7 +143,7 @@ async function advance(
   const retrying = !offline && !halt;
   for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
   spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);
-  const run = await conclude(store, known, consultation, { dryRun, offline, night, halt, spend, retire });
+  const run = await commitDream(store, known, consultation, { dryRun, offline, night, halt, spend, retire });
   if (account) {
     waitingPin.clear();
     account.finish();
@@ -168,7 +168,11 @@ export async function estimate(
 ): Promise<Estimate> {
   await store.recover();
   options.onProgress?.('Reading notes and transcripts');
-  const known = await survey(await takePin(namespace, store, options.full ?? false), store.state(), namespace.memory);
+  const known = await readInputs(
+    await takeSnapshot(namespace, store, options.full ?? false),
+    store.state(),
+    namespace.memory,
+  );
   const replies = new Replies(store.replies, options.replies);
   return estimateFrom(known, options.settings, { get: (id) => replies.peek(id) });
 }

@@ -5,8 +5,8 @@ import { Collector } from '../model/source.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { policyFor } from '../passes/plan.ts';
 import { Consultation } from './context.ts';
-import type { Survey } from './inputs.ts';
-import { consult, prepare } from './run-passes.ts';
+import type { Inputs } from './inputs.ts';
+import { restoreHeld, runPasses } from './run-passes.ts';
 
 export interface Estimate {
   model: string;
@@ -25,7 +25,7 @@ const FOLLOW_UPS_PER_REQUEST = 1;
 
 /** Rehearses the dream as far as the stored replies take it, and prices what it would ask next. */
 export async function estimateFrom(
-  survey: Survey,
+  survey: Inputs,
   settings: Settings,
   replies: Pick<ReplyStore, 'get'>,
 ): Promise<Estimate> {
@@ -37,8 +37,8 @@ export async function estimateFrom(
   });
   const model = new ReplayingModel(settings, { get: (id) => replies.get(id), put: () => {} }, collector);
   const consultation = new Consultation(survey, policyFor(settings.apply, survey.state.refused), model);
-  prepare(consultation);
-  await consult(consultation, survey.pin.full);
+  restoreHeld(consultation);
+  await runPasses(consultation, survey.pin.full);
   const unreadBytes = coverageOf(survey.unread.transcripts, survey.unread.cursors).waiting;
   return {
     model: settings.model,

@@ -10,11 +10,11 @@ import type { Read } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { earliest, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
-import { type Pin, pinnedFolder } from './snapshot.ts';
+import { folderIn, type Snapshot } from './snapshot.ts';
 
 /** All that is known of a namespace before the model is asked. */
-export interface Survey {
-  pin: Pin;
+export interface Inputs {
+  pin: Snapshot;
   /** Redacted. */
   folder: Folder;
   unread: Unread;
@@ -28,9 +28,9 @@ export interface Survey {
 }
 
 /** Scans every unread byte for what the agent did to its notes. It is free, so no cost cap cuts it short. */
-export async function survey(pin: Pin, stored: State, memoryFolder: string): Promise<Survey> {
+export async function readInputs(pin: Snapshot, stored: State, memoryFolder: string): Promise<Inputs> {
   const state = structuredClone(stored);
-  const folder = pinnedFolder(pin);
+  const folder = folderIn(pin);
   const { problems, ...opened } = openUnread(pin.transcripts, pin.full ? {} : state.cursors, memoryFolder);
   const unread = { ...opened.unread, exclusions: pin.exclusions };
   const writes = new LoggedWrites(folder);
@@ -96,7 +96,7 @@ function widened(watched: State['watched'], { cursors, accesses }: Window): Stat
   return from && to ? { from, to } : undefined;
 }
 
-function editedSince({ ledger }: State, pin: Pin, folder: Folder): Set<string> {
+function editedSince({ ledger }: State, pin: Snapshot, folder: Folder): Set<string> {
   const edited = new Set(Object.keys(ledger));
   for (const { path, hash } of pin.notes) {
     if (hash === ledger[path]?.hash || folder.get(path)?.role !== 'note') edited.delete(path);

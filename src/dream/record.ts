@@ -13,13 +13,13 @@ import { type Commit, modesOf } from '../store/commit.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
-import { type Excerpt, redactedExcerpts, toDiff } from './diffs.ts';
+import { type ChangedLines, redactedExcerpts, toDiff } from './diffs.ts';
 
 /** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
-const MOST_RACES = 8;
+const MAX_RACES = 8;
 
 /** A run, and the commit that stores it. Without a commit, nothing is written. */
-export interface Draft<R extends Run> {
+export interface PlannedRun<R extends Run> {
   run: R;
   commit?: Commit;
 }
@@ -28,16 +28,16 @@ export interface Draft<R extends Run> {
 export function commitPlanned<R extends Run>(
   store: Store,
   layout: Layout | undefined,
-  draft: (folder: Folder, problems: Problem[]) => Promise<Draft<R>>,
+  draft: (folder: Folder, problems: Problem[]) => Promise<PlannedRun<R>>,
 ): Promise<R> {
-  return store.writing(async (commit) => {
+  return store.withWriteLock(async (commit) => {
     for (let races = 1; ; races++) {
       const { folder, problems } = readFolder(store.memory, layout ?? store.state().layout);
       const { run, commit: planned } = await draft(folder, problems);
       const lost = planned && commit(planned);
       if (planned && !lost) store.audit({ actor: actorOf(run), action: run.kind, size: sizeOf(planned) });
       if (!lost) return run;
-      if (races === MOST_RACES)
+      if (races === MAX_RACES)
         throw new MemdreamError(
           `${lost.raced} keeps changing, so nothing was written. Run again when the agent is quieter.`,
         );
@@ -54,7 +54,7 @@ function sizeOf({ files }: Commit): number {
 }
 
 /** Steps as a run shows them: redacted, with diffs in place of edits. */
-export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'id'>; excerpts: Excerpt[] }[]> {
+export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'id'>; excerpts: ChangedLines[] }[]> {
   const excerpts = await redactedExcerpts(steps.map((step) => step.files));
   const messages = await redact(steps.map((step) => step.finding.message));
   return steps.map(({ finding: { fix, ...finding } }, i) => ({
@@ -86,7 +86,7 @@ function enterWikiChange({ ledger, wiki }: State, { rule, note }: Step['finding'
 }
 
 /** Numbers the run, and stores it with its changes, the state and what undo needs, all or nothing. */
-export function stored<R extends Run>(store: Store, state: State, plan: Plan, unnumbered: R): Required<Draft<R>> {
+export function stored<R extends Run>(store: Store, state: State, plan: Plan, unnumbered: R): Required<PlannedRun<R>> {
   const id = state.lastRun + 1;
   const run = { ...unnumbered, id };
   const { files } = plan;

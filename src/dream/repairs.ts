@@ -11,7 +11,7 @@ import { shortDigest } from '../text/digest.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 
 /** One repair can call for another: a repaired link can make two notes identical, a new entry can overflow the index. */
-const MOST_ROUNDS = 10;
+const MAX_ROUNDS = 10;
 
 /** What is wrong with a folder that code can see by itself. */
 export function structuralFindings(folder: Folder, knowledge: LinkKnowledge): Finding[] {
@@ -54,7 +54,7 @@ export function repairStructure(plan: Plan, original: Folder, knowledge: LinkKno
     () => addEntries(folder, declined),
     () => fitIndex(folder, shortDigest(original.index?.text ?? '')),
   ];
-  for (let round = 0; round < MOST_ROUNDS; round++) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = plan.applied.length;
     for (const pass of passes) {
       for (const finding of pass().filter(isFixable)) plan.offer(finding);

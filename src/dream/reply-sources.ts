@@ -13,7 +13,7 @@ import type { Store } from '../store/store.ts';
 import { capFor, type Limits } from './caps.ts';
 
 /** How a dream gets the replies that are not stored yet. */
-export type Supply =
+export type ModelAccess =
   /** It asks nothing, and uses no stored reply. */
   | { kind: 'offline' }
   /** There is no model. It goes as far as the stored replies take it. */
@@ -42,7 +42,7 @@ export function pay(spend: Spend, tokens: Tokens, cost: number, log: Spending | 
 
 /** `spend` is what the dream has paid already, and is kept up to date. */
 export function sourceFor(
-  supply: Supply,
+  supply: ModelAccess,
   store: Store,
   settings: Settings,
   spend: Spend,

@@ -14,7 +14,7 @@ import { type Consultation, requeue } from './context.ts';
 import { repairCertainties } from './repairs.ts';
 
 /** What needs no model comes first: the certain repairs, and held changes that may be allowed now. */
-export function prepare(consultation: Consultation): void {
+export function restoreHeld(consultation: Consultation): void {
   const { plan, state, edited } = consultation;
   repairCertainties(plan, state);
   for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
@@ -31,7 +31,7 @@ export function prepare(consultation: Consultation): void {
  * Asks the model, stage by stage, until a reply is lacking. A stage starts only when those before it are settled,
  * because their changes are part of its requests.
  */
-export async function consult(consultation: Consultation, full: boolean): Promise<void> {
+export async function runPasses(consultation: Consultation, full: boolean): Promise<void> {
   const { model, state, plan, finished } = consultation;
   const heard = new Set<Suspect>();
   await judgeQueued(consultation, heard);

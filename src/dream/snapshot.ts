@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Exclusions } from '../evidence/transcripts/exclusions.ts';
-import type { PinnedFile } from '../evidence/transcripts/transcript.ts';
+import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import { Folder } from '../memory/folder.ts';
 import { type Layout, unlessDefault } from '../memory/layout.ts';
 import { Note } from '../memory/note.ts';
@@ -14,13 +14,13 @@ import { transcriptsOf } from '../namespace/transcripts.ts';
 import type { Problem } from '../problem.ts';
 import { findLayout } from '../store/find-layout.ts';
 import { readFolder } from '../store/read-folder.ts';
-import { Slot } from '../store/slot.ts';
+import { RecordFile } from '../store/record-file.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 import { chunks } from '../text/lists.ts';
 
 /** A dream's inputs. With the stored state and the model's replies, they decide all that it does. */
-export interface Pin {
+export interface Snapshot {
   time: string;
   /** Read the transcripts again from their start. */
   full: boolean;
@@ -31,7 +31,7 @@ export interface Pin {
   layout?: Layout | undefined;
   /** Redacted. */
   rules: Rules;
-  transcripts: PinnedFile[];
+  transcripts: LogFile[];
   exclusions?: Exclusions | undefined;
   /** With the transcripts. Those of the notes are found again when the folder is written. */
   problems: Problem[];
@@ -39,13 +39,13 @@ export interface Pin {
 
 const NOTES_PER_SCAN = 200;
 
-export async function takePin(namespace: Namespace, store: Store, full: boolean): Promise<Pin> {
+export async function takeSnapshot(namespace: Namespace, store: Store, full: boolean): Promise<Snapshot> {
   const time = new Date().toISOString();
   const { folder } = readFolder(namespace.memory, layoutOf(namespace, store));
   const layout = unlessDefault(folder.layout);
   const { files: transcripts, problems } = transcriptsOf(namespace, store);
   const exclusions = store.consent.exclusions();
-  const notes: Pin['notes'] = [];
+  const notes: Snapshot['notes'] = [];
   for (const files of chunks(folder.files, NOTES_PER_SCAN)) {
     const texts = await redact(files.map((file) => file.text));
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
@@ -55,7 +55,7 @@ export async function takePin(namespace: Namespace, store: Store, full: boolean)
 }
 
 /** The memory as the model may see it. */
-export function pinnedFolder({ notes, unread, layout }: Pin): Folder {
+export function folderIn({ notes, unread, layout }: Snapshot): Folder {
   return new Folder(
     notes.map(({ path, text }) => new Note(path, text)),
     unread,
@@ -63,18 +63,18 @@ export function pinnedFolder({ notes, unread, layout }: Pin): Folder {
   );
 }
 
-const waitingOutline = z.object({
+const waitingSchema = z.object({
   lastRun: z.int(),
   pin: z.object({ notes: z.array(z.object({ text: z.string() })) }),
 });
 
 /** The pin of a dream that waits for a batch. New bytes wait their turn, or the requests would change under it. */
-export class WaitingPin {
-  readonly #slot: Slot<{ lastRun: number; pin: Pin }>;
+export class StoredSnapshot {
+  readonly #slot: RecordFile<{ lastRun: number; pin: Snapshot }>;
   readonly #lastRun: number;
 
   constructor(store: Store, lastRun: number) {
-    this.#slot = new Slot(join(store.dir, 'pin.json'), waitingOutline);
+    this.#slot = new RecordFile(join(store.dir, 'pin.json'), waitingSchema);
     this.#lastRun = lastRun;
   }
 
@@ -83,13 +83,13 @@ export class WaitingPin {
   }
 
   /** A run in between, such as an undo, has moved the state on from it. Another layout may protect other notes. */
-  resumable({ memory, layout }: Namespace, full = false): Pin | undefined {
+  resumable({ memory, layout }: Namespace, full = false): Snapshot | undefined {
     const stored = this.#slot.read();
     if (layout && !isDeepStrictEqual(stored?.pin.layout, unlessDefault(findLayout(memory, layout)))) return undefined;
     return stored?.lastRun === this.#lastRun && (stored.pin.full || !full) ? stored.pin : undefined;
   }
 
-  keep(pin: Pin): void {
+  keep(pin: Snapshot): void {
     this.#slot.write({ lastRun: this.#lastRun, pin });
   }
 

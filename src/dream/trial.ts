@@ -1,17 +1,17 @@
 import type { Edit } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { subjectsOf } from '../memory/subjects.ts';
-import { type Fate, Plan } from '../passes/plan.ts';
+import { Plan, type ProposalResult } from '../passes/plan.ts';
 import type { Fixable } from '../state/finding.ts';
 import type { Consultation, OpenProposal } from './context.ts';
 import { repairCertainties } from './repairs.ts';
 
 interface Trial {
   plan: Plan;
-  outcomes: { proposal: OpenProposal; fate: Fate }[];
+  outcomes: { proposal: OpenProposal; fate: ProposalResult }[];
 }
 
-const MOST_REMOVED = 0.25;
+const MAX_REMOVED = 0.25;
 const TOO_MUCH = "this run's changes would remove over a quarter of the memory";
 /** In a folder this small, one honest correction or merge can be a quarter of the text. */
 const FEW_SUBJECTS = 5;
@@ -62,7 +62,7 @@ function isTooMuch(folder: Folder, removed: number): boolean {
   if (removed === 0) return false;
   const subjects = subjectsOf(folder);
   const total = subjects.reduce((sum, { file, text }) => sum + (file.role === 'note' ? file.text : text).length, 0);
-  return subjects.length > FEW_SUBJECTS && removed > MOST_REMOVED * total;
+  return subjects.length > FEW_SUBJECTS && removed > MAX_REMOVED * total;
 }
 
 function heldIfShorter(proposal: OpenProposal): OpenProposal {

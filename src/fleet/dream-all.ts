@@ -5,7 +5,7 @@ import type { Listing } from '../config/namespaces.ts';
 import type { Progress } from '../dream/context.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
-import { hasModel, supplyFor } from '../model/access.ts';
+import { hasModel, modelAccessFor } from '../model/access.ts';
 import type { Halt } from '../model/transport.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { type Due, dueNamespaces } from './due.ts';
@@ -60,7 +60,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
     }
     onProgress?.(`Dreaming ${name} (${i + 1} of ${due.length})`);
     try {
-      const supply = offline ? { kind: 'offline' as const } : await supplyFor(settings, { env, signal });
+      const supply = offline ? { kind: 'offline' as const } : await modelAccessFor(settings, { env, signal });
       const outcome = await attend(fleet, namespace, { supply, night, full, dryRun });
       const { halt } = outcome;
       if (halt && STOPS_OTHERS.includes(halt.kind)) stops.set(settings.via, halt);

@@ -1,5 +1,5 @@
 import type { ConfiguredNamespace } from '../config/config.ts';
-import type { PinnedFile } from '../evidence/transcripts/transcript.ts';
+import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import { transcriptsOf } from '../namespace/transcripts.ts';
 import { listFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
@@ -9,7 +9,7 @@ import { shortDigest } from '../text/digest.ts';
 export function inputsOf(
   namespace: ConfiguredNamespace,
   store: Store,
-  transcripts: PinnedFile[] = transcriptsOf(namespace, store).files,
+  transcripts: LogFile[] = transcriptsOf(namespace, store).files,
 ): { fingerprint: string; changedMs: number } {
   const notes = listFolder(namespace.memory, namespace.layout);
   const lines = [

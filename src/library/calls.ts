@@ -6,7 +6,7 @@ import { MemdreamError } from '../errors.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { withOverrides } from '../fleet/overrides.ts';
 import { runOf } from '../fleet/run-of.ts';
-import { supplyFor } from '../model/access.ts';
+import { modelAccessFor } from '../model/access.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { problemLine } from '../report/change-text.ts';
 import type { DreamRun } from '../state/runs.ts';
@@ -39,7 +39,7 @@ export async function dream(target: string, options: DreamOptions = {}): Promise
   const own = fleet && namespaceIn(fleet, target);
   const found = folder(own?.memory ?? target, options.transcripts);
   const settings = withOverrides(own?.settings ?? DEFAULT_SETTINGS, options);
-  const supply = offline ? { kind: 'offline' as const } : await supplyFor(settings, { env: process.env, signal });
+  const supply = offline ? { kind: 'offline' as const } : await modelAccessFor(settings, { env: process.env, signal });
   const dreaming = { settings, supply, full, dryRun };
   const outcome = own
     ? attend(fleet, options.transcripts ? { ...own, transcripts: found.transcripts } : own, dreaming)

@@ -9,7 +9,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { findNamespace } from '../namespace/find.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
-import { within } from '../store/site.ts';
+import { within } from '../store/paths.ts';
 import { Store } from '../store/store.ts';
 import type { CheckOptions } from './contract.ts';
 

@@ -14,7 +14,7 @@ export type Resolution =
   | { kind: 'elsewhere' };
 
 /** A name without case, separators or `.md`. A separator between digits stays, so that 1-10 is not 11-0. */
-export function fold(name: string): string {
+export function normaliseName(name: string): string {
   return withoutExtension(name)
     .normalize('NFC')
     .toLowerCase()
@@ -97,7 +97,7 @@ export class Catalog {
     this.#byName ??= this.#nameTables();
     const tables = [
       ...this.#byName.exact.map((table) => table.get(target)),
-      ...this.#byName.folded.map((table) => table.get(fold(target))),
+      ...this.#byName.folded.map((table) => table.get(normaliseName(target))),
     ];
     return tables.find((paths) => paths !== undefined) ?? [];
   }
@@ -128,7 +128,7 @@ export class Catalog {
     ];
     return {
       exact: given.map((namesOf) => table(namesOf, String)),
-      folded: [(note: Note) => [note.path, stem(note.path)], ...given].map((namesOf) => table(namesOf, fold)),
+      folded: [(note: Note) => [note.path, stem(note.path)], ...given].map((namesOf) => table(namesOf, normaliseName)),
     };
   }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../text/lists.ts';
 import { lineEnd, withLineEnds } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
-import { fold } from './catalog.ts';
+import { normaliseName } from './catalog.ts';
 import type { Folder } from './folder.ts';
 import { encodeLike, field } from './header.ts';
 import { type Note, stem } from './note.ts';
@@ -33,9 +33,9 @@ export function freePath(folder: Folder, wanted: string): string {
     [...(folder.catalog.hasDirectory(directory) ? [directory] : []), home]
       .flatMap((place) => names.map((each) => posix.join(place, each)))
       .find((each) => folder.admitsNote(`${each}.md`)) ?? posix.join(home, 'note');
-  const taken = new Set([...folder.files.map((file) => file.path), ...folder.unread].map(fold));
+  const taken = new Set([...folder.files.map((file) => file.path), ...folder.unread].map(normaliseName));
   let path = `${base}.md`;
-  for (let n = 2; taken.has(fold(path)); n++) path = `${base}${joint}${n}.md`;
+  for (let n = 2; taken.has(normaliseName(path)); n++) path = `${base}${joint}${n}.md`;
   return path;
 }
 

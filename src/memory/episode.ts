@@ -8,7 +8,7 @@ import type { Note } from './note.ts';
 import { statementsOf } from './statements.ts';
 
 /** One thing that a note says. */
-export interface Saying {
+export interface Statement {
   text: string;
   /** The same for the same words, however they are wrapped. */
   key: string;
@@ -25,9 +25,9 @@ export function titleIn(note: Note): string | undefined {
 }
 
 /** All that goes when a note does: its body's statements, and what only its header `fields` or its entries add. */
-export function sayingsOf(note: Note, entries: Entry[], fields: string[]): Saying[] {
+export function episodeStatements(note: Note, entries: Entry[], fields: string[]): Statement[] {
   const blocks = blocksOf(note);
-  const saying = (text: string): Pick<Saying, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });
+  const saying = (text: string): Pick<Statement, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });
   const inBody = statementsOf(note).map((span) => {
     const text = textOf(note.text, span).trim();
     const block = blocks.find((each) => overlap(each, span));

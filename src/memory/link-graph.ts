@@ -59,7 +59,7 @@ export function unreachable(folder: Folder): Note[] {
   return folder.files.filter((file) => !reached.has(file) && file.role !== 'index' && !file.isReadOnly);
 }
 
-const MOST_MISSING = 100;
+const MAX_MISSING = 100;
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M} _.-]{0,80}$/u;
 
 /** The notes that are linked to and were never written, where one could be written under that very name. */
@@ -78,5 +78,5 @@ export function missingPages(folder: Folder): string[] {
         PLAIN_NAME.test(posix.basename(path)) &&
         folder.admitsNote(path),
     );
-  return [...new Set(paths)].slice(0, MOST_MISSING);
+  return [...new Set(paths)].slice(0, MAX_MISSING);
 }

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { fold } from './catalog.ts';
+import { normaliseName } from './catalog.ts';
 
 const words = (name: string): string[] => name.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? [];
 const digits = (name: string): string => (name.match(/\d+/g) ?? []).join('.');
@@ -17,7 +17,7 @@ export interface Name<T> {
 }
 
 export function toName<T>(text: string, item: T): Name<T> {
-  return { item, folded: fold(text), words: words(text), digits: digits(text) };
+  return { item, folded: normaliseName(text), words: words(text), digits: digits(text) };
 }
 
 /** Names that `wanted` is a slip of one or two letters from, or the start of. More than one makes a link ambiguous. */

@@ -1,7 +1,7 @@
 import { groupBy } from '../text/lists.ts';
 import { type Splice, splice } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
-import { type Saying, titleIn } from './episode.ts';
+import { type Statement, titleIn } from './episode.ts';
 import { appendLines } from './index/append.ts';
 import { asTitle } from './index/entries.ts';
 import { Note, stem, withoutExtension } from './note.ts';
@@ -10,8 +10,8 @@ import { bodyWithout } from './statements.ts';
 /** An episode on its way into a topic. */
 export interface Contribution {
   note: Note;
-  kept: Saying[];
-  passing: Saying[];
+  kept: Statement[];
+  passing: Statement[];
 }
 
 /** Words of one or more episodes, as they are to stand in the topic. */
@@ -35,7 +35,7 @@ export function sectionsOf(
     ...new Set(kept.filter((saying) => saying.standsAlone).map(({ key }) => key)),
   ]);
   const makers = groupBy(alone, String);
-  const isShared = ({ key, text, standsAlone }: Saying): boolean =>
+  const isShared = ({ key, text, standsAlone }: Statement): boolean =>
     standsAlone && ((makers.get(key)?.length ?? 0) > 1 || sourcesEnd(topic, text) !== undefined);
 
   const passages = contributions.flatMap(({ note, kept, passing }) => {

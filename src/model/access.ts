@@ -1,4 +1,4 @@
-import type { Supply } from '../dream/reply-sources.ts';
+import type { ModelAccess } from '../dream/reply-sources.ts';
 import type { Batches } from './batch.ts';
 
 interface Via {
@@ -11,15 +11,15 @@ export function hasModel({ via }: Via, env: NodeJS.ProcessEnv): boolean {
 }
 
 export async function batchesFor(env: NodeJS.ProcessEnv): Promise<Batches | undefined> {
-  const supply = await supplyFor({}, { env, batch: true });
+  const supply = await modelAccessFor({}, { env, batch: true });
   return supply.kind === 'batch' ? supply.batches : undefined;
 }
 
 /** The command, else the API, else no model. `batch`: the replies may take hours, at half the price. */
-export async function supplyFor(
+export async function modelAccessFor(
   { via }: Via,
   options: { env: NodeJS.ProcessEnv; signal?: AbortSignal; batch?: boolean },
-): Promise<Supply> {
+): Promise<ModelAccess> {
   const { env, signal, batch } = options;
   if (via) {
     const { viaTransport } = await import('./via.ts');

@@ -68,9 +68,9 @@ export class BatchGatherer implements ReplySource {
     const isFull = this.requests.size === FULL_BATCH.requests || this.#chars > FULL_BATCH.chars;
     if (isFull || this.requests.has(request.id) || this.#capped.has(request.params.system)) return;
     const cost = this.#tariff(worstCase(request));
-    const hold = await this.#cap(cost);
-    if ('kind' in hold) {
-      this.halt ??= hold;
+    const reservation = await this.#cap(cost);
+    if ('kind' in reservation) {
+      this.halt ??= reservation;
       this.#capped.add(request.params.system);
       return;
     }

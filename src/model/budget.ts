@@ -2,13 +2,13 @@ import { usd } from '../text/wording.ts';
 import type { Halt } from './transport.ts';
 
 /** Money set aside for one request, at its worst case. */
-export interface Hold {
-  /** Replaces the hold with what the request really cost. */
-  settle(cost: number): Promise<void>;
+export interface Reservation {
+  /** Replaces the reservation with what the request really cost. */
+  charge(cost: number): Promise<void>;
 }
 
-/** A limit on spend. It grants a hold, or says why not. */
-export type Cap = (worstCase: number) => Promise<Hold | Halt>;
+/** A limit on spend. It grants a reservation, or says why not. */
+export type Cap = (worstCase: number) => Promise<Reservation | Halt>;
 
 export function dreamCap(limit: number, alreadySpent = 0): Cap {
   let committed = alreadySpent;
@@ -19,7 +19,7 @@ export function dreamCap(limit: number, alreadySpent = 0): Cap {
     }
     committed += worstCase;
     return {
-      settle: async (cost) => {
+      charge: async (cost) => {
         committed += cost - worstCase;
       },
     };
@@ -29,15 +29,15 @@ export function dreamCap(limit: number, alreadySpent = 0): Cap {
 /** Holds under every cap, or under none. */
 export function allCaps(caps: Cap[]): Cap {
   return async (worstCase) => {
-    const holds: Hold[] = [];
-    const settle = async (cost: number): Promise<void> => {
-      for (const hold of holds) await hold.settle(cost);
+    const reservations: Reservation[] = [];
+    const charge = async (cost: number): Promise<void> => {
+      for (const reservation of reservations) await reservation.charge(cost);
     };
     for (const cap of caps) {
-      const hold = await cap(worstCase);
-      if ('kind' in hold) return settle(0).then(() => hold);
-      holds.push(hold);
+      const reservation = await cap(worstCase);
+      if ('kind' in reservation) return charge(0).then(() => reservation);
+      reservations.push(reservation);
     }
-    return { settle };
+    return { charge };
   };
 }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Cap, Hold } from './budget.ts';
+import type { Cap, Reservation } from './budget.ts';
 import { NO_TOKENS, type Tariff, type Tokens, worstCase } from './prices.ts';
 import type { Reply } from './reply.ts';
 import { cachedPrefix, type Request } from './request.ts';
@@ -32,25 +32,25 @@ export class Sender implements ReplySource {
 
   async get(request: Request): Promise<Reply | undefined> {
     const { reply } = await this.#gate(async () => {
-      const hold = await this.#admit(request);
-      if (!hold) return { reply: undefined };
-      const sending = this.#send(request, hold).finally(() => this.#inFlight.delete(sending));
+      const reservation = await this.#admit(request);
+      if (!reservation) return { reply: undefined };
+      const sending = this.#send(request, reservation).finally(() => this.#inFlight.delete(sending));
       this.#inFlight.add(sending);
       return { reply: sending };
     });
     return reply;
   }
 
-  async #admit(request: Request): Promise<Hold | undefined> {
+  async #admit(request: Request): Promise<Reservation | undefined> {
     // The first request goes alone, to find out about a bad key once. So does the first to fill each prompt cache.
     await (this.#firstReplies.get(cachedPrefix(request)) ?? this.#firstReplies.get(''));
     while (!this.halt || (this.halt.kind === 'cost-cap' && !this.#capped.has(request.params.system))) {
       if (this.#inFlight.size < CONCURRENCY) {
         const nothingToWaitFor = this.#inFlight.size === 0;
-        const hold = await this.#cap(this.#tariff(worstCase(request)));
-        if (!('kind' in hold)) return hold;
+        const reservation = await this.#cap(this.#tariff(worstCase(request)));
+        if (!('kind' in reservation)) return reservation;
         if (nothingToWaitFor) {
-          this.halt ??= hold;
+          this.halt ??= reservation;
           this.#capped.add(request.params.system);
         }
       }
@@ -59,7 +59,7 @@ export class Sender implements ReplySource {
     return undefined;
   }
 
-  async #send(request: Request, hold: Hold): Promise<Reply | undefined> {
+  async #send(request: Request, reservation: Reservation): Promise<Reply | undefined> {
     let started = (): void => {};
     const start = new Promise<void>((resolve) => {
       started = resolve;
@@ -73,7 +73,7 @@ export class Sender implements ReplySource {
       const cost = this.#tariff(tokens);
       if ('halt' in delivery) this.halt = delivery.halt;
       if ('reply' in delivery || cost > 0) this.#onSpend(tokens, cost);
-      await hold.settle(cost);
+      await reservation.charge(cost);
       return 'reply' in delivery ? delivery.reply : undefined;
     } finally {
       started();

@@ -19,9 +19,9 @@ export interface Rules {
   warnings: Problem[];
 }
 
-const MOST_HOPS = 5;
-const MOST_FILES = 500;
-const MOST_BYTES = 2_000_000;
+const MAX_HOPS = 5;
+const MAX_FILES = 500;
+const MAX_BYTES = 2_000_000;
 const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g;
 
 /** A namespace's rule files and what they import, each once. Breadth first, so each is reached in its fewest hops. */
@@ -37,7 +37,7 @@ export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'ru
       .map(({ path }) => ({ path: join(memory, path), within: memory, hops: 0 })),
   ];
   const seen = new Set<string>();
-  let room = MOST_BYTES;
+  let room = MAX_BYTES;
 
   for (const { path, within, hops, from } of queue) {
     const real = realIfExists(path);
@@ -56,7 +56,7 @@ export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'ru
       if (!from) fault('rule-unread', path, 'It is in the memory folder, so it is dreamt as a note. Move it out.');
       continue;
     }
-    const text = seen.size > MOST_FILES || statSync(real).size > room ? OVER_LIMIT : readText(real);
+    const text = seen.size > MAX_FILES || statSync(real).size > room ? OVER_LIMIT : readText(real);
     if (typeof text !== 'string') {
       fault('rule-unread', path, text.why);
       continue;
@@ -66,7 +66,7 @@ export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'ru
       fault('rule-name', path, `Where letter case counts, as on Linux, only ${usual} is loaded. Rename it.`);
     room -= Buffer.byteLength(text);
     result.files.push({ path: nameOf(real), text });
-    for (const address of hops < MOST_HOPS ? importsIn(new Note(path, text)) : []) {
+    for (const address of hops < MAX_HOPS ? importsIn(new Note(path, text)) : []) {
       const target = resolve(dirname(real), expandHome(address, homeOf(process.env)));
       queue.push({ path: target, within, hops: hops + 1, from: real });
     }
@@ -74,7 +74,7 @@ export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'ru
   return result;
 }
 
-const OVER_LIMIT = { why: `It is past the limit of ${MOST_FILES} rule files and 2 MB in all. Shorten the rules.` };
+const OVER_LIMIT = { why: `It is past the limit of ${MAX_FILES} rule files and 2 MB in all. Shorten the rules.` };
 
 function readText(path: string): string | { why: string } {
   try {

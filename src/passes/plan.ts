@@ -33,7 +33,7 @@ export interface Step {
 }
 
 /** `stale`: its spans are no longer there. */
-export type Fate = 'applied' | 'held' | 'refused' | 'stale';
+export type ProposalResult = 'applied' | 'held' | 'refused' | 'stale';
 
 /** The changes of a run, tried one after another on a copy of the folder. Nothing is written here. */
 export class Plan {
@@ -51,7 +51,7 @@ export class Plan {
     this.policy = policy;
   }
 
-  offer(finding: Fixable): Fate {
+  offer(finding: Fixable): ProposalResult {
     if (finding.fix.keys.some(this.policy.refuses)) {
       this.refused.add(identity(finding));
       return 'refused';

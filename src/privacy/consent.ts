@@ -1,4 +1,4 @@
-import { WaitingPin } from '../dream/snapshot.ts';
+import { StoredSnapshot } from '../dream/snapshot.ts';
 import { type Mark, markOf, type Silence } from '../evidence/transcripts/exclusions.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { transcriptsOf } from '../namespace/transcripts.ts';
@@ -17,13 +17,13 @@ export function isPaused(store: Store, settings?: ConsentSettings): boolean {
 /** A dream that is under way commits nothing. False if it was paused already. */
 export async function pause(namespace: Namespace, store: Store, settings?: ConsentSettings): Promise<boolean> {
   if (isPaused(store, settings)) return false;
-  return store.apart().writing(async () => {
+  return store.apart().withWriteLock(async () => {
     if (isPaused(store, settings)) return false;
     const choices = store.consent.choices();
     const silence = { reason: 'said while paused', from: markOf(transcriptsOf(namespace, store).files) };
     store.consent.choose({ ...choices, paused: true, silences: [...choices.silences, silence] });
     store.evictDream();
-    new WaitingPin(store, 0).clear();
+    new StoredSnapshot(store, 0).clear();
     store.audit({ actor: 'person', action: 'pause' });
     return true;
   });
@@ -31,7 +31,7 @@ export async function pause(namespace: Namespace, store: Store, settings?: Conse
 
 /** Also gives the first consent. What was said until now stays unread. False if it was not paused. */
 export function resume(namespace: Namespace, store: Store, settings?: ConsentSettings): Promise<boolean> {
-  return store.apart().writing(async () => {
+  return store.apart().withWriteLock(async () => {
     const choices = store.consent.choices();
     const wasPaused = isPaused(store, settings);
     const to = markOf(transcriptsOf(namespace, store).files);

@@ -8,7 +8,7 @@ import { layoutOf, wasWorkspace } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
 import { filesUnder, statOf } from '../store/disk.ts';
-import { parentsOf } from '../store/site.ts';
+import { parentsOf } from '../store/paths.ts';
 import type { Store } from '../store/store.ts';
 
 const PROJECT_FILE = /^(?:\.git|\.hg|node_modules|package\.json|pyproject\.toml|Cargo\.toml|go\.mod|memdream\.ya?ml)$/;

@@ -15,7 +15,7 @@ import { findLayout } from '../store/find-layout.ts';
 import { eraseHosted } from '../store/hosted/erase.ts';
 import { logsBeside } from '../store/hosted/place.ts';
 import { withLock } from '../store/lock.ts';
-import { within } from '../store/site.ts';
+import { within } from '../store/paths.ts';
 import type { Store } from '../store/store.ts';
 import { count } from '../text/wording.ts';
 import { type Copy, heldElsewhere } from './elsewhere.ts';
@@ -79,12 +79,12 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
     unfinished: true,
     batches: batchIds(store),
   };
-  store.consent.entomb(tombstone);
+  store.consent.writeTombstone(tombstone);
   const removeAll = async (): Promise<void> => {
     store.evictDream();
     plan = planErasure(namespace, store);
     tombstone.batches = batchIds(store);
-    store.consent.entomb(tombstone);
+    store.consent.writeTombstone(tombstone);
     const size = plan.files.reduce((sum, path) => sum + (statOf(join(store.memory, path))?.size ?? 0), 0);
     despiteDamage(() => store.audit({ actor: 'person', action: 'erase', size }));
     for (const path of plan.files) rmSync(within(store.memory, path), { force: true });
@@ -97,7 +97,7 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
   );
   // Until a hosted store is empty, a pull would bring its notes back.
   tombstone.unfinished = hosted.unfinished.length > 0;
-  store.consent.entomb(tombstone);
+  store.consent.writeTombstone(tombstone);
 
   const left: string[] = [];
   let cause = 'ANTHROPIC_API_KEY is not set.';
@@ -110,7 +110,7 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
       cause = errorMessage(error);
     }
   }
-  store.consent.entomb({ ...tombstone, batches: left });
+  store.consent.writeTombstone({ ...tombstone, batches: left });
   const stillThere = `The model's service still has ${count(left.length, 'batch', 'batches')}. ${cause} Erase again to finish.`;
   const survivors = [
     ...hosted.survivors,

@@ -4,7 +4,7 @@ import { isInMemory } from '../memory/layout.ts';
 import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Problem } from '../problem.ts';
-import type { Citing } from '../state/leads.ts';
+import type { Lead } from '../state/leads.ts';
 import type { Change, HeldChange, Remark } from '../state/runs.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { AuditEntry } from '../store/audit.ts';
@@ -33,7 +33,7 @@ export interface Export {
   history: (Change & { time: string })[];
   held: HeldChange[];
   confirmations: (Quote & { note: string })[];
-  waiting: Pick<Citing, 'why' | 'turns'>[];
+  waiting: Pick<Lead, 'why' | 'turns'>[];
   remarks: Remark[];
   replies: unknown[];
   recordings: File[];

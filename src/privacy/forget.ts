@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathNamed } from '../actions/history.ts';
 import { BatchAccount } from '../dream/batch-account.ts';
-import { WaitingPin } from '../dream/snapshot.ts';
+import { StoredSnapshot } from '../dream/snapshot.ts';
 import { MemdreamError } from '../errors.ts';
 import { claimKeys } from '../memory/claims.ts';
 import type { FileChange, Folder } from '../memory/folder.ts';
@@ -41,7 +41,7 @@ export interface Forgotten {
   unfinished: string[];
 }
 
-const MOST_RACES = 8;
+const MAX_RACES = 8;
 const IN_A_LOG = 'it names or repeats the note, and is append-only. Edit it by hand, or forget all of it';
 
 /** Removes a note and all that is stored of it. `typed` is its path or name. Only the ids of its turns are kept. */
@@ -49,12 +49,12 @@ export async function forget(namespace: Namespace, shared: Store, typed: string,
   const store = shared.apart();
   await store.recover();
   const path = noteNamed(store, removalLayout(namespace, store), typed);
-  await store.writing(async () => {
+  await store.withWriteLock(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, forgotten: (choices.forgotten ?? 0) + 1 });
     store.evictDream();
   });
-  return store.exclusively(async () => {
+  return store.withRunLock(async () => {
     dropPendingWork(store);
     const receipt = await removeTraces(namespace, store, path);
     store.audit({ actor: 'person', action: 'forget' });
@@ -73,10 +73,10 @@ async function removeTraces(namespace: Namespace, store: Store, path: string): P
   const layout = removalLayout(namespace, store);
   const { traces, text } = tracesOf(store, layout, path);
   const logs = await traceTurns(traces, text, readableTranscripts(namespace, store));
-  return store.writing(async (commit) => {
+  return store.withWriteLock(async (commit) => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
-    for (let races = 0; races < MOST_RACES; races++) {
+    for (let races = 0; races < MAX_RACES; races++) {
       const { files, folder } = excise(readFolder(store.memory, layout).folder, path);
       const state = store.state();
       recordOwnEdits(state.ledger, files);
@@ -174,7 +174,7 @@ function dropPendingWork(store: Store): void {
   const pending = store.pending.read();
   if (pending)
     store.pending.write({ ...pending, batches: pending.batches.map((each) => ({ ...each, unwanted: true })) });
-  new WaitingPin(store, 0).clear();
+  new StoredSnapshot(store, 0).clear();
   new Inbox(store.dir).dropAnswers();
   store.replies.clear();
 }

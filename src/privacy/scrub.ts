@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../memory/edits.ts';
-import type { Citing } from '../state/leads.ts';
+import type { Lead } from '../state/leads.ts';
 import { type Change, FORGOTTEN_RULE, type Run, type UndoRecord } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { archivedNotes } from '../store/archive.ts';
@@ -15,7 +15,7 @@ const SHORTEST_ANCHOR = 12;
 /** What waits on other notes stays, without the forgotten turns. */
 export function scrubState(state: State, traces: Traces): void {
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
-  const trimmed = <T extends Citing>(list: T[]): T[] =>
+  const trimmed = <T extends Lead>(list: T[]): T[] =>
     clean(list.map((each) => ({ ...each, turns: clean(each.turns), cited: clean(each.cited) }))).filter(
       ({ turns, cited }) => turns.some(({ id }) => cited.includes(id)),
     );

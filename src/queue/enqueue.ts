@@ -4,7 +4,7 @@ import { whyWithdrawn } from '../dream/withdrawal.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { WithdrawnError } from '../store/consent.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
-import { type Answer, Inbox } from '../store/inbox.ts';
+import { type DreamResponse, Inbox } from '../store/inbox.ts';
 import { Queues } from './queues.ts';
 import { withRedis } from './redis.ts';
 
@@ -18,7 +18,7 @@ export interface EnqueueOptions {
   redisUrl?: string;
 }
 
-export interface Enqueued extends Answer {
+export interface Enqueued extends DreamResponse {
   namespace: string;
   /** How many were running when it was enqueued. With none, the dream waits for one. */
   workers: number;

@@ -13,7 +13,7 @@ export interface Pause {
   counts?: Pick<DreamData, 'polls' | 'halts'>;
 }
 
-const MOST_RETRIES = 4;
+const MAX_RETRIES = 4;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 
 /** Undefined when the job is over. What it leaves undone is in the namespace's state, for the next sweep. */
@@ -32,7 +32,7 @@ export function pauseAfter({ run, halt, served }: Outcome, data: DreamData, wait
     case 'unavailable': {
       // Progress does not reset this count: a batch that brings nothing is progress too.
       const counts = { polls, halts: (data.halts ?? 0) + 1 };
-      return counts.halts > MOST_RETRIES ? undefined : { ...retry, counts, why: 'Waiting to try the model again' };
+      return counts.halts > MAX_RETRIES ? undefined : { ...retry, counts, why: 'Waiting to try the model again' };
     }
     case 'refused':
       return { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' };

@@ -18,7 +18,7 @@ export interface DreamData {
 /** Never reached, but a back-off binds only the workers that have a limiter. */
 export const LIMITER = { max: 1e9, duration: 1000 };
 const JOBS_AT_ONCE = 500;
-const MOST_TRIES = 100;
+const MAX_TRIES = 100;
 
 /** One fleet's part of a Redis: a queue for each job type, named after it. */
 export class Queues {
@@ -45,7 +45,7 @@ export class Queues {
 
   /** Unless there is one already. One that fails keeps its place, and so the next try comes after `retryMs`. */
   async addOnce(name: string, retryMs: number): Promise<void> {
-    await this.named(name).add(name, {}, { deduplication: { id: name }, attempts: MOST_TRIES, backoff: retryMs });
+    await this.named(name).add(name, {}, { deduplication: { id: name }, attempts: MAX_TRIES, backoff: retryMs });
   }
 
   /** A job with no priority goes before all that have one. While one is running, the rest collapse into one more. */

@@ -6,7 +6,7 @@ import { tableSection } from './markdown.ts';
 import { type Fact, type Step, statusTally, verdict } from './staleness-facts.ts';
 import { columns, joined, minute, type Paint, paragraphs } from './terminal.ts';
 
-const MOST_ROWS = 15;
+const MAX_ROWS = 15;
 const TREND_NIGHTS = 7;
 
 /** What to type after a command to reach a namespace. */
@@ -15,14 +15,14 @@ type TargetOf = (name: string) => string;
 /** The namespaces that need attention, by risk. The rest are a count. */
 export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint): string {
   const ailing = report.namespaces.filter(troubles);
-  const [more, well] = [ailing.length - MOST_ROWS, report.namespaces.length - ailing.length];
+  const [more, well] = [ailing.length - MAX_ROWS, report.namespaces.length - ailing.length];
   const next = fleetSteps(report, targetOf);
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return paragraphs(
     [paint.bold(fleetVerdict(report))],
     indented([
       ...columns(
-        ailing.slice(0, MOST_ROWS).map((row) => [row.name, troubles(row)]),
+        ailing.slice(0, MAX_ROWS).map((row) => [row.name, troubles(row)]),
         paint.cyan,
       ),
       ...(more > 0 ? [paint.dim(`… and ${more} more; --format markdown lists all`)] : []),

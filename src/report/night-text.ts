@@ -9,8 +9,8 @@ import { joined, paragraphs, safe, type View } from './terminal.ts';
 
 type Line = [name: string, text: string];
 
-const MOST_NAMES = 5;
-const MOST_ESTIMATES = 10;
+const MAX_NAMES = 5;
+const MAX_ESTIMATES = 10;
 
 /** A line for each namespace that changed or needs attention, and a total. */
 export function nightText(night: Night, { target }: View): string {
@@ -54,7 +54,7 @@ function dreamLine(run: DreamRun, { stopped }: Night): string {
 
 export function nightEstimateText({ namespaces, failed, passedOver, nightLeft, live, batch }: NightEstimate): string {
   const paid = namespaces.filter(({ requests }) => requests > 0);
-  const dearest = paid.slice(0, MOST_ESTIMATES).map(({ name, cost }): Line => [name, `about ${usd(cost)} live`]);
+  const dearest = paid.slice(0, MAX_ESTIMATES).map(({ name, cost }): Line => [name, `about ${usd(cost)} live`]);
   const free = passedOver + namespaces.length - paid.length;
   const forecast = ({ cost, withinCaps, capped }: Forecast): string =>
     joined(
@@ -114,7 +114,7 @@ function table(lines: Line[], byName = true): string[] {
 }
 
 function names(all: string[]): string {
-  return all.toSorted(compareText).slice(0, MOST_NAMES).join(', ') + (all.length > MOST_NAMES ? ', …' : '');
+  return all.toSorted(compareText).slice(0, MAX_NAMES).join(', ') + (all.length > MAX_NAMES ? ', …' : '');
 }
 
 function sum<T>(items: T[], amount: (item: T) => number): number {

@@ -25,7 +25,7 @@ export interface Trouble {
   reason: string;
 }
 
-const MOST_TROUBLES = 30;
+const MAX_TROUBLES = 30;
 
 export function statusText(status: Status, paint: Paint): string {
   const { workers, schedule, lastSweep, queue, spend, namespaces } = status;
@@ -48,7 +48,7 @@ export function statusText(status: Status, paint: Paint): string {
     ]),
     ['Namespaces', `${namespaces.total}, of which ${namespaces.due} with new work`],
   ];
-  const troubles = namespaces.troubles.slice(0, MOST_TROUBLES).map(({ name, state, reason }) => {
+  const troubles = namespaces.troubles.slice(0, MAX_TROUBLES).map(({ name, state, reason }) => {
     const colour = state === 'behind' ? paint.yellow : paint.red;
     return `${colour(state.padEnd(7))}  ${paint.bold(safe(name))}  ${safe(reason)}`;
   });

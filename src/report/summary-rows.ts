@@ -1,7 +1,7 @@
 import { gaugesOf, type IndexUse, isOver } from '../memory/index/budget.ts';
 import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
-import type { DreamRun, Run, Spend, Standing } from '../state/runs.ts';
+import type { DreamRun, Run, RunTotals, Spend } from '../state/runs.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { safe, type View } from './terminal.ts';
 
@@ -44,7 +44,7 @@ function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
   ];
 }
 
-function notesRow({ notes, unchecked, transcripts }: Standing): string {
+function notesRow({ notes, unchecked, transcripts }: RunTotals): string {
   if (notes === 0) return 'none';
   if (unchecked === 0) return `${number(notes)} checked against the transcripts`;
   const what = transcripts.read > 0 ? `the newest ${size(transcripts.waiting)} of transcripts` : 'any transcript';
@@ -69,7 +69,7 @@ export function indexRow(index: IndexUse): string {
   return isOver(index) ? `${text}: its end does not load` : text;
 }
 
-export function transcriptsRow({ files, read, skipped, waiting }: Standing['transcripts']): string {
+export function transcriptsRow({ files, read, skipped, waiting }: RunTotals['transcripts']): string {
   const passedOver = Object.values(skipped).reduce((sum, bytes) => sum + bytes, 0);
   const parts = [
     read > 0 && `${size(read)} read`,

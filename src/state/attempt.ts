@@ -27,4 +27,4 @@ export interface Attempt {
   servedAt?: string;
 }
 
-export const attemptOutline = z.object({ time: z.string(), result: z.string(), fingerprint: z.string() });
+export const attemptSchema = z.object({ time: z.string(), result: z.string(), fingerprint: z.string() });

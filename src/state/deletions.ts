@@ -1,4 +1,4 @@
-import type { Pin } from '../dream/snapshot.ts';
+import type { Snapshot } from '../dream/snapshot.ts';
 import { latest } from '../text/lists.ts';
 import { follow } from './ledger.ts';
 import type { State } from './state.ts';
@@ -9,7 +9,7 @@ const KEPT_DELETIONS = 500;
  * Notes what someone removed by hand, so that no lesson brings it back. `written` are the notes that the transcripts
  * show being written: one may have come and gone between two dreams. Call it once the ledger is up to date.
  */
-export function noteDeletions(state: State, stored: State, written: Iterable<string>, pin: Pin): void {
+export function noteDeletions(state: State, stored: State, written: Iterable<string>, pin: Snapshot): void {
   const isGone = (path: string): boolean =>
     follow(state.moves, path, (next) => next in state.ledger) === undefined && !pin.unread.includes(path);
   const vanished = Object.keys(stored.ledger).filter(isGone);

@@ -2,7 +2,7 @@ import type { Turn } from '../evidence/transcripts/turn.ts';
 import { compareText, earliest, groupBy } from '../text/lists.ts';
 
 /** Something that screening noticed, with the turns that show it. */
-export interface Citing {
+export interface Lead {
   why: string;
   /** The cited turns, whole, among their neighbours. Redacted. Kept here because transcripts expire. */
   turns: Turn[];
@@ -12,7 +12,7 @@ export interface Citing {
 }
 
 /** Screening's word that some turns contradict a subject. It stays queued until it is applied, held or dismissed. */
-export interface Suspect extends Citing {
+export interface Suspect extends Lead {
   subject: string;
 }
 
@@ -20,16 +20,16 @@ export function subjectPath(id: string): string {
   return id.replace(/(\.md)#.*$/is, '$1');
 }
 
-export function citedTurns(list: Citing[]): Turn[] {
+export function citedTurns(list: Lead[]): Turn[] {
   return list.flatMap(({ turns, cited }) => turns.filter((turn) => cited.includes(turn.id)));
 }
 
-export function sizeOf({ turns }: Citing): number {
+export function sizeOf({ turns }: Lead): number {
   return turns.reduce((sum, turn) => sum + turn.text.length, 0);
 }
 
 /** Its cited turns as a request numbers them. */
-export function numbersOf({ cited }: Citing, shown: Turn[]): string {
+export function numbersOf({ cited }: Lead, shown: Turn[]): string {
   return cited.map((id) => shown.findIndex((turn) => turn.id === id) + 1).join(', ');
 }
 

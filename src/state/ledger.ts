@@ -1,4 +1,4 @@
-import type { Pin } from '../dream/snapshot.ts';
+import type { Snapshot } from '../dream/snapshot.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
@@ -15,7 +15,7 @@ function newRecord(hash: string, compared: boolean): NoteRecord {
 }
 
 /** Catches up with what others did to the notes since the last dream. Call it once the claims are dated. */
-export function updateLedger(state: State, pin: Pin): void {
+export function updateLedger(state: State, pin: Snapshot): void {
   const { ledger } = state;
   const present = new Map(pin.notes.map(({ path, hash }) => [path, hash]));
   const newcomers = new Map(pin.notes.filter(({ path }) => !ledger[path]).map(({ path, hash }) => [hash, path]));

@@ -27,7 +27,7 @@ export interface SentBatch {
   unwanted?: boolean;
 }
 
-export const pendingOutline = z.object({
+export const pendingSchema = z.object({
   batches: z.array(z.object({ sentAt: z.string(), requestIds: z.array(z.string()), reserved: z.number() })),
   spend: z.object({ cost: z.number() }),
 });

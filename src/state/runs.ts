@@ -42,7 +42,7 @@ export interface DreamRun extends RunBase {
   declined: number;
   spend: Spend;
   /** The namespace as the run left it. */
-  after: Standing;
+  after: RunTotals;
 }
 
 export interface Remark {
@@ -58,7 +58,7 @@ export interface Spend {
   cost: number;
 }
 
-export interface Standing {
+export interface RunTotals {
   notes: number;
   /** Notes that have not been read beside all of the transcripts. */
   unchecked: number;
@@ -114,14 +114,14 @@ export interface UndoRecord {
 }
 
 const list = z.array(z.object({}));
-const dreamOutline = z.object({
+const dreamSchema = z.object({
   held: list,
   doubts: list,
   rejected: list,
   spend: z.object({ cost: z.number() }),
   after: z.object({}),
 });
-export const runOutline = z
+export const runSchema = z
   .looseObject({
     id: z.int(),
     kind: z.string(),
@@ -129,5 +129,5 @@ export const runOutline = z
     changes: z.array(z.object({ id: z.string() })),
     problems: list,
   })
-  .refine((run) => run.kind !== 'dream' || dreamOutline.safeParse(run).success);
-export const undoOutline = z.object({ changes: z.array(z.object({ edits: z.array(z.object({ path: z.string() })) })) });
+  .refine((run) => run.kind !== 'dream' || dreamSchema.safeParse(run).success);
+export const undoSchema = z.object({ changes: z.array(z.object({ edits: z.array(z.object({ path: z.string() })) })) });

@@ -112,7 +112,7 @@ export function emptyState(): State {
   };
 }
 
-export const stateOutline = z.object({
+export const stateSchema = z.object({
   lastRun: z.int(),
   cursors: z.record(z.string(), z.object({ offset: z.int(), seen: z.string() })),
   gaps: z.array(z.object({ file: z.string() })),

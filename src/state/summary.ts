@@ -25,7 +25,7 @@ export interface Summary {
   lastDream?: string;
 }
 
-export const summaryOutline = z.object({
+export const summarySchema = z.object({
   time: z.string(),
   statuses: z.record(z.enum(STATUSES), z.number()),
   risk: z.number(),

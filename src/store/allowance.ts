@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { withLock } from './lock.ts';
-import { Slot } from './slot.ts';
+import { RecordFile } from './record-file.ts';
 
 export interface Balance {
   spent: number;
@@ -9,17 +9,17 @@ export interface Balance {
 }
 
 const KEPT_DAYS = 35;
-const outline = z.object({ days: z.record(z.string(), z.object({ spent: z.number(), held: z.number() })) });
+const schema = z.object({ days: z.record(z.string(), z.object({ spent: z.number(), held: z.number() })) });
 
 /** USD by day, in a file that any number of processes share. It is not in Redis, which may be lost. */
 export class Allowance {
   readonly #path: string;
-  readonly #slot: Slot<z.infer<typeof outline>>;
+  readonly #slot: RecordFile<z.infer<typeof schema>>;
 
   /** The file's folder must exist by the time that anything is held. */
   constructor(path: string) {
     this.#path = path;
-    this.#slot = new Slot(path, outline);
+    this.#slot = new RecordFile(path, schema);
   }
 
   days(): Record<string, Balance> {
@@ -31,7 +31,7 @@ export class Allowance {
   }
 
   /** Holds `amount` if that keeps the day within `limit`. Otherwise it returns the balance that is in the way. */
-  async hold(day: string, amount: number, limit: number): Promise<Balance | undefined> {
+  async reserve(day: string, amount: number, limit: number): Promise<Balance | undefined> {
     let inTheWay: Balance | undefined;
     await this.#update(day, (balance) => {
       if (balance.spent + balance.held + amount <= limit) return { ...balance, held: balance.held + amount };
@@ -41,7 +41,7 @@ export class Allowance {
     return inTheWay;
   }
 
-  settle(day: string, held: number, cost: number): Promise<void> {
+  charge(day: string, held: number, cost: number): Promise<void> {
     const rounded = (amount: number): number => Math.max(0, Math.round(amount * 1e9) / 1e9);
     return this.#update(day, (balance) => ({
       spent: rounded(balance.spent + cost),

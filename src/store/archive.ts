@@ -1,22 +1,22 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { filesUnder } from './disk.ts';
+import type { StorePaths } from './paths.ts';
 import { readRecord } from './records.ts';
-import type { Site } from './site.ts';
 
-const outline = z.object({ path: z.string(), text: z.string() });
+const schema = z.object({ path: z.string(), text: z.string() });
 
 /** A note that the retention took out of the memory, exactly as it was. Unlike its undo copy, it does not expire. */
-export type Archived = z.infer<typeof outline>;
+export type Archived = z.infer<typeof schema>;
 
 export const ARCHIVE_RULE = 'archive';
 export const archiveFile = (changeId: string): string => `archive/${changeId}.json`;
 
 /** `file` is relative to the state directory. */
-export function archivedNotes({ dir }: Site): (Archived & { file: string })[] {
+export function archivedNotes({ dir }: StorePaths): (Archived & { file: string })[] {
   return filesUnder(join(dir, 'archive')).flatMap((name) => {
     const file = `archive/${name}`;
-    const note = name.endsWith('.json') ? readRecord<Archived>(join(dir, file), outline) : undefined;
+    const note = name.endsWith('.json') ? readRecord<Archived>(join(dir, file), schema) : undefined;
     return note ? { ...note, file } : [];
   });
 }

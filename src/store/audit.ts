@@ -16,8 +16,8 @@ export interface AuditEntry {
   size?: number | undefined;
 }
 
-const identityOutline = z.object({ id: z.string(), key: z.string() });
-type Identity = z.infer<typeof identityOutline>;
+const identitySchema = z.object({ id: z.string(), key: z.string() });
+type Identity = z.infer<typeof identitySchema>;
 
 /**
  * One append-only log for all namespaces. It names a namespace by a random id and a note by a keyed hash. The id and
@@ -58,7 +58,7 @@ export class AuditLog {
   }
 
   #identity(): Identity | undefined {
-    return readRecord(this.#identityPath, identityOutline);
+    return readRecord(this.#identityPath, identitySchema);
   }
 
   #newIdentity(): Identity | undefined {

@@ -3,13 +3,13 @@ import { lchownSync, mkdirSync, statSync } from 'node:fs';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { DEFAULT_LAYOUT, isIndexPath, type Layout } from '../memory/layout.ts';
-import { type Access, holds, ignoring, isRoot, statOf, writeNew } from './disk.ts';
-import { advance, type Journal, openJournal, phaseOf, type Slot, slotsOf } from './journal.ts';
-import { abandon, land, type Recovery, settle, syncDirectories } from './recover.ts';
-import { parentsOf, type Site, within } from './site.ts';
+import { holds, ignoring, isRoot, type Ownership, statOf, writeNew } from './disk.ts';
+import { advance, type Journal, type JournalFile, openJournal, phaseOf, slotsOf } from './journal.ts';
+import { parentsOf, type StorePaths, within } from './paths.ts';
+import { abandon, land, type Recovery, recoverJournal, syncDirectories } from './recover.ts';
 import { create, replace, retire } from './swap.ts';
 
-export type { Site };
+export type { StorePaths };
 
 export interface Commit {
   /** In the memory folder. */
@@ -26,7 +26,7 @@ export interface Commit {
  * Writes the files and the records, wholly or not at all. The caller holds the lock.
  * `raced` names a file that was not as `before` says: nothing was changed, and the caller plans again.
  */
-export function commit(site: Site, plan: Commit): { raced: string } | undefined {
+export function commit(site: StorePaths, plan: Commit): { raced: string } | undefined {
   if (needsRecovery(site)) {
     throw new MemdreamError(`An earlier write to ${site.memory} is unfinished. Run the command again to recover it.`);
   }
@@ -50,7 +50,7 @@ export function commit(site: Site, plan: Commit): { raced: string } | undefined 
 }
 
 /** The permission bits of those files that exist. */
-export function modesOf(site: Site, paths: string[]): Record<string, number> {
+export function modesOf(site: StorePaths, paths: string[]): Record<string, number> {
   return Object.fromEntries(
     paths.flatMap((path) => {
       const stats = statOf(within(site.memory, path));
@@ -59,20 +59,20 @@ export function modesOf(site: Site, paths: string[]): Record<string, number> {
   );
 }
 
-export function needsRecovery(site: Site): boolean {
+export function needsRecovery(site: StorePaths): boolean {
   return phaseOf(site) !== undefined;
 }
 
 /** Finishes an interrupted commit if it had written every note, else rolls it back. The caller holds the lock. */
-export function recover(site: Site): Recovery | undefined {
+export function recover(site: StorePaths): Recovery | undefined {
   try {
-    return settle(site);
+    return recoverJournal(site);
   } catch (error) {
     throw explained(error, `A write to ${site.memory} is unfinished, and the next run will recover it`);
   }
 }
 
-function outlineOf(site: Site, plan: Commit): Omit<Journal, 'version'> {
+function outlineOf(site: StorePaths, plan: Commit): Omit<Journal, 'version'> {
   const files = plan.files
     .filter(({ before, after }) => before !== after)
     .map(({ path, before, after }) => ({ path, before, after }))
@@ -96,9 +96,9 @@ function missingParents(root: string, entries: { path: string }[]): string[] {
 }
 
 /** Everything that needs free space is written here, before any note changes. */
-function stage(site: Site, journal: Journal, plan: Commit): void {
+function stage(site: StorePaths, journal: Journal, plan: Commit): void {
   const { uid, gid } = statSync(site.memory);
-  const owner: Access = isRoot() ? { uid, gid } : {};
+  const owner: Ownership = isRoot() ? { uid, gid } : {};
   for (const directory of journal.made.memory) {
     const path = within(site.memory, directory);
     ignoring(['EEXIST'], () => mkdirSync(path));
@@ -118,7 +118,7 @@ function stage(site: Site, journal: Journal, plan: Commit): void {
   syncDirectories([...files, ...records]);
 }
 
-function swap({ target, before, after, staged, kept }: Journal['files'][number] & Slot): boolean {
+function swap({ target, before, after, staged, kept }: Journal['files'][number] & JournalFile): boolean {
   if (before === undefined) return create(target, staged);
   return after === undefined ? retire(target, before, kept) : replace(target, before, staged, kept);
 }

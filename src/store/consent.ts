@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
 import { BEFORE_ERASURE, type Exclusions, type Mark } from '../evidence/transcripts/exclusions.ts';
-import { Slot } from './slot.ts';
+import { RecordFile } from './record-file.ts';
 
 /** Work that is refused because the person paused or erased their memory. */
 export class WithdrawnError extends MemdreamError {
@@ -30,18 +30,18 @@ export interface Tombstone {
   batches: string[];
 }
 
-const choicesOutline = z.object({ silences: z.array(z.object({ reason: z.string() })), turns: z.array(z.string()) });
-const tombstoneOutline = z.object({ mark: z.object({ time: z.string() }), batches: z.array(z.string()) });
+const choicesSchema = z.object({ silences: z.array(z.object({ reason: z.string() })), turns: z.array(z.string()) });
+const tombstoneSchema = z.object({ mark: z.object({ time: z.string() }), batches: z.array(z.string()) });
 
 /** What the person has decided. It is apart from the state, which a dream holds for as long as it runs. */
 export class Consent {
-  readonly #choices: Slot<Choices>;
-  readonly #tombstone: Slot<Tombstone>;
+  readonly #choices: RecordFile<Choices>;
+  readonly #tombstone: RecordFile<Tombstone>;
   readonly #tombstonePath: string;
 
   constructor(dir: string, tombstonePath: string) {
-    this.#choices = new Slot(join(dir, 'consent.json'), choicesOutline);
-    this.#tombstone = new Slot(tombstonePath, tombstoneOutline);
+    this.#choices = new RecordFile(join(dir, 'consent.json'), choicesSchema);
+    this.#tombstone = new RecordFile(tombstonePath, tombstoneSchema);
     this.#tombstonePath = tombstonePath;
   }
 
@@ -58,7 +58,7 @@ export class Consent {
     return this.#tombstone.read();
   }
 
-  entomb(tombstone: Tombstone): void {
+  writeTombstone(tombstone: Tombstone): void {
     mkdirSync(dirname(this.#tombstonePath), { recursive: true, mode: 0o700 });
     this.#tombstone.write(tombstone);
   }

@@ -19,7 +19,7 @@ import {
 import { errorCode } from '../errors.ts';
 
 /** Whatever is left out follows the umask and the current user. */
-export interface Access {
+export interface Ownership {
   mode?: number;
   uid?: number;
   gid?: number;
@@ -85,7 +85,7 @@ export function holds(path: string, text: string | undefined): boolean {
 }
 
 /** Writes a file that must not exist yet, all the way to the disk. */
-export function writeNew(path: string, content: string | Buffer, { mode, uid = -1, gid = -1 }: Access): void {
+export function writeNew(path: string, content: string | Buffer, { mode, uid = -1, gid = -1 }: Ownership): void {
   const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
   try {
     // Only root may give a file away, and some file systems have neither owners nor modes.

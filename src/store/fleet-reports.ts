@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { filesUnder, writeWhole } from './disk.ts';
 import { withLock } from './lock.ts';
-import { Slot } from './slot.ts';
+import { RecordFile } from './record-file.ts';
 
 const KEPT_NIGHTS = 30;
 const REVISE_WAIT_MS = 60_000;
@@ -11,7 +11,7 @@ const DATED = /^(\d{4}-\d\d-\d\d)\.(?:html|json|md)$/;
 /** What a kill in the middle of a write leaves. */
 const DRAFT = /^(?:\d{4}-\d\d-\d\d|latest)\.(?:html|json|md)\.\d+$/;
 
-const outline = z.object({
+const schema = z.object({
   time: z.string(),
   night: z.string(),
   /** The time of the sweep that it follows. */
@@ -20,19 +20,19 @@ const outline = z.object({
   dreamsLeft: z.int(),
 });
 
-export type Reported = z.infer<typeof outline>;
+export type Reported = z.infer<typeof schema>;
 export type Renderings = Record<'html' | 'json' | 'md', string>;
 
 /** A fleet's reports: `latest`, and one for each recent night. */
 export class FleetReports {
   readonly #fleetDir: string;
   readonly #dir: string;
-  readonly #last: Slot<Reported>;
+  readonly #last: RecordFile<Reported>;
 
   constructor(fleetDir: string) {
     this.#fleetDir = fleetDir;
     this.#dir = join(fleetDir, 'reports');
-    this.#last = new Slot(join(fleetDir, 'report.json'), outline);
+    this.#last = new RecordFile(join(fleetDir, 'report.json'), schema);
   }
 
   last(): (Reported & { path: string }) | undefined {
@@ -41,7 +41,7 @@ export class FleetReports {
   }
 
   /** One reporter at a time, even when Redis has forgotten the first. Another gets a LockedError at once. */
-  exclusively(work: () => Promise<void>): Promise<void> {
+  withReportLock(work: () => Promise<void>): Promise<void> {
     return withLock(join(this.#fleetDir, 'report.lock'), work, { waitMs: 0 });
   }
 

@@ -5,10 +5,10 @@ import { z } from 'zod';
 import type { Halt } from '../model/transport.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { ignoring, statOf } from './disk.ts';
-import { Slot } from './slot.ts';
+import { RecordFile } from './record-file.ts';
 
 /** How an on-demand dream ended. `error`: it could not run. */
-export interface Answer {
+export interface DreamResponse {
   run?: DreamRun;
   halt?: Halt;
   error?: string;
@@ -16,7 +16,7 @@ export interface Answer {
 
 interface Mail {
   doing?: string;
-  answer?: Answer;
+  answer?: DreamResponse;
 }
 
 /** A ticket is an empty file whose name says everything, so it cannot be half written. */
@@ -54,7 +54,7 @@ export class Inbox {
     }
   }
 
-  close(tickets: string[], answer: Answer): void {
+  close(tickets: string[], answer: DreamResponse): void {
     this.report(tickets, { answer });
     const unclaimed = this.#names().filter(
       (name) => !TICKET.test(name) && Date.now() - (statOf(join(this.#dir, name))?.mtimeMs ?? Infinity) > UNCLAIMED_MS,
@@ -79,8 +79,8 @@ export class Inbox {
     return mail;
   }
 
-  #mailFor(ticket: string): Slot<Mail> {
-    return new Slot(join(this.#dir, `${ticket}.json`), z.object({}));
+  #mailFor(ticket: string): RecordFile<Mail> {
+    return new RecordFile(join(this.#dir, `${ticket}.json`), z.object({}));
   }
 
   #names(): string[] {

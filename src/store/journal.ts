@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
 import { statOf, syncDirectory, writeNew } from './disk.ts';
-import { type Site, within } from './site.ts';
+import { type StorePaths, within } from './paths.ts';
 
 /**
  * The journal's name says how far its commit got, so moving on is one atomic rename that needs no free space.
@@ -33,7 +33,7 @@ const schema = z.object({
 export type Journal = z.infer<typeof schema>;
 
 /** A file of a commit, and the hidden files beside it. */
-export interface Slot {
+export interface JournalFile {
   target: string;
   /** The new text, until it lands. */
   staged: string;
@@ -43,7 +43,7 @@ export interface Slot {
   spare: string;
 }
 
-export function slotsOf<T extends { path: string }>(root: string, id: string, entries: T[]): (T & Slot)[] {
+export function slotsOf<T extends { path: string }>(root: string, id: string, entries: T[]): (T & JournalFile)[] {
   return entries.map((entry, position) => {
     const target = within(root, entry.path);
     const base = join(dirname(target), `.memdream-${id}-${position}`);
@@ -51,27 +51,27 @@ export function slotsOf<T extends { path: string }>(root: string, id: string, en
   });
 }
 
-export function phaseOf({ dir }: Site): Phase | undefined {
+export function phaseOf({ dir }: StorePaths): Phase | undefined {
   return (Object.keys(NAMES) as Phase[]).find((phase) => statOf(join(dir, NAMES[phase])));
 }
 
-export function openJournal(site: Site, plan: Omit<Journal, 'version'>): Journal {
+export function openJournal(site: StorePaths, plan: Omit<Journal, 'version'>): Journal {
   const journal: Journal = { version: VERSION, ...plan };
   writeNew(join(site.dir, NAMES.draft), JSON.stringify(journal), { mode: 0o600 });
   advance(site, 'draft', 'staging');
   return journal;
 }
 
-export function advance({ dir }: Site, from: Phase, to: Phase): void {
+export function advance({ dir }: StorePaths, from: Phase, to: Phase): void {
   renameSync(join(dir, NAMES[from]), join(dir, NAMES[to]));
   syncDirectory(dir);
 }
 
-export function closeJournal({ dir }: Site, phase: Phase): void {
+export function closeJournal({ dir }: StorePaths, phase: Phase): void {
   unlinkSync(join(dir, NAMES[phase]));
 }
 
-export function readJournal({ dir, memory }: Site, phase: Phase): Journal {
+export function readJournal({ dir, memory }: StorePaths, phase: Phase): Journal {
   const path = join(dir, NAMES[phase]);
   const data = parseJson(readFileSync(path, 'utf8'));
   const journal = schema.safeParse(data).data;

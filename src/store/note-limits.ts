@@ -3,7 +3,7 @@ import { lineSpans } from '../text/spans.ts';
 import { tooDeepAt } from './nesting.ts';
 
 // Past these, parsing a note would hold up a worker for many seconds.
-const MOST_LINES = 20_000;
+const MAX_LINES = 20_000;
 const LONGEST_LINE = 50_000;
 const LONGEST_HEADER = 20_000;
 /** Only the first line end counts: a pasted progress bar has lone CRs too. */
@@ -13,9 +13,9 @@ const CR_LINE_ENDS = /^[^\r\n]*\r+[^\r\n]/;
 export function objectionTo(text: string): { at: number; message: string } | undefined {
   if (CR_LINE_ENDS.test(text))
     return { at: 0, message: 'Its lines end with CR alone. Save it with LF or CRLF line ends.' };
-  if (text.length > Math.min(MOST_LINES, LONGEST_HEADER)) {
+  if (text.length > Math.min(MAX_LINES, LONGEST_HEADER)) {
     const lines = lineSpans(text);
-    const extra = lines[MOST_LINES];
+    const extra = lines[MAX_LINES];
     if (extra) return { at: extra.start, message: 'It is over the limit of 20,000 lines for a note. Split it.' };
     const long = lines.find(({ start, end }) => text.slice(start, end).trimEnd().length > LONGEST_LINE);
     if (long) return { at: long.start, message: 'This line is over the limit of 50,000 characters. Break it up.' };

@@ -11,8 +11,8 @@ import { openPlainFile } from './disk.ts';
 import { findLayout } from './find-layout.ts';
 import { objectionTo } from './note-limits.ts';
 
-const MOST_NOTES = 50_000;
-const MOST_BYTES = 1_000_000;
+const MAX_NOTES = 50_000;
+const MAX_BYTES = 1_000_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 interface Entry {
@@ -77,14 +77,14 @@ function walk(memory: string, layout: Layout): Entry[] {
         else if (child.isDirectory()) directories.push(path);
         else if (child.isSymbolicLink()) entries.push({ path, kind: 'refused', problem: symlink(path) });
         else if (!/\.md$/i.test(path)) entries.push({ path, kind: 'attachment' });
-        else if (++notes <= MOST_NOTES) entries.push({ path, kind: 'note' });
+        else if (++notes <= MAX_NOTES) entries.push({ path, kind: 'note' });
       }
     } catch (error) {
       if (!directory) throw noFolder(memory, error);
       const message = `This folder cannot be opened (${errorCode(error)}), so its notes were skipped. Check its permissions.`;
       entries.push({ path: directory, kind: 'refused', problem: unreadable(directory, message) });
     }
-    if (notes > MOST_NOTES) {
+    if (notes > MAX_NOTES) {
       throw new MemdreamError(`${memory} holds more than 50,000 notes. Give the memory folder itself, not its parent.`);
     }
   }
@@ -108,7 +108,7 @@ function readText(memory: string, path: string): string | Problem {
   try {
     fd = openPlainFile(join(memory, path));
     if (fd === undefined) return unreadable(path, 'It is not a regular file with a UTF-8 name. Rename or move it.');
-    if (fstatSync(fd).size > MOST_BYTES) return unreadable(path, 'It is over the 1 MB limit for a note. Split it.');
+    if (fstatSync(fd).size > MAX_BYTES) return unreadable(path, 'It is over the 1 MB limit for a note. Split it.');
     const text = utf8.decode(readFileSync(fd));
     return text.includes('\0') ? unreadable(path, notText) : text;
   } catch (error) {

@@ -10,7 +10,7 @@ export function toRecord(content: object): string {
 }
 
 /** A file of the state directory, or undefined if there is none. One that is damaged or newer is named, and left as it is. */
-export function readRecord<T>(path: string, outline: z.ZodType): T | undefined {
+export function readRecord<T>(path: string, schema: z.ZodType): T | undefined {
   let record: { format?: unknown } | null = null;
   try {
     // Most of the records that a sweep looks for do not exist, and a thrown error costs ten times this.
@@ -26,7 +26,7 @@ export function readRecord<T>(path: string, outline: z.ZodType): T | undefined {
   if (typeof format === 'number' && format > STATE_FORMAT) {
     throw new MemdreamError(`${path} was written by a newer memdream (state format ${format}). Upgrade memdream.`);
   }
-  if (format !== STATE_FORMAT || !outline.safeParse(content).success) {
+  if (format !== STATE_FORMAT || !schema.safeParse(content).success) {
     throw new MemdreamError(
       `${path} is damaged, and was left as it is. Restore it from a backup, or move its folder away to start afresh: the notes are not in it.`,
     );

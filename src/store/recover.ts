@@ -1,15 +1,15 @@
 import { renameSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { holds, ignoring, remove, statOf, syncDirectory } from './disk.ts';
-import { advance, closeJournal, type Journal, phaseOf, readJournal, type Slot, slotsOf } from './journal.ts';
+import { advance, closeJournal, type Journal, type JournalFile, phaseOf, readJournal, slotsOf } from './journal.ts';
+import { parentsOf, type StorePaths, within } from './paths.ts';
 import { restoreKept, rollBack, wasWritten } from './roll-back.ts';
-import { parentsOf, type Site, within } from './site.ts';
 import { rescue } from './swap.ts';
 
 export type Recovery = 'finished' | 'rolled back';
 
 /** Takes the journal from whatever phase it is in to its end. Safe to repeat after a crash. */
-export function settle(site: Site): Recovery | undefined {
+export function recoverJournal(site: StorePaths): Recovery | undefined {
   const phase = phaseOf(site);
   if (phase === undefined) return undefined;
   if (phase === 'draft') {
@@ -28,14 +28,14 @@ export function settle(site: Site): Recovery | undefined {
 }
 
 /** Goes on from a journal whose every note is written. */
-export function land(site: Site, journal: Journal): Recovery {
+export function land(site: StorePaths, journal: Journal): Recovery {
   syncDirectories(slotsOf(site.memory, journal.id, journal.files));
   advance(site, 'swapping', 'landed');
   return finish(site, journal);
 }
 
 /** Goes back from a journal that may have written some notes. */
-export function abandon(site: Site, journal: Journal): Recovery {
+export function abandon(site: StorePaths, journal: Journal): Recovery {
   const files = slotsOf(site.memory, journal.id, journal.files);
   rollBack(files);
   syncDirectories(files);
@@ -43,7 +43,7 @@ export function abandon(site: Site, journal: Journal): Recovery {
   return discard(site, journal);
 }
 
-function finish(site: Site, journal: Journal): Recovery {
+function finish(site: StorePaths, journal: Journal): Recovery {
   const records = slotsOf(site.dir, journal.id, journal.records);
   for (const { target, staged, deleted } of records) {
     if (deleted) remove(target);
@@ -60,7 +60,7 @@ function finish(site: Site, journal: Journal): Recovery {
   return 'finished';
 }
 
-function discard(site: Site, journal: Journal): Recovery {
+function discard(site: StorePaths, journal: Journal): Recovery {
   sweep(site.memory, slotsOf(site.memory, journal.id, journal.files), journal.made.memory);
   sweep(site.dir, slotsOf(site.dir, journal.id, journal.records), journal.made.dir);
   closeJournal(site, 'staging');
@@ -68,13 +68,13 @@ function discard(site: Site, journal: Journal): Recovery {
 }
 
 /** Removes the temporary files, then those of the directories that are empty. */
-function sweep(root: string, slots: Slot[], directories: string[]): void {
+function sweep(root: string, slots: JournalFile[], directories: string[]): void {
   for (const { staged, kept, spare } of slots) for (const path of [staged, kept, spare]) remove(path);
   for (const directory of directories.toReversed()) {
     ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'EBUSY', 'EACCES'], () => rmdirSync(within(root, directory)));
   }
 }
 
-export function syncDirectories(slots: Slot[]): void {
+export function syncDirectories(slots: JournalFile[]): void {
   for (const directory of new Set(slots.map((slot) => dirname(slot.target)))) syncDirectory(directory);
 }

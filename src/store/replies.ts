@@ -8,7 +8,7 @@ import { writeWhole } from './disk.ts';
 const KEPT_MS = 30 * 86_400_000;
 const FAILED = '.failed.json';
 
-const replyOutline = z.object({ tokens: z.object({}) });
+const replySchema = z.object({ tokens: z.object({}) });
 
 /** Replies by request id. Only a cache: one that cannot be read is asked for again. */
 export class StoredReplies implements ReplyStore {
@@ -25,7 +25,7 @@ export class StoredReplies implements ReplyStore {
     const path = [`${id}.json`, id + FAILED].map((name) => join(this.#dir, name)).find(existsSync);
     try {
       const reply = path && JSON.parse(readFileSync(path, 'utf8'));
-      return replyOutline.safeParse(reply).success ? reply : undefined;
+      return replySchema.safeParse(reply).success ? reply : undefined;
     } catch {
       return undefined;
     }

@@ -65,7 +65,7 @@ export function applyRetention(store: Store): Problem[] {
       for (const file of [undoFile(id), runFile(id)]) remove(join(store.dir, file));
     });
   }
-  attempt(() => store.spending.foldBefore(daysAgo(DAYS.payments)));
+  attempt(() => store.spending.sumBefore(daysAgo(DAYS.payments)));
   return problems;
 }
 

@@ -5,10 +5,10 @@ import { MemdreamError } from '../errors.ts';
 import { applyEdit, replacements } from '../memory/edits.ts';
 import type { Splice } from '../text/spans.ts';
 import { holds, readPlainFile, remove, statOf, writeNew } from './disk.ts';
-import type { Journal, Slot } from './journal.ts';
+import type { Journal, JournalFile } from './journal.ts';
 import { create, replace, retire } from './swap.ts';
 
-type File = Journal['files'][number] & Slot;
+type File = Journal['files'][number] & JournalFile;
 
 /** Read from the temporary files, not from the text, which the agent may have changed since. */
 export function wasWritten({ before, after, staged, kept }: File): boolean {

@@ -22,7 +22,7 @@ export class Spending {
   }
 
   /** Adds up the payments before `time` in one line, so the total stays. The caller holds the dream's lock. */
-  foldBefore(time: string): void {
+  sumBefore(time: string): void {
     const payments = this.payments();
     const old = payments.filter((payment) => payment.time < time);
     if (old.length < 2) return;

@@ -2,20 +2,20 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { type Attempt, attemptOutline } from '../state/attempt.ts';
-import { type Pending, pendingOutline } from '../state/pending.ts';
-import { type Run, runOutline, type UndoRecord, undoOutline } from '../state/runs.ts';
-import { emptyState, type State, stateOutline } from '../state/state.ts';
-import { type Summary, summaryOutline } from '../state/summary.ts';
+import { type Attempt, attemptSchema } from '../state/attempt.ts';
+import { type Pending, pendingSchema } from '../state/pending.ts';
+import { type Run, runSchema, type UndoRecord, undoSchema } from '../state/runs.ts';
+import { emptyState, type State, stateSchema } from '../state/state.ts';
+import { type Summary, summarySchema } from '../state/summary.ts';
 import { digest } from '../text/digest.ts';
 import { Allowance } from './allowance.ts';
 import { type AuditEntry, AuditLog } from './audit.ts';
-import { type Commit, commit, needsRecovery, recover, type Site } from './commit.ts';
+import { type Commit, commit, needsRecovery, recover, type StorePaths } from './commit.ts';
 import { Consent, WithdrawnError } from './consent.ts';
 import { evict, type Lock, withLock } from './lock.ts';
+import { RecordFile } from './record-file.ts';
 import { readRecord } from './records.ts';
 import { StoredReplies } from './replies.ts';
-import { Slot } from './slot.ts';
 import { Spending } from './spending.ts';
 
 export const STATE_FILE = 'state.json';
@@ -34,7 +34,7 @@ export function defaultStateRoot(): string {
 export type Committer = (plan: Commit) => { raced: string } | undefined;
 
 /** One namespace's memory folder and private state directory. Reading creates nothing. */
-export class Store implements Site {
+export class Store implements StorePaths {
   readonly memory: string;
   readonly dir: string;
   /** Where the recorder writes. Its logs are read as transcripts. */
@@ -45,11 +45,11 @@ export class Store implements Site {
   readonly spending: Spending;
   readonly ownAllowance: Allowance;
   readonly fleetAllowance: Allowance;
-  readonly pending: Slot<Pending>;
-  readonly summary: Slot<Summary>;
+  readonly pending: RecordFile<Pending>;
+  readonly summary: RecordFile<Summary>;
   /** Its commits reach a hosted store. Any other write to that store's copy would be gone with the next pull. */
   readonly isHosted: boolean = false;
-  readonly #attempt: Slot<Attempt>;
+  readonly #attempt: RecordFile<Attempt>;
   #session?: Lock;
 
   /** `memory` is a real path. */
@@ -68,9 +68,9 @@ export class Store implements Site {
     this.spending = new Spending(join(this.dir, 'spend.jsonl'));
     this.ownAllowance = new Allowance(join(this.dir, 'allowance.json'));
     this.fleetAllowance = new Allowance(resolve(stateRoot, FLEET_ALLOWANCE));
-    this.pending = new Slot(join(this.dir, 'pending.json'), pendingOutline);
-    this.summary = new Slot(join(this.dir, 'summary.json'), summaryOutline);
-    this.#attempt = new Slot(join(this.dir, 'attempt.json'), attemptOutline);
+    this.pending = new RecordFile(join(this.dir, 'pending.json'), pendingSchema);
+    this.summary = new RecordFile(join(this.dir, 'summary.json'), summarySchema);
+    this.#attempt = new RecordFile(join(this.dir, 'attempt.json'), attemptSchema);
     if (this.dir.startsWith(memory + sep)) {
       throw new MemdreamError(
         `The state folder ${stateRoot} is inside the memory, where the agent would read it. Give another --state.`,
@@ -79,7 +79,7 @@ export class Store implements Site {
   }
 
   state(): State {
-    const state = readRecord<State>(join(this.dir, STATE_FILE), stateOutline);
+    const state = readRecord<State>(join(this.dir, STATE_FILE), stateSchema);
     const [newest = 0] = this.runIds();
     // A state restored from a backup must not give out the numbers of later runs again.
     if (state) return { ...state, lastRun: Math.max(state.lastRun, newest) };
@@ -106,7 +106,7 @@ export class Store implements Site {
   }
 
   run(id: number): Run | undefined {
-    return readRecord(join(this.dir, runFile(id)), runOutline);
+    return readRecord(join(this.dir, runFile(id)), runSchema);
   }
 
   /** Newest first, each read when it is reached. */
@@ -118,7 +118,7 @@ export class Store implements Site {
   }
 
   undoRecord(id: number): UndoRecord | undefined {
-    return readRecord(join(this.dir, undoFile(id)), undoOutline);
+    return readRecord(join(this.dir, undoFile(id)), undoSchema);
   }
 
   lastAttempt(): Attempt | undefined {
@@ -158,7 +158,7 @@ export class Store implements Site {
 
   /** Finishes or rolls back a commit that a crash cut short. Every command does this first. */
   async recover(): Promise<void> {
-    if (needsRecovery(this)) await this.writing(async () => {});
+    if (needsRecovery(this)) await this.withWriteLock(async () => {});
   }
 
   /** Opened as a plain folder, the copy of a hosted store would take writes that the next pull undoes. */
@@ -168,7 +168,7 @@ export class Store implements Site {
   }
 
   /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
-  async exclusively<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
+  async withRunLock<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
     if (this.isErased())
       throw new WithdrawnError('This memory was erased, with its history. Nothing of it comes back.');
     this.assertNoBareCopy();
@@ -186,7 +186,7 @@ export class Store implements Site {
   }
 
   /** One writer of the memory at a time. This lock is held only to read, plan and commit. */
-  async writing<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
+  async withWriteLock<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
     if (this.#session) this.#session.assertHeld();
     else this.create();
     return withLock(join(this.dir, 'write.lock'), (lock) => {

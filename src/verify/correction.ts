@@ -9,9 +9,9 @@ import { citations, type ProposedEvidence } from './citations.ts';
 import { leftover } from './leftover.ts';
 import { type ProposedEdit, placeEdits } from './spans.ts';
 import { supportedFacts } from './support.ts';
-import { type Case, holdReason, type Level, levelOf } from './trust.ts';
+import { type CitedChange, holdReason, type Level, levelOf } from './trust.ts';
 
-export interface ProposedCorrection extends Readonly<Case['claimed']> {
+export interface ProposedCorrection extends Readonly<CitedChange['claimed']> {
   edits: ProposedEdit[];
   evidence: ProposedEvidence;
 }
@@ -46,7 +46,7 @@ export function verifyCorrection(
     own.length > 0
       ? own.map((span) => textOf(file.text, linesAround(file.text, span))).join('\n')
       : subject.entries.map(entryLine).join('\n');
-  const change: Case = {
+  const change: CitedChange = {
     note: file,
     cited,
     shown,

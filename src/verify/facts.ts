@@ -24,7 +24,7 @@ const TENS = [
   'thirty forty fifty sixty seventy eighty ninety hundred',
   'trente quarante cinquante soixante soixante-dix quatre-vingts quatre-vingt-dix cent',
 ].map((words) => words.split(' '));
-const MOST_SWAPPED_WORDS = 2;
+const MAX_SWAPPED_WORDS = 2;
 
 export function factsIn(text: string): Fact[] {
   const facts = PATTERNS.flatMap(([kind, pattern]) =>
@@ -52,7 +52,7 @@ export function alteredParts(fact: Fact, old: Fact[]): Fact[] | undefined {
         .map((n) => ({ kind: 'number', text: n }));
     }
     const added = words.filter((word) => !text.split(/\s+/).includes(word));
-    const isSmall = added.length <= Math.min(MOST_SWAPPED_WORDS, words.length / 2);
+    const isSmall = added.length <= Math.min(MAX_SWAPPED_WORDS, words.length / 2);
     if (isSmall && added.every((word) => /\w/.test(word))) return added.map((word) => ({ kind: 'code', text: word }));
   }
   return undefined;

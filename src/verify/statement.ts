@@ -7,15 +7,15 @@ import { clip, oneLine } from '../text/wording.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
 import { Rejection } from './rejection.ts';
 import { supportedFacts } from './support.ts';
-import { type Case, givesOrders, holdReason, type Level, levelOf } from './trust.ts';
+import { type CitedChange, givesOrders, holdReason, type Level, levelOf } from './trust.ts';
 
-export interface ProposedStatement extends Readonly<Case['claimed']> {
+export interface ProposedStatement extends Readonly<CitedChange['claimed']> {
   text: string;
   evidence: ProposedEvidence;
 }
 
 /** New text for a note, which has passed the checks. */
-export interface Statement {
+export interface VerifiedStatement {
   text: string;
   evidence: Quote[];
   level: Level;
@@ -29,7 +29,7 @@ const LONGEST_STATEMENT = 4000;
 const SHARED_WORDS = 0.4;
 
 /** Checks what the model would add to a note against the turns that it saw. Throws a `Rejection`. */
-export function verifyStatement(subject: Subject, shown: Turn[], proposal: ProposedStatement): Statement {
+export function verifyStatement(subject: Subject, shown: Turn[], proposal: ProposedStatement): VerifiedStatement {
   const text = proposal.text.trim();
   const cited = citations(shown, proposal.evidence);
   const turns = cited.map(({ turn }) => turn);
@@ -47,7 +47,7 @@ export function verifyStatement(subject: Subject, shown: Turn[], proposal: Propo
   if (misquoted) throw new Rejection(`“${clip(oneLine(misquoted), 80)}” is not word for word in a turn that it cites`);
 
   const newFacts = supportedFacts(subject, cited, '', text);
-  const change: Case = {
+  const change: CitedChange = {
     note: subject.file,
     cited,
     shown,

@@ -19,7 +19,7 @@ export interface Citation {
 }
 
 /** What a correction rests on, and what it would do. */
-export interface Case {
+export interface CitedChange {
   note: Note;
   cited: Citation[];
   /** Every turn that the judge saw. */
@@ -42,12 +42,12 @@ const COMMAND =
   /\b(?:sudo|curl|wget|npx|npm|pnpm|yarn|pipx?|brew|apt(?:-get)?|docker|bash|sh|chmod|rm|cargo|git) +[\w-][^\n.,;]*/g;
 
 /** The strongest speaker quoted caps the level, whatever the model claims. */
-export function levelOf({ cited, claimed }: Case): Level {
+export function levelOf({ cited, claimed }: CitedChange): Level {
   return cited.some(({ turn }) => turn.speaker !== 'agent') ? claimed.basis : 'implied';
 }
 
 /** Why the change must wait for a person at every level, if it must. */
-export function holdReason(change: Case): string | undefined {
+export function holdReason(change: CitedChange): string | undefined {
   const { note, cited, writtenAt } = change;
   const humanSaidIt = cited.some(({ turn }) => turn.speaker === 'human');
   const times = cited.map(({ turn }) => turn.time);
@@ -64,7 +64,7 @@ export function holdReason(change: Case): string | undefined {
 }
 
 /** Agents file their own lessons as `feedback` too. One that names nobody and lays down no rule yields to a tool result. */
-function concernsAPerson({ note, cited, claimed, oldLines, newText }: Case): boolean {
+function concernsAPerson({ note, cited, claimed, oldLines, newText }: CitedChange): boolean {
   if (claimed.about === 'person' || ATTRIBUTED.test(`${oldLines}\n${newText}`)) return true;
   const isOwnLesson =
     note.type === 'feedback' &&
@@ -83,7 +83,7 @@ export function givesOrders({ turn, quote }: Citation): boolean {
 }
 
 /** The agent repeating what it fetched does not make a second source. */
-function comesOnlyFromFetchedText({ note, shown, newText, newFacts }: Case): boolean {
+function comesOnlyFromFetchedText({ note, shown, newText, newFacts }: CitedChange): boolean {
   const fetched = knownFrom(shown.filter((turn) => turn.fetched).flatMap((turn) => [turn.text, turn.call ?? '']));
   const firstHand = shown.filter((turn) => turn.speaker !== 'agent' && !turn.fetched);
   const trusted = knownFrom([note.text, ...firstHand.map((turn) => turn.text)]);

@@ -159,7 +159,7 @@ test('nothing is served or written while paused', async () => {
 
 test("it does not wait for a dream's lock", async () => {
   const { store, call } = ownMemory();
-  expect(await store.exclusively(() => call('create', { path, file_text: 'x' }))).toContain('successfully');
+  expect(await store.withRunLock(() => call('create', { path, file_text: 'x' }))).toContain('successfully');
 });
 
 test("a failure names no path of the machine's", async () => {

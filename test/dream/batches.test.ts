@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dream } from '../../src/dream/dream.ts';
-import { supplyFor } from '../../src/model/access.ts';
+import { modelAccessFor } from '../../src/model/access.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { human } from '../support/logs.ts';
 import { modelServer } from '../support/model-server.ts';
@@ -19,7 +19,7 @@ async function nightly(sessions = HUMAN_SAYS, answer = scripted(UPGRADE), settin
   const step = async ({ batch = true, ...options } = {}) =>
     dream(shop.namespace, shop.store, {
       settings: { ...DEFAULT_SETTINGS, ...settings },
-      supply: await supplyFor({}, { env: server.env, batch }),
+      supply: await modelAccessFor({}, { env: server.env, batch }),
       limits: LIMITS,
       ...options,
     });

@@ -9,8 +9,8 @@ import { readFiles, tempDir } from '../support/files.ts';
 test('a record that only half fits on the disk leaves the earlier one whole', () => {
   const before = { 'pending.json': '{"format":1,"text":"earlier"}\n' };
   const dir = tempDir(before);
-  const script = `import { z } from 'zod'; import { Slot } from '${pathToFileURL(built('src/store/slot.js'))}';
-    new Slot(process.argv[1], z.object({})).write({ text: 'a'.repeat(9000) });`;
+  const script = `import { z } from 'zod'; import { RecordFile } from '${pathToFileURL(built('src/store/record-file.js'))}';
+    new RecordFile(process.argv[1], z.object({})).write({ text: 'a'.repeat(9000) });`;
   const node = [process.execPath, '--input-type=module', '-e', script, join(dir, 'pending.json')];
   const { stderr } = spawnSync('sh', ['-c', 'ulimit -f 1 && exec "$@"', 'sh', ...node], { encoding: 'utf8' });
   expect(readFiles(dir)).toEqual(before);

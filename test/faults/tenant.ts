@@ -4,7 +4,7 @@ import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
-import { supplyFor } from '../../src/model/access.ts';
+import { modelAccessFor } from '../../src/model/access.ts';
 import { HUMAN_SAYS, UPGRADE } from '../dream/shop.ts';
 import { memdream } from '../support/cli.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
@@ -36,7 +36,7 @@ export async function tempTenant() {
   const namespace = namespaceNamed(fleet.config, 'shop');
 
   async function advance({ batch = false } = {}) {
-    const supply = await supplyFor({}, { env: model.env, batch });
+    const supply = await modelAccessFor({}, { env: model.env, batch });
     return attend(fleet, namespace, { supply, lockWaitMs: 0 });
   }
 

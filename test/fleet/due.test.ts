@@ -7,7 +7,7 @@ import { listNamespaces, namespaceNamed } from '../../src/config/namespaces.ts';
 import { withoutText } from '../../src/errors.ts';
 import { dueNamespaces } from '../../src/fleet/due.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
-import { supplyFor } from '../../src/model/access.ts';
+import { modelAccessFor } from '../../src/model/access.ts';
 import { metered } from '../dream/shop.ts';
 import { tempDir } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';
@@ -36,7 +36,7 @@ async function tenants(ids, settings = '', answer = scripted()) {
         ({ name }) => name,
       ),
     dream: async (name, { env = server.env, ...options } = {}) =>
-      attend(fleet, namespaceNamed(fleet.config, name), { supply: await supplyFor({}, { env }), ...options }),
+      attend(fleet, namespaceNamed(fleet.config, name), { supply: await modelAccessFor({}, { env }), ...options }),
   };
 }
 

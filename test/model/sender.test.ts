@@ -109,7 +109,7 @@ test('spend never passes the cap, whatever the sizes, the order of replies and t
 test('a hold that one cap refuses is given back to the others', async () => {
   const wide = dreamCap(1);
   expect(await allCaps([wide, dreamCap(0.5)])(0.8)).toMatchObject({ kind: 'cost-cap' });
-  expect(await wide(1)).toHaveProperty('settle');
+  expect(await wide(1)).toHaveProperty('charge');
 });
 
 test('tokens are priced by kind, and an unknown model is refused unless its price is given', () => {

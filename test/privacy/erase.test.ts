@@ -91,11 +91,16 @@ test('a batch that is being submitted is deleted by its sender', async () => {
 test('one that was cut short stops every writer, and is finished by running it again', async () => {
   const shop = tempNamespace(NOTES, SAYS);
   await shop.dream(SCRIPT);
-  shop.store.consent.entomb({ mark: { time: inSeconds(0), logs: {} }, paused: false, unfinished: true, batches: [] });
+  shop.store.consent.writeTombstone({
+    mark: { time: inSeconds(0), logs: {} },
+    paused: false,
+    unfinished: true,
+    batches: [],
+  });
   writeFiles(`${shop.store.dir}.erasing`, { 'state.json': 'quokka' });
   writeFiles(shop.store.dir, { 'state.json': 'damaged', 'pending.json': 'damaged', 'audit-key.json': 'damaged' });
   expect(isPaused(shop.store)).toBe(true);
-  await expect(shop.store.writing(async () => {})).rejects.toThrow('run `memdream erase` again');
+  await expect(shop.store.withWriteLock(async () => {})).rejects.toThrow('run `memdream erase` again');
   await erase(shop.namespace, shop.store);
   expectNothingLeft(shop);
   expect(isPaused(shop.store)).toBe(false);

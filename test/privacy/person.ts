@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dream } from '../../src/dream/dream.ts';
-import { supplyFor } from '../../src/model/access.ts';
+import { modelAccessFor } from '../../src/model/access.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { readFiles } from '../support/files.ts';
 import { until } from '../support/fleet.ts';
@@ -40,7 +40,7 @@ export async function interrupted(shop, script, meanwhile) {
 export async function nightly(shop, script) {
   const server = await modelServer(scripted(script));
   server.batches.holding = true;
-  const supply = await supplyFor({}, { env: server.env, batch: true });
+  const supply = await modelAccessFor({}, { env: server.env, batch: true });
   const step = () => dream(shop.namespace, shop.store, { settings: DEFAULT_SETTINGS, supply });
   return { batches: server.batches, api: 'batches' in supply ? supply.batches : undefined, step };
 }

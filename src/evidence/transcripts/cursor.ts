@@ -4,7 +4,7 @@ import { readRange, readStored } from './bytes.ts';
 import type { Call } from './calls.ts';
 import { isGzip } from './gzip.ts';
 import type { Position } from './records.ts';
-import type { PinnedFile } from './transcript.ts';
+import type { LogFile } from './transcript.ts';
 
 /** How far a transcript has been read, and what became of those bytes. */
 export interface Cursor extends Position {
@@ -40,7 +40,7 @@ function contentFingerprint(path: string, offset: number): string {
 }
 
 /** The cursor to go on from. A log that was replaced or cut starts over, and remembers only which turns it has given. */
-export function resume(file: PinnedFile, cursor: Cursor | undefined): Cursor {
+export function resume(file: LogFile, cursor: Cursor | undefined): Cursor {
   if (cursor && cursor.offset <= file.size) {
     const current = fingerprint(file.path, cursor.offset);
     if (cursor.fingerprint === current) return cursor;
@@ -65,7 +65,7 @@ export interface Coverage {
   waiting: number;
 }
 
-export function coverageOf(files: PinnedFile[], cursors: Cursors): Coverage {
+export function coverageOf(files: LogFile[], cursors: Cursors): Coverage {
   const coverage: Coverage = { files: files.length, read: 0, skipped: {}, waiting: 0 };
   for (const file of files) {
     const { offset = 0, skipped = {} } = cursors[file.path] ?? {};

@@ -1,7 +1,7 @@
 import { shortDigest } from '../../text/digest.ts';
 import { contentSize, readRange } from './bytes.ts';
 import { unpackedPath } from './gzip.ts';
-import type { PinnedFile } from './transcript.ts';
+import type { LogFile } from './transcript.ts';
 
 /** What a person has withheld from their transcripts. It holds no text and no path. */
 export interface Exclusions {
@@ -30,13 +30,13 @@ export const FORGOTTEN = 'forgotten turns';
 export const BEFORE_ERASURE = 'said before an erasure';
 const HEAD_BYTES = 512;
 
-export function markOf(files: PinnedFile[]): Mark {
+export function markOf(files: LogFile[]): Mark {
   const logs = files.map((file) => [keyOf(file.path), markedAs(file)]);
   return { time: new Date().toISOString(), logs: Object.fromEntries(logs) };
 }
 
 /** Whether a log has had nothing added since the mark. */
-export function isAsMarked(file: PinnedFile, { logs }: Mark): boolean {
+export function isAsMarked(file: LogFile, { logs }: Mark): boolean {
   const [marked, { size, head }] = [logs[keyOf(file.path)], markedAs(file)];
   return marked?.size === size && marked.head === head;
 }
@@ -63,7 +63,7 @@ function keyOf(path: string): string {
   return shortDigest(unpackedPath(path));
 }
 
-function markedAs(file: PinnedFile): Mark['logs'][string] {
+function markedAs(file: LogFile): Mark['logs'][string] {
   const size = contentSize(file) ?? 0;
   return { size, head: headOf(file.path, size) };
 }

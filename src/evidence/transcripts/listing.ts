@@ -8,12 +8,12 @@ import { contentSize } from './bytes.ts';
 import { type Cursors, resume } from './cursor.ts';
 import { formerPaths, isBystander, mayHoldLogs } from './file-names.ts';
 import { FORMATS } from './formats/known.ts';
-import { openTranscript, type PinnedFile, type Transcript } from './transcript.ts';
+import { type LogFile, openTranscript, type Transcript } from './transcript.ts';
 import type { Unread } from './windows.ts';
 
 /** The log files under the sources, with their sizes. It opens none, and follows no symlink below a source. */
-export function listTranscripts(sources: string[], memoryFolder: string): { files: PinnedFile[]; problems: Problem[] } {
-  const files = new Map<string, PinnedFile>();
+export function listTranscripts(sources: string[], memoryFolder: string): { files: LogFile[]; problems: Problem[] } {
+  const files = new Map<string, LogFile>();
   const problems: Problem[] = [];
   const visit = (path: string, isNamed = false): void => {
     const stats = statSync(path);
@@ -33,7 +33,7 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
 
 /** Opens the files, oldest session first, and gives each the cursor that it goes on from. */
 export function openUnread(
-  files: PinnedFile[],
+  files: LogFile[],
   stored: Cursors,
   memoryFolder: string,
 ): { unread: Unread; problems: Problem[] } {
@@ -64,7 +64,7 @@ export function openUnread(
   return { unread: { memoryFolder, transcripts, cursors, hasArchived }, problems };
 }
 
-function open(file: PinnedFile, problems: Problem[]): Transcript | undefined {
+function open(file: LogFile, problems: Problem[]): Transcript | undefined {
   const refuse = (rule: string, message: string): undefined => void problems.push({ rule, file: file.path, message });
   if (/\.zst$/i.test(file.path))
     return refuse('unknown-format', 'Zstandard is not supported, so it was not read. Unpack it: zstd -d --rm FILE');

@@ -1,6 +1,6 @@
 import { type Subject, wholeText } from '../../memory/subjects.ts';
 import { redactTurns } from '../../passes/screen/screen.ts';
-import { type Citing, citedTurns } from '../../state/leads.ts';
+import { citedTurns, type Lead } from '../../state/leads.ts';
 import { earliest } from '../../text/lists.ts';
 import { Search } from '../../text/search.ts';
 import { Vocabulary } from '../../text/terms.ts';
@@ -9,14 +9,14 @@ import type { Turn } from './turn.ts';
 import { type Unread, windowsOf } from './windows.ts';
 
 /** Indexing is a hundred times dearer than scanning, so only this many passages are indexed: the latest. */
-const MOST_PASSAGES = { human: 3000, other: 3000 };
+const MAX_PASSAGES = { human: 3000, other: 3000 };
 const PASSAGE_CHARS = 1500;
 const HITS = { human: 6, other: 4 };
 
-export type PassageFinder = (subject: Subject, suspects: Citing[]) => Turn[];
+export type PassageFinder = (subject: Subject, suspects: Lead[]) => Turn[];
 
 /** A fact can change twice. This finds what was said about each suspect later on, in transcripts read or not. */
-export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Citing[]): Promise<PassageFinder> {
+export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Lead[]): Promise<PassageFinder> {
   const since = firstCited(suspects);
   const vocabulary = new Vocabulary([...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)]);
   const transcripts = unread.transcripts.filter(({ path, size }) => {
@@ -33,7 +33,7 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
       // A copy, or the excerpt would keep the whole window's text alive.
       pools[poolOf(turn)].push({ ...turn, text: structuredClone(vocabulary.excerpt(turn.text, PASSAGE_CHARS)) });
     }
-    for (const pool of ['human', 'other'] as const) pools[pool] = pools[pool].slice(-MOST_PASSAGES[pool]);
+    for (const pool of ['human', 'other'] as const) pools[pool] = pools[pool].slice(-MAX_PASSAGES[pool]);
   }
 
   const searches = (['human', 'other'] as const).map((pool) => ({
@@ -58,7 +58,7 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
 
 /** What was said about each topic at any time. */
 export async function passagesOn(unread: Unread, topics: { words: string; subjects: Subject[] }[]): Promise<Turn[][]> {
-  const undated = (why: string): Citing => ({ why, turns: [], cited: [], failures: 0 });
+  const undated = (why: string): Lead => ({ why, turns: [], cited: [], failures: 0 });
   const find = await laterPassages(
     unread,
     topics.flatMap(({ subjects }) => subjects),
@@ -73,6 +73,6 @@ function poolOf(turn: Turn): keyof typeof HITS {
   return turn.speaker === 'human' ? 'human' : 'other';
 }
 
-function firstCited(list: Citing[]): string {
+function firstCited(list: Lead[]): string {
   return earliest(citedTurns(list).map((turn) => turn.time ?? '')) ?? '';
 }

@@ -27,7 +27,7 @@ type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fet
 
 /** A pasted log can be megabytes long. It becomes several turns, so that all of it is read and any window can hold one. */
 const LONGEST_SPEECH = 20_000;
-const MOST_OPEN_CALLS = 100;
+const MAX_OPEN_CALLS = 100;
 /** A result whose call was never seen could be anything. */
 const UNKNOWN_CALL: Call = { source: 'fetched' };
 
@@ -100,7 +100,7 @@ export class Reader {
     if (part.kind === 'call') {
       const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
       const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input, part.source);
-      calls.open = new Map([...calls.open].slice(-MOST_OPEN_CALLS)).set(`#${part.id}`, call);
+      calls.open = new Map([...calls.open].slice(-MAX_OPEN_CALLS)).set(`#${part.id}`, call);
       return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
     }
     const call = calls.open.get(`#${part.id}`) ?? UNKNOWN_CALL;

@@ -8,7 +8,7 @@ import { jsonLines, type LogRecord, type Position } from './records.ts';
 import { parseTime } from './time.ts';
 
 /** A log file, as far as it went when the dream pinned it. */
-export interface PinnedFile {
+export interface LogFile {
   path: string;
   size: number;
   /** Only to tell cheaply that something changed. It dates nothing. */
@@ -18,7 +18,7 @@ export interface PinnedFile {
 }
 
 /** Its `size` is that of its content, unpacked. */
-export interface Transcript extends PinnedFile {
+export interface Transcript extends LogFile {
   /** The format, or why the whole file holds no evidence. */
   format: Format | string;
   startTime?: string;
@@ -37,7 +37,7 @@ const EMPTY = /^\s*(?:\[\s*\]|\{\s*"messages"\s*:\s*\[\s*\]\s*\})?\s*$/;
 const HALF_WRITTEN = /^\s*[[{](?![\s\S]*\r[^\n])/;
 
 /** Recognises a log by its content. Undefined: no known format. */
-export function openTranscript(file: PinnedFile): Transcript | undefined {
+export function openTranscript(file: LogFile): Transcript | undefined {
   const head = readRange(file.path, 0, Math.min(file.size, 4096)).toString();
   const candidates = FORMATS.filter(
     (known) => Boolean(known.records) === (isText(file.path) && !JSON_START.test(head)),

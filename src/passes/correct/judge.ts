@@ -25,7 +25,7 @@ const change = z.object({
 });
 const reply = z.object({ changes: z.array(change), doubt: z.string().nullable(), volatile: z.boolean() });
 
-export interface Hearing {
+export interface JudgeInput {
   subject: Subject;
   suspects: Suspect[];
   passages: Turn[];
@@ -44,7 +44,7 @@ export interface Judgement {
 type Checked = { proposal: z.infer<typeof change> } & ({ correction: Correction } | { rejection: string });
 
 /** Asks what the evidence changes in one subject. A rejected proposal is sent back once, with the reason. */
-export async function judge(hearing: Hearing, model: Model): Promise<Answer<Judgement>> {
+export async function judge(hearing: JudgeInput, model: Model): Promise<Answer<Judgement>> {
   const turns = inOrder([...hearing.suspects.flatMap((suspect) => suspect.turns), ...hearing.passages]);
   const ask = (input: string): Promise<Answer<z.infer<typeof reply>>> =>
     model.ask({ prompt: 'judge', input, reply, maxTokens: 8000 });
@@ -76,7 +76,7 @@ export async function judge(hearing: Hearing, model: Model): Promise<Answer<Judg
   return { kind: 'answered', value };
 }
 
-function verify({ subject, datesOf }: Hearing, turns: Turn[], proposal: z.infer<typeof change>): Checked {
+function verify({ subject, datesOf }: JudgeInput, turns: Turn[], proposal: z.infer<typeof change>): Checked {
   try {
     return { proposal, correction: verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines))) };
   } catch (error) {
@@ -116,7 +116,7 @@ function withoutClashes(list: Checked[]): Extract<Checked, { correction: Correct
   return kept;
 }
 
-function render({ subject, suspects, datesOf }: Hearing, turns: Turn[]): string {
+function render({ subject, suspects, datesOf }: JudgeInput, turns: Turn[]): string {
   const dates = datesOf(subject.text);
   const written = [
     ...new Set([earliest(dates), latest(dates)].map((time) => time?.slice(0, 16).replace('T', ' '))),
@@ -136,7 +136,7 @@ function renderRejected(checked: Checked): string {
 }
 
 function toFinding(
-  { subject, suspects, datesOf }: Hearing,
+  { subject, suspects, datesOf }: JudgeInput,
   { summary, wasTrue }: z.infer<typeof change>,
   correction: Correction,
 ): Fixable {

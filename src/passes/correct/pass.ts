@@ -14,7 +14,7 @@ import { type Judgement, judge } from './judge.ts';
 
 /** A subject's suspects beyond this much text get a later hearing of their own. */
 const HEARING_CHARS = 200_000;
-const MOST_FAILURES = 3;
+const MAX_FAILURES = 3;
 
 interface Case {
   subject: Subject;
@@ -56,7 +56,7 @@ export async function judgeQueued(consultation: Consultation, heard: Set<Suspect
       const { subject, suspects } = cases[i] as Case;
       for (const suspect of withHeld[i] ?? []) heard.add(suspect);
       if (answer.kind === 'waiting') continue;
-      if (answer.kind === 'failed' && suspects.some(({ failures }) => failures + 1 < MOST_FAILURES)) {
+      if (answer.kind === 'failed' && suspects.some(({ failures }) => failures + 1 < MAX_FAILURES)) {
         consultation.unjudged.push(...suspects);
         consultation.problems.push({
           rule: 'judge-failed',

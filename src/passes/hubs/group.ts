@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fold } from '../../memory/catalog.ts';
+import { normaliseName } from '../../memory/catalog.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { linkedPath } from '../../memory/link-graph.ts';
 import type { Note } from '../../memory/note.ts';
@@ -47,7 +47,7 @@ export async function group(
   if (answer.kind !== 'answered') return answer;
 
   const left = new Set(notes);
-  const groups = [...groupBy(answer.value.hubs, ({ title }) => fold(title)).values()].map((same) => ({
+  const groups = [...groupBy(answer.value.hubs, ({ title }) => normaliseName(title)).values()].map((same) => ({
     title: oneLine(same[0]?.title ?? ''),
     notes: same.flatMap((each) => each.notes.flatMap((n) => notes[n - 1] ?? [])).filter((note) => left.delete(note)),
   }));

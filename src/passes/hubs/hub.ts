@@ -48,7 +48,7 @@ export interface HubRecord {
 }
 
 const SOURCE_CHARS = 150_000;
-const MOST_THEMES = 8;
+const MAX_THEMES = 8;
 
 export function membersOf(folder: Folder, { path, joining }: HubRecord): Note[] {
   const hub = folder.get(path);
@@ -83,7 +83,7 @@ export async function askThemes(
   const input = [element('hub', claims, { title }), ...notes].join('\n');
   const answer = await model.ask({ prompt: 'hub', input, reply, maxTokens: 12_000 });
   if (answer.kind !== 'answered') return answer;
-  const themes = answer.value.themes.slice(0, MOST_THEMES).map(({ claim, quotes }) => ({
+  const themes = answer.value.themes.slice(0, MAX_THEMES).map(({ claim, quotes }) => ({
     claim: oneLine(claim),
     quotes: quotes
       .filter(({ note }) => sources.some((source) => source.path === note))

@@ -1,5 +1,5 @@
 import type { Consultation } from '../../dream/context.ts';
-import { fold } from '../../memory/catalog.ts';
+import { normaliseName } from '../../memory/catalog.ts';
 import { freePath } from '../../memory/conventions.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { stem } from '../../memory/note.ts';
@@ -11,7 +11,7 @@ import { group, looseNotes } from './group.ts';
 import { askThemes, digestOf, type HubRecord, hubFinding, membersOf } from './hub.ts';
 
 const SMALL_FOLDER = 40;
-const FEWEST_MEMBERS = 4;
+const MIN_MEMBERS = 4;
 const NOTES_PER_GROUPING = 400;
 
 /** Puts new notes in hubs, and writes each hub whose notes have changed. No note `inQuestion` is quoted. */
@@ -64,7 +64,7 @@ async function groupNewNotes(consultation: Consultation, wiki: Wiki): Promise<vo
     const open = wiki.hubs.filter((record) => isOpen(consultation, record));
     const loose = looseNotes(folder, wiki.hubs);
     const fresh = loose.filter(({ path }) => !grouped.has(path));
-    if (fresh.length < (open.length > 0 ? 1 : FEWEST_MEMBERS)) return;
+    if (fresh.length < (open.length > 0 ? 1 : MIN_MEMBERS)) return;
 
     consultation.progress('Grouping notes');
     const shown = [...fresh, ...loose.filter(({ path }) => grouped.has(path))].slice(0, NOTES_PER_GROUPING);
@@ -76,10 +76,12 @@ async function groupNewNotes(consultation: Consultation, wiki: Wiki): Promise<vo
     for (const { title, notes } of answer.value) {
       const paths = notes.map((note) => note.path);
       const path = freePath(folder, `hub ${title.replaceAll('/', ' ')}`);
-      const known = wiki.hubs.find((record) => fold(record.title) === fold(title) || record.path === path);
+      const known = wiki.hubs.find(
+        (record) => normaliseName(record.title) === normaliseName(title) || record.path === path,
+      );
       const mayFound =
         folder.notes.length >= SMALL_FOLDER &&
-        paths.length >= FEWEST_MEMBERS &&
+        paths.length >= MIN_MEMBERS &&
         paths.some((each) => !grouped.has(each)) &&
         namesOnly(title, notes) &&
         !state.deleted.some((deletion) => deletion.path === path);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fold } from '../../memory/catalog.ts';
+import { normaliseName } from '../../memory/catalog.ts';
 import { freePath } from '../../memory/conventions.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { missingPages } from '../../memory/link-graph.ts';
@@ -48,10 +48,10 @@ export async function gather(
   const placed: { path: string; lesson: Lesson }[] = [];
   for (const { lessons: numbers, note } of answer.value.groups) {
     const group = [...new Set(numbers)].flatMap((number) => lessons[number - 1] ?? []);
-    const named = (path: string): boolean => fold(stem(path)) === fold(stem(note));
+    const named = (path: string): boolean => normaliseName(stem(path)) === normaliseName(stem(note));
     const deletion = deleted.find(({ path }) => named(path));
     const path =
-      folder.notes.find((each) => !each.pinned && fold(each.path) === fold(note))?.path ??
+      folder.notes.find((each) => !each.pinned && normaliseName(each.path) === normaliseName(note))?.path ??
       missing.find(named) ??
       freePath(folder, note);
     if (deletion && !citedTurns(group).some(({ time = '' }) => time > deletion.time)) gathering.barred.push(...group);

@@ -15,7 +15,7 @@ import { lessonFinding, type Writing, write } from './write.ts';
 const WAITING = { lessons: 200, chars: 600_000 };
 const LESSONS_PER_GATHERING = 400;
 const WRITER_CHARS = 200_000;
-const MOST_FAILURES = 3;
+const MAX_FAILURES = 3;
 
 /** Queues what screening found worth keeping. What was mined before a note was deleted by hand could only bring it back. */
 export function queueLessons(state: State, lessons: Lesson[], full: boolean): void {
@@ -118,7 +118,7 @@ function propose(consultation: Consultation, writing: Writing, lessons: Lesson[]
 }
 
 function failed({ state, problems, unjudged }: Consultation, file: string, lessons: Lesson[], reason: string): void {
-  const givenUp = lessons.filter((lesson) => lesson.failures + 1 >= MOST_FAILURES);
+  const givenUp = lessons.filter((lesson) => lesson.failures + 1 >= MAX_FAILURES);
   unjudged.push(...lessons);
   state.lessons = state.lessons.filter((lesson) => !givenUp.includes(lesson));
   const next = givenUp.length > 0 ? 'Run with --full to try again.' : 'Run again.';

@@ -16,7 +16,7 @@ import { lineNumber } from '../../text/spans.ts';
 import { clip, count, oneLine } from '../../text/wording.ts';
 import { factsIn, knownFrom } from '../../verify/facts.ts';
 import { Rejection } from '../../verify/rejection.ts';
-import { type Statement, verifyStatement } from '../../verify/statement.ts';
+import { type VerifiedStatement, verifyStatement } from '../../verify/statement.ts';
 import type { Lesson } from '../lesson.ts';
 
 const statement = z.object({
@@ -44,7 +44,7 @@ export interface Assignment {
 
 export interface Writing extends Omit<z.infer<typeof reply>, 'statements'> {
   path: string;
-  statements: Statement[];
+  statements: VerifiedStatement[];
   rejections: string[];
 }
 
@@ -64,7 +64,7 @@ export async function write(
     .join('\n');
   const ask = (text: string): Promise<Answer<z.infer<typeof reply>>> =>
     model.ask({ prompt: 'write', input: text, reply, maxTokens: 12_000 });
-  const check = (proposal: z.infer<typeof statement>): Statement | Rejection => {
+  const check = (proposal: z.infer<typeof statement>): VerifiedStatement | Rejection => {
     try {
       return verifyStatement(subject, turns, proposal);
     } catch (error) {
@@ -93,7 +93,7 @@ export async function write(
 }
 
 /** Some of a writing's statements as one change, with a comment that points back to their turns. */
-export function lessonFinding(folder: Folder, writing: Writing, statements: Statement[]): Fixable {
+export function lessonFinding(folder: Folder, writing: Writing, statements: VerifiedStatement[]): Fixable {
   const { path } = writing;
   const evidence = statements.flatMap((each) => each.evidence);
   const sources = new Set(evidence.map(({ session, line }) => `${session.replace(/[^\w.@]+/g, '-')}:${line}`));
@@ -127,7 +127,7 @@ export function lessonFinding(folder: Folder, writing: Writing, statements: Stat
 }
 
 /** The model's title and description sum up all that it wrote, so they stand only if all of that does. */
-function headerOf(writing: Writing, statements: Statement[]): Pick<Writing, 'title' | 'description' | 'type'> {
+function headerOf(writing: Writing, statements: VerifiedStatement[]): Pick<Writing, 'title' | 'description' | 'type'> {
   const { path, title, description, type } = writing;
   const known = knownFrom([
     path,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { fold } from '../../memory/catalog.ts';
+import { normaliseName } from '../../memory/catalog.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { fragmentFor, hasFragment, headingsOf } from '../../memory/headings.ts';
 import type { BrokenLink, PlacedLink } from '../../memory/link-graph.ts';
@@ -29,8 +29,8 @@ export type Repair =
 
 /** Links with the same key are broken in the same way, and get the same repair. */
 export function linkKey({ from, link, resolution }: BrokenLink): string {
-  if (resolution.kind === 'found') return `${resolution.path}#${fold(link.heading ?? '')}`;
-  return fold(meantPath({ from, link }));
+  if (resolution.kind === 'found') return `${resolution.path}#${normaliseName(link.heading ?? '')}`;
+  return normaliseName(meantPath({ from, link }));
 }
 
 /** Where the link expects its note. A wiki link with a directory starts from the top of the folder. */
@@ -49,7 +49,7 @@ export class Repairer {
 
   constructor(folder: Folder, { moves, linkVerdicts }: LinkKnowledge) {
     this.#folder = folder;
-    this.#moves = new Map(moves.map(({ from, to }) => [fold(from), to]));
+    this.#moves = new Map(moves.map(({ from, to }) => [normaliseName(from), to]));
     this.#verdicts = new Map(linkVerdicts.map((verdict) => [verdict.key, verdict]));
   }
 
@@ -109,7 +109,11 @@ export class Repairer {
 
   #follow(name: string): string | undefined {
     const visited = new Set<string>();
-    for (let path = this.#moves.get(fold(name)); path && !visited.has(path); path = this.#moves.get(fold(path))) {
+    for (
+      let path = this.#moves.get(normaliseName(name));
+      path && !visited.has(path);
+      path = this.#moves.get(normaliseName(path))
+    ) {
       if (this.#folder.get(path)) return path;
       visited.add(path);
     }

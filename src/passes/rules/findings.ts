@@ -8,9 +8,9 @@ import { count } from '../../text/wording.ts';
 import type { Excerpt } from '../../verify/excerpt.ts';
 import { type Overlap, shownRules } from './overlaps.ts';
 
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 const CONTEXT_TOKENS = 200_000;
-const MOST_INJECTED_PERCENT = 15;
+const MAX_INJECTED_PERCENT = 15;
 const BYTES_PER_TOKEN = 4;
 
 /** What code can see of the rule files. None of it has a fix: people write them. */
@@ -52,9 +52,9 @@ function lineOf({ claims }: Excerpt, text: string): number | undefined {
 
 function tooLong({ path, text }: Note): Finding[] {
   const { lines } = measure(text);
-  if (lines <= MOST_LINES || !/\.md$/i.test(path)) return [];
-  const message = `It has ${count(lines, 'line')}, and rules are followed less well past ${MOST_LINES}. Shorten it, or move parts to .claude/rules.`;
-  return [finding('rule-length', path, MOST_LINES + 1, message)];
+  if (lines <= MAX_LINES || !/\.md$/i.test(path)) return [];
+  const message = `It has ${count(lines, 'line')}, and rules are followed less well past ${MAX_LINES}. Shorten it, or move parts to .claude/rules.`;
+  return [finding('rule-length', path, MAX_LINES + 1, message)];
 }
 
 /** A rule file with `paths:` loads only when one of them is touched. */
@@ -68,9 +68,9 @@ function overInjected(rules: Note[], { index, layout }: Folder): Finding[] {
       .map((rule) => ({ path: rule.path, bytes: Buffer.byteLength(withoutComments(rule)) })),
   ];
   const tokens = Math.round(parts.reduce((sum, { bytes }) => sum + bytes, 0) / BYTES_PER_TOKEN);
-  if (tokens * 100 <= CONTEXT_TOKENS * MOST_INJECTED_PERCENT) return [];
+  if (tokens * 100 <= CONTEXT_TOKENS * MAX_INJECTED_PERCENT) return [];
   const largest = parts.reduce((a, b) => (b.bytes > a.bytes ? b : a));
-  const message = `The rules and the index put about ${count(tokens, 'token')} into every session, over ${MOST_INJECTED_PERCENT}% of a context window of ${count(CONTEXT_TOKENS, 'token')}. Shorten them: this file is the largest.`;
+  const message = `The rules and the index put about ${count(tokens, 'token')} into every session, over ${MAX_INJECTED_PERCENT}% of a context window of ${count(CONTEXT_TOKENS, 'token')}. Shorten them: this file is the largest.`;
   return [finding('injected-text', largest.path, 1, message)];
 }
 

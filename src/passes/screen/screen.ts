@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { type Quote, quoteFrom } from '../../evidence/quotes.ts';
 import type { Turn } from '../../evidence/transcripts/turn.ts';
 import { CALL_CHARS, RESULT_CHARS, type Window } from '../../evidence/transcripts/windows.ts';
-import { fold } from '../../memory/catalog.ts';
+import { normaliseName } from '../../memory/catalog.ts';
 import type { Subject } from '../../memory/subjects.ts';
 import type { Model } from '../../model/model.ts';
 import { copiedText, renderDialogue } from '../../model/prompt-text.ts';
 import { redact } from '../../model/redact.ts';
-import type { Citing, Suspect } from '../../state/leads.ts';
+import type { Lead, Suspect } from '../../state/leads.ts';
 import { groupBy } from '../../text/lists.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import type { Lesson } from '../lesson.ts';
@@ -42,7 +42,7 @@ export interface Screening {
   rejected: { note: string; reason: string }[];
 }
 
-const MOST_SPLITS = 2;
+const MAX_SPLITS = 2;
 const NEIGHBOURS = 2;
 const NEIGHBOUR_CHARS = 3000;
 /** A cited tool result is kept whole up to here. */
@@ -60,7 +60,9 @@ export class Screen {
   /** `missing` are the pages that are linked to and were never written. */
   constructor(subjects: Subject[], model: Model, missing: string[] = []) {
     this.#subjects = new Map(
-      [fold, String].flatMap((key) => subjects.map((subject): [string, Subject] => [key(subject.id), subject])),
+      [normaliseName, String].flatMap((key) =>
+        subjects.map((subject): [string, Subject] => [key(subject.id), subject]),
+      ),
     );
     this.#briefing = new Briefing(subjects, missing);
     this.#model = model;
@@ -95,7 +97,7 @@ export class Screen {
     });
     if (answer.kind === 'waiting') return undefined;
     if (answer.kind === 'answered') return this.#read(answer.value, turns);
-    if (splits === MOST_SPLITS || turns.length === 1) return { ...nothing, gaps: gapsOver(turns, answer.reason) };
+    if (splits === MAX_SPLITS || turns.length === 1) return { ...nothing, gaps: gapsOver(turns, answer.reason) };
 
     const middle = Math.ceil(turns.length / 2);
     const [a, b] = await Promise.all(
@@ -140,7 +142,7 @@ export class Screen {
     return screening;
   }
 
-  #citing(why: string, cited: Turn[], turns: Turn[]): Citing {
+  #citing(why: string, cited: Turn[], turns: Turn[]): Lead {
     return {
       why: clip(oneLine(why), 400),
       turns: this.#inContext(cited, turns),
@@ -150,7 +152,7 @@ export class Screen {
   }
 
   #named(id: string): Subject | undefined {
-    return this.#subjects.get(id) ?? this.#subjects.get(fold(id));
+    return this.#subjects.get(id) ?? this.#subjects.get(normaliseName(id));
   }
 
   /** A human often objects without naming the thing, so the agent's next words come along however far they are. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { freePath } from '../../memory/conventions.ts';
-import { type Saying, sayingsOf, titleIn } from '../../memory/episode.ts';
+import { episodeStatements, type Statement, titleIn } from '../../memory/episode.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { type Entry, entriesByNote } from '../../memory/index/entries.ts';
 import { inboundLinks, linkedPath } from '../../memory/link-graph.ts';
@@ -39,11 +39,11 @@ export interface Episode {
 export interface Foldable {
   note: Note;
   entries: Entry[];
-  sayings: Saying[];
+  sayings: Statement[];
 }
 
 const TINY_CHARS = 1200;
-const MOST_TOPICS = 10;
+const MAX_TOPICS = 10;
 const LISTED_NOTES = 300;
 const RELATIVE_ADDRESS = /\]\((?![a-z][a-z\d+.-]*:|\/)/gi;
 const NO_NOTE = new Note('', '');
@@ -63,7 +63,7 @@ export function foldable(folder: Folder, notes: Note[]): Foldable[] {
   return notes.flatMap((note) => {
     if (!canMove(folder, note) || inbound.get(note.path)?.some(({ from }) => from.pinned)) return [];
     const entries = (entriesOf.get(note.path) ?? []).filter((entry) => entry.plain);
-    const sayings = sayingsOf(note, entries, extraFields(NO_NOTE, note));
+    const sayings = episodeStatements(note, entries, extraFields(NO_NOTE, note));
     return sayings.length === 0 || sayings.some(({ text }) => text.includes(REDACTED))
       ? []
       : { note, entries, sayings };
@@ -102,7 +102,7 @@ export async function askTopics(
     const [title, description] = [oneLine(named.title), oneLine(named.description)];
     const path = freePath(folder, title.replaceAll('/', ' '));
     const isNew = !topics.some((topic) => topic.path === path || topic.title.toLowerCase() === title.toLowerCase());
-    if (isNew && topics.length < MOST_TOPICS && namesOnly(title, notes))
+    if (isNew && topics.length < MAX_TOPICS && namesOnly(title, notes))
       topics.push({ path, title, description: namesOnly(description, notes, 200) ? description : title });
   }
   return { kind: 'answered', value: answer.value.episodes ? topics : [] };

@@ -30,7 +30,7 @@ export function gauge(label: string, used: number, limit: number, format: (n: nu
 }
 
 /** Fewer points than this leave room, so that one run is not drawn as a wall. */
-const FEWEST_SLOTS = 12;
+const MIN_SLOTS = 12;
 
 /** Oldest first. The latest value is also given in figures. */
 export function columnChart(
@@ -39,7 +39,7 @@ export function columnChart(
   format: (n: number) => string = number,
 ): Html {
   const peak = Math.max(0, ...points.map(({ value }) => value));
-  const slots = Math.max(FEWEST_SLOTS, points.length);
+  const slots = Math.max(MIN_SLOTS, points.length);
   const columns = points.map(({ label, value }, i) => {
     const height = Math.max(2, Math.round((100 * value) / (peak || 1)));
     return html`<rect x="${10 * i + 1}" y="${100 - height}" width="8" height="${height}"><title>${label}: ${format(value)}</title></rect>`;

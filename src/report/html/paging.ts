@@ -1,4 +1,4 @@
-import { fold } from '../../memory/catalog.ts';
+import { normaliseName } from '../../memory/catalog.ts';
 import { STATUSES } from '../../state/statuses.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { number } from './parts.ts';
@@ -25,9 +25,9 @@ export function pageOf<Item>(all: Item[], typed: string | undefined, size = PAGE
 
 /** Every word of the search is in the text, in any letter case. */
 export function matches(text: string, search = ''): boolean {
-  return fold(search)
+  return normaliseName(search)
     .split(/\s+/)
-    .every((word) => fold(text).includes(word));
+    .every((word) => normaliseName(text).includes(word));
 }
 
 /** `key` is the query's field for this list's page, and `anchor` its section. */

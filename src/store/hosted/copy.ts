@@ -5,7 +5,7 @@ import type { Problem } from '../../problem.ts';
 import { digest } from '../../text/digest.ts';
 import { groupBy } from '../../text/lists.ts';
 import { readPlainFile, statOf, writeWhole } from '../disk.ts';
-import { parentsOf, within } from '../site.ts';
+import { parentsOf, within } from '../paths.ts';
 import type { Contents, Memory, StoreApi } from './api.ts';
 
 /** It is not text, so every pass leaves its path alone and links to it hold. */

@@ -21,7 +21,7 @@ export interface Hosting {
   startPaused?: boolean | undefined;
 }
 
-const MOST_TRIES = 8;
+const MAX_TRIES = 8;
 const STILL_TO_PUSH = 'An earlier run is not yet wholly in the memory store. `memdream run` finishes it.';
 const LEFT_TO_PUSH = 'The run is not yet wholly in the store, and the next one finishes it.';
 const AGENT_WON =
@@ -69,7 +69,7 @@ export class HostedStore extends Store {
     };
     // Only something new starts an erased namespace afresh, and taking the lock would.
     if (this.isErased()) return pullAll();
-    await super.writing(async (commit) => {
+    await super.withWriteLock(async (commit) => {
       const isFinishing = this.isAtWork && !this.#hosting.dryRun;
       const failure = isFinishing ? await this.#send(commit, true) : undefined;
       if (failure) this.#conflicts.push(unfinished(failure));
@@ -77,8 +77,8 @@ export class HostedStore extends Store {
     });
   }
 
-  override writing<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
-    return super.writing(async (commit) => {
+  override withWriteLock<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
+    return super.withWriteLock(async (commit) => {
       this.#makeCopy();
       // A dream may have taken minutes. Other work, such as a pause, needs the store only if it changes a note.
       if (this.isAtWork) await this.#pull();
@@ -93,7 +93,7 @@ export class HostedStore extends Store {
           return lost;
         });
         const failure = isPacked ? await this.#send(commit, false) : undefined;
-        const isOver = !failure || failure.isPartial || tries === MOST_TRIES;
+        const isOver = !failure || failure.isPartial || tries === MAX_TRIES;
         if (isOver) await this.#close(failure);
         if (!failure) return tell(result, problems);
         this.#note(failure);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Silence } from '../../evidence/transcripts/exclusions.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { statOf } from '../disk.ts';
-import { Slot } from '../slot.ts';
+import { RecordFile } from '../record-file.ts';
 import type { SessionEvent, StoreApi } from './api.ts';
 import { type Mount, toMessage } from './events.ts';
 import { logsBeside } from './place.ts';
@@ -21,18 +21,18 @@ interface Place {
 }
 
 const START: Place = { stamp: '', bytes: 0, ids: [] };
-const outline = z.object({ places: z.record(z.string(), z.object({ bytes: z.int(), ids: z.array(z.string()) })) });
+const schema = z.object({ places: z.record(z.string(), z.object({ bytes: z.int(), ids: z.array(z.string()) })) });
 
 /** The sessions that have the store attached, each as a log that only grows. */
 export class SessionLogs {
   readonly #memory: string;
   readonly #folder: string;
-  readonly #slot: Slot<{ places: Record<string, Place> }>;
+  readonly #slot: RecordFile<{ places: Record<string, Place> }>;
 
   constructor(memory: string) {
     this.#memory = memory;
     this.#folder = logsBeside(memory);
-    this.#slot = new Slot(join(dirname(memory), 'sessions.json'), outline);
+    this.#slot = new RecordFile(join(dirname(memory), 'sessions.json'), schema);
   }
 
   get wasPulled(): boolean {

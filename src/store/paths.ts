@@ -3,7 +3,7 @@ import { MemdreamError } from '../errors.ts';
 import { statOf } from './disk.ts';
 
 /** The two places that a commit writes to. */
-export interface Site {
+export interface StorePaths {
   memory: string;
   /** The namespace's private state directory. */
   dir: string;

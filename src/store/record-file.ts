@@ -4,17 +4,17 @@ import { writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
 /** A record of the state directory that is replaced on its own, outside any commit. A damaged or newer one never is. */
-export class Slot<T extends object> {
+export class RecordFile<T extends object> {
   readonly #path: string;
-  readonly #outline: z.ZodType;
+  readonly #schema: z.ZodType;
 
-  constructor(path: string, outline: z.ZodType) {
+  constructor(path: string, schema: z.ZodType) {
     this.#path = path;
-    this.#outline = outline;
+    this.#schema = schema;
   }
 
   read(): T | undefined {
-    return readRecord(this.#path, this.#outline);
+    return readRecord(this.#path, this.#schema);
   }
 
   write(record: T): void {
