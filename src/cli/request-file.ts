@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
-import type { ModelAccess } from '../dream/reply-sources.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
+import type { ModelAccess } from '../model/access.ts';
 import { requestLine } from '../model/batch-files.ts';
 import { realIfExists } from '../namespace/paths.ts';
 

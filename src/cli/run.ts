@@ -1,10 +1,9 @@
 import { attend } from '../actions/dream.ts';
 import { type DreamOptions, dream, estimate } from '../dream/dream.ts';
-import type { ModelAccess } from '../dream/reply-sources.ts';
 import { MemdreamError } from '../errors.ts';
 import { type Overrides, withOverrides } from '../fleet/overrides.ts';
 import { runOf } from '../fleet/run-of.ts';
-import { hasModel, modelAccessFor } from '../model/access.ts';
+import { hasModel, type ModelAccess, modelAccessFor } from '../model/access.ts';
 import { readResultFiles } from '../model/batch-files.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { estimateText, savedText, unusedText } from '../report/request-text.ts';

@@ -6,7 +6,7 @@ import type { Settings } from '../namespace/settings.ts';
 import type { Pending, SentBatch } from '../state/pending.ts';
 import type { Store } from '../store/store.ts';
 import { chargeReservation } from './caps.ts';
-import { noSpend, pay } from './reply-sources.ts';
+import { noSpend, pay } from './replies.ts';
 
 /** How long an on-demand dream gives a cancelled batch to hand over what it has finished. */
 const CANCEL_WAIT_MS = 20_000;

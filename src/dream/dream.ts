@@ -1,4 +1,5 @@
 import type { LogFile } from '../evidence/transcripts/transcript.ts';
+import type { ModelAccess } from '../model/access.ts';
 import { BatchError, BatchGatherer } from '../model/batch.ts';
 import { ReplayingModel } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
@@ -17,7 +18,7 @@ import { commitDream } from './commit.ts';
 import { Consultation, type Progress } from './context.ts';
 import { type Estimate, estimateFrom } from './estimate.ts';
 import { readInputs } from './inputs.ts';
-import { type ModelAccess, noSpend, Replies, sourceFor } from './reply-sources.ts';
+import { noSpend, Replies, sourceFor } from './replies.ts';
 import { restoreHeld, runPasses } from './run-passes.ts';
 import { type Snapshot, StoredSnapshot, takeSnapshot } from './snapshot.ts';
 import { OVERTAKEN, PAUSED, whyWithdrawn, withdrawnRun } from './withdrawal.ts';

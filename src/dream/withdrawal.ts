@@ -9,7 +9,7 @@ import { transcriptsOf } from '../namespace/transcripts.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { listFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
-import { noSpend } from './reply-sources.ts';
+import { noSpend } from './replies.ts';
 
 export const PAUSED = 'This memory is paused, so it is not dreamed. `memdream resume` lets it go on.';
 export const OVERTAKEN = 'The memory was paused or erased, or a note was forgotten, so this dream wrote nothing.';

@@ -1,5 +1,19 @@
-import type { ModelAccess } from '../dream/reply-sources.ts';
 import type { Batches } from './batch.ts';
+import type { Request } from './request.ts';
+import type { Transport } from './transport.ts';
+
+/** How a dream gets the replies that are not stored yet. */
+export type ModelAccess =
+  /** It asks nothing, and uses no stored reply. */
+  | { kind: 'offline' }
+  /** There is no model. It goes as far as the stored replies take it. */
+  | { kind: 'none' }
+  /** With `batches`, it cancels a batch that an earlier dream waits for. */
+  | { kind: 'live'; transport: Transport; batches?: Batches }
+  /** It sends its requests as a batch, and the next dream goes on where it stopped. */
+  | { kind: 'batch'; batches: Batches }
+  /** It hands over its requests, and changes nothing while there are any. */
+  | { kind: 'export'; onRequest: (request: Request) => void };
 
 interface Via {
   via?: string | undefined;

@@ -173,7 +173,7 @@ describe('the shared caps', () => {
   test('say when only holds are in the way', async () => {
     const { shop, step } = await nightly();
     await shop.dream({}, OFFLINE);
-    await shop.store.fleetAllowance.hold(LIMITS.day, 19.99, 20);
+    await shop.store.fleetAllowance.reserve(LIMITS.day, 19.99, 20);
     expect((await step()).halt).toMatchObject({
       kind: 'cost-cap',
       retryAfterMs: expect.any(Number),

@@ -1,29 +1,15 @@
-import { atBatchPrice, type Batches, BatchGatherer } from '../model/batch.ts';
+import type { ModelAccess } from '../model/access.ts';
+import { atBatchPrice, BatchGatherer } from '../model/batch.ts';
 import type { ReplyStore } from '../model/model.ts';
 import { addTokens, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
 import type { Reply } from '../model/reply.ts';
-import type { Request } from '../model/request.ts';
 import { Sender } from '../model/sender.ts';
 import { Collector, NoSource, type ReplySource } from '../model/source.ts';
-import type { Transport } from '../model/transport.ts';
 import type { Settings } from '../namespace/settings.ts';
 import type { Spend } from '../state/runs.ts';
 import type { Spending } from '../store/spending.ts';
 import type { Store } from '../store/store.ts';
 import { capFor, type Limits } from './caps.ts';
-
-/** How a dream gets the replies that are not stored yet. */
-export type ModelAccess =
-  /** It asks nothing, and uses no stored reply. */
-  | { kind: 'offline' }
-  /** There is no model. It goes as far as the stored replies take it. */
-  | { kind: 'none' }
-  /** With `batches`, it cancels a batch that an earlier dream waits for. */
-  | { kind: 'live'; transport: Transport; batches?: Batches }
-  /** It sends its requests as a batch, and the next dream goes on where it stopped. */
-  | { kind: 'batch'; batches: Batches }
-  /** It hands over its requests, and changes nothing while there are any. */
-  | { kind: 'export'; onRequest: (request: Request) => void };
 
 const NO_MODEL = 'No model was asked. Set ANTHROPIC_API_KEY or name a command with --via, and run again.';
 
