@@ -1,4 +1,4 @@
-# See docs/deployment.md.
+# See docs/install.md.
 name: memdream
 
 services:
