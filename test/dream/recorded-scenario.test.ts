@@ -1,6 +1,6 @@
 // One memory goes through every prompt, and all that is asked, written and stored is compared with a record.
 // After a deliberate change, renew the record and read its diff:
-//   npm run build && npx vitest run test/dream/recorded-scenario.test.ts --update
+//   npx vitest run test/dream/recorded-scenario.test.ts --update
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
