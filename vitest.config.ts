@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 /** Test files that need the build, Redis or a browser, or that take many seconds. */
@@ -5,7 +6,8 @@ const SLOW = 'test/**/*.slow.test.ts';
 
 export const common = {
   setupFiles: ['test/support/isolate.ts'],
-  // A worker loads the source once, for all its files. So a test puts back whatever it changes, and mocks no module.
+  alias: { 'env-paths': fileURLToPath(new URL('test/support/env-paths.ts', import.meta.url)) },
+  // A worker loads the source once, for all its files. So a test puts back whatever it changes, and calls no vi.mock.
   isolate: false,
   // Many tests wait for a process or a server, so they gain from more workers than cores.
   maxWorkers: 3,

@@ -3,14 +3,14 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRecorder, dream } from '../../src/index.ts';
-import { shippedFile } from '../../src/package.ts';
+import { built } from '../support/cli.ts';
 import { modelServer } from '../support/model-server.ts';
 import { scripted } from '../support/scripted-model.ts';
 import { ownMemory } from './own-memory.ts';
 
 const [PROCESSES, WRITERS, ROUNDS] = [4, 5, 2];
-const WRITE = `
-  import { createMemoryTool } from '${pathToFileURL(shippedFile('dist/src/index.js'))}';
+const writeScript = () => `
+  import { createMemoryTool } from '${pathToFileURL(built('src/index.js'))}';
   const [memory, state, own] = process.argv.slice(1);
   await Promise.all(Array.from({ length: ${WRITERS} }, async (_, writer) => {
     const { run } = createMemoryTool(memory, { state });
@@ -37,7 +37,14 @@ test('twenty writers in four processes, beside dreams, lose no write', async () 
   let isWriting = true;
   const writers = Promise.allSettled(
     Array.from({ length: PROCESSES }, (_, own) =>
-      promisify(execFile)(process.execPath, ['--input-type=module', '-e', WRITE, memory, options.state, `${own}`]),
+      promisify(execFile)(process.execPath, [
+        '--input-type=module',
+        '-e',
+        writeScript(),
+        memory,
+        options.state,
+        `${own}`,
+      ]),
     ),
   ).finally(() => {
     isWriting = false;

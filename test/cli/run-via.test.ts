@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { shellWord } from '../../src/text/wording.ts';
@@ -6,7 +7,9 @@ import { project, upgrade } from './project.ts';
 import { CORRECTED, STALE, tenants } from './tenants.ts';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const STAND_IN = [process.execPath, here('../../node_modules/.bin/tsx'), here('stand-in.ts')].map(shellWord).join(' ');
+const STAND_IN = [process.execPath, '--import', createRequire(import.meta.url).resolve('tsx'), here('stand-in.ts')]
+  .map(shellWord)
+  .join(' ');
 
 test('a command corrects a note at its reported cost, and the key beside it is not used', async () => {
   const { run, memory } = project();

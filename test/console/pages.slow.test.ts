@@ -85,6 +85,10 @@ test('a damaged namespace is a message and a row, until it is mended', async () 
 
 test('while a dream holds the lock, pages show and a button says why it cannot act', async () => {
   const { page, store, held, text } = await tempConsole();
+  // The button waits 12 seconds for the lock, by this clock.
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() * 100);
+  onTestFinished(() => clock.mockRestore());
   const answer = await store.withRunLock(() => page(`/namespaces/shop/accept/${held}`, 'POST'));
   expect(answer).toEqual({ status: 200, text: expect.stringMatching(/Not done.*Another memdream is working/) });
   expect(text()).toContain('Postgres 15');

@@ -74,7 +74,8 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
   const files = new FleetFiles(fleet);
   const store = (id) => fleet.store(namespaceNamed(fleet.config, id));
   const note = (id) => readFileSync(join(dir, `tenants/${id}/memory/staging.md`), 'utf8');
-  const dreams = () => new Queues(redis.client(), files.establish().id).dream;
+  const queues = () => new Queues(redis.client(), files.establish().id);
+  const dreams = () => queues().dream;
 
   function launch(line, { env: more = {}, nodeArgs = [] } = {}) {
     const command = start(line.split(' '), { cwd: dir, env: { ...env, ...more }, nodeArgs });
@@ -102,7 +103,15 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
         .filter(({ msg }) => msg.includes(words));
     await until(() => command.child.exitCode !== null || logged('Started').length > 0);
     if (command.child.exitCode !== null) throw new Error((await command.done).stderr);
+    await firstSweep();
     return { ...command, logged };
+  }
+
+  /** A worker starts with a sweep that queues every waiting request. One made meanwhile would be queued twice. */
+  async function firstSweep() {
+    const all = queues();
+    const unfinished = () => all.sweep.getJobCountByTypes('active', 'prioritized', 'wait');
+    await until(async () => (await all.mark()) !== null && (await unfinished()) === 0);
   }
 
   return {
