@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { listNamespaces } from '../src/config/namespaces.ts';
-import type { Fleet } from '../src/fleet/fleet.ts';
 import { inputsOf } from '../src/fleet/inputs.ts';
+import type { Fleet } from '../src/namespace/fleet.ts';
 import { count } from '../src/text/wording.ts';
 import { atMost, type Benchmark } from './benchmark.ts';
 import { Prose } from './inputs/prose.ts';

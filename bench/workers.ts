@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listNamespaces } from '../src/config/namespaces.ts';
-import type { Fleet } from '../src/fleet/fleet.ts';
+import type { Fleet } from '../src/namespace/fleet.ts';
 import { Queues } from '../src/queue/queues.ts';
 import { connect } from '../src/queue/redis.ts';
 import { FleetFiles } from '../src/store/fleet-files.ts';

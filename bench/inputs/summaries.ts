@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { listNamespaces } from '../../src/config/namespaces.ts';
-import type { Fleet } from '../../src/fleet/fleet.ts';
+import type { Fleet } from '../../src/namespace/fleet.ts';
 import type { Summary } from '../../src/state/summary.ts';
 
 const upTo = (max: number) => fc.noBias(fc.nat(max));

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../../src/config/config.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { writeNotes } from './notes.ts';
 import type { Prose } from './prose.ts';
 

@@ -1,7 +1,7 @@
 import { loadConfig } from '../../src/config/config.ts';
 import { fleetScope } from '../../src/console/scope.ts';
 import { listen } from '../../src/console/server.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { count } from '../../src/text/wording.ts';
 import { timed } from './timed.ts';
 

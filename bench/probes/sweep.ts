@@ -2,7 +2,7 @@ import type { Job } from 'bullmq';
 import { pino } from 'pino';
 import { sweepJob } from '../../jobs/sweep.ts';
 import { loadConfig } from '../../src/config/config.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { Metrics } from '../../src/queue/metrics.ts';
 import { Queues } from '../../src/queue/queues.ts';
 import { connect } from '../../src/queue/redis.ts';

@@ -1,9 +1,9 @@
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { type DreamOptions, dream, type Outcome } from '../dream/dream.ts';
 import { withoutText } from '../errors.ts';
-import type { Fleet } from '../fleet/fleet.ts';
 import { inputsOf } from '../fleet/inputs.ts';
 import { refreshSummary } from '../fleet/summaries.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { retirementFor } from '../passes/archive/pass.ts';
 import type { Attempt } from '../state/attempt.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { isPaused } from '../actions/pause.ts';
 import { fits } from '../memory/index/budget.ts';
 import type { Layout } from '../memory/layout.ts';
 import { layoutOf } from '../namespace/layout.ts';
-import { isPaused } from '../privacy/consent.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { fewest } from '../text/lists.ts';
 import { shown } from './memory-tool-paths.ts';

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { diffArrays } from 'diff';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { isPaused } from '../privacy/consent.ts';
+import { isPaused } from '../actions/pause.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { readRecord, toRecord } from '../store/records.ts';
 import type { Committer } from '../store/store.ts';

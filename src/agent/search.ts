@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { isPaused } from '../actions/pause.ts';
 import { staleness } from '../actions/staleness.ts';
 import { MemdreamError } from '../errors.ts';
 import { Reader } from '../evidence/transcripts/reader.ts';
@@ -9,7 +10,6 @@ import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { readableTranscripts } from '../namespace/transcripts.ts';
-import { isPaused } from '../privacy/consent.ts';
 import type { Problem } from '../problem.ts';
 import type { NoteHit, SearchResult, TurnHit } from '../report/search-text.ts';
 import type { NoteStatus } from '../staleness/status.ts';

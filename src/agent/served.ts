@@ -1,5 +1,5 @@
+import type { ConsentSettings } from '../actions/pause.ts';
 import type { Namespace } from '../namespace/namespace.ts';
-import type { ConsentSettings } from '../privacy/consent.ts';
 import { LockedError } from '../store/lock.ts';
 import type { Committer, Store } from '../store/store.ts';
 

@@ -1,6 +1,6 @@
+import { type Erasure, erase, planErasure } from '../actions/erase.ts';
 import { batchesFor } from '../model/access.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
-import { type Erasure, erase, planErasure } from '../privacy/erase.ts';
 import { paragraphs, safe, type View } from '../report/terminal.ts';
 import { count } from '../text/wording.ts';
 import { type ExitCode, print, warn } from './output.ts';

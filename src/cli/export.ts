@@ -1,5 +1,5 @@
+import { exportMemory } from '../actions/export.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { exportMemory } from '../privacy/export.ts';
 import { exportMarkdown } from '../privacy/export-markdown.ts';
 import { safe, safeLines } from '../report/terminal.ts';
 import { writeNew } from '../store/disk.ts';

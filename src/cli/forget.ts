@@ -1,7 +1,7 @@
+import { type Forgotten, forget } from '../actions/forget.ts';
 import { refreshSummary } from '../fleet/summaries.ts';
 import { batchesFor } from '../model/access.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
-import { type Forgotten, forget } from '../privacy/forget.ts';
 import { paragraphs, safe, type View } from '../report/terminal.ts';
 import { count } from '../text/wording.ts';
 import { type ExitCode, print, warn } from './output.ts';

@@ -1,10 +1,10 @@
+import { isPaused } from '../actions/pause.ts';
 import { HookDreams } from '../agent/hook-dreams.ts';
 import { doubtsOf } from '../agent/hook-start.ts';
 import { DEFAULTS } from '../config/config.ts';
 import { errorMessage } from '../errors.ts';
 import { hasModel, modelAccessFor } from '../model/access.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
-import { isPaused } from '../privacy/consent.ts';
 import { safe } from '../report/terminal.ts';
 import { count } from '../text/wording.ts';
 import type { HookFlags } from './hook.ts';

@@ -1,4 +1,4 @@
-import { pause } from '../privacy/consent.ts';
+import { pause } from '../actions/pause.ts';
 import { type ExitCode, print } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 

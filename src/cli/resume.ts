@@ -1,4 +1,4 @@
-import { resume } from '../privacy/consent.ts';
+import { resume } from '../actions/pause.ts';
 import { type ExitCode, print } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 

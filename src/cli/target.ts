@@ -5,7 +5,7 @@ import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
 import { lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
-import { Fleet } from '../fleet/fleet.ts';
+import { Fleet } from '../namespace/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';

@@ -4,7 +4,7 @@ import { type Staleness, staleness } from '../actions/staleness.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { lookUp } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Enqueued } from '../queue/enqueue.ts';

@@ -2,8 +2,8 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Staleness } from '../actions/staleness.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
-import type { Fleet } from '../fleet/fleet.ts';
 import { type FleetReport, fleetReport, refreshSummary } from '../fleet/summaries.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import { ageInDays } from '../staleness/status.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;

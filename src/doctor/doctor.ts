@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { NamespaceSettings } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { settingsIn } from '../queue/shared-model.ts';

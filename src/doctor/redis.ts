@@ -1,5 +1,5 @@
 import { MemdreamError } from '../errors.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import type { Diagnoses } from './diagnoses.ts';
 

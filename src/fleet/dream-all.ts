@@ -7,9 +7,9 @@ import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import { hasModel, modelAccessFor } from '../model/access.ts';
 import type { Halt } from '../model/transport.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { type Due, dueNamespaces } from './due.ts';
-import type { Fleet } from './fleet.ts';
 import { runOf } from './run-of.ts';
 
 export interface NightOptions {

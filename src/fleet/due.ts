@@ -2,9 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { compareText } from '../text/lists.ts';
-import type { Fleet } from './fleet.ts';
 import { inputsOf } from './inputs.ts';
 
 export interface Due {

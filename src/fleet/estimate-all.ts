@@ -4,9 +4,9 @@ import type { Estimate } from '../dream/estimate.ts';
 import { withoutText } from '../errors.ts';
 import { atBatchPrice } from '../model/batch.ts';
 import { NO_TOKENS } from '../model/prices.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Allowance } from '../store/allowance.ts';
 import { type NightOptions, toDream } from './dream-all.ts';
-import type { Fleet } from './fleet.ts';
 
 /** In USD. */
 export interface Forecast {

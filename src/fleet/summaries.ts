@@ -4,11 +4,11 @@ import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { isVacant } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { atLeast, STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { compareText } from '../text/lists.ts';
-import type { Fleet } from './fleet.ts';
 
 /** One namespace of the fleet. With neither summary nor error, it has not been reported on yet. */
 export interface FleetRow {

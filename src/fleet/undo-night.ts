@@ -2,10 +2,10 @@ import { undo } from '../actions/undo.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { ManualRun } from '../state/runs.ts';
 import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
-import type { Fleet } from './fleet.ts';
 import { refreshSummary } from './summaries.ts';
 
 export interface UndoneNight {

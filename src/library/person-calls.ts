@@ -1,7 +1,7 @@
+import { erase as eraseNamespace } from '../actions/erase.ts';
+import * as consent from '../actions/pause.ts';
 import { batchesFor } from '../model/access.ts';
-import * as consent from '../privacy/consent.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
-import { erase as eraseNamespace } from '../privacy/erase.ts';
 import type { CheckOptions, EraseOptions, EraseResult } from './contract.ts';
 import { checkOptions, eraseOptions, validate } from './options.ts';
 import { open, openOrCreate } from './target.ts';

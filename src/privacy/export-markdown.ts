@@ -1,8 +1,8 @@
+import type { Export } from '../actions/export.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import type { Change } from '../state/runs.ts';
 import { oneLine } from '../text/wording.ts';
 import { copyLine } from './elsewhere.ts';
-import type { Export } from './export.ts';
 
 /** Every text of the person's stands in a fence, where no viewer takes it for markup. */
 export function exportMarkdown(held: Export): string {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { withoutText } from '../errors.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 
 /** The fleet as its config file now stands. While the file is invalid or gone, the last good one stays in force. */
 export function following(first: Fleet, reopen: () => Fleet, log: Logger): () => Fleet {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { namespaceNamed } from '../config/namespaces.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import { WithdrawnError } from '../store/consent.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import { type DreamResponse, Inbox } from '../store/inbox.ts';

@@ -1,6 +1,6 @@
 import type { Job } from 'bullmq';
 import type { Logger } from 'pino';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { FleetFiles } from '../store/fleet-files.ts';
 import type { Metrics } from './metrics.ts';
 import type { Queues } from './queues.ts';

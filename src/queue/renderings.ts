@@ -1,5 +1,5 @@
-import type { Fleet } from '../fleet/fleet.ts';
 import type { FleetReport } from '../fleet/summaries.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import { fleetMarkdown } from '../report/fleet-text.ts';
 import { fleetReportHtml } from '../report/html/report.ts';
 import { safeLines } from '../report/terminal.ts';

@@ -1,5 +1,5 @@
 import { defaultRepeatStrategy } from 'bullmq';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { FleetFiles } from '../store/fleet-files.ts';
 import type { Queues } from './queues.ts';
 

@@ -1,4 +1,4 @@
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Status } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
 import { FleetFiles } from '../store/fleet-files.ts';

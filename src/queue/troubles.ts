@@ -3,7 +3,7 @@ import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { withoutText } from '../errors.ts';
 import { dueNamespaces } from '../fleet/due.ts';
-import type { Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import type { Status, Trouble } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
 import { askedAt, Inbox } from '../store/inbox.ts';

@@ -1,6 +1,6 @@
 import { MemdreamError } from '../errors.ts';
-import type { Fleet } from '../fleet/fleet.ts';
 import { type FleetReport, withoutNamespace } from '../fleet/summaries.ts';
+import type { Fleet } from '../namespace/fleet.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import { Queues } from './queues.ts';
 import { withRedis } from './redis.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { pause, resume } from '../../src/actions/pause.ts';
 import { search } from '../../src/agent/search.ts';
-import { pause, resume } from '../../src/privacy/consent.ts';
 import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
 import { writeFiles } from '../support/files.ts';
 import { agent, human, tool } from '../support/logs.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { pause } from '../../src/privacy/consent.ts';
+import { pause } from '../../src/actions/pause.ts';
 import { writeFiles } from '../support/files.ts';
 import { until } from '../support/fleet.ts';
 import { human, session } from '../support/logs.ts';

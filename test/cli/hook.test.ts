@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { pause } from '../../src/privacy/consent.ts';
+import { pause } from '../../src/actions/pause.ts';
 import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
 import { memdream } from '../support/cli.ts';
 import { tempDir } from '../support/files.ts';

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
-import { pause, resume } from '../../src/privacy/consent.ts';
+import { pause, resume } from '../../src/actions/pause.ts';
 import { AGENT_SAYS, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { built, memdream, start } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';

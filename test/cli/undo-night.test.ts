@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { attend } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { writeFiles } from '../support/files.ts';
 import { modelServer } from '../support/model-server.ts';
 import { upgrade } from './project.ts';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { resume } from '../../src/actions/pause.ts';
 import { staleness } from '../../src/actions/staleness.ts';
 import { dream } from '../../src/dream/dream.ts';
 import { createMemoryTool, createRecorder, erase, readIndex } from '../../src/index.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
-import { resume } from '../../src/privacy/consent.ts';
 import { readFiles } from '../support/files.ts';
 import { indexed, OFFLINE } from '../support/namespace.ts';
 import { said, tempHosted } from './hosted.ts';

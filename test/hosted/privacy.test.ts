@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { erase } from '../../src/privacy/erase.ts';
-import { forget } from '../../src/privacy/forget.ts';
+import { erase } from '../../src/actions/erase.ts';
+import { forget } from '../../src/actions/forget.ts';
 import { readFiles } from '../support/files.ts';
 import { indexed } from '../support/namespace.ts';
 import { said, tempHosted } from './hosted.ts';

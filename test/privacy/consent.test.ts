@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isPaused, pause, resume } from '../../src/actions/pause.ts';
 import { windowsOf } from '../../src/evidence/transcripts/windows.ts';
 import { readableTranscripts } from '../../src/namespace/transcripts.ts';
-import { isPaused, pause, resume } from '../../src/privacy/consent.ts';
 import { chatter, expectAtRest, HUMAN_SAYS, SHOP, UPGRADE, UPGRADED, WE_UPGRADED } from '../dream/shop.ts';
 import { writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';

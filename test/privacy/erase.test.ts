@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { erase, planErasure } from '../../src/actions/erase.ts';
+import { isPaused, pause } from '../../src/actions/pause.ts';
 import { review } from '../../src/actions/review.ts';
-import { isPaused, pause } from '../../src/privacy/consent.ts';
-import { erase, planErasure } from '../../src/privacy/erase.ts';
 import { Store } from '../../src/store/store.ts';
 import { correction } from '../dream/shop.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { erase } from '../../src/privacy/erase.ts';
-import { exportMemory } from '../../src/privacy/export.ts';
+import { erase } from '../../src/actions/erase.ts';
+import { exportMemory } from '../../src/actions/export.ts';
 import { exportMarkdown } from '../../src/privacy/export-markdown.ts';
 import { correction, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { writeFiles } from '../support/files.ts';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { forget } from '../../src/privacy/forget.ts';
+import { forget } from '../../src/actions/forget.ts';
 import { correction, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { agent, human, tool } from '../support/logs.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';

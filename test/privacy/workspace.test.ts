@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { erase, planErasure } from '../../src/actions/erase.ts';
+import { exportMemory } from '../../src/actions/export.ts';
+import { forget } from '../../src/actions/forget.ts';
 import { check, dream } from '../../src/index.ts';
 import { PRESETS } from '../../src/memory/layout.ts';
 import { copyLine } from '../../src/privacy/elsewhere.ts';
-import { erase, planErasure } from '../../src/privacy/erase.ts';
-import { exportMemory } from '../../src/privacy/export.ts';
-import { forget } from '../../src/privacy/forget.ts';
 import { Store } from '../../src/store/store.ts';
 import { tempDir } from '../support/files.ts';
 import { OFFLINE, tempNamespace } from '../support/namespace.ts';

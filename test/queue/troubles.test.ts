@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { troubleOf } from '../../src/queue/troubles.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 

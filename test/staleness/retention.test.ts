@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { attend } from '../../src/actions/dream.ts';
+import { forget } from '../../src/actions/forget.ts';
 import { undo } from '../../src/actions/undo.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { dueNamespaces } from '../../src/fleet/due.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
-import { forget } from '../../src/privacy/forget.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { archivedNotes } from '../../src/store/archive.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 import { human, session, tool } from '../support/logs.ts';

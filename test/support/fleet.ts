@@ -4,7 +4,7 @@ import { onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { Fleet } from '../../src/fleet/fleet.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { Queues } from '../../src/queue/queues.ts';
 import { FleetFiles } from '../../src/store/fleet-files.ts';
 import { memdream, start } from './cli.ts';

@@ -3,6 +3,7 @@ import type { Quote } from '../evidence/quotes.ts';
 import { isInMemory } from '../memory/layout.ts';
 import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
 import type { Problem } from '../problem.ts';
 import type { Lead } from '../state/leads.ts';
 import type { Change, HeldChange, Remark } from '../state/runs.ts';
@@ -11,8 +12,7 @@ import type { AuditEntry } from '../store/audit.ts';
 import { filesUnder, ignoring, readPlainFile } from '../store/disk.ts';
 import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
-import { type ConsentSettings, isPaused } from './consent.ts';
-import { type Copy, heldElsewhere } from './elsewhere.ts';
+import { type ConsentSettings, isPaused } from './pause.ts';
 
 interface File {
   path: string;

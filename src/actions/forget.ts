@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { pathNamed } from '../actions/history.ts';
 import { BatchAccount } from '../dream/batch-account.ts';
 import { StoredSnapshot } from '../dream/snapshot.ts';
 import { MemdreamError } from '../errors.ts';
@@ -9,6 +8,14 @@ import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { readableTranscripts } from '../namespace/transcripts.ts';
+import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
+import { withoutEpisode } from '../privacy/episodes.ts';
+import { removalLayout } from '../privacy/erasable.ts';
+import { excise } from '../privacy/excise.ts';
+import { removeHosted } from '../privacy/hosted.ts';
+import { scrubHistory, scrubState } from '../privacy/scrub.ts';
+import { traceHistory, traceTurns } from '../privacy/sources.ts';
+import { Traces } from '../privacy/traces.ts';
 import { follow, recordOwnEdits } from '../state/ledger.ts';
 import type { Change } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
@@ -19,14 +26,7 @@ import { readFolder } from '../store/read-folder.ts';
 import { toRecord } from '../store/records.ts';
 import { STATE_FILE, type Store } from '../store/store.ts';
 import { latest } from '../text/lists.ts';
-import { type Copy, heldElsewhere } from './elsewhere.ts';
-import { withoutEpisode } from './episodes.ts';
-import { removalLayout } from './erasable.ts';
-import { excise } from './excise.ts';
-import { removeHosted } from './hosted.ts';
-import { scrubHistory, scrubState } from './scrub.ts';
-import { traceHistory, traceTurns } from './sources.ts';
-import { Traces } from './traces.ts';
+import { pathNamed } from './history.ts';
 
 export interface Forgotten {
   note: string;

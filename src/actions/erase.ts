@@ -9,6 +9,9 @@ import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
+import { filesOfMemory, narrowed, removalLayout } from '../privacy/erasable.ts';
+import { removeHosted } from '../privacy/hosted.ts';
 import type { Tombstone } from '../store/consent.ts';
 import { ignoring, statOf } from '../store/disk.ts';
 import { findLayout } from '../store/find-layout.ts';
@@ -18,9 +21,6 @@ import { withLock } from '../store/lock.ts';
 import { within } from '../store/paths.ts';
 import type { Store } from '../store/store.ts';
 import { count } from '../text/wording.ts';
-import { type Copy, heldElsewhere } from './elsewhere.ts';
-import { filesOfMemory, narrowed, removalLayout } from './erasable.ts';
-import { removeHosted } from './hosted.ts';
 
 export interface Erasure {
   /** False: it is only a listing. */

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { type Config, type ConfiguredNamespace, withStateRoot } from '../config/config.ts';
-import type { Namespace } from '../namespace/namespace.ts';
 import { Allowance } from '../store/allowance.ts';
 import { HostedStore } from '../store/hosted/hosted-store.ts';
 import { defaultStateRoot, FLEET_ALLOWANCE, Store } from '../store/store.ts';
+import type { Namespace } from './namespace.ts';
 
 /** The namespaces of one config, and the state that they share. */
 export class Fleet {
