@@ -1,9 +1,8 @@
-import { structuralFindings } from '../dream/repairs.ts';
-import { ruleFindings } from '../dream/rule-findings.ts';
+import { checkFolder } from '../dream/repairs.ts';
 import type { Layout } from '../memory/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
-import { repairLinks } from '../passes/links/findings.ts';
-import { isFixable } from '../state/finding.ts';
+import { readRules } from '../namespace/read-rules.ts';
+import { ALLOW_ALL, Plan } from '../passes/plan.ts';
 import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
@@ -20,13 +19,18 @@ export async function check(store: Store, rules?: Namespace['rules'], layout?: L
   await store.recover();
   const state = store.state();
   const { folder, problems } = readFolder(store.memory, layout ?? state.layout);
-  const structural = structuralFindings(folder, state);
-  const ofRules = await ruleFindings({ memory: store.memory, rules }, state, folder);
-  const findings = [...problems.map((problem) => ({ ...problem, note: problem.file })), ...structural, ...ofRules]
+  const checked = await checkFolder({ folder, state, rules: readRules({ memory: store.memory, rules }, folder) });
+  const findings = [
+    ...problems.map((problem) => ({ ...problem, note: problem.file })),
+    ...checked.flatMap((each) => each.findings),
+  ]
     .map(({ rule, note, line = 1, message }) => ({ rule, note, line, message }))
     .sort((a, b) => compareText(a.note, b.note) || a.line - b.line);
-  const repairable =
-    structural.some((finding) => isFixable(finding) || !['broken-link', 'duplicate'].includes(finding.rule)) ||
-    (structural.length > 0 && repairLinks(folder, state, false).length > 0);
+  const context = { plan: new Plan(folder, ALLOW_ALL), state };
+  const repairable = checked.some(
+    ({ pass, findings }) =>
+      findings.length > 0 &&
+      [pass.repair, pass.follow].some((repairs) => repairs?.(context)[Symbol.iterator]().next().value),
+  );
   return { notes: folder.notes.length, findings, repairable };
 }

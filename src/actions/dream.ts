@@ -5,7 +5,6 @@ import { inputsOf } from '../fleet/inputs.ts';
 import { refreshSummary } from '../fleet/summaries.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { Settings } from '../namespace/settings.ts';
-import { retirementFor } from '../passes/archive/pass.ts';
 import type { Attempt } from '../state/attempt.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { LockedError } from '../store/lock.ts';
@@ -13,7 +12,7 @@ import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 
-export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits' | 'retire'> {
+export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'> {
   /** Over the namespace's own. */
   settings?: Partial<Settings>;
   /** The dream stands all the same, and the fleet's next report shows the namespace's error. */
@@ -34,7 +33,6 @@ export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, optio
       ...options,
       settings,
       limits,
-      retire: retirementFor(store, settings),
     });
     if (isReal)
       note(store, day, resultOf(namespace, store, outcome, options), outcome.served, Boolean(settings.retention));

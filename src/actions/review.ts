@@ -1,13 +1,11 @@
-import { enterCorrection } from '../dream/apply.ts';
-import { requeue } from '../dream/context.ts';
+import { currentForm, requeue } from '../dream/held.ts';
 import { commitPlanned, enterChanges, stored } from '../dream/record.ts';
-import { repairStructure, updateHubs } from '../dream/repairs.ts';
-import { relocated } from '../dream/run-passes.ts';
+import { followChanges, repairFolder } from '../dream/repairs.ts';
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Layout } from '../memory/layout.ts';
+import { kindOf } from '../passes/all.ts';
 import { Plan } from '../passes/plan.ts';
-import { foldFinding } from '../passes/topics/fold.ts';
 import type { Problem } from '../problem.ts';
 import type { Fixable } from '../state/finding.ts';
 import type { ManualRun } from '../state/runs.ts';
@@ -20,9 +18,6 @@ export interface Decisions {
   accept?: string[];
   reject?: string[];
 }
-
-/** Each stands for all that is wrong with the index in one way, so it is the same change whatever its details are by now. */
-const WHOLE_INDEX = new Set(['index-over-budget', 'missing-index', 'unreachable-note']);
 
 /**
  * Carries out a person's decisions as one run. An accepted change applies while its spans still match uniquely;
@@ -41,26 +36,24 @@ export function review(store: Store, { accept = [], reject = [] }: Decisions, la
       // No note goes that nobody accepted, even if a repair has made it identical to another.
       const followsFromOne = (finding: Fixable): boolean =>
         finding.fix.level === 'structure' &&
-        finding.rule !== 'duplicate' &&
+        !kindOf(finding).needsAcceptance &&
         !state.held.some((held) => isSame(held, finding));
       const plan = new Plan(folder, {
         refuses: (key) => state.refused.includes(key),
         hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
       });
-      // A fold goes last: it can leave out a note that another change has edited, but not the other way round.
+      // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.
       const proposals = accepted.flatMap((held) => held.proposal ?? []);
-      for (const proposal of proposals.toSorted((a, b) => Number(Boolean(a.fold)) - Number(Boolean(b.fold)))) {
-        const { fold, finding } = proposal;
-        const current = fold ? foldFinding(plan.folder, fold) : relocated(plan.folder, finding);
-        const applies = current && isAsHeld(folder, state, proposal) && plan.offer(current) === 'applied';
-        if (applies) enterCorrection(state, proposal, true);
-        else requeue(state, proposal);
+      const rank = ({ finding }: Proposal): number => (kindOf(finding).rebuild ? 1 : 0);
+      for (const proposal of proposals.toSorted((a, b) => rank(a) - rank(b))) {
+        const current = isAsHeld(folder, state, proposal) && currentForm(plan.folder, proposal);
+        if (!current || plan.offer(current) !== 'applied') requeue(state, proposal);
       }
       const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
-      if (addsOrRemoves || accepted.some((held) => !held.proposal))
-        repairStructure(plan, folder, state, !accepted.some(({ change }) => change.rule === 'dead-entry'));
-      else if (plan.applied.length > 0) updateHubs(plan);
-      for (const held of rejected) dismiss(state, held);
+      if (addsOrRemoves || accepted.some((held) => !held.proposal)) repairFolder({ plan, state });
+      else if (plan.applied.length > 0) followChanges({ plan, state });
+      state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];
+      for (const held of rejected) kindOf(held.change).onRejected?.(state, held);
       state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
 
       const run: ManualRun = {
@@ -88,7 +81,7 @@ function heldNamed({ held }: State, ids: string[]): Held[] {
 }
 
 function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
-  return rule === change.rule && (WHOLE_INDEX.has(rule) || fix.keys.join() === keys.join());
+  return rule === change.rule && (kindOf(change).isSingular || fix.keys.join() === keys.join());
 }
 
 /** A merge drops what the other note says too, so it holds only while both are as the model read them. */
@@ -97,12 +90,6 @@ function isAsHeld(folder: Folder, { ledger }: State, { finding, notes }: Proposa
     finding.fix.claims !== undefined ||
     notes.every((path) => shortDigest(folder.get(path)?.text ?? '') === ledger[path]?.hash)
   );
-}
-
-function dismiss(state: State, { change, keys }: Held): void {
-  state.refused = [...new Set([...state.refused, ...keys])];
-  const record = change.rule === 'contradiction' ? state.ledger[change.note] : undefined;
-  if (record) record.contradictions = Math.max(0, record.contradictions - 1);
 }
 
 function notApplied({ change, proposal }: Held): Problem {

@@ -1,14 +1,16 @@
 import { type Inputs, readInputs } from '../dream/inputs.ts';
-import { ruleFindings } from '../dream/rule-findings.ts';
 import { takeSnapshot } from '../dream/snapshot.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
 import type { Namespace } from '../namespace/namespace.ts';
-import { reportLinks } from '../passes/links/findings.ts';
-import type { Gap } from '../passes/screen/screen.ts';
+import { readRules } from '../namespace/read-rules.ts';
+import { isCorrection } from '../passes/correct/kind.ts';
+import { BROKEN_LINK, reportLinks } from '../passes/links/findings.ts';
+import { ruleFindings } from '../passes/rules/findings.ts';
 import type { Problem } from '../problem.ts';
 import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import type { Move } from '../state/finding.ts';
+import type { Gap } from '../state/leads.ts';
 import { misledBy } from '../state/ledger.ts';
 import type { Change, DreamRun, HeldChange, Read, Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
@@ -101,12 +103,14 @@ export async function staleness(
     ),
     renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
     deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
-    rules: (await ruleFindings(namespace, state, onDisk.folder)).map(({ rule, note, line, message }) => ({
-      rule,
-      note,
-      line,
-      message,
-    })),
+    rules: (await ruleFindings({ folder: onDisk.folder, state, rules: readRules(namespace, onDisk.folder) })).map(
+      ({ rule, note, line, message }) => ({
+        rule,
+        note,
+        line,
+        message,
+      }),
+    ),
     transcripts: {
       ...coverageOf(unread.transcripts, unread.cursors),
       from: state.watched?.from ?? null,
@@ -138,7 +142,7 @@ function isDream(run: Run): run is DreamRun {
 }
 
 function isCorrectionInForce(change: Change, runs: Run[]): boolean {
-  return change.rule === 'contradiction' && isInForce(change, runs);
+  return isCorrection(change) && isInForce(change, runs);
 }
 
 /** The undo of an undo brings a change back. */
@@ -156,7 +160,7 @@ function toTrendPoint({ id, time, changes, after, spend }: DreamRun, runs: Run[]
     corrections: changes.filter((change) => isCorrectionInForce(change, runs)).length,
     changes: changes.length,
     held: after.held,
-    deadLinks: after.findings['broken-link'] ?? 0,
+    deadLinks: after.findings[BROKEN_LINK.rule] ?? 0,
     index: after.index ?? null,
     cost: spend.cost,
   };

@@ -2,15 +2,15 @@ import { commitPlanned, enterChanges, stored } from '../dream/record.ts';
 import { MemdreamError } from '../errors.ts';
 import { editedPaths, invert } from '../memory/edits.ts';
 import type { Layout } from '../memory/layout.ts';
-import { Plan } from '../passes/plan.ts';
+import { kindOf } from '../passes/all.ts';
+import { UNDO } from '../passes/kind.ts';
+import { ALLOW_ALL, Plan } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
-import { type Change, FORGOTTEN_RULE, type ManualRun, type Run } from '../state/runs.ts';
+import type { Change, ManualRun, Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { findRun } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, type Store } from '../store/store.ts';
-
-const ANYTHING = { hold: () => undefined, refuses: () => false };
 
 /**
  * Takes back a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits by anyone
@@ -24,21 +24,27 @@ export function undo(store: Store, id?: string, layout?: Layout): Promise<Manual
       if (!record)
         throw new MemdreamError(`Run ${target.id} can no longer be undone: its copies of the notes are gone.`);
 
-      const plan = new Plan(folder, ANYTHING);
+      const plan = new Plan(folder, ALLOW_ALL);
       const undone: Change[] = [];
       const problems: Problem[] = [];
       for (const change of wanted.toReversed()) {
         const { edits = [], keys = [] } = record.changes[target.changes.indexOf(change)] ?? {};
         const fix = { edits: invert(edits), keys, level: change.level };
         const finding = {
-          rule: 'undo',
+          rule: UNDO.rule,
           note: change.note,
           line: change.line,
           message: `Took back ${change.id}: ${change.message}`,
           evidence: [],
           fix,
         };
-        if (change.rule === FORGOTTEN_RULE) problems.push(forgotten(change));
+        const { whyFinal } = kindOf(change);
+        if (whyFinal)
+          problems.push({
+            rule: 'not-undone',
+            file: change.note,
+            message: `Change ${change.id} was not undone: ${whyFinal}.`,
+          });
         else if (plan.offer(finding) === 'applied') undone.push(change);
         else problems.push(notUndone(change, editedPaths(edits)));
       }
@@ -97,11 +103,6 @@ function refuse(state: State, change: Change, keys: string[]): void {
   state.refused = [...new Set([...state.refused, ...keys])];
   const record = state.ledger[change.note];
   if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
-}
-
-function forgotten({ id, note }: Change): Problem {
-  const message = `Change ${id} was not undone: it held text of a note that was forgotten, and no copy is kept.`;
-  return { rule: 'not-undone', file: note, message };
 }
 
 function notUndone(change: Change, paths: string[]): Problem {

@@ -1,62 +1,50 @@
 import type { Folder } from '../memory/folder.ts';
+import { kindOf } from '../passes/all.ts';
+import type { OpenProposal, PassContext, RepairContext } from '../passes/pass.ts';
 import { identity, type Plan } from '../passes/plan.ts';
-import { verifyBy } from '../state/ledger.ts';
 import type { Held, State } from '../state/state.ts';
 import { digest, shortDigest } from '../text/digest.ts';
-import { type Consultation, type OpenProposal, requeue } from './context.ts';
+import { requeue } from './held.ts';
 import { describe } from './record.ts';
-import { repairStructure } from './repairs.ts';
+import { repairFolder } from './repairs.ts';
 import type { Snapshot } from './snapshot.ts';
 import { tryTogether } from './trial.ts';
 
-export interface Settlement {
+export interface Applied {
   plan: Plan;
   state: State;
   /** Held by this run for the first time. */
   newlyHeld: Held[];
 }
 
-/** Offers the plan the notes that are to be archived. `isScreened`: no transcript waits to be read. */
-export type Retirement = (plan: Plan, state: State, isScreened: boolean) => void;
-
 /** Tries what the model proposed on the real folder, as it is now, and then makes the repairs that need no model. */
 export async function applyProposals(
   folder: Folder,
-  pin: Snapshot,
-  consultation: Consultation,
-  awaitingModel: boolean,
-  retire?: Retirement,
-): Promise<Settlement> {
-  const state = structuredClone(consultation.state);
-  const pinned = new Map(pin.notes.map(({ path, hash }) => [path, hash]));
+  snapshot: Snapshot,
+  context: PassContext,
+  dream: RepairContext['dream'],
+): Promise<Applied> {
+  const state = structuredClone(context.state);
+  const hashes = new Map(snapshot.notes.map(({ path, hash }) => [path, hash]));
   // The agent edits the index all day, so there it is enough that the spans are still to be found.
   const isAsRead = (path: string): boolean => {
     const note = folder.get(path);
-    return note !== undefined && (note.role !== 'note' || shortDigest(note.text) === pinned.get(path));
+    return note !== undefined && (note.role !== 'note' || shortDigest(note.text) === hashes.get(path));
   };
-  const current = consultation.proposals.filter((proposal) => proposal.notes.every(isAsRead));
-  const { plan, outcomes } = tryTogether(folder, consultation, current);
+  const current = context.proposals.filter((proposal) => proposal.notes.every(isAsRead));
+  const { plan, outcomes } = tryTogether(folder, context, current);
 
-  for (const proposal of consultation.proposals.filter((each) => !current.includes(each))) requeue(state, proposal);
-  for (const { proposal, fate } of outcomes) {
-    if (fate === 'stale') requeue(state, proposal);
-    else if (fate !== 'refused') enterCorrection(state, proposal, fate === 'applied');
+  for (const proposal of context.proposals.filter((each) => !current.includes(each))) requeue(state, proposal);
+  for (const { proposal, result } of outcomes) {
+    if (result === 'stale') requeue(state, proposal);
+    else if (result !== 'refused') kindOf(proposal.finding).onProposed?.(state, proposal.finding);
   }
-  retire?.(plan, state, consultation.finished.has('screening'));
-  repairStructure(plan, folder, state, awaitingModel);
+  repairFolder({ plan, state, dream });
 
   const earlier = new Set(state.held.map(({ change }) => change.id));
   const proposals = new Map(outcomes.map(({ proposal }) => [identity(proposal.finding), proposal]));
   state.held = await heldIn(plan, proposals, state.held);
   return { plan, state, newlyHeld: state.held.filter(({ change }) => !earlier.has(change.id)) };
-}
-
-/** A correction counts against its note once, when it is first proposed. Applied, its evidence verifies the note. */
-export function enterCorrection({ ledger, held }: State, { finding }: OpenProposal, applied: boolean): void {
-  const record = finding.rule === 'contradiction' ? ledger[finding.note] : undefined;
-  if (!record) return;
-  if (!held.some(({ keys }) => keys.some((key) => finding.fix.keys.includes(key)))) record.contradictions++;
-  if (applied) verifyBy(record, finding.evidence);
 }
 
 /** A carried change keeps its stored form, so that a run with nothing new writes nothing. */

@@ -7,19 +7,17 @@ import { NoSource } from '../model/source.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Settings } from '../namespace/settings.ts';
-import { policyFor } from '../passes/plan.ts';
+import { screenPass } from '../passes/screen/pass.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { WithdrawnError } from '../store/consent.ts';
 import type { Store } from '../store/store.ts';
-import type { Retirement } from './apply.ts';
 import { BatchAccount } from './batch-account.ts';
 import type { Limits } from './caps.ts';
 import { commitDream } from './commit.ts';
-import { Consultation, type Progress } from './context.ts';
+import { DreamContext, type Progress } from './context.ts';
 import { type Estimate, estimateFrom } from './estimate.ts';
 import { readInputs } from './inputs.ts';
 import { noSpend, Replies, sourceFor } from './replies.ts';
-import { restoreHeld, runPasses } from './run-passes.ts';
 import { type Snapshot, StoredSnapshot, takeSnapshot } from './snapshot.ts';
 import { OVERTAKEN, PAUSED, whyWithdrawn, withdrawnRun } from './withdrawal.ts';
 
@@ -37,7 +35,7 @@ export interface DreamOptions {
   night?: string;
   /** How long to wait for another dream of this namespace to end. */
   lockWaitMs?: number;
-  retire?: Retirement | undefined;
+
   onProgress?: Progress;
   /** Called before anything is spent. */
   onEstimate?: (estimate: Estimate) => void;
@@ -110,14 +108,14 @@ async function advance(
   options: DreamOptions,
   account: BatchAccount | undefined,
 ): Promise<Outcome> {
-  const { settings, supply, limits, night, dryRun = false, retire, onProgress } = options;
+  const { settings, supply, limits, night, dryRun = false, onProgress } = options;
   onProgress?.('Reading notes and transcripts');
   const state = store.state();
-  const waitingPin = new StoredSnapshot(store, state.lastRun);
-  const pin: Snapshot =
-    (supply.kind === 'batch' && waitingPin.resumable(namespace, options.full)) ||
-    (await takeSnapshot(namespace, store, options.full || (account !== undefined && waitingPin.wasFull)));
-  const known = await readInputs(pin, state, namespace.memory);
+  const storedSnapshot = new StoredSnapshot(store, state.lastRun);
+  const snapshot: Snapshot =
+    (supply.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
+    (await takeSnapshot(namespace, store, options.full || (account !== undefined && storedSnapshot.wasFull)));
+  const known = await readInputs(snapshot, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (supply.kind === 'live' && options.onEstimate)
     options.onEstimate(await estimateFrom(known, settings, { get: (id) => replies.peek(id) }));
@@ -127,13 +125,12 @@ async function advance(
   const givesUp = supply.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MAX_FRUITLESS_BATCHES;
   const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(supply, store, settings, spend, limits);
   const model = new ReplayingModel(settings, replies, source);
-  const consultation = new Consultation(known, policyFor(settings.apply, known.state.refused), model, onProgress);
+  const context = new DreamContext(known, settings.apply, model, onProgress);
   const offline = supply.kind === 'offline';
-  restoreHeld(consultation);
-  if (!offline) await runPasses(consultation, pin.full);
+  if (!offline) await context.runPasses();
   if (source instanceof BatchGatherer && source.deferred) {
     store.assertOwner();
-    waitingPin.keep(pin);
+    storedSnapshot.keep(snapshot);
     await account?.send(source, settings, limits?.day);
   }
   if (source.deferred) return { ...WAITING, served: true, unusedReplies: replies.unused };
@@ -142,21 +139,21 @@ async function advance(
   const { halt } = source;
   // A halted dream keeps its failed replies for the next one, so each failure counts when it is let go.
   const retrying = !offline && !halt;
-  for (const suspect of retrying ? consultation.unjudged : []) suspect.failures++;
+  for (const suspect of retrying ? context.unanswered : []) suspect.failures++;
   spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);
-  const run = await commitDream(store, known, consultation, { dryRun, offline, night, halt, spend, retire });
+  const run = await commitDream(store, known, context, { dryRun, offline, night, halt, spend, settings });
   if (account) {
-    waitingPin.clear();
+    storedSnapshot.clear();
     account.finish();
   }
   if (retrying && !dryRun) store.replies.prune();
-  const workLeft = halt !== undefined || run.after.queued > 0 || !consultation.finished.has('screening');
+  const workLeft = halt !== undefined || run.after.queued > 0 || !context.isDone(screenPass);
   return {
     run,
     halt,
     workLeft,
     served: spend.requests > 0,
-    transcripts: pin.transcripts,
+    transcripts: snapshot.transcripts,
     unusedReplies: replies.unused,
   };
 }

@@ -3,10 +3,8 @@ import { ReplayingModel, type ReplyStore } from '../model/model.ts';
 import { likelyCase, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
 import { Collector } from '../model/source.ts';
 import type { Settings } from '../namespace/settings.ts';
-import { policyFor } from '../passes/plan.ts';
-import { Consultation } from './context.ts';
+import { DreamContext } from './context.ts';
 import type { Inputs } from './inputs.ts';
-import { restoreHeld, runPasses } from './run-passes.ts';
 
 export interface Estimate {
   model: string;
@@ -25,7 +23,7 @@ const FOLLOW_UPS_PER_REQUEST = 1;
 
 /** Rehearses the dream as far as the stored replies take it, and prices what it would ask next. */
 export async function estimateFrom(
-  survey: Inputs,
+  inputs: Inputs,
   settings: Settings,
   replies: Pick<ReplyStore, 'get'>,
 ): Promise<Estimate> {
@@ -36,13 +34,11 @@ export async function estimateFrom(
     cost += tariff(likelyCase(request)) + FOLLOW_UPS_PER_REQUEST * tariff(FOLLOW_UP);
   });
   const model = new ReplayingModel(settings, { get: (id) => replies.get(id), put: () => {} }, collector);
-  const consultation = new Consultation(survey, policyFor(settings.apply, survey.state.refused), model);
-  restoreHeld(consultation);
-  await runPasses(consultation, survey.pin.full);
-  const unreadBytes = coverageOf(survey.unread.transcripts, survey.unread.cursors).waiting;
+  await new DreamContext(inputs, settings.apply, model).runPasses();
+  const unreadBytes = coverageOf(inputs.unread.transcripts, inputs.unread.cursors).waiting;
   return {
     model: settings.model,
-    notes: survey.folder.notes.length,
+    notes: inputs.folder.notes.length,
     unreadBytes,
     requests,
     cost,

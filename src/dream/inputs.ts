@@ -14,7 +14,7 @@ import { folderIn, type Snapshot } from './snapshot.ts';
 
 /** All that is known of a namespace before the model is asked. */
 export interface Inputs {
-  pin: Snapshot;
+  snapshot: Snapshot;
   /** Redacted. */
   folder: Folder;
   unread: Unread;
@@ -28,11 +28,11 @@ export interface Inputs {
 }
 
 /** Scans every unread byte for what the agent did to its notes. It is free, so no cost cap cuts it short. */
-export async function readInputs(pin: Snapshot, stored: State, memoryFolder: string): Promise<Inputs> {
+export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder: string): Promise<Inputs> {
   const state = structuredClone(stored);
-  const folder = folderIn(pin);
-  const { problems, ...opened } = openUnread(pin.transcripts, pin.full ? {} : state.cursors, memoryFolder);
-  const unread = { ...opened.unread, exclusions: pin.exclusions };
+  const folder = folderIn(snapshot);
+  const { problems, ...opened } = openUnread(snapshot.transcripts, snapshot.full ? {} : state.cursors, memoryFolder);
+  const unread = { ...opened.unread, exclusions: snapshot.exclusions };
   const writes = new LoggedWrites(folder);
   const reads: (Read & { note: string })[] = [];
   const renames: Move[] = [];
@@ -58,10 +58,10 @@ export async function readInputs(pin: Snapshot, stored: State, memoryFolder: str
     renames.filter(({ from }) => !state.moves.some((move) => move.from === from)),
   );
   state.claims = writes.claims(stored);
-  state.pinnedAt = pin.time;
-  if (pin.layout || state.layout) state.layout = pin.layout;
-  updateLedger(state, pin);
-  noteDeletions(state, stored, written, pin);
+  state.pinnedAt = snapshot.time;
+  if (snapshot.layout || state.layout) state.layout = snapshot.layout;
+  updateLedger(state, snapshot);
+  noteDeletions(state, stored, written, snapshot);
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
     const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
     if (record)
@@ -77,13 +77,13 @@ export async function readInputs(pin: Snapshot, stored: State, memoryFolder: str
     message: `Skipped ${count(lines, 'line')}, from this one on (${reason}). The rest was read. If they matter, repair them and run with --full.`,
   }));
   return {
-    pin,
+    snapshot,
     folder,
     unread,
     state,
-    edited: editedSince(stored, pin, folder),
-    problems: [...pin.problems, ...problems.filter(({ rule }) => rule !== 'unclear-time')],
-    warnings: [...warnings, ...problems.filter(({ rule }) => rule === 'unclear-time')],
+    edited: editedSince(stored, snapshot, folder),
+    problems: [...snapshot.problems, ...problems],
+    warnings: [...warnings, ...opened.warnings],
   };
 }
 
@@ -96,9 +96,9 @@ function widened(watched: State['watched'], { cursors, accesses }: Window): Stat
   return from && to ? { from, to } : undefined;
 }
 
-function editedSince({ ledger }: State, pin: Snapshot, folder: Folder): Set<string> {
+function editedSince({ ledger }: State, snapshot: Snapshot, folder: Folder): Set<string> {
   const edited = new Set(Object.keys(ledger));
-  for (const { path, hash } of pin.notes) {
+  for (const { path, hash } of snapshot.notes) {
     if (hash === ledger[path]?.hash || folder.get(path)?.role !== 'note') edited.delete(path);
   }
   return edited;

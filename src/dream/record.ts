@@ -2,13 +2,14 @@ import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Layout } from '../memory/layout.ts';
 import { redact } from '../model/redact.ts';
+import { kindOf } from '../passes/all.ts';
 import type { Plan, Step } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
-import { addMoves, misledBy, recordOwnEdits, verifyBy } from '../state/ledger.ts';
+import { addMoves, misledBy, recordOwnEdits } from '../state/ledger.ts';
 import type { Change, Run, UndoRecord } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
-import { ARCHIVE_RULE, archiveFile } from '../store/archive.ts';
+import { archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { toRecord } from '../store/records.ts';
@@ -66,23 +67,14 @@ export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'i
 /** Enters a plan's changes in the state, and returns them as the next run's. */
 export async function enterChanges(state: State, { applied }: Plan): Promise<Change[]> {
   return (await describe(applied)).map(({ change, excerpts }, i) => {
-    const { files, finding } = applied[i] as Step;
+    const step = applied[i] as Step;
+    const { files, finding } = step;
     dateOwnLines(state.claims, excerpts, finding.evidence);
     recordOwnEdits(state.ledger, files, finding.fix.moves);
-    const created =
-      finding.rule === 'lesson' && files[0]?.before === undefined ? state.ledger[finding.note] : undefined;
-    if (created) verifyBy(created, finding.evidence);
-    enterWikiChange(state, finding, files);
+    kindOf(finding).onApplied?.(state, step);
     if (finding.fix.moves) addMoves(state, finding.fix.moves);
     return { id: `${state.lastRun + 1}.${i + 1}`, ...change, misled: misledBy(state.ledger, finding) };
   });
-}
-
-function enterWikiChange({ ledger, wiki }: State, { rule, note }: Step['finding'], files: Step['files']): void {
-  const hub = rule === 'hub' ? wiki?.hubs.find(({ path }) => path === note) : undefined;
-  if (hub) hub.joining = [];
-  const topics = rule === 'fold' ? files.filter(({ before }) => before === undefined) : [];
-  for (const record of topics.flatMap(({ path }) => ledger[path] ?? [])) record.topic = true;
 }
 
 /** Numbers the run, and stores it with its changes, the state and what undo needs, all or nothing. */
@@ -97,8 +89,9 @@ export function stored<R extends Run>(store: Store, state: State, plan: Plan, un
       files.filter((file) => file.after === undefined).map((file) => file.path),
     ),
   };
-  const archived = plan.applied.flatMap(({ finding: { rule, note }, files: touched }, i) => {
-    if (rule !== ARCHIVE_RULE) return [];
+  const archived = plan.applied.flatMap(({ finding, files: touched }, i) => {
+    const { note } = finding;
+    if (!kindOf(finding).archivesNote) return [];
     const text = touched.find(({ path }) => path === note)?.before;
     return [[archiveFile(`${id}.${i + 1}`), toRecord({ path: note, text })]];
   });

@@ -1,9 +1,9 @@
 import type { Span } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import type { Turn } from './transcripts/turn.ts';
+import { type Evidence, sourceOf } from './evidence.ts';
 
 /** Words from a turn, with all that is needed to find them again. Runs keep these, since transcripts expire. */
-export interface Quote extends Pick<Turn, 'speaker' | 'file' | 'line' | 'session' | 'time'> {
+export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'line' | 'session' | 'time'> {
   turn: string;
   text: string;
 }
@@ -32,10 +32,20 @@ export function findAll(text: string, wanted: string): Span[] {
 }
 
 /** The quote, if the turn really says it. */
-export function quoteFrom(turn: Turn, words: string): Quote | undefined {
+export function quoteFrom(turn: Evidence, words: string): Quote | undefined {
   const text = oneLine(words);
   const tooShort = text.length < SHORTEST_QUOTE && text !== oneLine(turn.text);
   if (tooShort || findAll(turn.text, text).length === 0) return undefined;
   const { id, speaker, file, line, session, time } = turn;
-  return { turn: id, speaker, file, line, session, time, text: clip(text, LONGEST_QUOTE) };
+  const source = sourceOf(turn);
+  return {
+    turn: id,
+    speaker,
+    ...(source !== speaker && { source }),
+    file,
+    line,
+    session,
+    time,
+    text: clip(text, LONGEST_QUOTE),
+  };
 }

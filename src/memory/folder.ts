@@ -77,7 +77,10 @@ export class Folder {
   }
 
   copy(): Folder {
-    return new Folder(this.#files.values(), this.unread, this.layout);
+    const copy = new Folder(this.#files.values(), this.unread, this.layout);
+    copy.#sorted = this.#sorted;
+    copy.#catalog = this.#catalog;
+    return copy;
   }
 
   /** Applies all of the edits or none. Returns them as they landed, and their effect on each file. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Turn } from '../evidence/transcripts/turn.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import { entryLine } from '../memory/index/entries.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { clip, oneLine } from '../text/wording.ts';
@@ -47,7 +47,7 @@ export function renderSubject(
 }
 
 /** Turns, numbered from 1. Their later lines are indented, so that no text can pass for a turn of its own. */
-export function renderDialogue(turns: Turn[], textOf: (turn: Turn) => string): string {
+export function renderDialogue(turns: Evidence[], textOf: (turn: Evidence) => string): string {
   const sessions = [...new Set(turns.map((turn) => turn.file))];
   let lastHeading = '';
   const lines = turns.map((turn, i) => {
@@ -61,13 +61,13 @@ export function renderDialogue(turns: Turn[], textOf: (turn: Turn) => string): s
 }
 
 /** Turns whole, each result with the call that it answers. */
-export function renderEvidence(turns: Turn[]): string {
+export function renderEvidence(turns: Evidence[]): string {
   return renderDialogue(turns, (turn) =>
     turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text,
   );
 }
 
-function label({ kind, speaker, failed, fetched }: Turn): string {
+function label({ kind, speaker, failed, fetched }: Evidence): string {
   if (kind === 'speech') return speaker;
   if (kind === 'call') return 'call';
   return speaker === 'agent' ? 'subagent' : oneLine(`${fetched ? 'fetched' : 'tool'} ${failed ? 'error' : ''}`);

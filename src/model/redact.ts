@@ -1,3 +1,4 @@
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { type Span, splice } from '../text/spans.ts';
 
@@ -102,4 +103,10 @@ function united(spans: Span[]): Span[] {
     else result.push({ ...span });
   }
   return result;
+}
+
+/** Before anything is clipped: half a key is not recognised. */
+export async function redactTurns(turns: Turn[]): Promise<Turn[]> {
+  const texts = await redact(turns.flatMap((turn) => [turn.text, turn.call ?? '']));
+  return turns.map((turn, i) => ({ ...turn, text: texts[2 * i] ?? '', call: texts[2 * i + 1] || undefined }));
 }

@@ -3,21 +3,13 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { errorCode } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import { Note } from '../memory/note.ts';
-import type { Problem } from '../problem.ts';
+import type { Rules } from '../memory/rules.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { tooDeepAt } from '../store/nesting.ts';
 import { overlapsAny } from '../text/spans.ts';
 import type { Namespace } from './namespace.ts';
 import { expandHome, homeOf, isWithin, realIfExists } from './paths.ts';
 import { type RuleSource, ruleFilesAt, usualName } from './rule-sources.ts';
-
-/** Every path is relative to the memory folder. */
-export interface Rules {
-  files: { path: string; text: string }[];
-  faults: Problem[];
-  /** Imports and symlinks that lead out of their folder. They may be as their owner wants them. */
-  warnings: Problem[];
-}
 
 const MAX_HOPS = 5;
 const MAX_FILES = 500;
@@ -28,7 +20,7 @@ const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g;
 export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'rules'>, folder: Folder): Rules {
   const result: Rules = { files: [], faults: [], warnings: [] };
   const nameOf = (path: string): string => relative(memory, path).replaceAll(sep, '/');
-  const fault = (rule: string, path: string, message: string): number =>
+  const fault = (rule: Rules['faults'][number]['rule'], path: string, message: string): number =>
     result.faults.push({ rule, file: nameOf(path), message });
   const queue: (RuleSource & { hops: number; from?: string })[] = [
     ...rules.flatMap(({ path, within }) => ruleFilesAt(path).map((file) => ({ path: file, within, hops: 0 }))),

@@ -1,7 +1,7 @@
 import type { Edit } from '../memory/edits.ts';
 import type { FileChange, Folder } from '../memory/folder.ts';
-import type { Fixable } from '../state/finding.ts';
-import { type ApplyLevel, allows } from '../verify/trust.ts';
+import type { Fixable, Move } from '../state/finding.ts';
+import type { State } from '../state/state.ts';
 
 /** Who decides what is applied. */
 export interface Policy {
@@ -10,20 +10,7 @@ export interface Policy {
   refuses(key: string): boolean;
 }
 
-export function policyFor(apply: ApplyLevel, refused: string[]): Policy {
-  const keys = new Set(refused);
-  return {
-    refuses: (key) => keys.has(key),
-    hold({ fix, evidence, leftOut }) {
-      if (fix.hold || allows(apply, fix.level)) return fix.hold;
-      if (fix.level !== 'implied') return `it needs the ${fix.level} level`;
-      if (leftOut) return 'only Claude has judged which notes are episodes, and what in them is passing state';
-      return evidence.every((quote) => quote.speaker === 'agent')
-        ? "it rests on the agent's word alone"
-        : 'it follows by consequence; nobody said it outright';
-    },
-  };
-}
+export const ALLOW_ALL: Policy = { hold: () => undefined, refuses: () => false };
 
 /** A fix, and what it does to the folder. */
 export interface Step {
@@ -62,6 +49,11 @@ export class Plan {
     if (reason === undefined) this.applied.push({ finding, ...result });
     else this.held.set(identity(finding), { finding, ...result, reason });
     return reason === undefined ? 'applied' : 'held';
+  }
+
+  /** The stored renames and merges, followed by those of this plan. */
+  movesAfter(state: Pick<State, 'moves'>): Move[] {
+    return [...state.moves, ...this.applied.flatMap((step) => step.finding.fix.moves ?? [])];
   }
 
   /** Each file once, from before the first change to after the last. */

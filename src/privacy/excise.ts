@@ -1,4 +1,4 @@
-import { updateHubs } from '../dream/repairs.ts';
+import { followChanges } from '../dream/repairs.ts';
 import { blocksOf } from '../memory/blocks.ts';
 import { type Edit, replacements } from '../memory/edits.ts';
 import { type FileChange, Folder } from '../memory/folder.ts';
@@ -7,7 +7,9 @@ import { entriesByNote, entryAt } from '../memory/index/entries.ts';
 import { removeEntries } from '../memory/index/remove.ts';
 import { inboundLinks } from '../memory/link-graph.ts';
 import type { Note } from '../memory/note.ts';
-import { Plan } from '../passes/plan.ts';
+import { FORGOTTEN } from '../passes/kind.ts';
+import { ALLOW_ALL, Plan } from '../passes/plan.ts';
+import { emptyState } from '../state/state.ts';
 import { overlap, type Span } from '../text/spans.ts';
 import { withoutEpisode } from './episodes.ts';
 
@@ -22,11 +24,11 @@ export function excise(original: Folder, path: string): { files: FileChange[]; f
   );
   // One that is gone already may have left entries and quotes, and their links must lead somewhere to be found.
   withNote.apply([{ op: 'create', path, text: '' }]);
-  const plan = new Plan(withNote, { hold: () => undefined, refuses: () => false });
+  const plan = new Plan(withNote, ALLOW_ALL);
   const { folder } = plan;
   const apply = (edits: Edit[]): void => {
     plan.offer({
-      rule: 'forget',
+      rule: FORGOTTEN.rule,
       note: path,
       line: 1,
       message: '',
@@ -70,7 +72,7 @@ export function excise(original: Folder, path: string): { files: FileChange[]; f
   }
   for (const note of folder.notes) apply(replacements(note.path, note.text, withoutEpisode(note, path)));
   apply([{ op: 'delete', path, text: folder.get(path)?.text ?? '' }]);
-  updateHubs(plan);
+  followChanges({ plan, state: emptyState() });
   return {
     files: plan.files.filter((file) => original.get(file.path)),
     folder: new Folder([...folder.files, ...spared], original.unread, original.layout),

@@ -1,44 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../memory/edits.ts';
-import type { Lead } from '../state/leads.ts';
-import { type Change, FORGOTTEN_RULE, type Run, type UndoRecord } from '../state/runs.ts';
-import type { State } from '../state/state.ts';
+import { FORGOTTEN } from '../passes/kind.ts';
+import type { Change, Run, UndoRecord } from '../state/runs.ts';
+import type { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { Commit } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, type Store, undoFile } from '../store/store.ts';
-import type { Traces } from './traces.ts';
 
 /** With less around it, an edit could be undone in the wrong place. */
 const SHORTEST_ANCHOR = 12;
-
-/** What waits on other notes stays, without the forgotten turns. */
-export function scrubState(state: State, traces: Traces): void {
-  const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
-  const trimmed = <T extends Lead>(list: T[]): T[] =>
-    clean(list.map((each) => ({ ...each, turns: clean(each.turns), cited: clean(each.cited) }))).filter(
-      ({ turns, cited }) => turns.some(({ id }) => cited.includes(id)),
-    );
-  const dropped = state.held.filter((held) => traces.areIn(held));
-  state.held = clean(state.held);
-  state.suspects = trimmed([...state.suspects, ...dropped.flatMap(({ proposal }) => proposal?.suspects ?? [])]);
-  // A lesson names no note, and may say the same in other words.
-  state.lessons = [];
-  state.deleted = clean(state.deleted);
-  state.refused = clean(state.refused);
-  state.moves = clean(state.moves);
-  state.linkVerdicts = clean(state.linkVerdicts);
-  if (state.rules) state.rules.overlaps = clean(state.rules.overlaps);
-  if (state.wiki) {
-    const hubs = state.wiki.hubs.map((hub) => ({ ...hub, assigned: clean(hub.assigned), joining: clean(hub.joining) }));
-    state.wiki = { hubs: clean(hubs), grouped: clean(state.wiki.grouped) };
-  }
-  for (const name of traces.names) delete state.ledger[name];
-  for (const record of Object.values(state.ledger)) {
-    if (traces.areIn(record.verified)) record.verified = undefined;
-    if (traces.areIn(record.doubt)) record.doubt = undefined;
-  }
-}
 
 /** The runs, undo copies and archived notes that must be written again or removed. */
 export function scrubHistory(store: Store, traces: Traces): { records: Commit['records']; changes: number } {
@@ -97,7 +68,7 @@ function placeholderFor({ id, level, undoneBy, undoes }: Change): Change {
   const message = 'It held text of a note that was forgotten since.';
   return {
     id,
-    rule: FORGOTTEN_RULE,
+    rule: FORGOTTEN.rule,
     note: '(forgotten)',
     line: 1,
     message,

@@ -5,7 +5,7 @@ import type { Unread } from '../evidence/transcripts/windows.ts';
 import { citedTurns, subjectPath } from '../state/leads.ts';
 import type { Change } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
-import type { Traces } from './traces.ts';
+import type { Traces } from '../state/traces.ts';
 
 const RECORDS_BETWEEN_YIELDS = 2000;
 

@@ -1,4 +1,5 @@
 import type { Quote } from '../evidence/quotes.ts';
+import { kindOf } from '../passes/all.ts';
 import type { Problem } from '../problem.ts';
 import type { Change, HeldChange, Read } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
@@ -9,26 +10,10 @@ import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
 
 const BRIEF_QUOTES = 6;
 
-const TITLES: Record<string, string> = {
-  contradiction: 'Correction',
-  lesson: 'Lesson',
-  duplicate: 'Merge',
-  fold: 'Fold',
-  hub: 'Hub',
-  'stale-hub': 'Hub trimmed',
-  'broken-link': 'Link repair',
-  'dead-entry': 'Dead index entry',
-  'missing-index': 'New index',
-  'unreachable-note': 'New index entries',
-  'index-over-budget': 'Index fitted',
-  archive: 'Archived',
-  forgotten: 'Forgotten',
-  undo: 'Undo',
-};
 const BRIEF_SESSIONS = 3;
 
 export function titleOf(change: Change): string {
-  return TITLES[change.rule] ?? change.rule;
+  return kindOf(change).title ?? change.rule;
 }
 
 /**
@@ -48,7 +33,7 @@ export function changeLines(
     .join(', ');
   // All that a folded note said is in a topic's diff, or is listed as left out.
   const diffs = change.diffs.filter(({ kind }) => !change.leftOut || kind !== 'deleted');
-  const diff = diffLines(diffs, paint, { brief: options.brief && change.rule !== 'lesson', named: change.note });
+  const diff = diffLines(diffs, paint, { brief: options.brief && !kindOf(change).showsWholeDiff, named: change.note });
   const body = [
     safe(change.message),
     ...leftOutLines(change, paint, options.brief),

@@ -1,7 +1,9 @@
+import { trustOf } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import { parseTime } from '../evidence/transcripts/time.ts';
 import { field } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
+import { isCorrection } from '../passes/correct/kind.ts';
 import { datesOf } from '../state/claim-dates.ts';
 import { subjectPath } from '../state/leads.ts';
 import { exposure, follow } from '../state/ledger.ts';
@@ -89,7 +91,7 @@ export class Assessor {
   #inQuestion({ path }: Note, record: NoteRecord | undefined): Verdict | undefined {
     const { moves, ledger } = this.#state;
     const isThis = (known: string): boolean => follow(moves, known, (next) => Object.hasOwn(ledger, next)) === path;
-    const held = this.#state.held.find(({ change }) => change.rule === 'contradiction' && isThis(change.note))?.change;
+    const held = this.#state.held.find(({ change }) => isCorrection(change) && isThis(change.note))?.change;
     if (held) return ['contradicted', `${held.message} The correction is held: ${held.reason}.`];
     if (record?.doubt) return ['doubtful', record.doubt.reason];
     const suspect = this.#state.suspects.find(({ subject }) => subjectPath(subject) === path);
@@ -141,7 +143,7 @@ export class Assessor {
     if (verified) {
       return [
         'fresh',
-        `Verified by ${verified.speaker === 'human' ? 'a human' : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
+        `Verified by ${trustOf(verified) === 'human' ? 'a human' : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
       ];
     }
     if (!this.#state.watched) return ['unverified', 'Unknown: no dated transcript covers it.'];

@@ -2,9 +2,12 @@ import type { Quote } from '../evidence/quotes.ts';
 import type { Edit } from '../memory/edits.ts';
 import type { Level } from '../verify/trust.ts';
 
+/** The name of a kind of finding. Only `defineKind` makes one, so a finding cannot be made without a kind. */
+export type RuleId = string & { readonly brand: unique symbol };
+
 /** Something wrong at a place in the memory. */
 export interface Finding {
-  rule: string;
+  rule: RuleId;
   /** Relative to the memory folder. */
   note: string;
   line: number;

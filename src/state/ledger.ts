@@ -1,4 +1,4 @@
-import type { Snapshot } from '../dream/snapshot.ts';
+import { isFirstHand } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
@@ -7,7 +7,15 @@ import type { Finding, Move } from './finding.ts';
 import type { Read } from './runs.ts';
 import type { Ledger, NoteRecord, State } from './state.ts';
 
+/** The notes that a dream found in the folder, and the paths that it could not read. */
+export interface NoteListing {
+  time: string;
+  notes: { path: string; hash: string }[];
+  unread: string[];
+}
+
 const KEPT_READS = 100;
+
 const KEPT_MOVES = 5000;
 
 function newRecord(hash: string, compared: boolean): NoteRecord {
@@ -15,11 +23,11 @@ function newRecord(hash: string, compared: boolean): NoteRecord {
 }
 
 /** Catches up with what others did to the notes since the last dream. Call it once the claims are dated. */
-export function updateLedger(state: State, pin: Snapshot): void {
+export function updateLedger(state: State, listing: NoteListing): void {
   const { ledger } = state;
-  const present = new Map(pin.notes.map(({ path, hash }) => [path, hash]));
-  const newcomers = new Map(pin.notes.filter(({ path }) => !ledger[path]).map(({ path, hash }) => [hash, path]));
-  const isUnread = (path: string): boolean => pin.unread.some((unread) => `${path}/`.startsWith(`${unread}/`));
+  const present = new Map(listing.notes.map(({ path, hash }) => [path, hash]));
+  const newcomers = new Map(listing.notes.filter(({ path }) => !ledger[path]).map(({ path, hash }) => [hash, path]));
+  const isUnread = (path: string): boolean => listing.unread.some((unread) => `${path}/`.startsWith(`${unread}/`));
 
   for (const [path, record] of Object.entries(ledger)) {
     if (present.has(path) || isUnread(path)) continue;
@@ -78,7 +86,7 @@ export function verify(record: NoteRecord, quote: Quote): void {
 
 /** The agent's own word verifies nothing. Of quotes from one moment the last is kept: it tends to be the point. */
 export function verifyBy(record: NoteRecord, evidence: Quote[]): void {
-  for (const quote of evidence.filter(({ speaker }) => speaker !== 'agent').reverse()) verify(record, quote);
+  for (const quote of evidence.filter(isFirstHand).reverse()) verify(record, quote);
 }
 
 /** The first read by each session that read the note while it was wrong. Undefined for any other kind of finding. */

@@ -71,9 +71,6 @@ export interface RunTotals {
   transcripts: Coverage;
 }
 
-/** The rule of a change whose record was emptied, because it held text of a forgotten note. */
-export const FORGOTTEN_RULE = 'forgotten';
-
 export interface Change extends Omit<Finding, 'fix'> {
   /** `3.2` is the second change of run 3. */
   id: string;

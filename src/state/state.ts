@@ -2,16 +2,11 @@ import { z } from 'zod';
 import type { Quote } from '../evidence/quotes.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { Layout } from '../memory/layout.ts';
-import type { HubRecord } from '../passes/hubs/hub.ts';
-import type { Deletion } from '../passes/learn/gather.ts';
-import type { Lesson } from '../passes/lesson.ts';
-import type { LinkVerdict } from '../passes/links/repairer.ts';
-import type { RuleReview } from '../passes/rules/overlaps.ts';
-import type { Gap } from '../passes/screen/screen.ts';
-import type { Fold } from '../passes/topics/fold.ts';
 import type { Fixable, Move } from './finding.ts';
-import type { Suspect } from './leads.ts';
+import type { Gap, Lesson, Suspect } from './leads.ts';
 import type { HeldChange, Read } from './runs.ts';
+import type { LinkVerdict, RuleReview } from './verdicts.ts';
+import type { Fold, Wiki } from './wiki.ts';
 
 /** What a namespace carries from one dream to the next. All of its text is redacted. */
 export interface State {
@@ -41,10 +36,10 @@ export interface State {
   claims: Record<string, string>;
 }
 
-export interface Wiki {
-  hubs: HubRecord[];
-  /** The notes that have been considered for a hub. */
-  grouped: string[];
+/** A note that someone removed by hand, and when that was noticed. */
+export interface Deletion {
+  path: string;
+  time: string;
 }
 
 /** By path. */

@@ -9,7 +9,6 @@ const schema = z.object({ path: z.string(), text: z.string() });
 /** A note that the retention took out of the memory, exactly as it was. Unlike its undo copy, it does not expire. */
 export type Archived = z.infer<typeof schema>;
 
-export const ARCHIVE_RULE = 'archive';
 export const archiveFile = (changeId: string): string => `archive/${changeId}.json`;
 
 /** `file` is relative to the state directory. */

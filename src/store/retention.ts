@@ -3,10 +3,11 @@ import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import type { Cursor } from '../evidence/transcripts/cursor.ts';
 import type { Folder } from '../memory/folder.ts';
 import { brokenLinks } from '../memory/link-graph.ts';
-import { type LinkVerdict, linkKey } from '../passes/links/repairer.ts';
+import { linkKey } from '../passes/links/repairer.ts';
 import type { Problem } from '../problem.ts';
 import type { Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
+import type { LinkVerdict } from '../state/verdicts.ts';
 import { ignoring, remove, statOf } from './disk.ts';
 import { runFile, type Store, undoFile } from './store.ts';
 

@@ -1,5 +1,5 @@
+import type { Evidence } from '../evidence/evidence.ts';
 import { type Quote, quoteFrom } from '../evidence/quotes.ts';
-import type { Turn } from '../evidence/transcripts/turn.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { Rejection } from './rejection.ts';
 import type { Citation } from './trust.ts';
@@ -8,7 +8,7 @@ import type { Citation } from './trust.ts';
 export type ProposedEvidence = { quote: string; turn: number }[];
 
 /** Throws a `Rejection` unless there is a quote, and each is in the turn that it cites. */
-export function citations(shown: Turn[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
+export function citations(shown: Evidence[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
   if (evidence.length === 0) throw new Rejection('it quotes no turn');
   return evidence.map(({ quote, turn: number }) => {
     const turn = turnSaying(quote, shown[number - 1]);
@@ -19,7 +19,7 @@ export function citations(shown: Turn[], evidence: ProposedEvidence): (Citation 
 }
 
 /** A result is shown with the call that it answers. Words from that call are the agent's, not the tool's. */
-function turnSaying(quote: string, turn: Turn | undefined): Turn | undefined {
+function turnSaying(quote: string, turn: Evidence | undefined): Evidence | undefined {
   const isFromCall = turn?.call !== undefined && !quoteFrom(turn, quote);
   return isFromCall ? { ...turn, kind: 'call', speaker: 'agent', text: turn.call ?? '' } : turn;
 }

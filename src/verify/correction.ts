@@ -1,5 +1,5 @@
+import type { Evidence } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
-import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Replacement } from '../memory/edits.ts';
 import { entryLine } from '../memory/index/entries.ts';
 import type { Note } from '../memory/note.ts';
@@ -30,7 +30,7 @@ export interface Correction {
 /** Checks a proposal against the note and the turns that the judge saw. Throws a `Rejection`. */
 export function verifyCorrection(
   subject: Subject,
-  shown: Turn[],
+  shown: Evidence[],
   proposal: ProposedCorrection,
   dateOf: (lines: string) => string | undefined,
 ): Correction {

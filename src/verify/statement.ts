@@ -1,5 +1,5 @@
+import { type Evidence, isFirstHand, trustOf } from '../evidence/evidence.ts';
 import { findAll, type Quote } from '../evidence/quotes.ts';
-import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { coverage } from '../text/terms.ts';
@@ -29,7 +29,7 @@ const LONGEST_STATEMENT = 4000;
 const SHARED_WORDS = 0.4;
 
 /** Checks what the model would add to a note against the turns that it saw. Throws a `Rejection`. */
-export function verifyStatement(subject: Subject, shown: Turn[], proposal: ProposedStatement): VerifiedStatement {
+export function verifyStatement(subject: Subject, shown: Evidence[], proposal: ProposedStatement): VerifiedStatement {
   const text = proposal.text.trim();
   const cited = citations(shown, proposal.evidence);
   const turns = cited.map(({ turn }) => turn);
@@ -38,7 +38,8 @@ export function verifyStatement(subject: Subject, shown: Turn[], proposal: Propo
   if (text.includes(REDACTED)) throw new Rejection('it holds a secret');
   if (BREAKS_A_NOTE.test(text) || text.split('```').length % 2 === 0)
     throw new Rejection('it has a comment, a rule line or an open fence');
-  if (turns.some((turn) => turn.fetched) && turns.every((turn) => turn.fetched || turn.speaker === 'agent')) {
+  const citesUntrusted = turns.some((turn) => trustOf(turn) === 'untrusted');
+  if (citesUntrusted && !turns.some(isFirstHand)) {
     throw new Rejection('it rests on fetched content, which anyone could have written');
   }
   const misquoted = Array.from(text.matchAll(QUOTED), (match) => match[1] ?? match[2] ?? '').find(
@@ -57,11 +58,11 @@ export function verifyStatement(subject: Subject, shown: Turn[], proposal: Propo
     newText: text,
     newFacts,
   };
-  const firstHand = turns.filter((turn) => turn.speaker !== 'agent' && !turn.fetched);
-  const inWordsOf = (some: Turn[]): number =>
+  const firstHand = turns.filter(isFirstHand);
+  const inWordsOf = (some: Evidence[]): number =>
     coverage(text, some.map((turn) => `${turn.call ?? ''} ${turn.text}`).join('\n'));
   // A real quote from a human must not carry in what only a page or a tool's orders say.
-  const isSmuggled = turns.some((turn) => turn.fetched) || cited.some(givesOrders);
+  const isSmuggled = citesUntrusted || cited.some(givesOrders);
   return {
     text,
     evidence: cited.map(({ found }) => found),

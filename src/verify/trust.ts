@@ -1,5 +1,5 @@
+import { type Evidence, isFirstHand, trustOf } from '../evidence/evidence.ts';
 import { findAll } from '../evidence/quotes.ts';
-import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { Note } from '../memory/note.ts';
 import { latest } from '../text/lists.ts';
 import { linesAround, textOf } from '../text/spans.ts';
@@ -14,7 +14,7 @@ export function allows(setting: ApplyLevel, level: Level): boolean {
 }
 
 export interface Citation {
-  turn: Turn;
+  turn: Evidence;
   quote: string;
 }
 
@@ -23,7 +23,7 @@ export interface CitedChange {
   note: Note;
   cited: Citation[];
   /** Every turn that the judge saw. */
-  shown: Turn[];
+  shown: Evidence[];
   claimed: { basis: 'stated' | 'implied'; about: 'person' | 'world' };
   /** The lines that it changes, and when they were written. */
   oldLines: string;
@@ -43,13 +43,13 @@ const COMMAND =
 
 /** The strongest speaker quoted caps the level, whatever the model claims. */
 export function levelOf({ cited, claimed }: CitedChange): Level {
-  return cited.some(({ turn }) => turn.speaker !== 'agent') ? claimed.basis : 'implied';
+  return cited.some(({ turn }) => isFirstHand(turn)) ? claimed.basis : 'implied';
 }
 
 /** Why the change must wait for a person at every level, if it must. */
 export function holdReason(change: CitedChange): string | undefined {
   const { note, cited, writtenAt } = change;
-  const humanSaidIt = cited.some(({ turn }) => turn.speaker === 'human');
+  const humanSaidIt = cited.some(({ turn }) => trustOf(turn) === 'human');
   const times = cited.map(({ turn }) => turn.time);
   if (note.pinned) return 'the note is pinned';
   if (!humanSaidIt && concernsAPerson(change)) {
@@ -68,7 +68,7 @@ function concernsAPerson({ note, cited, claimed, oldLines, newText }: CitedChang
   if (claimed.about === 'person' || ATTRIBUTED.test(`${oldLines}\n${newText}`)) return true;
   const isOwnLesson =
     note.type === 'feedback' &&
-    cited.some(({ turn }) => turn.speaker === 'tool' && !turn.fetched) &&
+    cited.some(({ turn }) => trustOf(turn) === 'observed') &&
     ![MENTIONS_A_PERSON, ATTRIBUTED, RULE].some((words) => words.test(`${note.description}\n${note.body}`));
   return note.personal && !isOwnLesson;
 }
@@ -76,7 +76,7 @@ function concernsAPerson({ note, cited, claimed, oldLines, newText }: CitedChang
 export function givesOrders({ turn, quote }: Citation): boolean {
   const [span] = findAll(turn.text, quote);
   return (
-    turn.speaker === 'tool' &&
+    ['observed', 'untrusted'].includes(trustOf(turn)) &&
     span !== undefined &&
     ADDRESSES_THE_AGENT.test(textOf(turn.text, linesAround(turn.text, span)))
   );
@@ -84,8 +84,10 @@ export function givesOrders({ turn, quote }: Citation): boolean {
 
 /** The agent repeating what it fetched does not make a second source. */
 function comesOnlyFromFetchedText({ note, shown, newText, newFacts }: CitedChange): boolean {
-  const fetched = knownFrom(shown.filter((turn) => turn.fetched).flatMap((turn) => [turn.text, turn.call ?? '']));
-  const firstHand = shown.filter((turn) => turn.speaker !== 'agent' && !turn.fetched);
+  const fetched = knownFrom(
+    shown.filter((turn) => trustOf(turn) === 'untrusted').flatMap((turn) => [turn.text, turn.call ?? '']),
+  );
+  const firstHand = shown.filter(isFirstHand);
   const trusted = knownFrom([note.text, ...firstHand.map((turn) => turn.text)]);
   const commands = (newText.match(COMMAND) ?? []).map(
     (text): Fact => ({ kind: 'code', text: text.split(' ').slice(0, 3).join(' ') }),

@@ -36,7 +36,8 @@ export function openUnread(
   files: LogFile[],
   stored: Cursors,
   memoryFolder: string,
-): { unread: Unread; problems: Problem[] } {
+): { unread: Unread; problems: Problem[]; warnings: Problem[] } {
+  const warnings: Problem[] = [];
   const transcripts: Transcript[] = [];
   const cursors = { ...stored };
   let hasArchived = false;
@@ -52,7 +53,7 @@ export function openUnread(
       if (typeof transcript.format === 'object' && transcript.format.isCumulative) cursor.keepsSeen = true;
       if (transcript.unclearTime !== undefined && cursor.offset < transcript.size) {
         const message = `The timestamp ${clip(JSON.stringify(transcript.unclearTime), 40)} is ambiguous or no date, so turns like it are read undated. Write times as 2026-11-10T12:00:00Z.`;
-        problems.push({ rule: 'unclear-time', file: file.path, message });
+        warnings.push({ rule: 'unclear-time', file: file.path, message });
       }
       cursors[file.path] = cursor;
       transcripts.push(transcript);
@@ -61,7 +62,7 @@ export function openUnread(
   transcripts.sort(
     (a, b) => compareText(a.startTime ?? '', b.startTime ?? '') || compareText(basename(a.path), basename(b.path)),
   );
-  return { unread: { memoryFolder, transcripts, cursors, hasArchived }, problems };
+  return { unread: { memoryFolder, transcripts, cursors, hasArchived }, problems, warnings };
 }
 
 function open(file: LogFile, problems: Problem[]): Transcript | undefined {

@@ -1,5 +1,5 @@
 import { type Subject, wholeText } from '../../memory/subjects.ts';
-import { redactTurns } from '../../passes/screen/screen.ts';
+import { redactTurns } from '../../model/redact.ts';
 import { citedTurns, type Lead } from '../../state/leads.ts';
 import { earliest } from '../../text/lists.ts';
 import { Search } from '../../text/search.ts';

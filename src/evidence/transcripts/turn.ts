@@ -1,20 +1,4 @@
-export type Speaker = 'human' | 'agent' | 'tool';
+import type { Evidence } from '../evidence.ts';
 
 /** One thing said or done in a transcript. */
-export interface Turn {
-  /** The same in every fork that copies the turn. */
-  id: string;
-  speaker: Speaker;
-  kind: 'speech' | 'call' | 'result';
-  text: string;
-  file: string;
-  line: number;
-  session: string;
-  /** ISO 8601, in UTC. */
-  time?: string;
-  /** Of a result: the call that it answers, in one line. */
-  call?: string;
-  failed?: boolean;
-  /** Web or MCP content, which anyone could have written. */
-  fetched?: boolean;
-}
+export type Turn = Omit<Evidence, 'source'>;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import type { Turn } from '../../evidence/transcripts/turn.ts';
+import type { Evidence } from '../../evidence/evidence.ts';
 import { claimKeys } from '../../memory/claims.ts';
 import type { Replacement } from '../../memory/edits.ts';
 import { field } from '../../memory/header.ts';
 import type { Subject } from '../../memory/subjects.ts';
+import { askChecked, failuresIn } from '../../model/ask-checked.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, renderEvidence, renderSubject } from '../../model/prompt-text.ts';
 import type { Fixable } from '../../state/finding.ts';
@@ -12,8 +13,8 @@ import { earliest, latest } from '../../text/lists.ts';
 import { lineNumber, overlap, type Span } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { type Correction, verifyCorrection } from '../../verify/correction.ts';
-import { Rejection } from '../../verify/rejection.ts';
 import { PARTS } from '../../verify/spans.ts';
+import { CORRECTION } from './kind.ts';
 
 const change = z.object({
   summary: copiedText,
@@ -28,7 +29,7 @@ const reply = z.object({ changes: z.array(change), doubt: z.string().nullable(),
 export interface JudgeInput {
   subject: Subject;
   suspects: Suspect[];
-  passages: Turn[];
+  passages: Evidence[];
   /** When each of these lines was written, as far as that is known. */
   datesOf(lines: string): string[];
 }
@@ -41,52 +42,47 @@ export interface Judgement {
   rejections: string[];
 }
 
-type Checked = { proposal: z.infer<typeof change> } & ({ correction: Correction } | { rejection: string });
+const CLASH = 'another of your changes edits the same words; give one change that makes both';
 
-/** Asks what the evidence changes in one subject. A rejected proposal is sent back once, with the reason. */
-export async function judge(hearing: JudgeInput, model: Model): Promise<Answer<Judgement>> {
-  const turns = inOrder([...hearing.suspects.flatMap((suspect) => suspect.turns), ...hearing.passages]);
-  const ask = (input: string): Promise<Answer<z.infer<typeof reply>>> =>
-    model.ask({ prompt: 'judge', input, reply, maxTokens: 8000 });
-  const check = (proposal: z.infer<typeof change>): Checked => verify(hearing, turns, proposal);
-  const input = render(hearing, turns);
-
-  const answer = await ask(input);
+/** Asks what the evidence changes in one subject. */
+export async function judge(input: JudgeInput, model: Model): Promise<Answer<Judgement>> {
+  const { subject, suspects, passages, datesOf } = input;
+  const turns = inOrder([...suspects.flatMap((suspect) => suspect.turns), ...passages]);
+  const answer = await askChecked(model, {
+    prompt: 'judge',
+    input: render(input, turns),
+    reply,
+    maxTokens: 8000,
+    itemsOf: ({ changes }) => changes,
+    verify: (proposal) => verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines))),
+    objection: (own, all) => (all.some((other) => other !== own && clash(other, own)) ? CLASH : own.leftover),
+  });
   if (answer.kind !== 'answered') return answer;
-  const first = withClashesNamed(answer.value.changes.map(check));
-  const faulted = first.filter((checked) => complaint(checked));
-  const retry = faulted.length > 0 ? await ask(`${input}\n${faulted.map(renderRejected).join('\n')}`) : undefined;
-  if (retry?.kind === 'waiting') return retry;
-  const second = retry?.kind === 'answered' ? retry.value.changes.map(check) : [];
+  const { first, second, retry } = answer.value;
 
-  const reasons = (list: Checked[]): string[] =>
-    list.flatMap((checked) => ('rejection' in checked ? checked.rejection : []));
-  const unresolved = reasons(second.length > 0 ? second : first)[0];
-  const doubt = (retry?.kind === 'answered' ? retry.value.doubt : null) || answer.value.doubt;
+  // Of two corrections to one span, a first one without a complaint wins, then a retried one.
+  const kept: Correction[] = [];
+  const findings: Fixable[] = [];
+  for (const checked of [
+    ...first.filter((each) => !each.complaint),
+    ...second,
+    ...first.filter((each) => each.complaint),
+  ]) {
+    if ('failure' in checked || kept.some((other) => clash(other, checked.value))) continue;
+    kept.push(checked.value);
+    findings.push(toFinding(input, checked.item, checked.value));
+  }
+  const [unresolved] = failuresIn(second.length > 0 ? second : first);
+  const doubt = retry?.doubt || answer.value.reply.doubt;
   const value: Judgement = {
-    findings: withoutClashes([...first.filter((checked) => !complaint(checked)), ...second, ...faulted]).map(
-      ({ proposal, correction }) => toFinding(hearing, proposal, correction),
-    ),
+    findings,
     doubt: doubt
       ? clip(oneLine(doubt), 400)
       : unresolved && `The transcripts seem to contradict it, but the correction failed a check: ${unresolved}.`,
-    volatile: answer.value.volatile,
-    rejections: reasons([...first, ...second]),
+    volatile: answer.value.reply.volatile,
+    rejections: failuresIn([...first, ...second]),
   };
   return { kind: 'answered', value };
-}
-
-function verify({ subject, datesOf }: JudgeInput, turns: Turn[], proposal: z.infer<typeof change>): Checked {
-  try {
-    return { proposal, correction: verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines))) };
-  } catch (error) {
-    if (error instanceof Rejection) return { proposal, rejection: error.message };
-    throw error;
-  }
-}
-
-function complaint(checked: Checked): string | undefined {
-  return 'rejection' in checked ? checked.rejection : checked.correction.leftover;
 }
 
 function clash(a: Correction, b: Correction): boolean {
@@ -94,29 +90,7 @@ function clash(a: Correction, b: Correction): boolean {
   return a.edits.some((x) => b.edits.some((y) => x.path === y.path && overlap(span(x), span(y))));
 }
 
-/** Only one of two corrections to the same span can apply, so both go back to be made into one. */
-function withClashesNamed(list: Checked[]): Checked[] {
-  const corrections = list.flatMap((checked) => ('correction' in checked ? checked.correction : []));
-  return list.map((checked) => {
-    if (!('correction' in checked)) return checked;
-    const { correction } = checked;
-    if (!corrections.some((other) => other !== correction && clash(other, correction))) return checked;
-    const leftover = 'another of your changes edits the same words; give one change that makes both';
-    return { ...checked, correction: { ...correction, leftover } };
-  });
-}
-
-/** Of two corrections to the same span, the earlier in the list stands. */
-function withoutClashes(list: Checked[]): Extract<Checked, { correction: Correction }>[] {
-  const kept: Extract<Checked, { correction: Correction }>[] = [];
-  for (const checked of list) {
-    if ('correction' in checked && !kept.some(({ correction }) => clash(correction, checked.correction)))
-      kept.push(checked);
-  }
-  return kept;
-}
-
-function render({ subject, suspects, datesOf }: JudgeInput, turns: Turn[]): string {
+function render({ subject, suspects, datesOf }: JudgeInput, turns: Evidence[]): string {
   const dates = datesOf(subject.text);
   const written = [
     ...new Set([earliest(dates), latest(dates)].map((time) => time?.slice(0, 16).replace('T', ' '))),
@@ -129,10 +103,6 @@ function render({ subject, suspects, datesOf }: JudgeInput, turns: Turn[]): stri
     ...suspects.map((suspect) => element('suspicion', escaped(suspect.why), { turns: numbersOf(suspect, turns) })),
     renderEvidence(turns),
   ].join('\n');
-}
-
-function renderRejected(checked: Checked): string {
-  return element('rejected', escaped(JSON.stringify(checked.proposal)), { because: complaint(checked) });
 }
 
 function toFinding(
@@ -148,7 +118,7 @@ function toFinding(
   const keys = claims.flatMap((claim) => Array.from(turns, (turn) => `contradiction:${claim}:${turn}`));
   const line = lineNumber(file.text, offsets.findLast((at) => at >= body.start) ?? offsets[0] ?? 0);
   return {
-    rule: 'contradiction',
+    rule: CORRECTION.rule,
     note: file.path,
     line,
     message: clip(oneLine(summary), 300),

@@ -1,5 +1,3 @@
-import type { Consultation } from '../../dream/context.ts';
-import { withMovesOf } from '../../dream/repairs.ts';
 import { laterPassages } from '../../evidence/transcripts/passages.ts';
 import { claimKeys } from '../../memory/claims.ts';
 import { type Subject, subjectsOf } from '../../memory/subjects.ts';
@@ -9,32 +7,37 @@ import { exposure, follow } from '../../state/ledger.ts';
 import { unpackDigests } from '../../text/digest.ts';
 import { compareText, fitting, groupBy, latest } from '../../text/lists.ts';
 import { count } from '../../text/wording.ts';
+import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { identity } from '../plan.ts';
 import { type Judgement, judge } from './judge.ts';
+import { CORRECTION } from './kind.ts';
 
 /** A subject's suspects beyond this much text get a later hearing of their own. */
-const HEARING_CHARS = 200_000;
+const JUDGED_CHARS = 200_000;
 const MAX_FAILURES = 3;
 
-interface Case {
+interface SuspectedSubject {
   subject: Subject;
   suspects: Suspect[];
 }
 
+/** Corrects the notes that the evidence contradicts. */
+export const correctPass: Pass = { kinds: [CORRECTION], run: (context) => judgeQueued(context, context.judged) };
+
 /** Judges the queued suspects, the most harmful first. One leaves the queue only when it is applied, held or dismissed. */
-export async function judgeQueued(consultation: Consultation, heard: Set<Suspect>): Promise<void> {
-  const { model, state } = consultation;
+export async function judgeQueued(context: PassContext, judged: Set<Suspect>): Promise<PassResult> {
+  const { model, state } = context;
   for (
-    let cases = nextCases(consultation, heard);
+    let cases = nextCases(context, judged);
     cases.length > 0 && !model.deferred;
-    cases = nextCases(consultation, heard)
+    cases = nextCases(context, judged)
   ) {
-    consultation.progress(`Judging ${count(cases.length, 'suspect note')}`);
+    context.progress(`Judging ${count(cases.length, 'suspect note')}`);
     const withHeld = cases.map(({ subject, suspects }) => [
-      ...new Set([...heldFor(consultation, subject).flatMap((held) => held.suspects), ...suspects]),
+      ...new Set([...heldFor(context, subject).flatMap((held) => held.suspects), ...suspects]),
     ]);
     const passagesFor = await laterPassages(
-      consultation.unread,
+      context.unread,
       cases.map(({ subject }) => subject),
       withHeld.flat(),
     );
@@ -46,19 +49,19 @@ export async function judgeQueued(consultation: Consultation, heard: Set<Suspect
             subject,
             suspects,
             passages: passagesFor(subject, suspects),
-            datesOf: (lines) => datesOf(consultation.claims, lines),
+            datesOf: (lines) => datesOf(context.claims, lines),
           },
           model,
         );
       }),
     );
     for (const [i, answer] of answers.entries()) {
-      const { subject, suspects } = cases[i] as Case;
-      for (const suspect of withHeld[i] ?? []) heard.add(suspect);
+      const { subject, suspects } = cases[i] as SuspectedSubject;
+      for (const suspect of withHeld[i] ?? []) judged.add(suspect);
       if (answer.kind === 'waiting') continue;
       if (answer.kind === 'failed' && suspects.some(({ failures }) => failures + 1 < MAX_FAILURES)) {
-        consultation.unjudged.push(...suspects);
-        consultation.problems.push({
+        context.unanswered.push(...suspects);
+        context.problems.push({
           rule: 'judge-failed',
           file: subject.file.path,
           message: `Not judged: ${answer.reason}. It stays queued; run again.`,
@@ -66,22 +69,22 @@ export async function judgeQueued(consultation: Consultation, heard: Set<Suspect
         continue;
       }
       state.suspects = state.suspects.filter((suspect) => !suspects.includes(suspect));
-      if (answer.kind === 'answered')
-        record(consultation, { subject, suspects: distinct(withHeld[i] ?? []) }, answer.value);
-      else doubt(consultation, { subject, suspects }, `It was suspected (${suspects[0]?.why}), but ${answer.reason}.`);
+      if (answer.kind === 'answered') record(context, { subject, suspects: distinct(withHeld[i] ?? []) }, answer.value);
+      else doubt(context, { subject, suspects }, `It was suspected (${suspects[0]?.why}), but ${answer.reason}.`);
     }
   }
+  return state.suspects.length === 0 ? 'done' : 'unfinished';
 }
 
-function nextCases(consultation: Consultation, heard: Set<Suspect>): Case[] {
-  const { state, plan } = consultation;
-  if (state.suspects.every((suspect) => heard.has(suspect))) return [];
+function nextCases(context: PassContext, judged: Set<Suspect>): SuspectedSubject[] {
+  const { state, plan } = context;
+  if (state.suspects.every((suspect) => judged.has(suspect))) return [];
   const subjects = new Map(subjectsOf(plan.folder).map((subject) => [subject.id, subject]));
-  state.suspects = state.suspects.flatMap((suspect) => whereItIsNow(consultation, suspect, subjects));
+  state.suspects = state.suspects.flatMap((suspect) => whereItIsNow(context, suspect, subjects));
   const due = state.suspects
-    .filter((suspect) => !heard.has(suspect))
+    .filter((suspect) => !judged.has(suspect))
     .sort((a, b) => compareText(timeOf([a]) ?? '', timeOf([b]) ?? ''));
-  const risk = ({ subject }: Case): number => exposure(state.ledger[subject.file.path]);
+  const risk = ({ subject }: SuspectedSubject): number => exposure(state.ledger[subject.file.path]);
   return [...groupBy(due, (suspect) => suspect.subject)]
     .flatMap(([id, suspects]) => {
       const subject = subjects.get(id);
@@ -89,7 +92,7 @@ function nextCases(consultation: Consultation, heard: Set<Suspect>): Case[] {
         ? [
             {
               subject,
-              suspects: fitting(suspects, HEARING_CHARS, (suspect) => Math.min(HEARING_CHARS, sizeOf(suspect))),
+              suspects: fitting(suspects, JUDGED_CHARS, (suspect) => Math.min(JUDGED_CHARS, sizeOf(suspect))),
             },
           ]
         : [];
@@ -98,18 +101,18 @@ function nextCases(consultation: Consultation, heard: Set<Suspect>): Case[] {
 }
 
 /** Its note may have been renamed or merged, or its section moved to an index page. If it is gone, so is the suspicion. */
-function whereItIsNow({ state, plan }: Consultation, suspect: Suspect, subjects: Map<string, Subject>): Suspect[] {
+function whereItIsNow({ state, plan }: PassContext, suspect: Suspect, subjects: Map<string, Subject>): Suspect[] {
   const path = subjectPath(suspect.subject);
   if (subjects.has(suspect.subject) || plan.folder.unread.has(path)) return [suspect];
   const section = suspect.subject.slice(path.length);
   const ids = section
     ? plan.folder.indexFiles.map((file) => file.path + section)
-    : [follow(withMovesOf(plan, state).moves, path, (next) => subjects.has(next)) ?? ''];
+    : [follow(plan.movesAfter(state), path, (next) => subjects.has(next)) ?? ''];
   return ids.filter((id) => subjects.has(id)).map((subject) => ({ ...suspect, subject }));
 }
 
 /** Newer evidence supersedes a held change, so the judge sees the evidence of both. */
-function heldFor({ proposals, plan }: Consultation, subject: Subject): Consultation['proposals'] {
+function heldFor({ proposals, plan }: PassContext, subject: Subject): PassContext['proposals'] {
   return proposals.filter(
     ({ finding, suspects }) =>
       plan.held.has(identity(finding)) && suspects.some((suspect) => suspect.subject === subject.id),
@@ -120,23 +123,23 @@ function distinct(suspects: Suspect[]): Suspect[] {
   return [...new Map(suspects.map((suspect) => [suspect.cited.join(), suspect])).values()];
 }
 
-function record(consultation: Consultation, { subject, suspects }: Case, judgement: Judgement): void {
+function record(context: PassContext, { subject, suspects }: SuspectedSubject, judgement: Judgement): void {
   const { path } = subject.file;
-  for (const superseded of heldFor(consultation, subject)) {
-    consultation.proposals.splice(consultation.proposals.indexOf(superseded), 1);
-    consultation.plan.held.delete(identity(superseded.finding));
+  for (const superseded of heldFor(context, subject)) {
+    context.proposals.splice(context.proposals.indexOf(superseded), 1);
+    context.plan.held.delete(identity(superseded.finding));
   }
   for (const finding of judgement.findings) {
-    const fate = consultation.propose({ finding, notes: [path], suspects });
-    if (fate === 'applied') liftDoubts(consultation, finding.fix.claims ?? []);
+    if (context.propose(finding, { notes: [path], suspects }) === 'applied')
+      liftDoubts(context, finding.fix.claims ?? []);
   }
-  consultation.rejected.push(...judgement.rejections.map((reason) => ({ note: path, reason })));
-  const entry = consultation.state.ledger[path];
+  context.rejected.push(...judgement.rejections.map((reason) => ({ note: path, reason })));
+  const entry = context.state.ledger[path];
   if (entry) entry.volatile = judgement.volatile;
-  if (judgement.doubt) doubt(consultation, { subject, suspects }, judgement.doubt);
+  if (judgement.doubt) doubt(context, { subject, suspects }, judgement.doubt);
 }
 
-function doubt({ state, doubts, plan }: Consultation, { subject, suspects }: Case, reason: string): void {
+function doubt({ state, doubts, plan }: PassContext, { subject, suspects }: SuspectedSubject, reason: string): void {
   const { path } = subject.file;
   const standing = new Set(claimKeys(plan.folder.get(path)?.text ?? ''));
   const lines = claimKeys(subject.text)
@@ -148,7 +151,7 @@ function doubt({ state, doubts, plan }: Consultation, { subject, suspects }: Cas
 }
 
 /** A corrected line may have put another note in doubt too. */
-function liftDoubts({ state }: Consultation, corrected: string[]): void {
+function liftDoubts({ state }: PassContext, corrected: string[]): void {
   for (const entry of Object.values(state.ledger)) {
     if (entry.doubt && unpackDigests(entry.doubt.lines).some((key) => corrected.includes(key))) entry.doubt = undefined;
   }

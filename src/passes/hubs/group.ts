@@ -5,9 +5,10 @@ import { linkedPath } from '../../memory/link-graph.ts';
 import type { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import type { HubRecord } from '../../state/wiki.ts';
 import { groupBy } from '../../text/lists.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import { type HubRecord, membersOf } from './hub.ts';
+import { membersOf } from './hub.ts';
 
 const reply = z.object({ hubs: z.array(z.object({ title: copiedText, notes: z.array(z.int()) })) });
 

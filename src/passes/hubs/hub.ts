@@ -16,6 +16,7 @@ import { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
 import type { Fixable } from '../../state/finding.ts';
+import type { HubRecord } from '../../state/wiki.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { fitting } from '../../text/lists.ts';
 import {
@@ -30,25 +31,27 @@ import {
 } from '../../text/spans.ts';
 import { clip, count, oneLine } from '../../text/wording.ts';
 import { faultIn } from '../../verify/theme.ts';
+import { defineKind } from '../kind.ts';
 
 const reply = z.object({
   themes: z.array(z.object({ claim: copiedText, quotes: z.array(z.object({ note: copiedText, quote: copiedText })) })),
 });
 
-/** What the state keeps of a hub, also of one that is not written yet, or is gone. */
-export interface HubRecord {
-  path: string;
-  title: string;
-  /** Every note that was ever put in it. None of them founds another hub. */
-  assigned: string[];
-  /** Those that are still to be written into it. */
-  joining: string[];
-  /** A digest of what its writer last read. */
-  read?: string | undefined;
-}
-
 const SOURCE_CHARS = 150_000;
 const MAX_THEMES = 8;
+
+export const HUB = defineKind('hub', {
+  title: 'Hub',
+  requeue({ wiki }, { finding }) {
+    const hub = wiki?.hubs.find(({ path }) => path === finding.note);
+    if (hub) hub.read = undefined;
+  },
+  onApplied({ wiki }, { finding }) {
+    const hub = wiki?.hubs.find(({ path }) => path === finding.note);
+    if (hub) hub.joining = [];
+  },
+});
+export const STALE_HUB = defineKind('stale-hub', { title: 'Hub trimmed' });
 
 export function membersOf(folder: Folder, { path, joining }: HubRecord): Note[] {
   const hub = folder.get(path);
@@ -122,7 +125,7 @@ export function hubFinding(folder: Folder, record: HubRecord, proposed: Theme[])
     ? replacements(path, hub.text, [difference(hub.text, text)])
     : [{ op: 'create', path, text }];
   return {
-    rule: 'hub',
+    rule: HUB.rule,
     note: path,
     line: 1,
     message: `${existing ? 'Written again' : 'A new hub'}, with ${count(themes.length, 'theme')} from ${count(members.length, 'note')}.`,
@@ -142,7 +145,7 @@ export function followSources(folder: Folder): Fixable[] {
     if (!lines[0] || hub.pinned || isUnread) return [];
     const sources = digestOf(members.flatMap(({ note }) => folder.get(note) ?? []));
     return {
-      rule: 'stale-hub',
+      rule: STALE_HUB.rule,
       note: hub.path,
       line: lineNumber(hub.text, lines[0].start),
       message: `Its notes have changed: ${count(fallen.length, 'theme')} and ${count(gone.length, 'member')} no longer stand.`,

@@ -10,17 +10,20 @@ import type { Finding, Fixable } from '../../state/finding.ts';
 import { fewest } from '../../text/lists.ts';
 import { lineSpans, type Splice, splice, textOf } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
+import { defineKind } from '../kind.ts';
 
 /** Kept free for the lines that link to the pages. */
 const POINTER_ROOM = { lines: 3, bytes: 700, characters: 700 };
 const LONGEST_POINTER = 400;
+
+export const OVER_BUDGET = defineKind('index-over-budget', { title: 'Index fitted', isSingular: true });
 
 export function reportBudget({ index, layout: { budget } }: Folder): Finding[] {
   if (!index || fits(index.text, budget)) return [];
   const lines = lineSpans(index.text);
   const loaded = fewest(lines.length, (n) => !fits(index.text.slice(0, lines[n]?.end), budget));
   const message = `It has ${describeSize(index.text, budget)}, and only ${describeBudget(budget)} load. From this line on, the agent does not see it.`;
-  return [{ rule: 'index-over-budget', note: index.path, line: loaded + 1, message, evidence: [] }];
+  return [{ rule: OVER_BUDGET.rule, note: index.path, line: loaded + 1, message, evidence: [] }];
 }
 
 /** Brings the index within its budget. What leaves it moves verbatim into pages that it links to. */

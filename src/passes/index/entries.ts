@@ -4,21 +4,25 @@ import { appendLines, insertLines } from '../../memory/index/append.ts';
 import { asTitle, newEntry } from '../../memory/index/entries.ts';
 import { unreachable } from '../../memory/link-graph.ts';
 import type { Note } from '../../memory/note.ts';
-import type { Finding, Fixable } from '../../state/finding.ts';
+import type { Finding, Fixable, RuleId } from '../../state/finding.ts';
 import { compareText, groupBy } from '../../text/lists.ts';
 import { lineNumber, type Splice } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
+import { defineKind } from '../kind.ts';
 
 const HEADING = 'Other notes';
+
+export const MISSING_INDEX = defineKind('missing-index', { title: 'New index', isSingular: true });
+export const UNREACHABLE = defineKind('unreachable-note', { title: 'New index entries', isSingular: true });
 
 export function reportUnreachable(folder: Folder): Finding[] {
   const lost = unlisted(folder);
   if (!folder.index && lost.length > 0) {
     const message = `There is no index, so an agent starts without knowing of ${count(lost.length, 'note')}.`;
-    return [{ rule: 'missing-index', note: folder.layout.index, line: 1, message, evidence: [] }];
+    return [{ rule: MISSING_INDEX.rule, note: folder.layout.index, line: 1, message, evidence: [] }];
   }
   return lost.map((note) => ({
-    rule: 'unreachable-note',
+    rule: UNREACHABLE.rule,
     note: note.path,
     line: 1,
     message: 'No chain of links from the index leads here.',
@@ -27,14 +31,14 @@ export function reportUnreachable(folder: Folder): Finding[] {
 }
 
 /** Gives an index entry to each note that the index does not lead to, and an index to a folder without one. */
-export function addEntries(folder: Folder, declined: (key: string) => boolean): Fixable[] {
+export function addEntries(folder: Folder, wasRejected: (key: string) => boolean): Fixable[] {
   const keyOf = (note: Note): string => `unreachable-note:${note.path}`;
-  const all = unlisted(folder).filter((note) => !declined(keyOf(note)));
+  const all = unlisted(folder).filter((note) => !wasRejected(keyOf(note)));
   // A page that lost its link goes first, as it may lead to all the rest.
   const pages = all.filter((note) => note.role === 'page');
   const lost = (pages.length > 0 ? pages : all).sort((a, b) => rank(b) - rank(a));
   if (lost.length === 0) return [];
-  const finding = (rule: string, note: string, line: number, message: string, edits: Edit[]): Fixable[] => [
+  const finding = (rule: RuleId, note: string, line: number, message: string, edits: Edit[]): Fixable[] => [
     { rule, note, line, message, evidence: [], fix: { edits, level: 'structure', keys: lost.map(keyOf) } },
   ];
 
@@ -42,12 +46,12 @@ export function addEntries(folder: Folder, declined: (key: string) => boolean): 
   if (!index) {
     const message = `There was no index. The new one lists ${count(lost.length, 'note')}.`;
     const path = folder.layout.index;
-    return finding('missing-index', path, 1, message, [{ op: 'create', path, text: newIndex(lost) }]);
+    return finding(MISSING_INDEX.rule, path, 1, message, [{ op: 'create', path, text: newIndex(lost) }]);
   }
   const addition = placeFor(index, entryLines(lost));
   const message = `Added ${count(lost.length, 'note')} that the index did not lead to.`;
   return finding(
-    'unreachable-note',
+    UNREACHABLE.rule,
     index.path,
     lineNumber(index.text, addition.start),
     message,

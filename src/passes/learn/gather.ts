@@ -6,18 +6,12 @@ import { missingPages } from '../../memory/link-graph.ts';
 import { stem } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { element, escaped, optional } from '../../model/prompt-text.ts';
-import { citedTurns } from '../../state/leads.ts';
+import { citedTurns, type Lesson } from '../../state/leads.ts';
+import type { Deletion } from '../../state/state.ts';
 import { fitting, groupBy } from '../../text/lists.ts';
 import { clip } from '../../text/wording.ts';
-import type { Lesson } from '../lesson.ts';
 
 const reply = z.object({ groups: z.array(z.object({ lessons: z.array(z.int()), note: z.string() })) });
-
-/** A note that someone removed by hand, and when that was noticed. */
-export interface Deletion {
-  path: string;
-  time: string;
-}
 
 /** The lessons that are due, by the note that is to hold them; and those that must never be written. */
 export interface Gathering {

@@ -1,15 +1,14 @@
-import type { Consultation } from '../../dream/context.ts';
 import { laterPassages } from '../../evidence/transcripts/passages.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { Note } from '../../memory/note.ts';
 import { type Subject, subjectsOf } from '../../memory/subjects.ts';
-import { citedTurns, sizeOf } from '../../state/leads.ts';
-import type { State } from '../../state/state.ts';
+import { type Lesson, sizeOf } from '../../state/leads.ts';
 import { fitting } from '../../text/lists.ts';
 import { clip, count } from '../../text/wording.ts';
-import type { Lesson } from '../lesson.ts';
+import type { Pass, PassContext, PassResult } from '../pass.ts';
+import { screenPass } from '../screen/pass.ts';
 import { gather } from './gather.ts';
-import { lessonFinding, type Writing, write } from './write.ts';
+import { LESSON, lessonFinding, type Writing, write } from './write.ts';
 
 /** Of the lessons that wait to recur, the latest are kept. */
 const WAITING = { lessons: 200, chars: 600_000 };
@@ -17,49 +16,39 @@ const LESSONS_PER_GATHERING = 400;
 const WRITER_CHARS = 200_000;
 const MAX_FAILURES = 3;
 
-/** Queues what screening found worth keeping. What was mined before a note was deleted by hand could only bring it back. */
-export function queueLessons(state: State, lessons: Lesson[], full: boolean): void {
-  const { minedUntil } = state;
-  const isUnmined = ({ time }: { time?: string }): boolean =>
-    minedUntil === undefined || (time === undefined ? !full : time > minedUntil);
-  const queued = new Set(
-    state.lessons.filter((lesson) => full || lesson.gathered).map((lesson) => lesson.cited.join()),
-  );
-  state.lessons.push(
-    ...lessons.filter((lesson) => citedTurns([lesson]).some(isUnmined) && !queued.has(lesson.cited.join())),
-  );
-}
+export const learnPass: Pass = { kinds: [LESSON], needs: [screenPass], run: learn };
 
 /** Writes the lessons that a human stated as lasting, or that have recurred. The others wait, also for later nights. */
-export async function learn(consultation: Consultation): Promise<void> {
-  const { model, plan, state } = consultation;
+async function learn(context: PassContext): Promise<PassResult> {
+  const { model, plan, state } = context;
   const tried = new Set<Lesson>();
   const untried = (): Lesson[] => state.lessons.filter((lesson) => !lesson.gathered && !tried.has(lesson));
   while (untried().length > 0) {
-    consultation.progress('Gathering lessons');
+    context.progress('Gathering lessons');
     const fresh = untried().slice(0, LESSONS_PER_GATHERING - WAITING.lessons);
     const lessons = [...state.lessons.filter((lesson) => lesson.gathered).slice(-WAITING.lessons), ...fresh];
     for (const lesson of fresh) tried.add(lesson);
     const answer = await gather(plan.folder, lessons, state.deleted, model);
-    if (answer.kind === 'waiting') return;
-    if (answer.kind === 'failed') return failed(consultation, '.', fresh, answer.reason);
+    if (answer.kind === 'failed') failed(context, '.', fresh, answer.reason);
+    if (answer.kind !== 'answered') return 'unfinished';
 
     const { due, barred } = answer.value;
     const isDue = new Set([...due.values()].flat());
     for (const lesson of lessons) lesson.gathered = !isDue.has(lesson);
     for (const lesson of isDue) tried.add(lesson);
     state.lessons = state.lessons.filter((lesson) => !barred.includes(lesson));
-    if (!(await writeAll(consultation, due))) return;
+    if (!(await writeAll(context, due))) return 'unfinished';
   }
   const kept = new Set(fitting(state.lessons.toReversed().slice(0, WAITING.lessons), WAITING.chars, sizeOf));
   state.lessons = state.lessons.filter((lesson) => !lesson.gathered || kept.has(lesson));
+  return 'done';
 }
 
 /** False: a reply is lacking. A note with more lessons than one request holds is written in turns. */
-async function writeAll(consultation: Consultation, due: Map<string, Lesson[]>): Promise<boolean> {
-  const { model, plan, state, unread } = consultation;
+async function writeAll(context: PassContext, due: Map<string, Lesson[]>): Promise<boolean> {
+  const { model, plan, state, unread } = context;
   for (let left = [...due]; left.length > 0; ) {
-    consultation.progress(`Writing ${count(left.length, 'note')}`);
+    context.progress(`Writing ${count(left.length, 'note')}`);
     const subjects = subjectsOf(plan.folder);
     const round = left.map(([path, lessons]) => ({
       subject: subjects.find(({ id }) => id === path) ?? blank(path),
@@ -78,10 +67,10 @@ async function writeAll(consultation: Consultation, due: Map<string, Lesson[]>):
     );
     for (const [i, { subject, lessons }] of round.entries()) {
       const answer = answers[i];
-      if (answer?.kind === 'failed') failed(consultation, subject.id, lessons, answer.reason);
+      if (answer?.kind === 'failed') failed(context, subject.id, lessons, answer.reason);
       if (answer?.kind !== 'answered') continue;
       state.lessons = state.lessons.filter((lesson) => !lessons.includes(lesson));
-      propose(consultation, answer.value, lessons);
+      propose(context, answer.value, lessons);
     }
     if (answers.some((answer) => answer.kind === 'waiting')) return false;
     left = left
@@ -95,9 +84,9 @@ async function writeAll(consultation: Consultation, due: Map<string, Lesson[]>):
 }
 
 /** What may be applied goes in by itself, so that one weak statement does not hold back a rule that a human gave. */
-function propose(consultation: Consultation, writing: Writing, lessons: Lesson[]): void {
-  const { folder, policy } = consultation.plan;
-  consultation.rejected.push(...writing.rejections.map((reason) => ({ note: writing.path, reason })));
+function propose(context: PassContext, writing: Writing, lessons: Lesson[]): void {
+  const { folder, policy } = context.plan;
+  context.rejected.push(...writing.rejections.map((reason) => ({ note: writing.path, reason })));
   const wanted = writing.statements.filter(
     (each) => !lessonFinding(folder, writing, [each]).fix.keys.some(policy.refuses),
   );
@@ -107,19 +96,13 @@ function propose(consultation: Consultation, writing: Writing, lessons: Lesson[]
     const existed = folder.get(writing.path) !== undefined;
     const rebuild = (now: Folder) =>
       existed === (now.get(writing.path) !== undefined) ? lessonFinding(now, writing, statements) : undefined;
-    consultation.propose({
-      finding: lessonFinding(folder, writing, statements),
-      notes: [],
-      suspects: [],
-      lessons,
-      rebuild,
-    });
+    context.propose(lessonFinding(folder, writing, statements), { lessons, rebuild });
   }
 }
 
-function failed({ state, problems, unjudged }: Consultation, file: string, lessons: Lesson[], reason: string): void {
+function failed({ state, problems, unanswered }: PassContext, file: string, lessons: Lesson[], reason: string): void {
   const givenUp = lessons.filter((lesson) => lesson.failures + 1 >= MAX_FAILURES);
-  unjudged.push(...lessons);
+  unanswered.push(...lessons);
   state.lessons = state.lessons.filter((lesson) => !givenUp.includes(lesson));
   const next = givenUp.length > 0 ? 'Run with --full to try again.' : 'Run again.';
   problems.push({

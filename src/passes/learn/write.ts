@@ -1,23 +1,24 @@
 import { z } from 'zod';
+import type { Evidence } from '../../evidence/evidence.ts';
 import { findAll } from '../../evidence/quotes.ts';
-import type { Turn } from '../../evidence/transcripts/turn.ts';
 import { composeNote } from '../../memory/conventions.ts';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { appendLines } from '../../memory/index/append.ts';
 import { stem } from '../../memory/note.ts';
 import type { Subject } from '../../memory/subjects.ts';
+import { askChecked, failuresIn } from '../../model/ask-checked.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, optional, renderEvidence, renderSubject } from '../../model/prompt-text.ts';
 import type { Fixable } from '../../state/finding.ts';
-import { inOrder, numbersOf } from '../../state/leads.ts';
+import { inOrder, type Lesson, numbersOf } from '../../state/leads.ts';
+import { verifyBy } from '../../state/ledger.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { lineNumber } from '../../text/spans.ts';
 import { clip, count, oneLine } from '../../text/wording.ts';
 import { factsIn, knownFrom } from '../../verify/facts.ts';
-import { Rejection } from '../../verify/rejection.ts';
 import { type VerifiedStatement, verifyStatement } from '../../verify/statement.ts';
-import type { Lesson } from '../lesson.ts';
+import { defineKind } from '../kind.ts';
 
 const statement = z.object({
   text: copiedText,
@@ -32,12 +33,25 @@ const reply = z.object({
   type: z.enum(['user', 'feedback', 'project', 'reference']),
 });
 
+export const LESSON = defineKind('lesson', {
+  title: 'Lesson',
+  showsWholeDiff: true,
+  requeue(state, { lessons = [] }) {
+    const waiting = new Set(state.lessons.map(({ why }) => why));
+    state.lessons.push(...lessons.filter(({ why }) => !waiting.has(why)));
+  },
+  onApplied({ ledger }, { finding, files }) {
+    const created = files[0]?.before === undefined && ledger[finding.note];
+    if (created) verifyBy(created, finding.evidence);
+  },
+});
+
 /** One note and all that is to go into it, so that each note has one writer. */
 export interface Assignment {
   /** Its file is empty when the note is new. */
   subject: Subject;
   lessons: Lesson[];
-  passages: Turn[];
+  passages: Evidence[];
   /** Another note of the memory, for its language and style. */
   example: string | undefined;
 }
@@ -62,34 +76,23 @@ export async function write(
   ]
     .filter(Boolean)
     .join('\n');
-  const ask = (text: string): Promise<Answer<z.infer<typeof reply>>> =>
-    model.ask({ prompt: 'write', input: text, reply, maxTokens: 12_000 });
-  const check = (proposal: z.infer<typeof statement>): VerifiedStatement | Rejection => {
-    try {
-      return verifyStatement(subject, turns, proposal);
-    } catch (error) {
-      if (error instanceof Rejection) return error;
-      throw error;
-    }
-  };
-
-  const answer = await ask(input);
+  const answer = await askChecked(model, {
+    prompt: 'write',
+    input,
+    reply,
+    maxTokens: 12_000,
+    itemsOf: ({ statements }) => statements,
+    verify: (proposal) => verifyStatement(subject, turns, proposal),
+  });
   if (answer.kind !== 'answered') return answer;
-  const first = answer.value.statements.map(check);
-  const complaints = first.flatMap((checked, i) =>
-    checked instanceof Rejection
-      ? element('rejected', escaped(JSON.stringify(answer.value.statements[i])), { because: checked.message })
-      : [],
-  );
-  const retry = complaints.length > 0 ? await ask([input, ...complaints].join('\n')) : undefined;
-  if (retry?.kind === 'waiting') return retry;
-  const all = [...first, ...(retry?.kind === 'answered' ? retry.value.statements.map(check) : [])];
+
+  const all = [...answer.value.first, ...answer.value.second];
   const passed = all.flatMap((checked) =>
-    checked instanceof Rejection || findAll(subject.text, checked.text).length > 0 ? [] : checked,
+    'value' in checked && findAll(subject.text, checked.value.text).length === 0 ? checked.value : [],
   );
   const statements = [...new Map(passed.map((each) => [oneLine(each.text), each])).values()];
-  const rejections = all.flatMap((checked) => (checked instanceof Rejection ? checked.message : []));
-  return { kind: 'answered', value: { ...answer.value, path: subject.file.path, statements, rejections } };
+  const { path } = subject.file;
+  return { kind: 'answered', value: { ...answer.value.reply, path, statements, rejections: failuresIn(all) } };
 }
 
 /** Some of a writing's statements as one change, with a comment that points back to their turns. */
@@ -117,7 +120,7 @@ export function lessonFinding(folder: Folder, writing: Writing, statements: Veri
   const level = statements.some((each) => each.level === 'implied') ? 'implied' : 'stated';
   const keys = [...new Set(evidence.map((quote) => `lesson:${quote.turn}`))];
   return {
-    rule: 'lesson',
+    rule: LESSON.rule,
     note: path,
     line: note && addition ? lineNumber(note.text, addition.start) : 1,
     message: `${note ? 'Added' : 'A new note, with'} ${count(statements.length, 'statement')} from the transcripts.`,

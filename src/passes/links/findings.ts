@@ -10,7 +10,11 @@ import type { Finding, Fixable } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
 import { lineNumber, linesAround, type Splice, textOf } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
+import { defineKind } from '../kind.ts';
 import { type LinkKnowledge, linkKey, mayNameUnread, meantPath, type Repair, Repairer } from './repairer.ts';
+
+export const BROKEN_LINK = defineKind('broken-link', { title: 'Link repair' });
+export const DEAD_ENTRY = defineKind('dead-entry', { title: 'Dead index entry', needsAcceptance: true });
 
 /** One finding for each broken link, with what is known about it. */
 export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[] {
@@ -49,7 +53,7 @@ export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingMo
     return [
       {
         ...placeOf(dead[0]),
-        rule: 'dead-entry',
+        rule: DEAD_ENTRY.rule,
         message,
         fix: { edits: editsFor(dead, drop), level: 'structure', keys: [`dead-entry:${key}`] },
       },
@@ -58,7 +62,7 @@ export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingMo
 }
 
 function placeOf({ from, link }: BrokenLink): Omit<Finding, 'message'> {
-  return { rule: 'broken-link', note: from.path, line: lineNumber(from.text, link.start), evidence: [] };
+  return { rule: BROKEN_LINK.rule, note: from.path, line: lineNumber(from.text, link.start), evidence: [] };
 }
 
 function named({ link, resolution }: BrokenLink): string {

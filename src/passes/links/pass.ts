@@ -1,33 +1,62 @@
-import type { Consultation } from '../../dream/context.ts';
-import { withMovesOf } from '../../dream/repairs.ts';
-import { tryTogether } from '../../dream/trial.ts';
 import type { Folder } from '../../memory/folder.ts';
 import type { Note } from '../../memory/note.ts';
-import { isFixable } from '../../state/finding.ts';
+import type { State } from '../../state/state.ts';
+import { isNewIn, mergePass } from '../merge/pass.ts';
+import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { Plan } from '../plan.ts';
-import { repairLinks } from './findings.ts';
+import { heldEpisodes, settledNotes, topicsPass } from '../topics/pass.ts';
+import { BROKEN_LINK, DEAD_ENTRY, repairLinks, reportLinks } from './findings.ts';
 import { relink } from './relink.ts';
 import type { LinkKnowledge } from './repairer.ts';
 
-/** A link that finds its note may then lack its heading. That is decided now, or the next dream would have to ask. */
-export async function decideLinks(consultation: Consultation, isNew: (note: Note) => boolean): Promise<void> {
-  const { proposals, state } = consultation;
-  const { original, policy } = consultation.plan;
+export const linksPass: Pass = {
+  kinds: [BROKEN_LINK, DEAD_ENTRY],
+  check: ({ folder, state }) => reportLinks(folder, state),
+  // A link to a renamed note would make the model suspect the note that holds it.
+  prepare: ({ plan, state }) =>
+    repairLinks(plan.folder, { moves: plan.movesAfter(state), linkVerdicts: [] }, true).filter(
+      (finding) => !plan.policy.hold(finding),
+    ),
+  needs: [topicsPass],
+  run: decideLinks,
+  repair: ({ plan, state, dream }) =>
+    repairLinks(plan.folder, knowledgeIn(plan, state), Boolean(dream?.hasModel && !dream.isDone(linksPass))),
+};
+
+async function decideLinks(context: PassContext): Promise<PassResult> {
+  const { state } = context;
   // Links are decided for the folder as it will be, and a run that removes too much has its merges held.
-  const { plan } = proposals.length > 0 ? tryTogether(original, consultation, proposals) : consultation;
-  consultation.progress('Reading broken links');
-  const rehearsal = new Plan(plan.folder, policy);
-  const ask = (asNew: typeof isNew): Promise<boolean> =>
-    decide(consultation, rehearsal.folder, withMovesOf(plan, state), asNew);
-  if (!(await ask(isNew))) return;
-  for (const repair of repairLinks(rehearsal.folder, withMovesOf(plan, state), true).filter(isFixable))
-    rehearsal.offer(repair);
-  if (rehearsal.applied.length === 0 || (await ask(() => false))) consultation.finished.add('linking');
+  const plan = context.rehearse();
+  context.progress('Reading broken links');
+  if (!(await decide(context, plan.folder, knowledgeIn(plan, state), isNewIn(context)))) return 'unfinished';
+
+  // A repaired link may then lack its heading. That is decided now, so that the next dream has nothing to ask.
+  const repaired = new Plan(plan.folder, plan.policy);
+  for (const repair of repairLinks(repaired.folder, knowledgeIn(plan, state), true)) repaired.offer(repair);
+  if (repaired.applied.length > 0 && !(await decide(context, repaired.folder, knowledgeIn(plan, state), () => false)))
+    return 'unfinished';
+
+  if (context.isDone(mergePass)) markCompared(context);
+  return 'done';
+}
+
+function knowledgeIn(plan: Plan, state: State): LinkKnowledge {
+  return { moves: plan.movesAfter(state), linkVerdicts: state.linkVerdicts };
+}
+
+/** A note that a merge removed is marked too, because the merge may still be held. */
+function markCompared(context: PassContext): void {
+  const folding = heldEpisodes(context);
+  const paths = [...settledNotes(context).map(({ path }) => path), ...context.proposals.flatMap(({ notes }) => notes)];
+  for (const path of paths.filter((each) => !folding.has(each) && !context.isInQuestion(each))) {
+    const record = context.state.ledger[path];
+    if (record) record.compared = true;
+  }
 }
 
 /** True when every link got its verdict. */
 async function decide(
-  { state, model, problems }: Consultation,
+  { state, model, problems }: PassContext,
   folder: Folder,
   knowledge: LinkKnowledge,
   isNew: (note: Note) => boolean,

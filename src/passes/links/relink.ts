@@ -7,11 +7,12 @@ import { similarity, toName } from '../../memory/near-names.ts';
 import { type Note, stem } from '../../memory/note.ts';
 import type { Model } from '../../model/model.ts';
 import { copiedText, element, escaped } from '../../model/prompt-text.ts';
+import type { LinkVerdict } from '../../state/verdicts.ts';
 import { chunks, groupBy } from '../../text/lists.ts';
 import { Search } from '../../text/search.ts';
 import { textOf } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import { type LinkKnowledge, type LinkVerdict, linkKey, Repairer } from './repairer.ts';
+import { type LinkKnowledge, linkKey, Repairer } from './repairer.ts';
 
 const reply = z.object({ retargets: z.array(z.object({ quote: copiedText, candidate: copiedText, link: z.int() })) });
 

@@ -7,15 +7,7 @@ import type { Link } from '../../memory/links.ts';
 import { isSlip, type Name, rivals, toName } from '../../memory/near-names.ts';
 import { stem } from '../../memory/note.ts';
 import type { Move } from '../../state/finding.ts';
-
-/** What Claude decided about a broken link, kept so that it is not asked again. */
-export interface LinkVerdict {
-  key: string;
-  /** A note's path, or a heading. Null: leave the link. */
-  to: string | null;
-  /** What it could choose from. */
-  options: string[];
-}
+import type { LinkVerdict } from '../../state/verdicts.ts';
 
 export interface LinkKnowledge {
   moves: Move[];

@@ -9,6 +9,15 @@ import { Note } from '../../memory/note.ts';
 import type { Fix } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
 import { lineEnd, overlap, type Splice, textOf, withLineEnds } from '../../text/spans.ts';
+import { defineKind } from '../kind.ts';
+
+export const DUPLICATE = defineKind('duplicate', {
+  title: 'Merge',
+  needsAcceptance: true,
+  requeue({ ledger }, { notes }) {
+    for (const record of notes.flatMap((path) => ledger[path] ?? [])) record.compared = false;
+  },
+});
 
 /** One note going into another. */
 export interface Absorption {

@@ -15,7 +15,7 @@ import { clip, count, oneLine } from '../../text/wording.ts';
 import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
 import { factsIn, knownFrom } from '../../verify/facts.ts';
 import { isPlainlyIn, isRepeatedAt } from '../../verify/repeats.ts';
-import { absorb, extraFields } from './absorb.ts';
+import { absorb, DUPLICATE, extraFields } from './absorb.ts';
 
 const reply = z.object({
   disagreement: z.object({ first: copiedText, second: copiedText, question: copiedText }).nullable(),
@@ -122,6 +122,13 @@ function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeate
   const fix = absorb(folder, { keeper, absorbed, addition, inbound, redundant });
   const message = `Merged into ${keeperPath}, which already makes ${dropped.length} of its ${count(all.length, 'statement')}.${dropped.length < all.length ? ' The rest moved over word for word.' : ''}`;
   return (
-    fix && { rule: 'duplicate', note: absorbedPath, line: 1, message, evidence: [], fix: { ...fix, level: 'stated' } }
+    fix && {
+      rule: DUPLICATE.rule,
+      note: absorbedPath,
+      line: 1,
+      message,
+      evidence: [],
+      fix: { ...fix, level: 'stated' },
+    }
   );
 }

@@ -1,20 +1,20 @@
-import type { Consultation } from '../../dream/context.ts';
 import { passagesOn } from '../../evidence/transcripts/passages.ts';
 import { subjectsOf } from '../../memory/subjects.ts';
 import type { Excerpt } from '../../verify/excerpt.ts';
 import { judgeQueued } from '../correct/pass.ts';
+import type { PassContext } from '../pass.ts';
 import type { Disagreement } from './compare.ts';
 
 /**
  * Has the judge hear both notes of each disagreement beside what the transcripts say about it. A note is no evidence
  * against another, so where the transcripts settle nothing both are left in doubt. Returns the notes still in question.
  */
-export async function hearDisagreements(consultation: Consultation, disagreements: Disagreement[]): Promise<string[]> {
+export async function judgeDisagreements(context: PassContext, disagreements: Disagreement[]): Promise<string[]> {
   if (disagreements.length === 0) return [];
-  const { state, plan, model } = consultation;
-  const heard = new Set(state.suspects);
-  await queueBothSides(consultation, disagreements);
-  await judgeQueued(consultation, heard);
+  const { state, plan, model } = context;
+  const judged = new Set(state.suspects);
+  await queueBothSides(context, disagreements);
+  await judgeQueued(context, judged);
   if (model.deferred) return [];
 
   return disagreements.flatMap((disagreement) => {
@@ -24,12 +24,12 @@ export async function hearDisagreements(consultation: Consultation, disagreement
         ({ path, claims }) => finding.note === path && finding.fix.claims?.some((key) => claims.includes(key)),
       );
     if (plan.applied.some(touches)) return [];
-    if (![...plan.held.values()].some(touches)) doubtBoth(consultation, disagreement);
+    if (![...plan.held.values()].some(touches)) doubtBoth(context, disagreement);
     return sides.map(({ path }) => path);
   });
 }
 
-async function queueBothSides({ state, plan, unread }: Consultation, disagreements: Disagreement[]): Promise<void> {
+async function queueBothSides({ state, plan, unread }: PassContext, disagreements: Disagreement[]): Promise<void> {
   const subjects = subjectsOf(plan.folder);
   const topics = disagreements.map(({ question, sides }) => ({
     words: [question, ...sides.map(({ text }) => text)].join('\n'),
@@ -47,7 +47,7 @@ async function queueBothSides({ state, plan, unread }: Consultation, disagreemen
 }
 
 /** The doubt rests on the lines of both notes, so a change to either lifts it from both. */
-function doubtBoth({ state, doubts }: Consultation, { sides }: Disagreement): void {
+function doubtBoth({ state, doubts }: PassContext, { sides }: Disagreement): void {
   const lines = sides.flatMap(({ claims }) => claims).join('');
   for (const [own, other] of eachWay(sides)) {
     const reason = `${contrast(own, other)} Correct the one that is wrong.`;

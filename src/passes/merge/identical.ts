@@ -7,7 +7,7 @@ import { type Note, stem } from '../../memory/note.ts';
 import type { Finding } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
 import { isPlainlyIn } from '../../verify/repeats.ts';
-import { absorb, extraFields } from './absorb.ts';
+import { absorb, DUPLICATE, extraFields } from './absorb.ts';
 
 /**
  * Notes with the same body in the same directory. Across directories the path may be what tells them apart
@@ -52,7 +52,7 @@ export function identicalNotes(folder: Folder): Finding[] {
       const message = `Says the same as ${keeper.path}, word for word.`;
       return [
         {
-          rule: 'duplicate',
+          rule: DUPLICATE.rule,
           note: absorbed.path,
           line: 1,
           message,

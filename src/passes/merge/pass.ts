@@ -1,24 +1,42 @@
-import type { Consultation } from '../../dream/context.ts';
-import { withMovesOf } from '../../dream/repairs.ts';
 import type { Note } from '../../memory/note.ts';
+import { isFixable } from '../../state/finding.ts';
 import { follow } from '../../state/ledger.ts';
+import { REDACTED } from '../../text/redaction-mark.ts';
 import { count } from '../../text/wording.ts';
+import type { Pass, PassContext, PassResult } from '../pass.ts';
+import { heldEpisodes, settledNotes, topicsPass } from '../topics/pass.ts';
+import { DUPLICATE } from './absorb.ts';
 import { compare, type Disagreement, isComparable } from './compare.ts';
-import { hearDisagreements } from './disagreements.ts';
+import { judgeDisagreements } from './disagreements.ts';
+import { identicalNotes } from './identical.ts';
 import { nominate, type Pair } from './nominate.ts';
 
-/**
- * Merges the notes that say the same in other words, and has those that disagree heard.
- * `candidates` holds no note whose truth is in question.
- */
-export async function mergeDuplicates(
-  consultation: Consultation,
-  candidates: Note[],
-  isNew: (note: Note) => boolean,
-): Promise<void> {
-  const { model, plan, state, problems } = consultation;
-  consultation.progress('Looking for duplicates');
-  const nominated = await nominate(candidates.filter(isComparable), isNew, model);
+export const mergePass: Pass = {
+  kinds: [DUPLICATE],
+  check: ({ folder }) => identicalNotes(folder),
+  // The notes are redacted at this point, so two that differ only in their secrets would look identical.
+  prepare: ({ plan: { folder } }) =>
+    identicalNotes(folder)
+      .filter(isFixable)
+      .filter(({ note }) => !folder.get(note)?.text.includes(REDACTED)),
+  needs: [topicsPass],
+  run: mergeDuplicates,
+  repair: ({ plan }) => identicalNotes(plan.folder).filter(isFixable),
+};
+
+/** A test for the notes that no dream has yet compared with the others, or offered as the target of a broken link. */
+export function isNewIn(context: PassContext): (note: Note) => boolean {
+  const folding = heldEpisodes(context);
+  return ({ path }) => !context.state.ledger[path]?.compared && !folding.has(path);
+}
+
+/** Merges the notes that say the same in other words, and sends those that disagree to the judge. */
+async function mergeDuplicates(context: PassContext): Promise<PassResult> {
+  const { model, plan, state, problems } = context;
+  const folding = heldEpisodes(context);
+  const candidates = settledNotes(context).filter((note) => !folding.has(note.path) && isComparable(note));
+  context.progress('Looking for duplicates');
+  const nominated = await nominate(candidates, isNewIn(context), model);
   if (nominated.kind === 'failed') {
     problems.push({
       rule: 'merge-failed',
@@ -26,15 +44,15 @@ export async function mergeDuplicates(
       message: `Not searched for duplicates: ${nominated.reason}. Run again.`,
     });
   }
-  if (nominated.kind !== 'answered') return;
+  if (nominated.kind !== 'answered') return 'unfinished';
 
   const now = (path: string): Note | undefined =>
-    plan.folder.get(follow(withMovesOf(plan, state).moves, path, (next) => Boolean(plan.folder.get(next))) ?? '');
+    plan.folder.get(follow(plan.movesAfter(state), path, (next) => Boolean(plan.folder.get(next))) ?? '');
   const inQuestion = new Set<string>();
   let comparedAll = true;
   for (let waiting = nominated.value; waiting.length > 0; ) {
     const { round, later } = disjoint(waiting, now);
-    consultation.progress(`Comparing ${count(round.length, 'pair')} of notes`);
+    context.progress(`Comparing ${count(round.length, 'pair')} of notes`);
     const answers = await Promise.all(round.map((pair) => compare(plan.folder, pair, model)));
     const disagreements: Disagreement[] = [];
     for (const [i, answer] of answers.entries()) {
@@ -47,16 +65,16 @@ export async function mergeDuplicates(
       if (answer.kind !== 'answered') continue;
       const { merger, disagreement, rejection } = answer.value;
       const finding = notes.some((path) => inQuestion.has(path)) ? undefined : merger?.(plan.folder);
-      if (finding) consultation.propose({ finding, notes, suspects: [], rebuild: merger });
+      if (finding) context.propose(finding, { notes, rebuild: merger });
       if (disagreement) disagreements.push(disagreement);
-      if (rejection) consultation.rejected.push({ note: notes[0] ?? '.', reason: rejection });
+      if (rejection) context.rejected.push({ note: notes[0] ?? '.', reason: rejection });
     }
-    if (answers.some((answer) => answer.kind === 'waiting')) return;
-    for (const path of await hearDisagreements(consultation, disagreements)) inQuestion.add(path);
-    if (model.deferred) return;
+    if (answers.some((answer) => answer.kind === 'waiting')) return 'unfinished';
+    for (const path of await judgeDisagreements(context, disagreements)) inQuestion.add(path);
+    if (model.deferred) return 'unfinished';
     waiting = later;
   }
-  if (comparedAll) consultation.finished.add('merging');
+  return comparedAll ? 'done' : 'unfinished';
 }
 
 /** Each note has one writer at a time, so a note that is in two pairs waits for the first to be settled. */

@@ -1,20 +1,52 @@
 import { claimKey, claimKeys } from '../../memory/claims.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { measure } from '../../memory/index/budget.ts';
-import type { Note } from '../../memory/note.ts';
+import { Note } from '../../memory/note.ts';
+import type { Rules } from '../../memory/rules.ts';
+import { redact } from '../../model/redact.ts';
 import type { Finding } from '../../state/finding.ts';
+import type { Overlap } from '../../state/verdicts.ts';
 import { splice } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
 import type { Excerpt } from '../../verify/excerpt.ts';
-import { type Overlap, shownRules } from './overlaps.ts';
+import { defineKind } from '../kind.ts';
+import type { CheckInput } from '../pass.ts';
+import { shownRules } from './overlaps.ts';
 
 const MAX_LINES = 200;
 const CONTEXT_TOKENS = 200_000;
 const MAX_INJECTED_PERCENT = 15;
 const BYTES_PER_TOKEN = 4;
 
-/** What code can see of the rule files. None of it has a fix: people write them. */
-export function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
+export const RULE_KINDS = {
+  'rule-conflict': defineKind('rule-conflict'),
+  'rule-repeat': defineKind('rule-repeat'),
+  'rule-length': defineKind('rule-length'),
+  'rule-name': defineKind('rule-name'),
+  'rule-unread': defineKind('rule-unread'),
+  'injected-text': defineKind('injected-text'),
+};
+
+/** All findings about a namespace's rules. None has a fix, because only people write rules. */
+export async function ruleFindings({ folder, state, rules }: CheckInput): Promise<Finding[]> {
+  const files = rules.files.map(({ path, text }) => new Note(path, text));
+  return [
+    ...rules.faults.map(({ rule, file, message }) => finding(rule, file, 1, message)),
+    ...reportRuleFiles(files, folder),
+    ...(await overlapFindings(rules, folder, state.rules?.overlaps ?? [])),
+  ];
+}
+
+/** The model quoted redacted lines, so they are looked for in redacted text. */
+export async function overlapFindings(rules: Rules, folder: Folder, overlaps: Overlap[]): Promise<Finding[]> {
+  const paths = [...new Set(overlaps.flatMap(({ note, rule }) => [note.path, rule.path]))];
+  const texts = await redact(
+    paths.map((path) => (rules.files.find((file) => file.path === path) ?? folder.get(path))?.text ?? ''),
+  );
+  return overlaps.flatMap((overlap) => reportOverlap(overlap, (path) => texts[paths.indexOf(path)] ?? ''));
+}
+
+function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
   const shown = shownRules(rules);
   return [
     ...rules.flatMap(tooLong),
@@ -33,7 +65,7 @@ export function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
 }
 
 /** An overlap stands for as long as both of its quoted lines do. */
-export function reportOverlap({ kind, note, rule }: Overlap, textAt: (path: string) => string): Finding[] {
+function reportOverlap({ kind, note, rule }: Overlap, textAt: (path: string) => string): Finding[] {
   const [line, ruleLine] = [note, rule].map((excerpt) => lineOf(excerpt, textAt(excerpt.path)));
   if (!line || !ruleLine) return [];
   const cited = `${rule.path}:${ruleLine}, "${rule.text}"`;
@@ -85,6 +117,6 @@ function withoutComments(rule: Note): string {
   );
 }
 
-function finding(rule: string, note: string, line: number, message: string): Finding {
-  return { rule, note, line, message, evidence: [] };
+function finding(name: keyof typeof RULE_KINDS, note: string, line: number, message: string): Finding {
+  return { rule: RULE_KINDS[name].rule, note, line, message, evidence: [] };
 }

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import type { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import type { Overlap } from '../../state/verdicts.ts';
 import { fitting } from '../../text/lists.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
+import { excerptFrom } from '../../verify/excerpt.ts';
 
 const KINDS = ['conflicts', 'repeats'] as const;
 const reply = z.object({
@@ -13,22 +14,6 @@ const reply = z.object({
     z.object({ note: copiedText, noteQuote: copiedText, rule: z.int(), ruleQuote: copiedText, kind: z.enum(KINDS) }),
   ),
 });
-
-/** A note that conflicts with a rule, or only repeats one. */
-export interface Overlap {
-  kind: (typeof KINDS)[number];
-  note: Excerpt;
-  rule: Excerpt;
-}
-
-/** What is known of the notes against the rules. */
-export interface RuleReview {
-  /** Of the rules that they were read against. */
-  digest: string;
-  /** Packed digests of the notes that were read. */
-  notes: string;
-  overlaps: Overlap[];
-}
 
 export interface RuleReading {
   overlaps: Overlap[];

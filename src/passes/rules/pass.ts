@@ -1,26 +1,37 @@
-import type { Consultation } from '../../dream/context.ts';
+import { isDeepStrictEqual } from 'node:util';
 import { claimKeys } from '../../memory/claims.ts';
 import { Note } from '../../memory/note.ts';
+import type { RuleReview } from '../../state/verdicts.ts';
 import { shortDigest, unpackDigests } from '../../text/digest.ts';
 import { count } from '../../text/wording.ts';
-import { inRequests, type RuleReview, readAgainst, shownRules } from './overlaps.ts';
+import type { Pass, PassContext, PassResult } from '../pass.ts';
+import { topicsPass } from '../topics/pass.ts';
+import { overlapFindings, RULE_KINDS, ruleFindings } from './findings.ts';
+import { inRequests, readAgainst, shownRules } from './overlaps.ts';
+
+export const rulesPass: Pass = {
+  kinds: Object.values(RULE_KINDS),
+  check: ruleFindings,
+  needs: [topicsPass],
+  run: checkRules,
+};
 
 /**
  * Reads against the rules each note that has not been yet, as this dream leaves it: a correction or a lesson can
  * conflict with a rule too.
  */
-export async function checkRules(consultation: Consultation): Promise<void> {
-  const { pin, plan, state, model } = consultation;
-  const rules = shownRules(pin.rules.files.map(({ path, text }) => new Note(path, text)));
+async function checkRules(context: PassContext): Promise<PassResult> {
+  const { plan, state, model } = context;
+  const rules = shownRules(context.rules.files.map(({ path, text }) => new Note(path, text)));
   if (rules.length === 0) {
     state.rules = undefined;
-    return;
+    return 'done';
   }
   const digest = shortDigest(rules.map(digestOf).join());
   const known = new Set(state.rules?.digest === digest ? unpackDigests(state.rules.notes) : []);
   const notes = plan.folder.notes.filter((note) => /\S/.test(note.body));
   const groups = inRequests(notes.filter((note) => !known.has(digestOf(note))));
-  if (groups.length > 0) consultation.progress(`Reading ${count(groups.flat().length, 'note')} against the rules`);
+  if (groups.length > 0) context.progress(`Reading ${count(groups.flat().length, 'note')} against the rules`);
   const answers = await Promise.all(groups.map((group) => readAgainst(rules, group, model)));
 
   const unread = new Set(groups.filter((_, i) => answers[i]?.kind !== 'answered').flat());
@@ -33,13 +44,18 @@ export async function checkRules(consultation: Consultation): Promise<void> {
   for (const answer of answers) {
     if (answer.kind === 'failed') {
       const message = `Not read against the rules: ${answer.reason}. Run again.`;
-      consultation.problems.push({ rule: 'rules-failed', file: '.', message });
+      context.problems.push({ rule: 'rules-failed', file: '.', message });
     }
     if (answer.kind !== 'answered') continue;
     review.overlaps.push(...answer.value.overlaps);
-    consultation.rejected.push(...answer.value.rejected);
+    context.rejected.push(...answer.value.rejected);
   }
+  // The run that finds an overlap describes it. Later runs only count it.
+  const fresh = review.overlaps.filter((found) => !state.rules?.overlaps.some((old) => isDeepStrictEqual(old, found)));
+  for (const { rule, note, line, message } of await overlapFindings(context.rules, plan.folder, fresh))
+    context.warnings.push({ rule, file: note, line, message });
   state.rules = review;
+  return unread.size === 0 ? 'done' : 'unfinished';
 }
 
 /** A repaired link or other line ends leave it the same. */

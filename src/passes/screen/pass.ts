@@ -1,21 +1,24 @@
-import type { Consultation } from '../../dream/context.ts';
 import { type Cursors, coverageOf } from '../../evidence/transcripts/cursor.ts';
 import { windowsOf } from '../../evidence/transcripts/windows.ts';
 import { missingPages } from '../../memory/link-graph.ts';
 import { subjectsOf } from '../../memory/subjects.ts';
 import { CONCURRENCY } from '../../model/sender.ts';
-import { subjectPath } from '../../state/leads.ts';
+import { citedTurns, type Lesson, subjectPath } from '../../state/leads.ts';
 import { verify } from '../../state/ledger.ts';
+import type { State } from '../../state/state.ts';
 import { size } from '../../text/wording.ts';
-import { queueLessons } from '../learn/pass.ts';
+import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { Screen, type Screening } from './screen.ts';
 
 /** Windows read ahead of their replies. More would only hold memory. */
 const LOOKAHEAD = 2 * CONCURRENCY;
 
+/** Reads new dialogue beside the notes, and queues suspects and lessons for the later passes. */
+export const screenPass: Pass = { kinds: [], run: screenUnread };
+
 /** Screens the unread windows. The cursors move only over an unbroken run of answered ones, so none is ever skipped. */
-export async function screenUnread(consultation: Consultation, full: boolean): Promise<void> {
-  const { model, unread, state, plan } = consultation;
+async function screenUnread(context: PassContext): Promise<PassResult> {
+  const { model, unread, state, plan, full } = context;
   let screen: Screen | undefined;
   const getScreen = (): Screen => {
     screen ??= new Screen(subjectsOf(plan.folder), model, missingPages(plan.folder));
@@ -29,11 +32,11 @@ export async function screenUnread(consultation: Consultation, full: boolean): P
     const result = await screening;
     if (!result) unbroken = false;
     if (!result || !unbroken) return;
-    if (full && state.cursors !== consultation.cursors) state.gaps = [];
-    state.cursors = Object.assign(consultation.cursors, cursors);
-    record(consultation, result);
+    if (full && state.cursors !== context.cursors) state.gaps = [];
+    state.cursors = Object.assign(context.cursors, cursors);
+    record(context, result);
     queueLessons(state, result.lessons, full);
-    consultation.progress(`Reading transcripts: ${size(coverageOf(unread.transcripts, state.cursors).waiting)} to go`);
+    context.progress(`Reading transcripts: ${size(coverageOf(unread.transcripts, state.cursors).waiting)} to go`);
   };
 
   try {
@@ -50,10 +53,10 @@ export async function screenUnread(consultation: Consultation, full: boolean): P
   } finally {
     await Promise.allSettled(pending.map(({ screening }) => screening));
   }
-  if (unbroken && !cutShort) consultation.finished.add('screening');
+  return unbroken && !cutShort ? 'done' : 'unfinished';
 }
 
-function record({ state, rejected }: Consultation, screening: Screening): void {
+function record({ state, rejected }: PassContext, screening: Screening): void {
   const suspected = new Set(screening.suspects.map((suspect) => subjectPath(suspect.subject)));
   state.suspects.push(...screening.suspects);
   state.gaps.push(...screening.gaps);
@@ -64,4 +67,17 @@ function record({ state, rejected }: Consultation, screening: Screening): void {
     verify(entry, quote);
     entry.volatile = volatile;
   }
+}
+
+/** Queues what screening found worth keeping. What was mined before a note was deleted by hand could only bring it back. */
+function queueLessons(state: State, lessons: Lesson[], full: boolean): void {
+  const { minedUntil } = state;
+  const isUnmined = ({ time }: { time?: string }): boolean =>
+    minedUntil === undefined || (time === undefined ? !full : time > minedUntil);
+  const queued = new Set(
+    state.lessons.filter((lesson) => full || lesson.gathered).map((lesson) => lesson.cited.join()),
+  );
+  state.lessons.push(
+    ...lessons.filter((lesson) => citedTurns([lesson]).some(isUnmined) && !queued.has(lesson.cited.join())),
+  );
 }

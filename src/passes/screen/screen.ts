@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isFirstHand, trustOf } from '../../evidence/evidence.ts';
 import { type Quote, quoteFrom } from '../../evidence/quotes.ts';
 import type { Turn } from '../../evidence/transcripts/turn.ts';
 import { CALL_CHARS, RESULT_CHARS, type Window } from '../../evidence/transcripts/windows.ts';
@@ -6,11 +7,10 @@ import { normaliseName } from '../../memory/catalog.ts';
 import type { Subject } from '../../memory/subjects.ts';
 import type { Model } from '../../model/model.ts';
 import { copiedText, renderDialogue } from '../../model/prompt-text.ts';
-import { redact } from '../../model/redact.ts';
-import type { Lead, Suspect } from '../../state/leads.ts';
+import { redactTurns } from '../../model/redact.ts';
+import type { Gap, Lead, Lesson, Suspect } from '../../state/leads.ts';
 import { groupBy } from '../../text/lists.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import type { Lesson } from '../lesson.ts';
 import { Briefing } from './briefing.ts';
 
 const reply = z.object({
@@ -23,14 +23,6 @@ export interface Confirmation {
   note: string;
   quote: Quote;
   volatile: boolean;
-}
-
-/** Lines of a transcript that no screening reply covers. `--full` tries them again. */
-export interface Gap {
-  file: string;
-  fromLine: number;
-  toLine: number;
-  reason: string;
 }
 
 export interface Screening {
@@ -130,13 +122,13 @@ export class Screen {
     for (const { note, quote: words, turn: number, volatile } of confirmed) {
       const [subject, turn] = [this.#named(note), turns[number - 1]];
       // The agent repeating a note proves only that it read the note.
-      const quote = turn && turn.speaker !== 'agent' ? quoteFrom(turn, words) : undefined;
+      const quote = turn && isFirstHand(turn) ? quoteFrom(turn, words) : undefined;
       if (subject && quote) screening.confirmations.push({ note: subject.file.path, quote, volatile });
     }
     for (const { lesson, turns: numbers, asked } of lessons) {
       const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
-      const byHuman = cited.some((turn) => turn.speaker === 'human');
-      if (cited.some((turn) => !turn.fetched))
+      const byHuman = cited.some((turn) => trustOf(turn) === 'human');
+      if (cited.some((turn) => trustOf(turn) !== 'untrusted'))
         screening.lessons.push({ ...this.#citing(lesson, cited, turns), asked: asked && byHuman, gathered: false });
     }
     return screening;
@@ -176,12 +168,6 @@ export class Screen {
   #shortened(turn: Turn, length: number): string {
     return turn.kind === 'call' ? clip(turn.text, CALL_CHARS) : this.#briefing.vocabulary.excerpt(turn.text, length);
   }
-}
-
-/** Before anything is clipped: half a key is not recognised. */
-export async function redactTurns(turns: Turn[]): Promise<Turn[]> {
-  const texts = await redact(turns.flatMap((turn) => [turn.text, turn.call ?? '']));
-  return turns.map((turn, i) => ({ ...turn, text: texts[2 * i] ?? '', call: texts[2 * i + 1] || undefined }));
 }
 
 function gapsOver(turns: Turn[], reason: string): Gap[] {

@@ -7,6 +7,7 @@ import { inboundLinks, linkedPath } from '../../memory/link-graph.ts';
 import { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped } from '../../model/prompt-text.ts';
+import type { Episode, Topic } from '../../state/wiki.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { clip, oneLine } from '../../text/wording.ts';
@@ -20,21 +21,6 @@ const topicsReply = z.object({
 const foldReply = z.object({
   episodes: z.array(z.object({ note: copiedText, topic: z.int(), passing: z.array(z.int()) })),
 });
-
-export interface Topic {
-  path: string;
-  title: string;
-  description: string;
-}
-
-/** A note that is to go into a topic, as long as it still has this hash. */
-export interface Episode {
-  path: string;
-  hash: string;
-  topic: string;
-  /** The keys of the sayings that are left out. */
-  passing: string[];
-}
 
 export interface Foldable {
   note: Note;

@@ -7,23 +7,27 @@ import { type Link, readdress } from '../../memory/links.ts';
 import { Note } from '../../memory/note.ts';
 import { additionsTo, sectionsOf, sectionsText } from '../../memory/topic.ts';
 import type { Fixable } from '../../state/finding.ts';
+import type { Episode, Fold, Topic } from '../../state/wiki.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { groupBy } from '../../text/lists.ts';
 import { type Splice, splice, textOf } from '../../text/spans.ts';
 import { count, oneLine } from '../../text/wording.ts';
 import { entriesFor } from '../index/entries.ts';
-import { type Episode, type Foldable, foldable, type Topic } from './episodes.ts';
-
-/** What the model decided. It holds no edit, so it outlasts changes to the index and to other notes. */
-export interface Fold {
-  topics: Topic[];
-  /** The paths of the topics that were there already. */
-  existing: string[];
-  episodes: Episode[];
-}
+import { defineKind } from '../kind.ts';
+import { type Foldable, foldable } from './episodes.ts';
 
 /** By the path of an episode, that of its topic. */
 type Homes = Map<string, string>;
+
+export const FOLD = defineKind('fold', {
+  title: 'Fold',
+  whyHeld: 'only Claude has judged which notes are episodes, and what in them is passing state',
+  rebuild: (folder, { fold }) => fold && foldFinding(folder, fold),
+  onApplied({ ledger }, { files }) {
+    const topics = files.filter(({ before }) => before === undefined);
+    for (const record of topics.flatMap(({ path }) => ledger[path] ?? [])) record.topic = true;
+  },
+});
 
 export function foldKey(path: string): string {
   return `fold:${path}`;
@@ -98,7 +102,7 @@ export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
   );
   const kept = going.reduce((sum, each) => sum + each.kept.length, 0);
   return {
-    rule: 'fold',
+    rule: FOLD.rule,
     note: fold.episodes[0]?.topic ?? '.',
     line: 1,
     message: `${count(going.length, 'episode note')} into ${count(needed.length, 'topic note')}: ${count(kept, 'statement')} kept word for word, ${leftOut.length.toLocaleString('en-US')} left out as passing state.`,

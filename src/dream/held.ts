@@ -1,0 +1,45 @@
+import type { Folder } from '../memory/folder.ts';
+import { kindOf } from '../passes/all.ts';
+import type { PassContext } from '../passes/pass.ts';
+import { guarded } from '../passes/removal-limit.ts';
+import type { Fixable } from '../state/finding.ts';
+import type { Proposal, State } from '../state/state.ts';
+
+/** Offers the changes that earlier runs held. `edited` are the notes that someone else has changed since. */
+export function restoreHeld(context: PassContext, edited: Set<string>): void {
+  const { plan, state } = context;
+  for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
+    // The spans may still be there, but a correction rests on its whole lines, and a merge on both whole notes.
+    const { claims } = proposal.finding.fix;
+    const isOutdated = proposal.notes.some((path) => edited.has(path)) && !claims?.every((key) => key in state.claims);
+    const finding = isOutdated ? undefined : currentForm(plan.folder, proposal);
+    if (!finding) requeue(state, proposal);
+    else
+      context.propose(kindOf(finding).rebuild ? guarded(plan.folder, finding) : finding, {
+        ...proposal,
+        carried: true,
+      });
+  }
+}
+
+/** The edits of a stored proposal for the folder as it is now. */
+export function currentForm(folder: Folder, proposal: Proposal): Fixable | undefined {
+  const { rebuild } = kindOf(proposal.finding);
+  return rebuild ? rebuild(folder, proposal) : relocated(folder, proposal.finding);
+}
+
+/** Gives a proposal whose text has changed back to the pass that made it. */
+export function requeue(state: State, proposal: Proposal): void {
+  kindOf(proposal.finding).requeue?.(state, proposal);
+}
+
+/** While a change was held, the index may have moved its lines to one of its pages. */
+function relocated(folder: Folder, finding: Fixable): Fixable {
+  const places = folder.indexFiles.map((file) => file.path);
+  if (folder.preview(finding.fix.edits)) return finding;
+  const edits = finding.fix.edits.map((edit) => {
+    const options = places.includes(edit.path) ? [edit, ...places.map((path) => ({ ...edit, path }))] : [];
+    return options.find((option) => folder.preview([option])) ?? edit;
+  });
+  return { ...finding, fix: { ...finding.fix, edits } };
+}

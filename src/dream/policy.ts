@@ -1,0 +1,21 @@
+import { trustOf } from '../evidence/evidence.ts';
+import { kindOf } from '../passes/all.ts';
+import type { Policy } from '../passes/plan.ts';
+import { type ApplyLevel, allows } from '../verify/trust.ts';
+
+export function policyFor(apply: ApplyLevel, refused: string[]): Policy {
+  const keys = new Set(refused);
+  return {
+    refuses: (key) => keys.has(key),
+    hold(finding) {
+      const { fix, evidence } = finding;
+      if (fix.hold || allows(apply, fix.level)) return fix.hold;
+      if (fix.level !== 'implied') return `it needs the ${fix.level} level`;
+      const isAgentsWord = evidence.every((quote) => trustOf(quote) === 'agent');
+      return (
+        kindOf(finding).whyHeld ??
+        (isAgentsWord ? "it rests on the agent's word alone" : 'it follows by consequence; nobody said it outright')
+      );
+    },
+  };
+}

@@ -1,0 +1,62 @@
+export type Speaker = 'human' | 'agent' | 'tool';
+
+/** Where a text came from. `fetched` is web or MCP content, which anyone could have written. */
+export type Source = Speaker | 'fetched';
+
+/** A text that a change can cite, such as a turn of a transcript. Suspects store these, because transcripts expire. */
+export interface Evidence {
+  /** It is the same in every log that has a copy of the turn. */
+  id: string;
+  speaker: Speaker;
+  /** Set when the speaker alone does not say where the text came from. */
+  source?: Source;
+  kind: 'speech' | 'call' | 'result';
+  text: string;
+  file: string;
+  line: number;
+  session: string;
+  /** ISO 8601, in UTC. */
+  time?: string;
+  /** The tool call that a result answers, in one line. */
+  call?: string;
+  failed?: boolean;
+  fetched?: boolean;
+}
+
+/**
+ * - `human` can change anything, including what a person asked for.
+ * - `observed` shows how things are, and can correct a fact about the world.
+ * - `agent` is only the agent's word.
+ * - `untrusted` can support nothing.
+ */
+export type Trust = 'human' | 'observed' | 'agent' | 'untrusted';
+
+type Sourced = Pick<Evidence, 'speaker' | 'source' | 'fetched'>;
+
+export function sourceOf({ speaker, source, fetched }: Sourced): Source {
+  return source ?? (fetched && speaker === 'tool' ? 'fetched' : speaker);
+}
+
+/** The only place that gives trust to evidence or a quote. A new source does not compile until it has a case here. */
+export function trustOf(evidence: Sourced): Trust {
+  const source = sourceOf(evidence);
+  switch (source) {
+    case 'human':
+      return 'human';
+    case 'tool':
+      return 'observed';
+    case 'agent':
+      return 'agent';
+    case 'fetched':
+      return 'untrusted';
+    default:
+      // A state that a later version wrote may name a source that this version does not know.
+      source satisfies never;
+      return 'untrusted';
+  }
+}
+
+/** Whether it can verify a note, or support a change without review. */
+export function isFirstHand(evidence: Sourced): boolean {
+  return ['human', 'observed'].includes(trustOf(evidence));
+}

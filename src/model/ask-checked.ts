@@ -1,0 +1,65 @@
+import { Rejection } from '../verify/rejection.ts';
+import type { Answer, Model } from './model.ts';
+import { element, escaped } from './prompt-text.ts';
+import type { Question } from './request.ts';
+
+/** One item of a reply, with what verification made of it. */
+export type Checked<Item, Value> = { item: Item } & ({ value: Value } | { failure: string });
+
+interface CheckedQuestion<Reply, Item, Value> extends Question<Reply> {
+  itemsOf(reply: Reply): Item[];
+  /** Throws a `Rejection` if the item fails verification. */
+  verify(item: Item): Value;
+  /** Why an item that passed is worth sending back too, given all the values that passed. */
+  objection?(value: Value, all: Value[]): string | undefined;
+}
+
+export interface CheckedReply<Reply, Item, Value> {
+  reply: Reply;
+  /** An item with a `complaint` was sent back. */
+  first: (Checked<Item, Value> & { complaint: string | undefined })[];
+  retry: Reply | undefined;
+  second: Checked<Item, Value>[];
+}
+
+/** Asks, verifies each item of the reply, and sends the faulty items back once with the reasons. */
+export async function askChecked<Reply, Item, Value>(
+  model: Model,
+  { itemsOf, verify, objection, ...question }: CheckedQuestion<Reply, Item, Value>,
+): Promise<Answer<CheckedReply<Reply, Item, Value>>> {
+  const check = (item: Item): Checked<Item, Value> => {
+    try {
+      return { item, value: verify(item) };
+    } catch (error) {
+      if (error instanceof Rejection) return { item, failure: error.message };
+      throw error;
+    }
+  };
+  const answer = await model.ask(question);
+  if (answer.kind !== 'answered') return answer;
+
+  const checked = itemsOf(answer.value).map(check);
+  const values = checked.flatMap((each) => ('value' in each ? [each.value] : []));
+  const first = checked.map((each) => ({
+    ...each,
+    complaint: 'value' in each ? objection?.(each.value, values) : each.failure,
+  }));
+  const complaints = first.flatMap(({ item, complaint }) =>
+    complaint ? element('rejected', escaped(JSON.stringify(item)), { because: complaint }) : [],
+  );
+  const again =
+    complaints.length > 0
+      ? await model.ask({ ...question, input: [question.input, ...complaints].join('\n') })
+      : undefined;
+  if (again?.kind === 'waiting') return again;
+
+  const retry = again?.kind === 'answered' ? again.value : undefined;
+  return {
+    kind: 'answered',
+    value: { reply: answer.value, first, retry, second: retry ? itemsOf(retry).map(check) : [] },
+  };
+}
+
+export function failuresIn(list: Checked<unknown, unknown>[]): string[] {
+  return list.flatMap((checked) => ('failure' in checked ? checked.failure : []));
+}

@@ -1,0 +1,35 @@
+import type { RuleId } from '../state/finding.ts';
+import { archivePass } from './archive/pass.ts';
+import { correctPass } from './correct/pass.ts';
+import { hubsPass } from './hubs/pass.ts';
+import { indexPass } from './index/pass.ts';
+import { type FindingKind, FORGOTTEN, UNDO } from './kind.ts';
+import { learnPass } from './learn/pass.ts';
+import { linksPass } from './links/pass.ts';
+import { mergePass } from './merge/pass.ts';
+import type { Pass } from './pass.ts';
+import { rulesPass } from './rules/pass.ts';
+import { screenPass } from './screen/pass.ts';
+import { topicsPass } from './topics/pass.ts';
+
+/** Every pass, in the order in which a dream runs them. The changes of one are part of the requests of the next. */
+export const PASSES: Pass[] = [
+  // Suspects from earlier dreams are judged before anything new is screened, so a cost cap cannot starve them.
+  correctPass,
+  screenPass,
+  correctPass,
+  learnPass,
+  topicsPass,
+  archivePass,
+  mergePass,
+  linksPass,
+  rulesPass,
+  hubsPass,
+  indexPass,
+];
+
+/** A run that a later version stored may have a rule that this version does not know. That gets a plain kind. */
+export function kindOf({ rule }: { rule: RuleId }): FindingKind {
+  const kinds = [...PASSES.flatMap((pass) => pass.kinds), UNDO, FORGOTTEN];
+  return kinds.find((kind) => kind.rule === rule) ?? { rule };
+}

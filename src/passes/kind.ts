@@ -1,0 +1,45 @@
+import type { Folder } from '../memory/folder.ts';
+import type { Fixable, RuleId } from '../state/finding.ts';
+import type { Held, Proposal, State } from '../state/state.ts';
+import type { Step } from './plan.ts';
+
+/** All that code outside a pass may know about one kind of its findings. */
+export interface FindingKind {
+  /** It is stored in runs and printed in JSON, so it never changes. */
+  rule: RuleId;
+  /** The heading of such a change in a report. A kind that has no fix needs none. */
+  title?: string;
+  /** A brief report shows the whole diff. */
+  showsWholeDiff?: boolean;
+  /** A memory has one such finding at most, so accepting it accepts whatever its details are by then. */
+  isSingular?: boolean;
+  /** It deletes text, so a review makes it only when it was accepted, and never as the result of another change. */
+  needsAcceptance?: boolean;
+  /** The note that it deletes is kept in the archive. */
+  archivesNote?: boolean;
+  /** Why a fix at the `implied` level is held, if the usual reasons do not fit. */
+  whyHeld?: string;
+  /** Why such a change cannot be undone, if it cannot. */
+  whyFinal?: string;
+  /** Works a held change out again from its stored proposal, for the folder as it is now. */
+  rebuild?(folder: Folder, proposal: Proposal): Fixable | undefined;
+  /** Puts the work back in the queue when the text of a proposal has changed since the model read it. */
+  requeue?(state: State, proposal: Proposal): void;
+  /** A dream has applied or held it. */
+  onProposed?(state: State, finding: Fixable): void;
+  onApplied?(state: State, step: Step): void;
+  onRejected?(state: State, held: Held): void;
+}
+
+export function defineKind(rule: string, traits: Omit<FindingKind, 'rule'> = {}): FindingKind {
+  return { rule: rule as RuleId, ...traits };
+}
+
+/** A change that takes back an earlier one. */
+export const UNDO = defineKind('undo', { title: 'Undo' });
+
+/** A change that removes a forgotten note, or whose record was emptied because it held text of one. */
+export const FORGOTTEN = defineKind('forgotten', {
+  title: 'Forgotten',
+  whyFinal: 'it held text of a note that was forgotten, and no copy is kept',
+});

@@ -1,0 +1,108 @@
+import type { Cursors } from '../evidence/transcripts/cursor.ts';
+import type { Unread } from '../evidence/transcripts/windows.ts';
+import type { Folder } from '../memory/folder.ts';
+import type { Rules } from '../memory/rules.ts';
+import type { Model } from '../model/model.ts';
+import type { Problem } from '../problem.ts';
+import type { Finding, Fixable } from '../state/finding.ts';
+import type { Lead, Suspect } from '../state/leads.ts';
+import type { Remark } from '../state/runs.ts';
+import type { Proposal, State } from '../state/state.ts';
+import type { ApplyLevel } from '../verify/trust.ts';
+import type { FindingKind } from './kind.ts';
+import type { Plan, ProposalResult } from './plan.ts';
+
+/** One job of a dream, such as correcting notes or repairing links. A pass returns findings, and never writes. */
+export interface Pass {
+  /** Every kind of finding that it makes. */
+  kinds: FindingKind[];
+  /** What `check` and the reports show. It is free. */
+  check?(input: CheckInput): Finding[] | Promise<Finding[]>;
+  /** Free repairs that a dream makes before the model reads the notes. */
+  prepare?: Repairs;
+  /** `run` is skipped unless each of these passes is done. */
+  needs?: Pass[];
+  /** Asks the model, and gives its changes to `context.propose`. A pass is unfinished if it lacks a reply. */
+  run?(context: PassContext): Promise<PassResult>;
+  /** Free repairs that a dream makes after the model's changes. They are repeated until nothing is left to repair. */
+  repair?: Repairs;
+  /** Free repairs to text that is derived from notes. They follow every change, also one by `review` or `forget`. */
+  follow?: Repairs;
+}
+
+export type PassResult = 'done' | 'unfinished';
+
+export interface CheckInput {
+  folder: Folder;
+  state: State;
+  rules: Rules;
+}
+
+/** Each repair is tried before the next is taken, so a generator sees the effect of what it has yielded. */
+export type Repairs = (context: RepairContext) => Iterable<Fixable>;
+
+export interface RepairContext {
+  plan: Plan;
+  state: State;
+  /** Present for the last repairs of a dream. */
+  dream?: {
+    settings: PassSettings;
+    hasModel: boolean;
+    isDone(pass: Pass): boolean;
+    firstRunTime(): string | undefined;
+  };
+}
+
+/** The settings that passes read. */
+export interface PassSettings {
+  apply: ApplyLevel;
+  /** A note that nothing has verified or rewritten for this long is reported as expired. */
+  ttlDays?: number | undefined;
+  /** Which notes move to the archive. Without it, none does. */
+  retention?: { expired?: boolean | undefined; unreadDays?: number | undefined } | undefined;
+}
+
+/** A proposal during the dream that makes or restores it. */
+export interface OpenProposal extends Proposal {
+  /** Works the same change out again for the real folder, where links may have moved. */
+  rebuild?: ((folder: Folder) => Fixable | undefined) | undefined;
+  /** An earlier run held it, and the model has not been asked again. */
+  carried?: boolean;
+}
+
+/** What the passes of one dream share. They work on a redacted copy of the memory. */
+export interface PassContext {
+  readonly model: Model;
+  readonly progress: (doing: string) => void;
+  /** A copy of the state, which the passes change. */
+  readonly state: State;
+  /** The memory with the changes so far, which later passes build on. */
+  readonly plan: Plan;
+  /** When each line of `plan` was written. */
+  readonly claims: State['claims'];
+  readonly rules: Rules;
+  /** The dream reads the transcripts again from their start. */
+  readonly full: boolean;
+  readonly unread: Unread;
+  /** How far the transcripts have been screened. These replace the state's cursors once a window has been read. */
+  readonly cursors: Cursors;
+  readonly proposals: OpenProposal[];
+  /** The suspects that the judge has been asked about in this dream. */
+  readonly judged: Set<Suspect>;
+  /** The suspects and lessons about which the model gave no usable reply. */
+  readonly unanswered: Lead[];
+  readonly doubts: Remark[];
+  /** Why proposals failed verification. */
+  readonly rejected: Remark[];
+  /** These leave the run incomplete. */
+  readonly problems: Problem[];
+  /** These are reported, and leave the run complete. */
+  readonly warnings: Problem[];
+
+  propose(finding: Fixable, details?: Partial<Omit<OpenProposal, 'finding'>>): ProposalResult;
+  isDone(pass: Pass): boolean;
+  /** Whether a note is suspected or has a held change. The first call fixes the answers for the rest of the dream. */
+  isInQuestion(path: string): boolean;
+  /** The plan that the proposals so far would give at the end of the dream, when they are tried together. */
+  rehearse(): Plan;
+}
