@@ -32,8 +32,8 @@ export function checkMemory(found: Diagnoses, { name, memory, layout }: Namespac
 /** Gives the number of transcripts. It reads only enough of each to know its format. */
 export function checkTranscripts(found: Diagnoses, { name, memory, transcripts }: Namespace): number {
   const listed = listTranscripts(transcripts, memory);
-  const { unread, problems } = openUnread(listed.files, {}, memory);
-  for (const problem of [...listed.problems, ...problems])
+  const { unread, problems, warnings } = openUnread(listed.files, {}, memory);
+  for (const problem of [...listed.problems, ...problems, ...warnings])
     found.add('transcripts', resultOf(problem), problemLine(problem), name);
   const missing = transcripts.filter((source) => !existsSync(source));
   for (const source of missing)

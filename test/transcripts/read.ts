@@ -8,7 +8,7 @@ import { tempDir } from '../support/files.ts';
 export async function read(dir, stored = {}, { most = Infinity, relevance = () => 1 } = {}) {
   const memory = join(dir, 'memory');
   const { files } = listTranscripts([dir], memory);
-  const { unread, problems } = openUnread(files, stored, memory);
+  const { unread, problems, warnings } = openUnread(files, stored, memory);
   const windows = [];
   for await (const window of windowsOf(unread, relevance)) if (windows.push(window) === most) break;
   const cursors = JSON.parse(JSON.stringify(Object.assign({}, unread.cursors, ...windows.map((w) => w.cursors))));
@@ -17,7 +17,7 @@ export async function read(dir, stored = {}, { most = Infinity, relevance = () =
     windows,
     turns,
     cursors,
-    problems,
+    problems: [...problems, ...warnings],
     said: turns.map(({ speaker, text }) => `${speaker}: ${text}`),
     accesses: windows.flatMap((window) => window.accesses),
     badLines: windows.flatMap((window) => window.badLines),
