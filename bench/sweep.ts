@@ -47,7 +47,7 @@ function markDreamed(fleet: Fleet): void {
   const [time, day] = [new Date().toISOString(), fleet.day()];
   for (const namespace of listNamespaces(fleet.config).namespaces) {
     const store = fleet.store(namespace);
-    const { fingerprint } = inputsOf(namespace, store);
+    const { fingerprint } = inputsOf(fleet.open(namespace));
     store.create();
     store.noteAttempt({ time, day, result: 'done', problems: 0, fingerprint, doneAt: time, servedAt: time });
   }

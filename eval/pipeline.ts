@@ -1,11 +1,11 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { dream } from '../src/actions/dream.ts';
 import { review } from '../src/actions/review.ts';
-import { dream } from '../src/dream/dream.ts';
 import type { Reply } from '../src/model/reply.ts';
 import type { Request } from '../src/model/request.ts';
 import type { Namespace } from '../src/namespace/namespace.ts';
-import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
+import { OpenNamespace } from '../src/namespace/open.ts';
 import type { DreamRun } from '../src/state/runs.ts';
 import { readFolder } from '../src/store/read-folder.ts';
 import { Store } from '../src/store/store.ts';
@@ -18,11 +18,12 @@ import type { Files, Scenario } from './scenario.ts';
 export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: string): Promise<Result | undefined> {
   const namespace = build(scenario, dir);
   const store = new Store(namespace.memory, join(dir, 'state'));
-  const run = await dreamThrough(namespace, store, exchange);
+  const opened = new OpenNamespace(namespace, store);
+  const run = await dreamThrough(opened, exchange);
   if (!run) return undefined;
 
   const after = filesOf(namespace);
-  await review(store, { accept: store.state().held.map(({ change }) => change.id) });
+  await review(opened, { accept: store.state().held.map(({ change }) => change.id) });
   const result: Result = {
     after,
     reviewed: filesOf(namespace),
@@ -33,20 +34,21 @@ export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: s
   if (!scenario.rules) return result;
 
   const askedBefore = exchange.answered.length;
-  if (!(await dreamThrough(namespace, store, exchange))) return undefined;
+  if (!(await dreamThrough(opened, exchange))) return undefined;
   const changedFiles = changedPaths(result.reviewed, filesOf(namespace)).length;
   return { ...result, second: { requests: exchange.answered.length - askedBefore, changedFiles } };
 }
 
 /** Replies are handed over only once they are asked for, so that the exchange sees every request. */
-async function dreamThrough(namespace: Namespace, store: Store, exchange: Exchange): Promise<DreamRun | undefined> {
+async function dreamThrough(opened: OpenNamespace, exchange: Exchange): Promise<DreamRun | undefined> {
   const replies = new Map<string, Reply>();
   while (exchange.waiting.length === 0) {
     const requests: Request[] = [];
     const supply = { kind: 'export', onRequest: (request: Request) => requests.push(request) } as const;
-    const { run } = await dream(namespace, store, { settings: DEFAULT_SETTINGS, supply, replies });
+    const { run } = await dream(opened, { supply, replies });
     if (run) return run;
-    if (requests.every(({ id }) => replies.has(id))) throw new Error(`${namespace.name} waits, but asks nothing new.`);
+    if (requests.every(({ id }) => replies.has(id)))
+      throw new Error(`${opened.namespace.name} waits, but asks nothing new.`);
     await Promise.all(
       requests.map(async (request) => {
         const reply = await exchange.ask(request);

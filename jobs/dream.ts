@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Job } from 'bullmq';
-import { attend, noteFailure } from '../src/actions/dream.ts';
+import { dream, noteFailure } from '../src/actions/dream.ts';
 import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { namespaceNamed } from '../src/config/namespaces.ts';
 import type { Outcome } from '../src/dream/dream.ts';
@@ -76,8 +76,9 @@ async function dreamOnce(
   try {
     const batch = fleet.config.batches && options.night !== undefined;
     const supply = await modelAccessFor(namespace.settings, { env, signal, batch });
-    const onSummaryError = (error: unknown): void => log.warn(`Its summary is out of date. ${withoutText(error)}`);
-    const outcome = await attend(fleet, namespace, { ...options, supply, lockWaitMs: 0, onSummaryError });
+    const opened = fleet.open(namespace);
+    opened.onSummaryError = (error) => log.warn(`Its summary is out of date. ${withoutText(error)}`);
+    const outcome = await dream(opened, { ...options, supply, lockWaitMs: 0 });
     context.metrics.countDream(outcome);
     const { run } = outcome;
     const halt = asItBindsFleet(outcome.halt, fleet.config, namespace);

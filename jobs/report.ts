@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Job } from 'bullmq';
-import type { ConfiguredNamespace } from '../src/config/config.ts';
-import { fleetReport, refreshSummary, storedFleetReport } from '../src/fleet/summaries.ts';
+import { refreshSummary } from '../src/actions/summary.ts';
+import { fleetReport, storedFleetReport } from '../src/fleet/summaries.ts';
+import type { OpenNamespace } from '../src/namespace/open.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { takePause } from '../src/queue/pauses.ts';
 import { rendered } from '../src/queue/renderings.ts';
@@ -43,9 +44,9 @@ async function report(job: Job, context: JobContext): Promise<void> {
       `A worker died or froze ${MAX_CRASHES} times in this report, so it uses the summaries as they are stored. Check the worker's memory limit.`,
     );
   // Notes go stale by themselves, so those that no dream touched are looked at too.
-  const refreshed = async (namespace: ConfiguredNamespace): Promise<Summary> => {
+  const refreshed = async (opened: OpenNamespace): Promise<Summary> => {
     await setImmediate(undefined, { signal });
-    return (await refreshSummary(fleet, namespace)).summary;
+    return (await refreshSummary(opened)).summary;
   };
   const report = await (isDeadly ? storedFleetReport(fleet) : fleetReport(fleet, refreshed));
   signal.throwIfAborted();

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
-import { attend } from '../../src/actions/dream.ts';
+import { dream as dreamNamespace } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { modelAccessFor } from '../../src/model/access.ts';
@@ -33,7 +33,7 @@ for (let night = Number(first); night <= Number(last); night++) {
   appendFileSync(join(namespace.memory, notePath(1 + (Math.abs(night) % 50))), line);
 
   const dream = async (): Promise<number> => {
-    const { run } = await attend(fleet, namespace, { supply });
+    const { run } = await dreamNamespace(fleet.open(namespace), { supply });
     if (!run?.complete || run.changes.length === 0) throw new Error(`A night went wrong: ${JSON.stringify(run)}`);
     return run.spend.requests;
   };

@@ -1,10 +1,7 @@
 import { checkFolder } from '../dream/repairs.ts';
-import type { Layout } from '../memory/layout.ts';
-import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import { ALLOW_ALL, Plan } from '../passes/plan.ts';
-import { readFolder } from '../store/read-folder.ts';
-import type { Store } from '../store/store.ts';
 import { compareText } from '../text/lists.ts';
 
 export interface CheckResult {
@@ -15,11 +12,12 @@ export interface CheckResult {
 }
 
 /** What is wrong with a memory, as far as code can tell without the transcripts. It asks no model. */
-export async function check(store: Store, rules?: Namespace['rules'], layout?: Layout): Promise<CheckResult> {
-  await store.recover();
+export async function check(opened: OpenNamespace): Promise<CheckResult> {
+  const { namespace, store } = opened;
+  await store.refresh();
   const state = store.state();
-  const { folder, problems } = readFolder(store.memory, layout ?? state.layout);
-  const checked = await checkFolder({ folder, state, rules: readRules({ memory: store.memory, rules }, folder) });
+  const { folder, problems } = opened.readFolder(state);
+  const checked = await checkFolder({ folder, state, rules: readRules(namespace, folder) });
   const findings = [
     ...problems.map((problem) => ({ ...problem, note: problem.file })),
     ...checked.flatMap((each) => each.findings),

@@ -1,71 +1,72 @@
-import type { ConfiguredNamespace } from '../config/config.ts';
-import { type DreamOptions, dream, type Outcome } from '../dream/dream.ts';
-import { withoutText } from '../errors.ts';
+import { type DreamOptions, type Outcome, runDream } from '../dream/dream.ts';
+import { MemdreamError, withoutText } from '../errors.ts';
 import { inputsOf } from '../fleet/inputs.ts';
-import { refreshSummary } from '../fleet/summaries.ts';
-import type { Fleet } from '../namespace/fleet.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { Settings } from '../namespace/settings.ts';
+import { DEFAULT_BUDGETS } from '../namespace/settings.ts';
 import type { Attempt } from '../state/attempt.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { LockedError } from '../store/lock.ts';
-import { readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
+import { keepSummary } from './summary.ts';
 
-export interface AttendOptions extends Omit<DreamOptions, 'settings' | 'limits'> {
+export interface DreamRequest extends Omit<DreamOptions, 'settings' | 'limits'> {
   /** Over the namespace's own. */
   settings?: Partial<Settings>;
-  /** The dream stands all the same, and the fleet's next report shows the namespace's error. */
-  onSummaryError?: (error: unknown) => void;
+  /** Nobody typed this dream, so even a folder that is in no config gets daily caps. */
+  unattended?: boolean;
 }
 
-/** Dreams a configured namespace under the fleet's caps, and notes how it went for the next sweep. */
-export async function attend(fleet: Fleet, namespace: ConfiguredNamespace, options: AttendOptions): Promise<Outcome> {
-  const store = fleet.store(namespace, options.dryRun);
-  const day = options.night ?? fleet.day();
-  const limits = { day, namespace: namespace.settings.dayBudget, fleet: fleet.config.nightBudget };
-  const isReal = !options.dryRun && options.supply.kind !== 'export';
-  const settings = { ...namespace.settings, ...options.settings };
+/** Dreams a namespace. In a fleet, it keeps to the fleet's caps and notes how it went for the next sweep. */
+export async function dream(opened: OpenNamespace, request: DreamRequest): Promise<Outcome> {
+  const { store, fleet } = opened;
+  const settings = { ...opened.settings, ...request.settings };
+  const day = request.night ?? fleet?.day() ?? new Date().toLocaleDateString('sv-SE');
+  const caps = {
+    day,
+    namespace: opened.settings.dayBudget ?? DEFAULT_BUDGETS.dayBudget,
+    fleet: fleet?.config.nightBudget ?? DEFAULT_BUDGETS.nightBudget,
+  };
+  const limits = fleet || request.unattended ? caps : undefined;
+  const isNoted = fleet && !request.dryRun && request.supply.kind !== 'export';
   try {
     // Whether an erased store has started afresh can be told only from a new copy.
-    if (store.isHosted && store.isErased()) await store.recover();
-    const outcome = await dream(namespace, store, {
-      ...options,
-      settings,
-      limits,
-    });
-    if (isReal)
-      note(store, day, resultOf(namespace, store, outcome, options), outcome.served, Boolean(settings.retention));
-    if (isReal && outcome.run && !outcome.withdrawn)
-      await keepSummary(fleet, namespace, outcome.run).catch((error) => options.onSummaryError?.(error));
+    if (store.isHosted && store.isErased()) await store.refresh();
+    const outcome = await runDream(opened, { ...request, settings, limits });
+    if (!isNoted) return outcome;
+    note(store, day, resultOf(opened, outcome, request), outcome.served, Boolean(settings.retention));
+    if (outcome.run && !outcome.withdrawn) await keepSummary(opened, outcome.run.id !== null);
     return outcome;
   } catch (error) {
     // Whoever holds the lock will say how it went.
-    if (isReal && !(error instanceof LockedError)) noteFailure(store, day, error);
+    if (isNoted && !(error instanceof LockedError)) noteFailure(store, day, error);
     throw error;
   }
+}
+
+/** A live dream ends with no run only when it could not first take over the batch that a nightly one left. */
+export function runOf({ run, halt }: Outcome): DreamRun {
+  if (run) return run;
+  throw new MemdreamError(halt?.message ?? 'The batch that it waited for is being cancelled. Run again in a minute.');
 }
 
 export function noteFailure(store: Store, day: string, error: unknown): void {
   note(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
 }
 
-async function keepSummary(fleet: Fleet, namespace: ConfiguredNamespace, run: DreamRun): Promise<void> {
-  if (run.id !== null || !fleet.store(namespace).summary.read()) await refreshSummary(fleet, namespace);
-}
-
 type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerprint'>;
 
-function resultOf(namespace: ConfiguredNamespace, store: Store, outcome: Outcome, { supply }: AttendOptions): Result {
+function resultOf(opened: OpenNamespace, outcome: Outcome, { supply }: DreamRequest): Result {
   const { run, halt, transcripts, workLeft } = outcome;
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
   if (outcome.withdrawn) return { result: 'done', problems: 0, fingerprint: '' };
   // Listed first and read second, so that no edit can slip between the two unseen.
-  const { fingerprint } = inputsOf(namespace, store, transcripts);
-  const { ledger, layout } = store.state();
-  const isAsLeft = readFolder(store.memory, layout).folder.files.every(
-    (file) => ledger[file.path]?.hash === shortDigest(file.text),
-  );
+  const { fingerprint } = inputsOf(opened, transcripts);
+  const state = opened.store.state();
+  const isAsLeft = opened
+    .readFolder(state)
+    .folder.files.every((file) => state.ledger[file.path]?.hash === shortDigest(file.text));
   const unasked =
     supply.kind === 'offline' ? { kind: 'no-model' as const, message: 'It was dreamed offline.' } : undefined;
   return {

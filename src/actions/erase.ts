@@ -7,7 +7,7 @@ import { listTranscripts } from '../evidence/transcripts/listing.ts';
 import type { Layout } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
-import type { Namespace } from '../namespace/namespace.ts';
+import { OpenNamespace } from '../namespace/open.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
 import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
 import { filesOfMemory, narrowed, removalLayout } from '../privacy/erasable.ts';
@@ -42,11 +42,17 @@ const UNNAMED_BATCH: Copy = {
   what: 'a batch whose id has not come back yet, unless its sender lives to delete it',
 };
 
-/** What `erase` would remove. It changes nothing. */
-export function planErasure(namespace: Namespace, store: Store): Erasure {
+/** What `erase` would remove. It changes nothing, but for the copy of a hosted store. */
+export async function previewErasure(opened: OpenNamespace): Promise<Erasure> {
+  if (opened.store.isHosted) await opened.store.refresh();
+  return planErasure(opened);
+}
+
+function planErasure(opened: OpenNamespace): Erasure {
+  const { namespace, store } = opened;
   const { memory } = store;
   store.assertNoBareCopy();
-  const layout = erasedLayout(namespace, store);
+  const layout = erasedLayout(opened);
   const all = filesOfMemory(store, layout);
   const sources = namespace.transcripts.map(realIfExists).filter((path) => path !== memory && isWithin(path, memory));
   const rules = all.filter(isRulePath);
@@ -69,9 +75,10 @@ export function planErasure(namespace: Namespace, store: Store): Erasure {
  * Removes the memory's files, its state directory and its remote batches. The tombstone comes first and
  * stops every writer until the end, so a crash leaves nothing that running it again does not finish.
  */
-export async function erase(namespace: Namespace, store: Store, api?: Batches): Promise<Erasure> {
-  let plan = planErasure(namespace, store);
-  const layout = erasedLayout(namespace, store);
+export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasure> {
+  const { namespace, store } = opened;
+  let plan = planErasure(opened);
+  const layout = erasedLayout(opened);
   const tombstone: Tombstone = {
     ...(layout.notesIn && { workspace: true }),
     mark: markOf(listTranscripts(namespace.transcripts, namespace.memory).files),
@@ -82,7 +89,7 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
   store.consent.writeTombstone(tombstone);
   const removeAll = async (): Promise<void> => {
     store.evictDream();
-    plan = planErasure(namespace, store);
+    plan = planErasure(opened);
     tombstone.batches = batchIds(store);
     store.consent.writeTombstone(tombstone);
     const size = plan.files.reduce((sum, path) => sum + (statOf(join(store.memory, path))?.size ?? 0), 0);
@@ -124,10 +131,11 @@ export async function erase(namespace: Namespace, store: Store, api?: Batches): 
   };
 }
 
-function erasedLayout(namespace: Namespace, store: Store): Layout {
+function erasedLayout(opened: OpenNamespace): Layout {
+  const { namespace, store } = opened;
   return (
-    despiteDamage(() => removalLayout(namespace, store)) ??
-    removalLayout({ ...namespace, layout: findLayout(store.memory, undefined) }, store)
+    despiteDamage(() => removalLayout(opened)) ??
+    removalLayout(new OpenNamespace({ ...namespace, layout: findLayout(store.memory, undefined) }, store))
   );
 }
 

@@ -1,18 +1,14 @@
 import { join } from 'node:path';
 import type { Quote } from '../evidence/quotes.ts';
 import { isInMemory } from '../memory/layout.ts';
-import { layoutOf } from '../namespace/layout.ts';
-import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
 import type { Problem } from '../problem.ts';
 import type { Lead } from '../state/leads.ts';
 import type { Change, HeldChange, Remark } from '../state/runs.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { AuditEntry } from '../store/audit.ts';
-import { filesUnder, ignoring, readPlainFile } from '../store/disk.ts';
-import { readFolder } from '../store/read-folder.ts';
-import type { Store } from '../store/store.ts';
-import { type ConsentSettings, isPaused } from './pause.ts';
+import { filesUnder, ignoring, readPlainFile, statOf } from '../store/disk.ts';
 
 interface File {
   path: string;
@@ -43,12 +39,13 @@ export interface Export {
   problems: Problem[];
 }
 
-export async function exportMemory(namespace: Namespace, store: Store, settings?: ConsentSettings): Promise<Export> {
-  await store.recover();
+export async function exportMemory(opened: OpenNamespace): Promise<Export> {
+  const { namespace, store } = opened;
+  await store.refresh();
   const state = store.state();
   const runs = [...store.runs()].reverse();
-  const layout = layoutOf(namespace, store);
-  const { folder, problems } = readFolder(store.memory, layout);
+  const { folder, problems } = opened.readFolder(state);
+  const { layout } = folder;
   const others = [...folder.unread]
     .filter((path) => isInMemory(path, layout))
     .map((path) => ({ path, text: textAt(join(store.memory, path)) }));
@@ -60,7 +57,7 @@ export async function exportMemory(namespace: Namespace, store: Store, settings?
   const held: Export = {
     namespace: namespace.name,
     time: new Date().toISOString(),
-    paused: isPaused(store, settings),
+    paused: opened.isPaused(),
     notes,
     otherFiles,
     archive: archivedNotes(store).map(({ path, text }) => ({ path, text })),
@@ -82,7 +79,9 @@ export async function exportMemory(namespace: Namespace, store: Store, settings?
     })),
     audit: await store.auditLog.entries([...everKnown, ...state.moves.map(({ from }) => from)]),
     elsewhere: heldElsewhere(namespace, layout),
-    problems: problems.filter(({ rule, file }) => rule === 'unreadable-note' && otherFiles.includes(file)),
+    problems: problems.filter(
+      ({ file }) => otherFiles.includes(file) && !statOf(join(store.memory, file))?.isSymbolicLink(),
+    ),
   };
   store.audit({ actor: 'person', action: 'export', size: Buffer.byteLength(JSON.stringify(held)) });
   return held;

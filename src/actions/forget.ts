@@ -6,8 +6,7 @@ import { claimKeys } from '../memory/claims.ts';
 import type { FileChange, Folder } from '../memory/folder.ts';
 import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
-import type { Namespace } from '../namespace/namespace.ts';
-import { readableTranscripts } from '../namespace/transcripts.ts';
+import { OpenNamespace } from '../namespace/open.ts';
 import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
 import { withoutEpisode } from '../privacy/episodes.ts';
 import { removalLayout } from '../privacy/erasable.ts';
@@ -28,6 +27,7 @@ import { toRecord } from '../store/records.ts';
 import { STATE_FILE, type Store } from '../store/store.ts';
 import { latest } from '../text/lists.ts';
 import { pathNamed } from './history.ts';
+import { keepSummary } from './summary.ts';
 
 export interface Forgotten {
   note: string;
@@ -42,22 +42,23 @@ export interface Forgotten {
   unfinished: string[];
 }
 
-const MAX_RACES = 8;
 const IN_A_LOG = 'it names or repeats the note, and is append-only. Edit it by hand, or forget all of it';
 
 /** Removes a note and all that is stored of it. `typed` is its path or name. Only the ids of its turns are kept. */
-export async function forget(namespace: Namespace, shared: Store, typed: string, api?: Batches): Promise<Forgotten> {
-  const store = shared.apart();
-  await store.recover();
-  const path = noteNamed(store, removalLayout(namespace, store), typed);
+export async function forget(shared: OpenNamespace, typed: string, api?: Batches): Promise<Forgotten> {
+  const { namespace } = shared;
+  const store = shared.store.apart();
+  const opened = new OpenNamespace(namespace, store);
+  await store.refresh();
+  const path = noteNamed(store, removalLayout(opened), typed);
   await store.withWriteLock(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, forgotten: (choices.forgotten ?? 0) + 1 });
     store.evictDream();
   });
-  return store.withRunLock(async () => {
+  const forgotten = await store.withRunLock(async () => {
     dropPendingWork(store);
-    const receipt = await removeTraces(namespace, store, path);
+    const receipt = await removeTraces(opened, path);
     store.audit({ actor: 'person', action: 'forget' });
     const hosted = await removeHosted(namespace, 'Forget it', (place) =>
       forgetHosted(place, path, process.env, receipt.changed),
@@ -68,37 +69,39 @@ export async function forget(namespace: Namespace, shared: Store, typed: string,
       unfinished: [...hosted.unfinished, ...(await withdrawBatches(store, api))],
     };
   });
+  await keepSummary(shared);
+  return forgotten;
 }
 
-async function removeTraces(namespace: Namespace, store: Store, path: string): Promise<Omit<Forgotten, 'unfinished'>> {
-  const layout = removalLayout(namespace, store);
+async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<Forgotten, 'unfinished'>> {
+  const { namespace, store } = opened;
+  const layout = removalLayout(opened);
   const { traces, text } = tracesOf(store, layout, path);
-  const logs = await traceTurns(traces, text, readableTranscripts(namespace, store));
-  return store.withWriteLock(async (commit) => {
+  const logs = await traceTurns(traces, text, opened.readableTranscripts());
+  return store.commitPlanned(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
-    for (let races = 0; races < MAX_RACES; races++) {
-      const { files, folder } = excise(readFolder(store.memory, layout).folder, path);
-      const state = store.state();
-      recordOwnEdits(state.ledger, files);
-      scrubState(state, traces);
-      closeThePast(state, folder);
-      const { records, changes } = scrubHistory(store, traces);
-      if (commit({ files, layout, records: { ...records, [STATE_FILE]: toRecord(state) } })) continue;
+    const { files, folder } = excise(readFolder(store.memory, layout).folder, path);
+    const state = store.state();
+    recordOwnEdits(state.ledger, files);
+    scrubState(state, traces);
+    closeThePast(state, folder);
+    const { records, changes } = scrubHistory(store, traces);
 
-      const repeating = folder.files.filter((file) => traces.areIn(file.text));
-      const survivors = [
-        ...repeating.map((file) => ({
-          place: join(store.memory, file.path),
-          what: file.role === 'append-only' ? IN_A_LOG : 'it names or repeats the note',
-        })),
-        ...logs.map((place) => ({ place, what: 'a transcript with its turns' })),
-        ...heldElsewhere(namespace, layout),
-      ];
-      const changed = files.map((file) => file.path).filter((other) => other !== path);
-      return { note: path, changed, changes, turns: traces.turns.size, survivors };
-    }
-    throw new MemdreamError('The memory keeps changing, so the note is still there. Forget it again in a moment.');
+    const repeating = folder.files.filter((file) => traces.areIn(file.text));
+    const survivors = [
+      ...repeating.map((file) => ({
+        place: join(store.memory, file.path),
+        what: file.role === 'append-only' ? IN_A_LOG : 'it names or repeats the note',
+      })),
+      ...logs.map((place) => ({ place, what: 'a transcript with its turns' })),
+      ...heldElsewhere(namespace, layout),
+    ];
+    const changed = files.map((file) => file.path).filter((other) => other !== path);
+    return {
+      result: { note: path, changed, changes, turns: traces.turns.size, survivors },
+      commit: { files, layout, records: { ...records, [STATE_FILE]: toRecord(state) } },
+    };
   });
 }
 

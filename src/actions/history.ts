@@ -1,9 +1,12 @@
 import { MemdreamError } from '../errors.ts';
 import { normaliseName } from '../memory/catalog.ts';
 import { stem } from '../memory/note.ts';
+import { redact } from '../model/redact.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { follow } from '../state/ledger.ts';
 import type { Change, HeldChange, Run } from '../state/runs.ts';
+import { findRun } from '../store/find-run.ts';
 import type { Store } from '../store/store.ts';
 import type { Staleness } from './staleness.ts';
 
@@ -19,6 +22,25 @@ export interface History {
   changes: (Change & { time: string; kind: Run['kind'] })[];
   /** How many runs are past their retention, with any changes that they made to it. */
   droppedRuns?: number;
+}
+
+/** Newest first, each read when it is reached. */
+export async function pastRuns({ store }: OpenNamespace): Promise<Generator<Run>> {
+  await store.recover();
+  return store.runs();
+}
+
+/** `id` names a run (`3`) or one of its changes (`3.2`). */
+export async function pastRun({ store }: OpenNamespace, id: string): Promise<ReturnType<typeof findRun>> {
+  await store.recover();
+  return findRun(store, id);
+}
+
+/** A note's present text, redacted. Null: it is gone. */
+export async function textOfNote(opened: OpenNamespace, path: string): Promise<string | null> {
+  const note = opened.readFolder().folder.get(path);
+  const [text = null] = await redact(note ? [note.text] : []);
+  return text;
 }
 
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */

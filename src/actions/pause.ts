@@ -1,26 +1,15 @@
 import { StoredSnapshot } from '../dream/snapshot.ts';
 import { type Mark, markOf, type Silence } from '../evidence/transcripts/exclusions.ts';
-import type { Namespace } from '../namespace/namespace.ts';
-import { transcriptsOf } from '../namespace/transcripts.ts';
-import type { Store } from '../store/store.ts';
-
-export interface ConsentSettings {
-  /** The namespace is paused until its first `resume`. */
-  startPaused?: boolean | undefined;
-}
-
-/** While it is, nothing may be learned, served or recorded. */
-export function isPaused(store: Store, settings?: ConsentSettings): boolean {
-  return store.consent.isPaused(settings);
-}
+import type { OpenNamespace } from '../namespace/open.ts';
 
 /** A dream that is under way commits nothing. False if it was paused already. */
-export async function pause(namespace: Namespace, store: Store, settings?: ConsentSettings): Promise<boolean> {
-  if (isPaused(store, settings)) return false;
+export async function pause(opened: OpenNamespace): Promise<boolean> {
+  const { store } = opened;
+  if (opened.isPaused()) return false;
   return store.apart().withWriteLock(async () => {
-    if (isPaused(store, settings)) return false;
+    if (opened.isPaused()) return false;
     const choices = store.consent.choices();
-    const silence = { reason: 'said while paused', from: markOf(transcriptsOf(namespace, store).files) };
+    const silence = { reason: 'said while paused', from: markOf(opened.listTranscripts().files) };
     store.consent.choose({ ...choices, paused: true, silences: [...choices.silences, silence] });
     store.evictDream();
     new StoredSnapshot(store, 0).clear();
@@ -30,11 +19,12 @@ export async function pause(namespace: Namespace, store: Store, settings?: Conse
 }
 
 /** Also gives the first consent. What was said until now stays unread. False if it was not paused. */
-export function resume(namespace: Namespace, store: Store, settings?: ConsentSettings): Promise<boolean> {
+export function resume(opened: OpenNamespace): Promise<boolean> {
+  const { store } = opened;
   return store.apart().withWriteLock(async () => {
     const choices = store.consent.choices();
-    const wasPaused = isPaused(store, settings);
-    const to = markOf(transcriptsOf(namespace, store).files);
+    const wasPaused = opened.isPaused();
+    const to = markOf(opened.listTranscripts().files);
     const silences = choices.silences.map((silence) => (silence.to ? silence : closed(silence, to)));
     if (wasPaused && choices.paused === undefined) silences.push({ reason: 'said before consent', to });
     if (choices.paused === false) return false;

@@ -1,17 +1,17 @@
 import { currentForm, requeue } from '../dream/held.ts';
-import { commitPlanned, enterChanges, stored } from '../dream/record.ts';
+import { enterChanges, stored } from '../dream/record.ts';
 import { followChanges, repairFolder } from '../dream/repairs.ts';
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
-import type { Layout } from '../memory/layout.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
 import { Plan } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
 import type { Fixable } from '../state/finding.ts';
 import type { ManualRun } from '../state/runs.ts';
 import type { Held, Proposal, State } from '../state/state.ts';
-import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
+import { commitManualRun } from './manual-run.ts';
 
 /** Ids of held changes. */
 export interface Decisions {
@@ -23,50 +23,53 @@ export interface Decisions {
  * Carries out a person's decisions as one run. An accepted change applies while its spans still match uniquely;
  * otherwise its evidence is queued again. A rejected one is not proposed again.
  */
-export function review(store: Store, { accept = [], reject = [] }: Decisions, layout?: Layout): Promise<ManualRun> {
-  return store.withRunLock(() =>
-    commitPlanned(store, layout, async (folder) => {
-      const state = store.state();
-      const [accepted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
-      const both = accepted.find((held) => rejected.includes(held));
-      if (both) throw new MemdreamError(`${both.change.id} cannot be both accepted and rejected. Choose one.`);
+export function review(opened: OpenNamespace, { accept = [], reject = [] }: Decisions): Promise<ManualRun> {
+  const { store } = opened;
+  return commitManualRun(opened, async (folder, state) => {
+    const [accepted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
+    const both = accepted.find((held) => rejected.includes(held));
+    if (both) throw new MemdreamError(`${both.change.id} cannot be both accepted and rejected. Choose one.`);
 
-      const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
-      // A note that an accepted change creates needs its index entry, and one that it removes its links.
-      // No note goes that nobody accepted, even if a repair has made it identical to another.
-      const followsFromOne = (finding: Fixable): boolean =>
-        finding.fix.level === 'structure' &&
-        !kindOf(finding).needsAcceptance &&
-        !state.held.some((held) => isSame(held, finding));
-      const plan = new Plan(folder, {
-        refuses: (key) => state.refused.includes(key),
-        hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
-      });
-      // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.
-      const proposals = accepted.flatMap((held) => held.proposal ?? []);
-      const rank = ({ finding }: Proposal): number => (kindOf(finding).rebuild ? 1 : 0);
-      for (const proposal of proposals.toSorted((a, b) => rank(a) - rank(b))) {
-        const current = isAsHeld(folder, state, proposal) && currentForm(plan.folder, proposal);
-        if (!current || plan.offer(current) !== 'applied') requeue(state, proposal);
-      }
-      const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
-      if (addsOrRemoves || accepted.some((held) => !held.proposal)) repairFolder({ plan, state });
-      else if (plan.applied.length > 0) followChanges({ plan, state });
-      state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];
-      for (const held of rejected) kindOf(held.change).onRejected?.(state, held);
-      state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
+    const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
+    // A note that an accepted change creates needs its index entry, and one that it removes its links.
+    // No note goes that nobody accepted, even if a repair has made it identical to another.
+    const followsFromOne = (finding: Fixable): boolean =>
+      finding.fix.level === 'structure' &&
+      !kindOf(finding).needsAcceptance &&
+      !state.held.some((held) => isSame(held, finding));
+    const plan = new Plan(folder, {
+      refuses: (key) => state.refused.includes(key),
+      hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
+    });
+    // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.
+    const proposals = accepted.flatMap((held) => held.proposal ?? []);
+    const rank = ({ finding }: Proposal): number => (kindOf(finding).rebuild ? 1 : 0);
+    for (const proposal of proposals.toSorted((a, b) => rank(a) - rank(b))) {
+      const current = isAsHeld(folder, state, proposal) && currentForm(plan.folder, proposal);
+      if (!current || plan.offer(current) !== 'applied') requeue(state, proposal);
+    }
+    const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
+    if (addsOrRemoves || accepted.some((held) => !held.proposal)) repairFolder({ plan, state });
+    else if (plan.applied.length > 0) followChanges({ plan, state });
+    state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];
+    for (const held of rejected) kindOf(held.change).onRejected?.(state, held);
+    state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
 
-      const run: ManualRun = {
-        id: null,
-        kind: 'review',
-        time: new Date().toISOString(),
-        changes: await enterChanges(state, plan),
-        dismissed: rejected.map(({ change }) => change),
-        problems: accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding))).map(notApplied),
-      };
-      return accepted.length + rejected.length > 0 ? stored(store, state, plan, run) : { run };
-    }),
-  );
+    const run: ManualRun = {
+      id: null,
+      kind: 'review',
+      time: new Date().toISOString(),
+      changes: await enterChanges(state, plan),
+      dismissed: rejected.map(({ change }) => change),
+      problems: accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding))).map(notApplied),
+    };
+    return accepted.length + rejected.length > 0 ? stored(store, state, plan, run) : { run };
+  });
+}
+
+export async function heldIds({ store }: OpenNamespace): Promise<string[]> {
+  await store.recover();
+  return store.state().held.map(({ change }) => change.id);
 }
 
 /** In the order in which they were held, since a later one may build on an earlier. */

@@ -2,7 +2,7 @@ import { type Inputs, readInputs } from '../dream/inputs.ts';
 import { takeSnapshot } from '../dream/snapshot.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
-import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import { isCorrection } from '../passes/correct/kind.ts';
 import { BROKEN_LINK, reportLinks } from '../passes/links/findings.ts';
@@ -17,7 +17,6 @@ import type { State } from '../state/state.ts';
 import { STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { readFolder } from '../store/read-folder.ts';
-import type { Store } from '../store/store.ts';
 
 /** Which notes are wrong or going stale, what harm they did, and what needs a person. All of its text is redacted. */
 export interface Staleness {
@@ -70,14 +69,14 @@ const LOG_DAYS = { kept: 30, warning: 7 };
 
 /** It asks no model and stores nothing, so it works before any dream. */
 export async function staleness(
-  namespace: Namespace,
-  store: Store,
-  { ttlDays, now = new Date() }: { ttlDays?: number | undefined; now?: Date } = {},
+  opened: OpenNamespace,
+  { ttlDays, now = new Date() }: { ttlDays?: number | undefined; now?: Date } = opened.settings,
 ): Promise<Staleness> {
-  await store.recover();
+  const { namespace, store } = opened;
+  await store.refresh();
   const stored = store.state();
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
-  const known = await readInputs(await takeSnapshot(namespace, store, false), stored, namespace.memory);
+  const known = await readInputs(await takeSnapshot(opened, stored, false), stored, namespace.memory);
   const { state, folder, unread } = known;
   const assessor = new Assessor(state, now, ttlDays);
   const onDisk = readFolder(store.memory, folder.layout);

@@ -1,7 +1,7 @@
-import { commitPlanned, enterChanges, stored } from '../dream/record.ts';
+import { enterChanges, stored } from '../dream/record.ts';
 import { MemdreamError } from '../errors.ts';
 import { editedPaths, invert } from '../memory/edits.ts';
-import type { Layout } from '../memory/layout.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
 import { UNDO } from '../passes/kind.ts';
 import { ALLOW_ALL, Plan } from '../passes/plan.ts';
@@ -11,59 +11,57 @@ import type { State } from '../state/state.ts';
 import { findRun } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, type Store } from '../store/store.ts';
+import { commitManualRun } from './manual-run.ts';
 
 /**
  * Takes back a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits by anyone
  * stay; a change whose text they rewrote is named and left. What is undone is not proposed again.
  */
-export function undo(store: Store, id?: string, layout?: Layout): Promise<ManualRun> {
-  return store.withRunLock(() =>
-    commitPlanned(store, layout, async (folder) => {
-      const { target, wanted } = select(store, id);
-      const record = store.undoRecord(target.id as number);
-      if (!record)
-        throw new MemdreamError(`Run ${target.id} can no longer be undone: its copies of the notes are gone.`);
+export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
+  const { store } = opened;
+  return commitManualRun(opened, async (folder, state) => {
+    const { target, wanted } = select(store, id);
+    const record = store.undoRecord(target.id as number);
+    if (!record) throw new MemdreamError(`Run ${target.id} can no longer be undone: its copies of the notes are gone.`);
 
-      const plan = new Plan(folder, ALLOW_ALL);
-      const undone: Change[] = [];
-      const problems: Problem[] = [];
-      for (const change of wanted.toReversed()) {
-        const { edits = [], keys = [] } = record.changes[target.changes.indexOf(change)] ?? {};
-        const fix = { edits: invert(edits), keys, level: change.level };
-        const finding = {
-          rule: UNDO.rule,
-          note: change.note,
-          line: change.line,
-          message: `Took back ${change.id}: ${change.message}`,
-          evidence: [],
-          fix,
-        };
-        const { whyFinal } = kindOf(change);
-        if (whyFinal)
-          problems.push({
-            rule: 'not-undone',
-            file: change.note,
-            message: `Change ${change.id} was not undone: ${whyFinal}.`,
-          });
-        else if (plan.offer(finding) === 'applied') undone.push(change);
-        else problems.push(notUndone(change, editedPaths(edits)));
-      }
+    const plan = new Plan(folder, ALLOW_ALL);
+    const undone: Change[] = [];
+    const problems: Problem[] = [];
+    for (const change of wanted.toReversed()) {
+      const { edits = [], keys = [] } = record.changes[target.changes.indexOf(change)] ?? {};
+      const fix = { edits: invert(edits), keys, level: change.level };
+      const finding = {
+        rule: UNDO.rule,
+        note: change.note,
+        line: change.line,
+        message: `Took back ${change.id}: ${change.message}`,
+        evidence: [],
+        fix,
+      };
+      const { whyFinal } = kindOf(change);
+      if (whyFinal)
+        problems.push({
+          rule: 'not-undone',
+          file: change.note,
+          message: `Change ${change.id} was not undone: ${whyFinal}.`,
+        });
+      else if (plan.offer(finding) === 'applied') undone.push(change);
+      else problems.push(notUndone(change, editedPaths(edits)));
+    }
 
-      const state = store.state();
-      const changes = (await enterChanges(state, plan)).map((change, i) => ({ ...change, undoes: undone[i]?.id }));
-      const run: ManualRun = { id: null, kind: 'undo', time: new Date().toISOString(), changes, problems };
-      if (changes.length === 0) return { run };
-      for (const [i, change] of undone.entries()) {
-        const keys = plan.applied[i]?.finding.fix.keys ?? [];
-        if (takesBack(store, change)) state.refused = state.refused.filter((key) => !keys.includes(key));
-        else refuse(state, change, keys);
-      }
-      for (const change of undone) change.undoneBy = state.lastRun + 1;
-      const draft = stored(store, state, plan, run);
-      Object.assign(draft.commit.records, { [runFile(target.id as number)]: toRecord(target) });
-      return { ...draft, commit: { ...draft.commit, modes: record.modes } };
-    }),
-  );
+    const changes = (await enterChanges(state, plan)).map((change, i) => ({ ...change, undoes: undone[i]?.id }));
+    const run: ManualRun = { id: null, kind: 'undo', time: new Date().toISOString(), changes, problems };
+    if (changes.length === 0) return { run };
+    for (const [i, change] of undone.entries()) {
+      const keys = plan.applied[i]?.finding.fix.keys ?? [];
+      if (takesBack(store, change)) state.refused = state.refused.filter((key) => !keys.includes(key));
+      else refuse(state, change, keys);
+    }
+    for (const change of undone) change.undoneBy = state.lastRun + 1;
+    const draft = stored(store, state, plan, run);
+    Object.assign(draft.commit.records, { [runFile(target.id as number)]: toRecord(target) });
+    return { ...draft, commit: { ...draft.commit, modes: record.modes } };
+  });
 }
 
 function select(store: Store, id: string | undefined): { target: Run; wanted: Change[] } {

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInMemory } from '../memory/layout.ts';
 import { Note } from '../memory/note.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { safe } from '../report/terminal.ts';
 import { Assessor, byRisk, isInQuestion } from '../staleness/status.ts';
-import { findLayout } from '../store/find-layout.ts';
-import type { Store } from '../store/store.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 
 const MOST = { notes: 5, chars: 200 };
 
 /** For the agent's context: the notes that the last dream left in doubt. It opens no note and no transcript. */
-export function doubtsOf(store: Store): string | undefined {
+export function doubtsOf(opened: OpenNamespace): string | undefined {
+  const { store } = opened;
   const state = store.state();
   const assessor = new Assessor(state, new Date());
-  const layout = findLayout(store.memory, state.layout);
+  const layout = opened.layout(state);
   const doubted = Object.keys(state.ledger)
     .filter((path) => isInMemory(path, layout))
     .map((path) => assessor.assess(new Note(path, '', layout)))

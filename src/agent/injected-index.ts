@@ -1,20 +1,20 @@
 import { join } from 'node:path';
-import { isPaused } from '../actions/pause.ts';
 import { fits } from '../memory/index/budget.ts';
 import type { Layout } from '../memory/layout.ts';
-import { layoutOf } from '../namespace/layout.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { fewest } from '../text/lists.ts';
+import { reading } from './locking.ts';
 import { shown } from './memory-tool-paths.ts';
-import { reading, type Served } from './served.ts';
 
 /** The index as far as its budget goes, in whole lines. Empty while paused, or when there is none. */
-export async function injectedIndex({ namespace, store, settings }: Served): Promise<string> {
-  if (isPaused(store, settings)) return '';
-  if (store.isHosted) await store.recover();
+export async function injectedIndex(opened: OpenNamespace): Promise<string> {
+  const { store } = opened;
+  if (opened.isPaused()) return '';
+  if (store.isHosted) await store.refresh();
   return reading(store, () => {
-    const layout = layoutOf(namespace, store);
-    const bytes = isPaused(store, settings) ? undefined : readPlainFile(join(store.memory, layout.index));
+    const layout = opened.layout();
+    const bytes = opened.isPaused() ? undefined : readPlainFile(join(store.memory, layout.index));
     if (!bytes) return '';
     const index = withinBudget(new TextDecoder().decode(bytes).replaceAll('\r\n', '\n'), layout);
     store.audit({ actor: 'agent', action: 'read', note: layout.index, size: Buffer.byteLength(index) });

@@ -2,18 +2,18 @@ import { mkdirSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { isPaused } from '../actions/pause.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
 import type { Layout } from '../memory/layout.ts';
-import { layoutOf } from '../namespace/layout.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { modesOf } from '../store/commit.ts';
 import { ignoring } from '../store/disk.ts';
-import type { Committer, Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
+import { type Planned, RaceError } from '../store/store.ts';
+import { patiently, reading } from './locking.ts';
 import { assertFitName } from './memory-tool-content.ts';
 import { create, type Edit, insert, remove, rename, replace } from './memory-tool-edits.ts';
 import { assertNoRules, pathIn, Refusal, ROOT } from './memory-tool-paths.ts';
 import { view } from './memory-tool-view.ts';
-import { reading, type Served, writing } from './served.ts';
 
 const [path, text] = [z.string(), z.string()];
 const commands = z.discriminatedUnion('command', [
@@ -27,34 +27,33 @@ const commands = z.discriminatedUnion('command', [
 type Command = z.infer<typeof commands>;
 type Write = Exclude<Command, { command: 'view' }>;
 
-/** Against a program that edits the folder and takes no lock. */
-const MAX_RACES = 5;
-
 /** Carries out the commands of the `memory_20250818` tool. It rejects with a message that is meant for the model. */
-export function memoryCommands(served: Served): (input: unknown) => Promise<string> {
-  if (served.store.isHosted) {
+export function memoryCommands(opened: OpenNamespace): (input: unknown) => Promise<string> {
+  if (opened.store.isHosted) {
     throw new MemdreamError(
-      `${served.namespace.name} is a hosted store, which the memory tool does not serve. Attach the store to the agent's session, or give the namespace a memory folder.`,
+      `${opened.namespace.name} is a hosted store, which the memory tool does not serve. Attach the store to the agent's session, or give the namespace a memory folder.`,
     );
   }
   // The calls of one reply are started together, and a later one may build on an earlier.
   const inOrder = pLimit(1);
   return (input) =>
-    inOrder(() => run(served, input)).catch((error) => {
-      throw error instanceof Refusal ? error : failure(served.store, error);
+    inOrder(() => run(opened, input)).catch((error) => {
+      if (error instanceof RaceError)
+        throw new Refusal('Another program keeps changing that file, so nothing was written. View it, then try again.');
+      throw error instanceof Refusal ? error : failure(opened.store, error);
     });
 }
 
-async function run(served: Served, input: unknown): Promise<string> {
-  const { namespace, store } = served;
-  assertNotPaused(served);
+async function run(opened: OpenNamespace, input: unknown): Promise<string> {
+  const { store } = opened;
+  assertNotPaused(opened);
   const { data: command, error } = commands.safeParse(input);
   if (!command) throw new Refusal(`Correct the command:\n${z.prettifyError(error)}`);
 
   if (command.command === 'view') {
     return reading(store, () => {
-      assertNotPaused(served);
-      const layout = layoutOf(namespace, store);
+      assertNotPaused(opened);
+      const layout = opened.layout();
       const note = pathIn(store.memory, layout, command.path);
       const reply = view(store.memory, layout, note, command.view_range);
       store.audit({ actor: 'agent', action: 'read', note: note || undefined, size: Buffer.byteLength(reply) });
@@ -63,29 +62,26 @@ async function run(served: Served, input: unknown): Promise<string> {
   }
   // Before the lock, since the first scan loads its rules.
   await assertFitName(newName(command));
-  return writing(store, (commit) => write(served, command, commit));
+  return patiently(() => store.commitPlanned(() => planWrite(opened, command)));
 }
 
-async function write(served: Served, command: Write, commit: Committer): Promise<string> {
-  const { namespace, store } = served;
-  assertNotPaused(served);
-  const layout = layoutOf(namespace, store);
-  for (let races = 0; races < MAX_RACES; races++) {
-    const { files, reply, emptied = [], origins = {} } = await editFor(store.memory, layout, command);
-    for (const file of files) assertNoRules(file.path);
-    const old = modesOf(store, Object.values(origins));
-    const modes = Object.fromEntries(Object.entries(origins).map(([to, from]) => [to, old[from] ?? 0o600]));
-    mkdirSync(store.memory, { recursive: true });
-    if (commit({ files, records: {}, modes, layout })) continue;
-
+async function planWrite(opened: OpenNamespace, command: Write): Promise<Planned<string>> {
+  const { store } = opened;
+  assertNotPaused(opened);
+  const layout = opened.layout();
+  const { files, reply, emptied = [], origins = {} } = await editFor(store.memory, layout, command);
+  for (const file of files) assertNoRules(file.path);
+  const old = modesOf(store, Object.values(origins));
+  const modes = Object.fromEntries(Object.entries(origins).map(([to, from]) => [to, old[from] ?? 0o600]));
+  mkdirSync(store.memory, { recursive: true });
+  const onCommitted = (): void => {
     for (const directory of emptied) ignoring(['ENOENT', 'ENOTEMPTY'], () => rmdirSync(join(store.memory, directory)));
     for (const { path: note, before, after } of files) {
       const action = after === undefined ? 'delete' : 'write';
       store.audit({ actor: 'agent', action, note, size: Buffer.byteLength(after ?? before ?? '') });
     }
-    return reply;
-  }
-  throw new Refusal('Another program keeps changing that file, so nothing was written. View it, then try again.');
+  };
+  return { result: reply, commit: { files, records: {}, modes, layout }, onCommitted };
 }
 
 function newName(command: Write): string {
@@ -109,8 +105,8 @@ function editFor(memory: string, layout: Layout, command: Write): Edit | Promise
   }
 }
 
-function assertNotPaused({ store, settings }: Served): void {
-  if (!isPaused(store, settings)) return;
+function assertNotPaused(opened: OpenNamespace): void {
+  if (!opened.isPaused()) return;
   throw new Refusal(
     'Memory is paused for this person: nothing can be read or saved. Go on without it, and do not retry.',
   );

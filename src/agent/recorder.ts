@@ -3,11 +3,12 @@ import { join, relative } from 'node:path';
 import { diffArrays } from 'diff';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { isPaused } from '../actions/pause.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { readRecord, toRecord } from '../store/records.ts';
-import type { Committer } from '../store/store.ts';
+import type { Planned } from '../store/store.ts';
 import { unpackDigests } from '../text/digest.ts';
+import { patiently } from './locking.ts';
 import {
   type GivenMessage,
   isHuman,
@@ -16,7 +17,6 @@ import {
   recordedMessages,
   toLines,
 } from './recorded-message.ts';
-import { type Served, writing } from './served.ts';
 
 /** How far a conversation has been dealt with. It holds no text. */
 const progressSchema = z.object({
@@ -29,15 +29,15 @@ type Progress = z.infer<typeof progressSchema>;
 
 /** Appends to one conversation's recording what is new in its history. */
 export class Recorder {
-  readonly #served: Served;
+  readonly #opened: OpenNamespace;
   readonly #paths: { log: string; progress: string };
   readonly #started = new Date().toISOString();
   readonly #inOrder = pLimit(1);
 
   /** `conversation` is fit to be a file name. */
-  constructor(served: Served, conversation: string) {
-    const { dir, recordings } = served.store;
-    this.#served = served;
+  constructor(opened: OpenNamespace, conversation: string) {
+    const { dir, recordings } = opened.store;
+    this.#opened = opened;
     this.#paths = {
       log: `${relative(dir, recordings)}/${conversation}.jsonl`,
       progress: `conversations/${conversation}.json`,
@@ -45,36 +45,38 @@ export class Recorder {
   }
 
   record(history: readonly GivenMessage[]): Promise<{ recorded: number; withheld: number }> {
-    const { store } = this.#served;
+    const { store } = this.#opened;
     const messages = recordedMessages(history);
     return this.#inOrder(async () => {
       // Only something new may give an erased namespace a state directory again.
       if (store.isErased() && !messages.some(this.#consented(messages, undefined)))
         return { recorded: 0, withheld: messages.length };
-      return writing(store, (commit) => this.#append(messages, commit));
+      return patiently(() => store.commitPlanned(() => this.#planAppend(messages)));
     });
   }
 
-  async #append(messages: RecordedMessage[], commit: Committer): Promise<{ recorded: number; withheld: number }> {
-    const { store, settings } = this.#served;
+  async #planAppend(messages: RecordedMessage[]): Promise<Planned<{ recorded: number; withheld: number }>> {
+    const { store } = this.#opened;
     const last = readRecord<Progress>(join(store.dir, this.#paths.progress), progressSchema);
     const { fresh, seen } = news(messages, unpackDigests(last?.seen ?? ''));
     const kept = fresh.filter(this.#consented(fresh, last));
-    const progress: Progress = { seen, time: new Date().toISOString(), paused: isPaused(store, settings) };
+    const progress: Progress = { seen, time: new Date().toISOString(), paused: this.#opened.isPaused() };
     const records = { [this.#paths.progress]: toRecord(progress) };
     const lines = await toLines(kept, progress.time);
     if (lines) records[this.#paths.log] = (readPlainFile(join(store.dir, this.#paths.log)) ?? '') + lines;
 
     mkdirSync(store.memory, { recursive: true });
-    commit({ files: [], records });
-    if (lines) store.audit({ actor: 'agent', action: 'record', size: Buffer.byteLength(lines) });
-    return { recorded: kept.length, withheld: fresh.length - kept.length };
+    const onCommitted = (): void => {
+      if (lines) store.audit({ actor: 'agent', action: 'record', size: Buffer.byteLength(lines) });
+    };
+    const result = { recorded: kept.length, withheld: fresh.length - kept.length };
+    return { result, commit: { files: [], records }, onCommitted };
   }
 
   /** A message is recorded only if it cannot have been said during a pause, or before an erasure. */
   #consented(fresh: RecordedMessage[], last: Progress | undefined): (message: RecordedMessage, i: number) => boolean {
-    const { store, settings } = this.#served;
-    if (isPaused(store, settings)) return () => false;
+    const { store } = this.#opened;
+    if (this.#opened.isPaused()) return () => false;
     const now = new Date().toISOString();
     const silences = store.consent.exclusions()?.silences ?? [];
     const isClear = (start: string, end: string): boolean =>

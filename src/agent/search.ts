@@ -1,44 +1,34 @@
 import { setImmediate } from 'node:timers/promises';
-import { isPaused } from '../actions/pause.ts';
 import { staleness } from '../actions/staleness.ts';
 import { MemdreamError } from '../errors.ts';
 import { Reader } from '../evidence/transcripts/reader.ts';
 import { START } from '../evidence/transcripts/transcript.ts';
 import type { Turn } from '../evidence/transcripts/turn.ts';
 import { withoutExtension } from '../memory/note.ts';
-import { layoutOf } from '../namespace/layout.ts';
-import type { Namespace } from '../namespace/namespace.ts';
-import type { Settings } from '../namespace/settings.ts';
-import { readableTranscripts } from '../namespace/transcripts.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { Problem } from '../problem.ts';
 import type { NoteHit, SearchResult, TurnHit } from '../report/search-text.ts';
 import type { NoteStatus } from '../staleness/status.ts';
-import { readFolder } from '../store/read-folder.ts';
-import type { Store } from '../store/store.ts';
 import { lineNumber } from '../text/spans.ts';
 import { Query } from './search-query.ts';
 import { Shortlist } from './search-shortlist.ts';
-
-/** A namespace, and who is looking into it. */
-export interface Enquiry {
-  namespace: Namespace;
-  store: Store;
-  settings?: Settings | undefined;
-  /** As the audit log names them. */
-  actor: 'person' | 'mcp';
-}
 
 /** A call names many things and says little about any. */
 const BOOSTS: Record<Turn['kind'], number> = { speech: 1.5, result: 1, call: 0.6 };
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
 
 /** Notes, what people said, and all other turns are ranked apart, each up to `limit`. No index is stored. */
-export async function search(enquiry: Enquiry, typed: string, limit: number): Promise<SearchResult> {
+export async function search(
+  opened: OpenNamespace,
+  actor: 'person' | 'mcp',
+  typed: string,
+  limit: number,
+): Promise<SearchResult> {
   const query = new Query(typed);
-  assertServable(enquiry);
-  const notes = await searchNotes(enquiry, new Query(typed), limit);
+  assertServable(opened);
+  const notes = await searchNotes(opened, new Query(typed), limit);
   const [human, other] = [new Shortlist<Place>(query), new Shortlist<Place>(query)];
-  for await (const { text, speaker, kind, file, line, time } of turnsOf(enquiry))
+  for await (const { text, speaker, kind, file, line, time } of turnsOf(opened))
     (speaker === 'human' ? human : other).offer({ speaker, kind, file, line, time, boost: BOOSTS[kind] }, text);
 
   const bestWeight = Math.max(human.bestWeight, other.bestWeight);
@@ -46,9 +36,9 @@ export async function search(enquiry: Enquiry, typed: string, limit: number): Pr
     ({ item: { time, boost: _, ...place }, excerpt }): TurnHit => ({ ...place, date: time ?? null, excerpt }),
   );
   // A long scan may have been overtaken by a pause.
-  assertServable(enquiry);
+  assertServable(opened);
   const size = Buffer.byteLength([...notes.hits, ...turns].map(({ excerpt }) => excerpt).join(''));
-  enquiry.store.audit({ actor: enquiry.actor, action: 'search', size });
+  opened.store.audit({ actor, action: 'search', size });
   return {
     notes: notes.hits,
     turns,
@@ -58,15 +48,15 @@ export async function search(enquiry: Enquiry, typed: string, limit: number): Pr
   };
 }
 
-export function assertServable({ store, settings }: Enquiry): void {
-  if (isPaused(store, settings))
+export function assertServable(opened: OpenNamespace): void {
+  if (opened.isPaused())
     throw new MemdreamError('This memory is paused, so none of it is served. Its owner can run `memdream resume`.');
 }
 
 type Place = Pick<Turn, 'speaker' | 'kind' | 'file' | 'line' | 'time'> & { boost: number };
 
-async function* turnsOf({ namespace, store }: Enquiry): AsyncGenerator<Turn> {
-  const { transcripts, memoryFolder, exclusions } = readableTranscripts(namespace, store);
+async function* turnsOf(opened: OpenNamespace): AsyncGenerator<Turn> {
+  const { transcripts, memoryFolder, exclusions } = opened.readableTranscripts();
   const reader = new Reader(memoryFolder, {}, exclusions);
   let bytes = 0;
   for (const transcript of transcripts) {
@@ -80,12 +70,12 @@ async function* turnsOf({ namespace, store }: Enquiry): AsyncGenerator<Turn> {
 
 /** The statuses come from the report, so that the two never disagree. */
 async function searchNotes(
-  { namespace, store, settings }: Enquiry,
+  opened: OpenNamespace,
   query: Query,
   limit: number,
 ): Promise<{ hits: NoteHit[]; matches: number; transcripts: number; problems: Problem[] }> {
-  const { notes, index, pages, transcripts, problems } = await staleness(namespace, store, settings);
-  const { folder } = readFolder(store.memory, layoutOf(namespace, store));
+  const { notes, index, pages, transcripts, problems } = await staleness(opened);
+  const { folder } = opened.readFolder();
   const shortlist = new Shortlist<{ note: NoteStatus; text: string; title: string }>(query);
   for (const note of [...notes, ...(index ? [index] : []), ...pages]) {
     const file = folder.get(note.path);

@@ -1,14 +1,12 @@
 import { check } from '../actions/check.ts';
 import { hasConfig } from '../config/locate.ts';
 import { checkText } from '../report/check-text.ts';
-import { Store } from '../store/store.ts';
-import { findTarget, type TargetFlags } from './folder-target.ts';
+import { findTarget, folderTarget, type Target, type TargetFlags } from './folder-target.ts';
 import { type ExitCode, print } from './output.ts';
-import type { Target } from './target.ts';
 
 export default async function checkCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
-  const { namespace, store, view } = await open(target, flags);
-  const result = await check(store, namespace.rules, namespace.layout);
+  const { opened, view } = await open(target, flags);
+  const result = await check(opened);
   print(flags.json, result, () => checkText(result, view));
   return result.findings.length > 0 ? 1 : 0;
 }
@@ -17,6 +15,5 @@ export default async function checkCommand(target: string | undefined, flags: Ta
 async function open(target: string | undefined, flags: TargetFlags): Promise<Target> {
   if (hasConfig(flags.config, process.cwd(), process.env))
     return (await import('./target.ts')).openTarget(target, flags);
-  const { found, view } = findTarget(target, flags);
-  return { namespace: found, store: new Store(found.memory, flags.state), view };
+  return folderTarget(findTarget(target, flags), flags.state);
 }

@@ -1,9 +1,8 @@
 import { join, resolve } from 'node:path';
-import { dream } from '../dream/dream.ts';
+import { dream } from '../actions/dream.ts';
 import { copySample, SAMPLE_REPLIES } from '../dream/sample.ts';
 import { MemdreamError } from '../errors.ts';
 import { readResultFiles } from '../model/batch-files.ts';
-import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { runText } from '../report/run-text.ts';
 import { paragraphs, safe } from '../report/terminal.ts';
 import { type ExitCode, print } from './output.ts';
@@ -19,15 +18,15 @@ export default async function demoCommand(flags: TargetFlags): Promise<ExitCode>
   const dir = copySample();
   const state = flags.state === undefined ? join(dir, 'state') : resolve(flags.state);
   process.chdir(dir);
-  const { namespace, store, view } = openTarget('memory', { state: flags.state === undefined ? 'state' : state });
+  const { opened, view } = openTarget('memory', { state: flags.state === undefined ? 'state' : state });
   const { replies } = await readResultFiles([SAMPLE_REPLIES]);
-  const { run } = await dream(namespace, store, { settings: DEFAULT_SETTINGS, supply: { kind: 'none' }, replies });
+  const { run } = await dream(opened, { supply: { kind: 'none' }, replies });
   if (!run || run.halt)
     throw new MemdreamError('The stored replies do not match this version of the sample. Install memdream again.');
   const outro = [`The copy is yours to explore, and the commands above work in it: cd ${safe(dir)}`];
   print(
     flags.json,
-    { ...run, memory: namespace.memory, state },
+    { ...run, memory: opened.namespace.memory, state },
     () => `${paragraphs(INTRODUCTION)}\n${runText(run, view)}\n${paragraphs(outro)}`,
   );
   return 0;

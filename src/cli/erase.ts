@@ -1,21 +1,14 @@
-import { type Erasure, erase, planErasure } from '../actions/erase.ts';
-import { batchesFor } from '../model/access.ts';
+import { type Erasure, previewErasure } from '../actions/erase.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
+import { eraseEverywhere } from '../queue/erase.ts';
 import { paragraphs, safe, type View } from '../report/terminal.ts';
 import { count } from '../text/wording.ts';
 import { type ExitCode, print, warn } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
 export default async function eraseCommand(target: string, flags: TargetFlags & { yes?: boolean }): Promise<ExitCode> {
-  const { namespace, store, view, configured } = openTarget(target, flags);
-  if (store.isHosted && !flags.yes) await store.recover();
-  const receipt = flags.yes
-    ? await erase(namespace, store, await batchesFor(process.env))
-    : planErasure(namespace, store);
-  if (flags.yes && configured) {
-    const { withdrawFromFleet } = await import('../queue/withdraw.ts');
-    receipt.unfinished.push(...(await withdrawFromFleet(configured.fleet, namespace.name, process.env.REDIS_URL)));
-  }
+  const { opened, view } = openTarget(target, flags);
+  const receipt = await (flags.yes ? eraseEverywhere(opened) : previewErasure(opened));
   print(flags.json, receipt, () => erasureText(receipt, view));
   for (const step of receipt.unfinished) warn(step);
   return receipt.erased && receipt.unfinished.length === 0 ? 0 : 1;

@@ -10,8 +10,8 @@ export default async function exportCommand(
   target: string | undefined,
   flags: TargetFlags & { output?: string },
 ): Promise<ExitCode> {
-  const { namespace, store, configured } = openTarget(target, flags);
-  const held = await exportMemory(namespace, store, configured?.namespace.settings);
+  const { opened } = openTarget(target, flags);
+  const held = await exportMemory(opened);
   const { output, json = /\.json$/i.test(output ?? '') } = flags;
   if (output === undefined) print(json, held, () => safeLines(exportMarkdown(held)));
   else save(output, json ? `${JSON.stringify(held, null, 2)}\n` : exportMarkdown(held));

@@ -2,7 +2,9 @@ import { isFitName } from '../config/entries.ts';
 import { PRESETS, type PresetName } from '../memory/layout.ts';
 import { findNamespace } from '../namespace/find.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { OpenNamespace } from '../namespace/open.ts';
 import { paintFor, safe, shortPath, type View } from '../report/terminal.ts';
+import { Store } from '../store/store.ts';
 import { shellWord } from '../text/wording.ts';
 import { inform } from './output.ts';
 
@@ -34,6 +36,16 @@ export function findTarget(
   if (flags.layout) found.layout = PRESETS[flags.layout];
   if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
   return { found, view: viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags) };
+}
+
+export interface Target {
+  opened: OpenNamespace;
+  view: View;
+}
+
+/** A folder that is in no config. */
+export function folderTarget({ found, view }: ReturnType<typeof findTarget>, stateRoot: string | undefined): Target {
+  return { opened: new OpenNamespace(found, new Store(found.memory, stateRoot)), view };
 }
 
 /** For output about one namespace. `word` is its name or folder, as it has to be typed. */

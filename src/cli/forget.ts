@@ -1,5 +1,4 @@
 import { type Forgotten, forget } from '../actions/forget.ts';
-import { refreshSummary } from '../fleet/summaries.ts';
 import { batchesFor } from '../model/access.ts';
 import { copyLine } from '../privacy/elsewhere.ts';
 import { paragraphs, safe, type View } from '../report/terminal.ts';
@@ -8,11 +7,10 @@ import { type ExitCode, print, warn } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
 export default async function forgetCommand(target: string, note: string, flags: TargetFlags): Promise<ExitCode> {
-  const { namespace, store, view, configured } = openTarget(target, flags);
-  const receipt = await forget(namespace, store, note, await batchesFor(process.env));
+  const { opened, view } = openTarget(target, flags);
+  const receipt = await forget(opened, note, await batchesFor(process.env));
   print(flags.json, receipt, () => forgottenText(receipt, view));
   for (const step of receipt.unfinished) warn(step);
-  if (configured) await refreshSummary(configured.fleet, configured.namespace);
   return receipt.unfinished.length > 0 ? 1 : 0;
 }
 

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
+import { pastRun, pastRuns } from '../actions/history.ts';
 import { changeLines } from '../report/change-text.ts';
 import { droppedText } from '../report/history-text.ts';
 import { runLine, runText } from '../report/run-text.ts';
 import { paragraphs } from '../report/terminal.ts';
-import { findRun, isRunId } from '../store/find-run.ts';
+import { isRunId } from '../store/find-run.ts';
 import { type ExitCode, print, warnOf } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
@@ -14,11 +15,10 @@ export default async function logCommand(
 ): Promise<ExitCode> {
   const [target, id] =
     second === undefined && isRunId(first) && !existsSync(first) ? [undefined, first] : [first, second];
-  const { store, view } = openTarget(target, flags);
-  await store.recover();
+  const { opened, view } = openTarget(target, flags);
   if (id === undefined) {
-    const runs = [...store.runs()];
-    const droppedRuns = store.droppedRuns() || undefined;
+    const runs = [...(await pastRuns(opened))];
+    const droppedRuns = opened.store.droppedRuns() || undefined;
     const hint =
       runs.length > 0
         ? `To see one in full: memdream log ${view.target} ${runs[0]?.id}`
@@ -31,7 +31,7 @@ export default async function logCommand(
     );
     return 0;
   }
-  const { run, change } = findRun(store, id);
+  const { run, change } = await pastRun(opened, id);
   print(flags.json, change ?? run, () =>
     change ? paragraphs(changeLines(change, view, { brief: false, stored: true })) : runText(run, view, false),
   );

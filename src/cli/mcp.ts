@@ -9,11 +9,6 @@ export default async function mcpCommand(target: string | undefined, flags: Targ
   // A mistyped target fails at once. A project with no memory yet may get one while the server runs.
   if (target !== undefined) openTarget(target, flags);
   if (process.stdin.isTTY) inform('Waiting for an MCP client on standard input. Ctrl-C stops it.');
-  const server = (): ReturnType<typeof mcpServer> =>
-    mcpServer(() => {
-      const { namespace, store, view, configured } = openTarget(target, flags);
-      return { namespace, store, settings: configured?.namespace.settings, actor: 'mcp', target: view.target };
-    });
-  serveStdio(server, { onerror: (error) => warn(error.message) });
+  serveStdio(() => mcpServer(() => openTarget(target, flags)), { onerror: (error) => warn(error.message) });
   return 0;
 }

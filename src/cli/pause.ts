@@ -3,8 +3,8 @@ import { type ExitCode, print } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
 export default async function pauseCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
-  const { namespace, store, view, configured } = openTarget(target, flags);
-  const changed = await pause(namespace, store, configured?.namespace.settings);
+  const { opened, view } = openTarget(target, flags);
+  const changed = await pause(opened);
   const done = changed ? 'Paused. memdream learns, serves and records nothing.' : 'It is paused already.';
   print(flags.json, { paused: true, changed }, () => `${done} To go on: memdream resume ${view.target}\n`);
   return 0;

@@ -3,6 +3,7 @@ import { hasConfig } from '../config/locate.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
 import { fleetReport } from '../fleet/summaries.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { fleetMarkdown, fleetText } from '../report/fleet-text.ts';
 import { steps } from '../report/staleness-facts.ts';
 import { stalenessMarkdown } from '../report/staleness-markdown.ts';
@@ -31,11 +32,11 @@ export default async function reportCommand(target: string | undefined, flags: R
 }
 
 async function reportOnNamespace(target: string | undefined, flags: ReportFlags): Promise<ExitCode> {
-  const { namespace, store, view, configured } = openTarget(target, flags);
+  const { opened, view } = openTarget(target, flags);
   const output = new ReportOutput(flags);
-  output.keepOutOf(namespace);
+  output.keepOutOf(opened.namespace);
   progress('Reading the transcripts');
-  const report = await staleness(namespace, store, { ttlDays: ttlOf(flags, configured?.namespace.settings.ttlDays) });
+  const report = await staleness(opened, withTtl(opened, flags));
   const sources = (flags.transcripts ?? []).map((path) => ` --transcripts ${shellWord(path)}`).join('');
   const next = steps(report, view.target, sources);
   await output.write(report, {
@@ -49,10 +50,9 @@ async function reportOnNamespace(target: string | undefined, flags: ReportFlags)
 async function reportOnFleet(flags: ReportFlags): Promise<ExitCode> {
   const fleet = openFleet(flags);
   const output = new ReportOutput(flags);
-  const report = await fleetReport(fleet, async (namespace) => {
-    progress(`Reading ${namespace.name}`);
-    const ttlDays = ttlOf(flags, namespace.settings.ttlDays);
-    return (await staleness(namespace, fleet.store(namespace), { ttlDays })).summary;
+  const report = await fleetReport(fleet, async (opened) => {
+    progress(`Reading ${opened.namespace.name}`);
+    return (await staleness(opened, withTtl(opened, flags))).summary;
   });
   if (flags.output) for (const namespace of listNamespaces(fleet.config).namespaces) output.keepOutOf(namespace);
   if (report.namespaces.length === 0) warn(`${fleet.config.path} matches no memory folder yet.`);
@@ -67,8 +67,8 @@ async function reportOnFleet(flags: ReportFlags): Promise<ExitCode> {
   return fails(flags, report.totals.statuses) || unread > 0 ? 1 : 0;
 }
 
-function ttlOf({ ttl }: ReportFlags, configured: number | undefined): number | undefined {
-  return (ttl ?? configured) || undefined;
+function withTtl({ settings }: OpenNamespace, { ttl }: ReportFlags): { ttlDays: number | undefined } {
+  return { ttlDays: (ttl ?? settings.ttlDays) || undefined };
 }
 
 function fails({ failOn }: ReportFlags, statuses: Record<Status, number>): boolean {

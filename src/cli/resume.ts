@@ -3,8 +3,8 @@ import { type ExitCode, print } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
 export default async function resumeCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
-  const { namespace, store, configured } = openTarget(target, flags);
-  const changed = await resume(namespace, store, configured?.namespace.settings);
+  const { opened } = openTarget(target, flags);
+  const changed = await resume(opened);
   print(flags.json, { paused: false, changed }, () =>
     changed ? 'Resumed. What was said while it was paused stays unread.\n' : 'It is not paused.\n',
   );

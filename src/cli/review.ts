@@ -1,12 +1,12 @@
-import { type Decisions, review } from '../actions/review.ts';
+import { type Decisions, heldIds, review } from '../actions/review.ts';
 import { staleness } from '../actions/staleness.ts';
-import { refreshSummary } from '../fleet/summaries.ts';
 import { heldText } from '../report/held-text.ts';
 import { runText } from '../report/run-text.ts';
 import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
+import type { Target } from './folder-target.ts';
 import { type ExitCode, inform, print, warnOf } from './output.ts';
-import { openTarget, type Target, type TargetFlags } from './target.ts';
+import { openTarget, type TargetFlags } from './target.ts';
 
 interface ReviewFlags extends TargetFlags, Decisions {
   acceptAll?: boolean;
@@ -15,20 +15,19 @@ interface ReviewFlags extends TargetFlags, Decisions {
 
 export default async function reviewCommand(name: string | undefined, flags: ReviewFlags): Promise<ExitCode> {
   const target = openTarget(name, flags);
-  const { namespace, store, view } = target;
-  await store.recover();
-  const heldIds = (): string[] => store.state().held.map(({ change }) => change.id);
+  const { opened, view } = target;
+  const ids = await heldIds(opened);
   if (flags.accept || flags.reject || flags.acceptAll || flags.rejectAll)
-    return conclude(await review(store, decisionsIn(flags, heldIds()), namespace.layout), target, flags);
+    return conclude(await review(opened, decisionsIn(flags, ids)), target, flags);
 
-  const held = heldIds().length > 0 ? (await staleness(namespace, store)).held : [];
+  const held = ids.length > 0 ? (await staleness(opened)).held : [];
   if (held.length === 0 || flags.json || !process.stdin.isTTY || !process.stdout.isTTY) {
     print(flags.json, { held }, () => heldText(held, view));
     return 0;
   }
   const { askAbout } = await import('./review-prompts.ts');
   const decisions = await askAbout(held, view);
-  const run = await review(store, decisions, namespace.layout).catch((error) => {
+  const run = await review(opened, decisions).catch((error) => {
     const options = Object.entries(decisions).flatMap(([verb, ids]) => ids.map((id) => `--${verb} ${id}`));
     inform(`To give the same answers again: memdream review ${view.target} ${options.join(' ')}`);
     throw error;
@@ -52,12 +51,11 @@ function decisionsIn(flags: ReviewFlags, held: string[]): Decisions {
   };
 }
 
-async function conclude(run: ManualRun, { store, view, configured }: Target, flags: ReviewFlags): Promise<ExitCode> {
-  const left = store.state().held.length;
+function conclude(run: ManualRun, { opened, view }: Target, flags: ReviewFlags): ExitCode {
+  const left = opened.store.state().held.length;
   const still =
     left > 0 ? `${count(left, 'change is', 'changes are')} still held: memdream review ${view.target}\n` : '';
   print(flags.json, run, () => runText(run, view) + still);
   warnOf(run.problems);
-  if (configured && run.id !== null) await refreshSummary(configured.fleet, configured.namespace);
   return run.problems.length > 0 ? 1 : 0;
 }

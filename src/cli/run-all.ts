@@ -1,7 +1,7 @@
 import { listNamespaces } from '../config/namespaces.ts';
 import { dreamAll } from '../fleet/dream-all.ts';
 import { estimateAll } from '../fleet/estimate-all.ts';
-import { type Overrides, withOverrides } from '../fleet/overrides.ts';
+import { type Overrides, withOverrides } from '../namespace/settings.ts';
 import { nightEstimateText, nightText, nightWarnings } from '../report/night-text.ts';
 import { onInterrupt } from './interrupt.ts';
 import { type ExitCode, print, progress, warn } from './output.ts';

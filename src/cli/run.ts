@@ -1,11 +1,9 @@
-import { attend } from '../actions/dream.ts';
-import { type DreamOptions, dream, estimate } from '../dream/dream.ts';
+import { dream, runOf } from '../actions/dream.ts';
+import { estimate } from '../actions/estimate.ts';
 import { MemdreamError } from '../errors.ts';
-import { type Overrides, withOverrides } from '../fleet/overrides.ts';
-import { runOf } from '../fleet/run-of.ts';
 import { hasModel, type ModelAccess, modelAccessFor } from '../model/access.ts';
 import { readResultFiles } from '../model/batch-files.ts';
-import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
+import { type Overrides, withOverrides } from '../namespace/settings.ts';
 import { estimateText, savedText, unusedText } from '../report/request-text.ts';
 import { runText } from '../report/run-text.ts';
 import { onInterrupt } from './interrupt.ts';
@@ -25,24 +23,22 @@ export default async function runCommand(target: string | undefined, flags: RunF
     throw new MemdreamError(`--all dreams every configured namespace. Leave out either --all or ${target}.`);
   if (flags.all) return runAll(flags);
 
-  const { namespace, store, view, configured } = openTarget(target, flags);
+  const { opened, view } = openTarget(target, flags);
   const { replies, warnings } = await readResultFiles(flags.replies ?? []);
   for (const warning of warnings) warn(warning);
-  const settings = withOverrides(configured?.namespace.settings ?? DEFAULT_SETTINGS, flags);
+  const settings = withOverrides(opened.settings, flags);
   const options = { settings, full: flags.full, dryRun: flags.dryRun, replies, onProgress: progress };
 
   if (flags.estimate) {
-    const result = await estimate(namespace, store, options);
+    const result = await estimate(opened, options);
     print(flags.json, result, () => `${estimateText(result)}\n`);
     return 0;
   }
 
-  const file = flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, namespace.memory);
+  const file =
+    flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, opened.namespace.memory);
   const supply = file?.supply ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
-  const dreaming: DreamOptions = { ...options, supply, onEstimate: (result) => inform(estimateText(result)) };
-  const outcome = await (configured
-    ? attend(configured.fleet, configured.namespace, dreaming)
-    : dream(namespace, store, dreaming));
+  const outcome = await dream(opened, { ...options, supply, onEstimate: (result) => inform(estimateText(result)) });
   const { unusedReplies } = outcome;
   file?.close();
   if (unusedReplies.length > 0) warn(unusedText(unusedReplies));

@@ -9,10 +9,9 @@ export default async function searchCommand(
   flags: TargetFlags & { limit: number },
 ): Promise<ExitCode> {
   const [target, query] = rest.length === 0 ? [undefined, first] : [first, rest.join(' ')];
-  const { namespace, store, view, configured } = openTarget(target, flags);
+  const { opened, view } = openTarget(target, flags);
   progress('Searching');
-  const enquiry = { namespace, store, settings: configured?.namespace.settings, actor: 'person' } as const;
-  const result = await search(enquiry, query, flags.limit);
+  const result = await search(opened, 'person', query, flags.limit);
   print(flags.json, result, () => searchText(result, view.paint));
   warnOf(result.problems);
   return 0;

@@ -1,6 +1,6 @@
 import { hasConfig } from '../config/locate.ts';
 import { tokenFrom } from '../console/guard.ts';
-import { fleetScope, folderScope, namespaceScope, type Scope } from '../console/scope.ts';
+import { fleetScope, namespaceScope, type Scope } from '../console/scope.ts';
 import { listen } from '../console/server.ts';
 import { MemdreamError } from '../errors.ts';
 import { onInterrupt } from './interrupt.ts';
@@ -29,6 +29,5 @@ function scopeOf(target: string | undefined, flags: ServeFlags): Scope {
       throw new MemdreamError('--transcripts is for one memory. Name it, or leave the option out.');
     return fleetScope(openFleet(flags));
   }
-  const { namespace, store, configured } = openTarget(target, flags);
-  return configured ? namespaceScope(configured.fleet, configured.namespace) : folderScope(namespace, store);
+  return namespaceScope(openTarget(target, flags).opened);
 }

@@ -4,24 +4,14 @@ import { type Config, type ConfiguredNamespace, loadConfig } from '../config/con
 import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
 import { lookUp, namespaceNamed } from '../config/namespaces.ts';
-import { MemdreamError } from '../errors.ts';
+import { MemdreamError, withoutText } from '../errors.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
-import type { Namespace } from '../namespace/namespace.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';
-import type { View } from '../report/terminal.ts';
-import { Store } from '../store/store.ts';
-import { type FleetFlags, findTarget, type TargetFlags } from './folder-target.ts';
-import { inform } from './output.ts';
+import { type FleetFlags, findTarget, folderTarget, type Target, type TargetFlags } from './folder-target.ts';
+import { inform, warn } from './output.ts';
 
 export { type TargetFlags, viewOf } from './folder-target.ts';
-
-export interface Target {
-  namespace: Namespace;
-  store: Store;
-  view: View;
-  configured?: { fleet: Fleet; namespace: ConfiguredNamespace };
-}
 
 export function openFleet(flags: FleetFlags): Fleet {
   return new Fleet(loadConfig(flags.config), flags.state);
@@ -34,7 +24,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const named = fleet && byName(fleet.config, target);
   const { found, view } = findTarget(target, flags, named?.memory);
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
-  if (!fleet || !own) return { namespace: found, store: new Store(found.memory, flags.state), view };
+  if (!fleet || !own) return folderTarget({ found, view }, flags.state);
 
   // A config that was merely found may have come with a clone. Unless the user clearly meant it, its command
   // does not run, and it cannot give their own memory other transcripts or a higher cap.
@@ -45,7 +35,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
     inform(
       'The settings in memdream.yaml apply to a memory outside its folder only if you add --config memdream.yaml.',
     );
-    return { namespace: found, store: fleet.store(found), view };
+    return folderTarget({ found, view }, fleet.stateRoot);
   }
   if (own.layout && flags.layout)
     throw new MemdreamError(
@@ -53,14 +43,15 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
     );
   const { via, ...withoutVia } = own.settings;
   if (via && !isMeant) inform('The via command in memdream.yaml is used only if you add --config memdream.yaml.');
-  const namespace = {
+  const opened = fleet.open({
     ...own,
     layout: own.layout ?? found.layout,
     transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,
     rules: flags.rules ? found.rules : own.rules?.filter(({ path }) => isMeant || isBeside(path)),
     settings: isMeant ? own.settings : withoutVia,
-  };
-  return { namespace, store: fleet.store(namespace), view, configured: { fleet, namespace } };
+  });
+  opened.onSummaryError = (error) => warn(`Its summary is out of date. ${withoutText(error)}`);
+  return { opened, view };
 }
 
 function byName(config: Config, target: string | undefined): ConfiguredNamespace | undefined {

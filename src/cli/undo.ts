@@ -1,7 +1,6 @@
 import { undo } from '../actions/undo.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
-import { refreshSummary } from '../fleet/summaries.ts';
 import { undoNight } from '../fleet/undo-night.ts';
 import { undoneNightText } from '../report/night-text.ts';
 import { runText } from '../report/run-text.ts';
@@ -17,11 +16,10 @@ export default async function undoCommand(
     throw new MemdreamError('Name one thing to undo: either a target (undo ./memory) or a night (undo --night last).');
   if (flags.night) return undoWholeNight(flags.night, flags);
 
-  const { namespace, store, view, configured } = openTarget(target, flags);
-  const run = await undo(store, id, namespace.layout);
+  const { opened, view } = openTarget(target, flags);
+  const run = await undo(opened, id);
   print(flags.json, run, () => runText(run, view));
   warnOf(run.problems);
-  if (configured && run.id !== null) await refreshSummary(configured.fleet, configured.namespace);
   return run.problems.length > 0 ? 1 : 0;
 }
 

@@ -16,8 +16,8 @@ export default async function whyCommand(
 ): Promise<ExitCode> {
   const [target, note] = second === undefined ? split(first ?? '') : [first, second];
   if (!note) throw new MemdreamError('Name a note: memdream why [TARGET] NOTE.');
-  const { namespace, store, view, configured } = openTarget(target, flags);
-  const history = historyOf(await staleness(namespace, store, configured?.namespace.settings), store, note);
+  const { opened, view } = openTarget(target, flags);
+  const history = historyOf(await staleness(opened), opened.store, note);
   print(flags.json, history, () => historyText(history, view));
   return 0;
 }

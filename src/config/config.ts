@@ -6,7 +6,7 @@ import { tariffFor } from '../model/prices.ts';
 import { configFolder } from '../namespace/claude-code.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../namespace/settings.ts';
+import { DEFAULT_BUDGETS, DEFAULT_SETTINGS, type Settings } from '../namespace/settings.ts';
 import { copyOf } from '../store/hosted/place.ts';
 import { defaultStateRoot } from '../store/store.ts';
 import { type Entry, entryFaults } from './entries.ts';
@@ -33,15 +33,13 @@ export interface Config {
   places: { home: string; config: string };
 }
 
-export type NamespaceSettings = Settings & { dayBudget: number; via?: string; layout?: Layout | undefined };
+export type NamespaceSettings = Settings & { dayBudget: number; layout?: Layout | undefined };
 
 export interface ConfiguredNamespace extends Namespace {
-  /** The id of a hosted store. `memory` is then its private copy. */
-  memoryStore?: string;
   settings: NamespaceSettings;
 }
 
-export const DEFAULTS = { cron: '0 3 * * *', dayBudget: 5, nightBudget: 20 } as const;
+export const DEFAULTS = { cron: '0 3 * * *', ...DEFAULT_BUDGETS } as const;
 
 /** Reads `typed`, else $MEMDREAM_CONFIG, else memdream.yaml in `cwd`. */
 export function loadConfig(

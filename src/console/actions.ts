@@ -1,8 +1,9 @@
 import { review } from '../actions/review.ts';
 import { undo } from '../actions/undo.ts';
+import { MemdreamError } from '../errors.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
-import type { Served } from './scope.ts';
 
 /** What came of an action. Not `ok`: some or all of it was not done, and `message` says why. */
 export interface Result {
@@ -14,11 +15,8 @@ export interface Result {
 export const VERBS = ['accept', 'reject', 'undo'] as const;
 export type Verb = (typeof VERBS)[number];
 
-export async function act(served: Served, verb: Verb, id: string): Promise<Result> {
-  const { store, layout } = served;
-  const run = await (verb === 'undo' ? undo(store, id, layout) : review(store, { [verb]: [id] }, layout));
-  // The run is stored whatever happens here, and a report that fails shows on the namespace's page and row.
-  await served.report().catch(() => {});
+export async function act(opened: OpenNamespace, verb: Verb, id: string): Promise<Result> {
+  const run = await (verb === 'undo' ? undo(opened, id) : review(opened, { [verb]: [id] }));
   const files = count(new Set(run.changes.flatMap(({ diffs }) => diffs.map(({ path }) => path))).size, 'file');
   const done = {
     accept: `Accepted ${id}, which changed ${files}.`,
@@ -30,8 +28,14 @@ export async function act(served: Served, verb: Verb, id: string): Promise<Resul
   return { ok, message: [...(ok || run.changes.length > 0 ? [done] : []), ...problems].join(' '), run };
 }
 
-export async function redream(served: Served, full: boolean): Promise<Result> {
-  const { workers, stopped } = await served.enqueue(full);
+export async function redream({ fleet, namespace }: OpenNamespace, full: boolean, redisUrl?: string): Promise<Result> {
+  if (!fleet) {
+    throw new MemdreamError(
+      'A re-dream goes through Redis to a worker, and this folder is in no config. Dream it with `memdream run`, or set a worker up with `memdream init`.',
+    );
+  }
+  const { enqueue } = await import('../queue/enqueue.ts');
+  const { workers, stopped } = await enqueue(fleet, namespace.name, { full, redisUrl });
   if (stopped)
     return { ok: false, message: `It is queued, but the fleet is stopped. ${stopped} Restart the workers to resume.` };
   const next =

@@ -1,26 +1,27 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { fleetPage } from '../report/html/fleet.ts';
 import { pageOf } from '../report/html/paging.ts';
 import { act, type Result, redream, VERBS } from './actions.ts';
 import { noteOf, runOf, runsOf } from './lookups.ts';
-import type { Scope, Served } from './scope.ts';
+import type { Scope } from './scope.ts';
 
 /** What the pages show and do, as JSON. docs/console.md lists the routes. */
 export function api(scope: Scope): Hono {
   const app = new Hono();
-  const open = (c: Context): Served => scope.open(c.req.param('name') ?? '');
+  const open = (c: Context): OpenNamespace => scope.open(c.req.param('name') ?? '');
 
   app.get('/namespaces', async (c) => {
     if ('only' in scope) {
-      const { summary } = await scope.open(scope.only).report();
+      const { summary } = await scope.report(scope.open(scope.only));
       return c.json(pageOf([{ name: scope.only, summary }], undefined));
     }
     const report = await scope.summaries.report();
     return c.json({ ...fleetPage(report, c.req.query()), totals: report.totals, nights: report.nights });
   });
-  app.get('/namespaces/:name', async (c) => c.json(await open(c).report()));
-  app.get('/namespaces/:name/note', async (c) => c.json(await noteOf(open(c), c.req.query('path'))));
+  app.get('/namespaces/:name', async (c) => c.json(await scope.report(open(c))));
+  app.get('/namespaces/:name/note', async (c) => c.json(await noteOf(scope, open(c), c.req.query('path'))));
   app.get('/namespaces/:name/runs', (c) => c.json(runsOf(open(c), c.req.query('page'))));
   app.get('/namespaces/:name/runs/:id', async (c) => c.json(await runOf(open(c), c.req.param('id'))));
 
@@ -29,7 +30,7 @@ export function api(scope: Scope): Hono {
   app.post('/namespaces/:name/dream', async (c) => {
     const full = c.req.query('full') ?? 'false';
     if (full !== 'true' && full !== 'false') throw new HTTPException(400, { message: 'Give full as true or false.' });
-    return answer(c, await redream(open(c), full === 'true'));
+    return answer(c, await redream(open(c), full === 'true', scope.redisUrl));
   });
   return app;
 }

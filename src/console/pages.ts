@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { documentOf } from '../report/html/document.ts';
 import { fleetView } from '../report/html/fleet.ts';
 import type { Content } from '../report/html/markup.ts';
@@ -12,17 +13,17 @@ import { act, type Result, redream, VERBS } from './actions.ts';
 import { noteOf, runOf, runsOf } from './lookups.ts';
 import { Notices } from './notices.ts';
 import { refusalOf } from './refusal.ts';
-import type { Scope, Served } from './scope.ts';
+import type { Scope } from './scope.ts';
 
 /** The pages, and the forms on them. */
 export function pages(scope: Scope): Hono {
   const app = new Hono();
   const notices = new Notices();
   const home = 'summaries' in scope ? [link('/', 'Fleet')] : [];
-  const open = (c: Context): Served & { routes: Routes; trail: Content[] } => {
-    const served = scope.open(c.req.param('name') ?? '');
-    const routes = new Routes(served.name);
-    return { ...served, routes, trail: [...home, link(routes.namespace, served.name)] };
+  const open = (c: Context): { opened: OpenNamespace; routes: Routes; trail: Content[] } => {
+    const opened = scope.open(c.req.param('name') ?? '');
+    const routes = new Routes(opened.namespace.name);
+    return { opened, routes, trail: [...home, link(routes.namespace, opened.namespace.name)] };
   };
 
   app.get('/', async (c) => {
@@ -31,39 +32,38 @@ export function pages(scope: Scope): Hono {
   });
 
   app.get('/namespaces/:name', async (c) => {
-    const served = open(c);
-    const { name, store, routes, trail } = served;
+    const { opened, routes, trail } = open(c);
     const { notice = '', ...query } = c.req.query();
-    const report = await served.report();
-    const trouble = troubleOf(store.lastAttempt());
-    const runs = runsView(runsOf(served, query.runs), routes, query);
+    const report = await scope.report(opened);
+    const trouble = troubleOf(opened.store.lastAttempt());
+    const runs = runsView(runsOf(opened, query.runs), routes, query);
     const view = namespaceView(report, { routes, query, trouble, runs });
-    return c.html(documentOf(name, [notices.take(notice, routes), view], trail));
+    return c.html(documentOf(opened.namespace.name, [notices.take(notice, routes), view], trail));
   });
 
   app.get('/namespaces/:name/note', async (c) => {
-    const served = open(c);
-    const note = await noteOf(served, c.req.query('path'));
-    return c.html(documentOf(note.path, noteView(note, note.text, served.routes), [...served.trail, 'Note']));
+    const { opened, routes, trail } = open(c);
+    const note = await noteOf(scope, opened, c.req.query('path'));
+    return c.html(documentOf(note.path, noteView(note, note.text, routes), [...trail, 'Note']));
   });
 
   app.get('/namespaces/:name/runs/:id', async (c) => {
-    const served = open(c);
-    const run = await runOf(served, c.req.param('id'));
-    const held = served.store.state().held.map(({ change }) => change);
+    const { opened, routes, trail } = open(c);
+    const run = await runOf(opened, c.req.param('id'));
+    const held = opened.store.state().held.map(({ change }) => change);
     const title = `Run ${run.id}`;
-    return c.html(documentOf(title, runView(run, held, served.routes, c.req.query()), [...served.trail, title]));
+    return c.html(documentOf(title, runView(run, held, routes, c.req.query()), [...trail, title]));
   });
 
-  const submit = async (c: Context, action: (served: Served) => Promise<Result>): Promise<Response> => {
-    const served = open(c);
-    const result = await action(served).catch((error) => ({ ok: false, message: refusalOf(error).message }));
-    return c.redirect(`${served.routes.namespace}?notice=${notices.add(result)}`, 303);
+  const submit = async (c: Context, action: (opened: OpenNamespace) => Promise<Result>): Promise<Response> => {
+    const { opened, routes } = open(c);
+    const result = await action(opened).catch((error) => ({ ok: false, message: refusalOf(error).message }));
+    return c.redirect(`${routes.namespace}?notice=${notices.add(result)}`, 303);
   };
   for (const verb of VERBS)
-    app.post(`/namespaces/:name/${verb}/:id`, (c) => submit(c, (served) => act(served, verb, c.req.param('id'))));
+    app.post(`/namespaces/:name/${verb}/:id`, (c) => submit(c, (opened) => act(opened, verb, c.req.param('id'))));
   app.post('/namespaces/:name/dream', (c) =>
-    submit(c, async (served) => redream(served, 'full' in (await c.req.parseBody()))),
+    submit(c, async (opened) => redream(opened, 'full' in (await c.req.parseBody()), scope.redisUrl)),
   );
   return app;
 }

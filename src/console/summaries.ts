@@ -1,9 +1,11 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Staleness } from '../actions/staleness.ts';
+import { refreshSummary } from '../actions/summary.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
-import { type FleetReport, fleetReport, refreshSummary } from '../fleet/summaries.ts';
+import { type FleetReport, fleetReport } from '../fleet/summaries.ts';
 import type { Fleet } from '../namespace/fleet.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { ageInDays } from '../staleness/status.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;
@@ -20,15 +22,23 @@ export class Summaries {
 
   /** It opens no note and no transcript. */
   report(): Promise<FleetReport> {
-    return fleetReport(this.#fleet, (namespace) => {
+    return fleetReport(this.#fleet, ({ namespace, store }) => {
       if (this.#failures.has(namespace.name)) throw this.#failures.get(namespace.name);
-      return this.#fleet.store(namespace).summary.read();
+      return store.summary.read();
     });
   }
 
-  async refresh(namespace: ConfiguredNamespace): Promise<Staleness> {
+  /** If an action cannot bring the namespace's summary up to date, its row shows why. */
+  open(namespace: ConfiguredNamespace): OpenNamespace {
+    const opened = this.#fleet.open(namespace);
+    opened.onSummaryError = (error) => this.#failures.set(namespace.name, error);
+    return opened;
+  }
+
+  async refresh(opened: OpenNamespace): Promise<Staleness> {
+    const { namespace } = opened;
     try {
-      const report = await refreshSummary(this.#fleet, namespace);
+      const report = await refreshSummary(opened);
       this.#failures.delete(namespace.name);
       return report;
     } catch (error) {
@@ -42,8 +52,11 @@ export class Summaries {
     for (const namespace of listNamespaces(this.#fleet.config).namespaces) {
       await setImmediate();
       if (signal?.aborted) return;
-      // A failure is kept, and shows as the namespace's row.
-      if (this.#isOld(namespace)) await this.refresh(namespace).catch(() => {});
+      try {
+        if (this.#isOld(namespace)) await this.refresh(this.#fleet.open(namespace));
+      } catch {
+        // The failure shows as the namespace's row.
+      }
     }
   }
 

@@ -3,6 +3,7 @@ import type { NamespaceSettings } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { OpenNamespace } from '../namespace/open.ts';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { settingsIn } from '../queue/shared-model.ts';
 import type { Checkup } from '../report/doctor-text.ts';
@@ -77,11 +78,13 @@ function checkFiles(found: Diagnoses, namespaces: Checked[], root: string, { onP
   for (const namespace of namespaces) {
     const { name, memory, memoryStore } = namespace;
     onProgress(`Checking ${name}`);
+    const store = found.attempt('state', () => new Store(memory, root), name);
     if (!memoryStore) {
-      notes += found.attempt('memory', () => checkMemory(found, namespace), name) ?? 0;
+      if (store)
+        notes += found.attempt('memory', () => checkMemory(found, new OpenNamespace(namespace, store)), name) ?? 0;
       transcripts += found.attempt('transcripts', () => checkTranscripts(found, namespace), name) ?? 0;
     }
-    found.attempt('state', () => checkState(found, new Store(memory, root), name), name);
+    if (store) found.attempt('state', () => checkState(found, store, name), name);
   }
   const folders = namespaces.filter(({ memoryStore }) => !memoryStore).length;
   if (folders > 0)

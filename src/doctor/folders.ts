@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { Problem } from '../problem.ts';
 import { problemLine } from '../report/change-text.ts';
-import { readFolder } from '../store/read-folder.ts';
+import { emptyState, type State } from '../state/state.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
@@ -21,12 +22,22 @@ export function assertWritable(folder: string): void {
 }
 
 /** Gives the number of notes. A note is replaced by a rename, so its folder must be writable, and not the note. */
-export function checkMemory(found: Diagnoses, { name, memory, layout }: Namespace): number {
-  const { folder, problems } = readFolder(memory, layout);
+export function checkMemory(found: Diagnoses, opened: OpenNamespace): number {
+  const { name, memory } = opened.namespace;
+  const { folder, problems } = opened.readFolder(stateOrEmpty(opened));
   for (const path of new Set([memory, ...folder.files.map(({ path }) => dirname(join(memory, path)))]))
     found.attempt('memory', () => assertWritable(path), name);
   for (const problem of problems) found.add('memory', resultOf(problem), problemLine(problem), name);
   return folder.notes.length;
+}
+
+/** A damaged state has a diagnosis of its own, and must not hide those of the notes. */
+function stateOrEmpty({ store }: OpenNamespace): State {
+  try {
+    return store.state();
+  } catch {
+    return emptyState();
+  }
 }
 
 /** Gives the number of transcripts. It reads only enough of each to know its format. */

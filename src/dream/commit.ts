@@ -9,12 +9,13 @@ import type { Problem } from '../problem.ts';
 import type { Gap } from '../state/leads.ts';
 import type { DreamRun, RunTotals, Spend } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
+import { readFolder } from '../store/read-folder.ts';
 import { applyRetention, trimState } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../text/lists.ts';
 import { applyProposals } from './apply.ts';
 import type { Inputs } from './inputs.ts';
-import { commitPlanned, enterChanges, stored } from './record.ts';
+import { commitRun, enterChanges, stored } from './record.ts';
 import { checkFolder } from './repairs.ts';
 
 export interface Ending {
@@ -38,7 +39,8 @@ export async function commitDream(
   const isScreened = context.isDone(screenPass);
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
-  const concluded = await commitPlanned(store, inputs.folder.layout, async (folder, noteProblems) => {
+  const concluded = await commitRun(store, async () => {
+    const { folder, problems: noteProblems } = readFolder(store.memory, inputs.folder.layout);
     const { plan, state, newlyHeld } = await applyProposals(folder, snapshot, context, {
       settings,
       hasModel,
@@ -61,7 +63,12 @@ export async function commitDream(
       doubts,
       rejected,
       declined: plan.refused.size,
-      problems: [...problems, ...inputs.warnings, ...snapshot.rules.warnings, ...context.warnings],
+      problems: store.withOwnProblems([
+        ...problems,
+        ...inputs.warnings,
+        ...snapshot.rules.warnings,
+        ...context.warnings,
+      ]),
       after,
     };
     const eventful =

@@ -5,12 +5,11 @@ import { ReplayingModel } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
 import { NoSource } from '../model/source.ts';
 import type { Halt } from '../model/transport.ts';
-import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { WithdrawnError } from '../store/consent.ts';
-import type { Store } from '../store/store.ts';
 import { BatchAccount } from './batch-account.ts';
 import type { Limits } from './caps.ts';
 import { commitDream } from './commit.ts';
@@ -66,26 +65,27 @@ const FRUITLESS: Halt = {
 };
 
 /** One dream: pin the inputs, ask the model what it takes, then apply what passes the checks in one commit. */
-export async function dream(namespace: Namespace, store: Store, options: DreamOptions): Promise<Outcome> {
-  const { settings, supply, dryRun, lockWaitMs } = options;
+export async function runDream(opened: OpenNamespace, options: DreamOptions): Promise<Outcome> {
+  const { store } = opened;
+  const { supply, dryRun, lockWaitMs } = options;
   const consent = store.consent.version();
   const withdrawn = (why: string, complete = true): Outcome => ({
     ...WAITING,
-    run: withdrawnRun(namespace, store, why, complete),
+    run: withdrawnRun(opened, why, complete),
     workLeft: false,
     withdrawn: true,
   });
-  const why = whyWithdrawn(namespace, store, settings);
+  const why = whyWithdrawn(opened);
   if (why && !store.pending.read()) return withdrawn(why);
 
   const work = async (): Promise<Outcome> => {
     const account =
       'batches' in supply && supply.batches && !dryRun ? new BatchAccount(store, supply.batches) : undefined;
-    const isPaused = store.consent.isPaused(settings);
+    const isPaused = opened.isPaused();
     try {
       await (supply.kind === 'batch' && !isPaused ? account?.collect() : account?.abandon());
       if (isPaused) return withdrawn(PAUSED);
-      return account?.isWaiting ? WAITING : await advance(namespace, store, options, account);
+      return account?.isWaiting ? WAITING : await advance(opened, options, account);
     } catch (error) {
       if (error instanceof BatchError) return { ...WAITING, halt: error.halt };
       throw error;
@@ -93,7 +93,7 @@ export async function dream(namespace: Namespace, store: Store, options: DreamOp
   };
   try {
     store.create();
-    return await store.withRunLock(work, { waitMs: lockWaitMs });
+    return await store.withRunLock(work, { waitMs: lockWaitMs, dryRun });
   } catch (error) {
     // Whichever write it was that failed, this is why.
     if (error instanceof WithdrawnError || store.consent.version() !== consent) return withdrawn(OVERTAKEN, false);
@@ -103,18 +103,18 @@ export async function dream(namespace: Namespace, store: Store, options: DreamOp
 
 /** Goes as far as the replies reach: to the commit, or to the next batch. */
 async function advance(
-  namespace: Namespace,
-  store: Store,
+  opened: OpenNamespace,
   options: DreamOptions,
   account: BatchAccount | undefined,
 ): Promise<Outcome> {
+  const { namespace, store } = opened;
   const { settings, supply, limits, night, dryRun = false, onProgress } = options;
   onProgress?.('Reading notes and transcripts');
   const state = store.state();
   const storedSnapshot = new StoredSnapshot(store, state.lastRun);
   const snapshot: Snapshot =
     (supply.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
-    (await takeSnapshot(namespace, store, options.full || (account !== undefined && storedSnapshot.wasFull)));
+    (await takeSnapshot(opened, state, options.full || (account !== undefined && storedSnapshot.wasFull)));
   const known = await readInputs(snapshot, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (supply.kind === 'live' && options.onEstimate)
@@ -156,21 +156,4 @@ async function advance(
     transcripts: snapshot.transcripts,
     unusedReplies: replies.unused,
   };
-}
-
-/** What a dream would cost. It calls nothing and stores nothing. */
-export async function estimate(
-  namespace: Namespace,
-  store: Store,
-  options: Omit<DreamOptions, 'supply'>,
-): Promise<Estimate> {
-  await store.recover();
-  options.onProgress?.('Reading notes and transcripts');
-  const known = await readInputs(
-    await takeSnapshot(namespace, store, options.full ?? false),
-    store.state(),
-    namespace.memory,
-  );
-  const replies = new Replies(store.replies, options.replies);
-  return estimateFrom(known, options.settings, { get: (id) => replies.peek(id) });
 }

@@ -1,23 +1,15 @@
-import { MemdreamError } from '../errors.ts';
-import type { Folder } from '../memory/folder.ts';
-import type { Layout } from '../memory/layout.ts';
 import { redact } from '../model/redact.ts';
 import { kindOf } from '../passes/all.ts';
 import type { Plan, Step } from '../passes/plan.ts';
-import type { Problem } from '../problem.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
 import { addMoves, misledBy, recordOwnEdits } from '../state/ledger.ts';
 import type { Change, Run, UndoRecord } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
-import { readFolder } from '../store/read-folder.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
 import { type ChangedLines, redactedExcerpts, toDiff } from './diffs.ts';
-
-/** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
-const MAX_RACES = 8;
 
 /** A run, and the commit that stores it. Without a commit, nothing is written. */
 export interface PlannedRun<R extends Run> {
@@ -25,33 +17,14 @@ export interface PlannedRun<R extends Run> {
   commit?: Commit;
 }
 
-/** Plans against the folder as it is right now, and commits. If a file changes in between, plans again. */
-export function commitPlanned<R extends Run>(
-  store: Store,
-  layout: Layout | undefined,
-  draft: (folder: Folder, problems: Problem[]) => Promise<PlannedRun<R>>,
-): Promise<R> {
-  return store.withWriteLock(async (commit) => {
-    for (let races = 1; ; races++) {
-      const { folder, problems } = readFolder(store.memory, layout ?? store.state().layout);
-      const { run, commit: planned } = await draft(folder, problems);
-      const lost = planned && commit(planned);
-      if (planned && !lost) store.audit({ actor: actorOf(run), action: run.kind, size: sizeOf(planned) });
-      if (!lost) return run;
-      if (races === MAX_RACES)
-        throw new MemdreamError(
-          `${lost.raced} keeps changing, so nothing was written. Run again when the agent is quieter.`,
-        );
-    }
+/** Plans a run and commits it, with an entry in the audit log. `plan` must read the folder afresh each time. */
+export function commitRun<R extends Run>(store: Store, plan: () => Promise<PlannedRun<R>>): Promise<R> {
+  return store.commitPlanned(async () => {
+    const { run, commit } = await plan();
+    const actor = run.kind === 'dream' ? 'memdream' : 'person';
+    const size = (commit?.files ?? []).reduce((sum, { after = '' }) => sum + Buffer.byteLength(after), 0);
+    return { result: run, commit, onCommitted: () => store.audit({ actor, action: run.kind, size }) };
   });
-}
-
-function actorOf({ kind }: Run): string {
-  return kind === 'dream' ? 'memdream' : 'person';
-}
-
-function sizeOf({ files }: Commit): number {
-  return files.reduce((sum, { after = '' }) => sum + Buffer.byteLength(after), 0);
 }
 
 /** Steps as a run shows them: redacted, with diffs in place of edits. */

@@ -8,13 +8,12 @@ import { type Layout, unlessDefault } from '../memory/layout.ts';
 import { Note } from '../memory/note.ts';
 import type { Rules } from '../memory/rules.ts';
 import { redact, redactData } from '../model/redact.ts';
-import { layoutOf } from '../namespace/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
-import { transcriptsOf } from '../namespace/transcripts.ts';
 import type { Problem } from '../problem.ts';
+import type { State } from '../state/state.ts';
 import { findLayout } from '../store/find-layout.ts';
-import { readFolder } from '../store/read-folder.ts';
 import { RecordFile } from '../store/record-file.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
@@ -40,11 +39,12 @@ export interface Snapshot {
 
 const NOTES_PER_SCAN = 200;
 
-export async function takeSnapshot(namespace: Namespace, store: Store, full: boolean): Promise<Snapshot> {
+export async function takeSnapshot(opened: OpenNamespace, state: State, full: boolean): Promise<Snapshot> {
+  const { namespace, store } = opened;
   const time = new Date().toISOString();
-  const { folder } = readFolder(namespace.memory, layoutOf(namespace, store));
+  const { folder } = opened.readFolder(state);
   const layout = unlessDefault(folder.layout);
-  const { files: transcripts, problems } = transcriptsOf(namespace, store);
+  const { files: transcripts, problems } = opened.listTranscripts();
   const exclusions = store.consent.exclusions();
   const notes: Snapshot['notes'] = [];
   for (const files of chunks(folder.files, NOTES_PER_SCAN)) {

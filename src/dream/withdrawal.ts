@@ -2,13 +2,9 @@ import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import { BEFORE_ERASURE, isAsMarked } from '../evidence/transcripts/exclusions.ts';
 import { isAppendOnly, isIndexPath } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
-import { layoutOf } from '../namespace/layout.ts';
-import type { Namespace } from '../namespace/namespace.ts';
-import type { Settings } from '../namespace/settings.ts';
-import { transcriptsOf } from '../namespace/transcripts.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { listFolder } from '../store/read-folder.ts';
-import type { Store } from '../store/store.ts';
 import { noSpend } from './replies.ts';
 
 export const PAUSED = 'This memory is paused, so it is not dreamed. `memdream resume` lets it go on.';
@@ -16,32 +12,35 @@ export const OVERTAKEN = 'The memory was paused or erased, or a note was forgott
 const ERASED = 'This memory was erased, and nothing has been said or written since.';
 
 /** It was erased, and has no note and no new byte to start afresh from. Nothing may name it or write for it. */
-export function isVacant(namespace: Namespace, store: Store): boolean {
+export function isVacant(opened: OpenNamespace): boolean {
+  const { store } = opened;
   const tombstone = store.consent.tombstone();
   if (!tombstone || !store.isErased()) return false;
   const hasNews = (): boolean =>
-    listFolder(store.memory, layoutOf(namespace, store)).some(({ path }) => !isRulePath(path)) ||
-    !transcriptsOf(namespace, store).files.every((file) => isAsMarked(file, tombstone.mark));
+    listFolder(store.memory, opened.layout()).some(({ path }) => !isRulePath(path)) ||
+    !opened.listTranscripts().files.every((file) => isAsMarked(file, tombstone.mark));
   return tombstone.unfinished || !hasNews();
 }
 
 /** Why the person's choices leave nothing to dream, if they do. */
-export function whyWithdrawn(namespace: Namespace, store: Store, settings: Settings): string | undefined {
-  if (isVacant(namespace, store)) return ERASED;
-  return store.consent.isPaused(settings) ? PAUSED : undefined;
+export function whyWithdrawn(opened: OpenNamespace): string | undefined {
+  if (isVacant(opened)) return ERASED;
+  return opened.isPaused() ? PAUSED : undefined;
 }
 
 /** A dream that was not to be. It is never stored. */
-export function withdrawnRun(namespace: Namespace, store: Store, message: string, complete: boolean): DreamRun {
-  const layout = layoutOf(namespace, store);
+export function withdrawnRun(opened: OpenNamespace, message: string, complete: boolean): DreamRun {
+  const { store } = opened;
+  const state = store.state();
+  const layout = opened.layout(state);
   const notes = listFolder(store.memory, layout).filter(
     ({ path }) => !isIndexPath(path, layout) && !isRulePath(path) && !isAppendOnly(path, layout),
   ).length;
-  const { files } = transcriptsOf(namespace, store);
+  const { files } = opened.listTranscripts();
   const skipped = { [BEFORE_ERASURE]: files.reduce((sum, { size }) => sum + size, 0) };
   const transcripts = store.isErased()
     ? { files: files.length, read: 0, skipped, waiting: 0 }
-    : coverageOf(files, store.state().cursors);
+    : coverageOf(files, state.cursors);
   return {
     id: null,
     kind: 'dream',

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { attend } from '../actions/dream.ts';
+import { dream, runOf } from '../actions/dream.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import type { Progress } from '../dream/context.ts';
@@ -10,7 +10,6 @@ import type { Halt } from '../model/transport.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { type Due, dueNamespaces } from './due.ts';
-import { runOf } from './run-of.ts';
 
 export interface NightOptions {
   env: NodeJS.ProcessEnv;
@@ -61,7 +60,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
     onProgress?.(`Dreaming ${name} (${i + 1} of ${due.length})`);
     try {
       const supply = offline ? { kind: 'offline' as const } : await modelAccessFor(settings, { env, signal });
-      const outcome = await attend(fleet, namespace, { supply, night, full, dryRun });
+      const outcome = await dream(fleet.open(namespace), { supply, night, full, dryRun });
       const { halt } = outcome;
       if (halt && STOPS_OTHERS.includes(halt.kind)) stops.set(settings.via, halt);
       if (halt?.kind === 'no-model' && !outcome.run?.complete) withoutModel.push(name);
@@ -91,9 +90,9 @@ export async function toDream(
   const settled = new Set([...due, ...failed].map(({ name }) => name));
   const withoutModel: string[] = [];
   for (const namespace of namespaces.filter(({ name }) => !settled.has(name))) {
-    const store = fleet.store(namespace);
-    if (whyWithdrawn(namespace, store, namespace.settings)) continue;
-    const last = store.lastAttempt();
+    const opened = fleet.open(namespace);
+    if (whyWithdrawn(opened)) continue;
+    const last = opened.store.lastAttempt();
     const lacksModel = last?.halt?.kind === 'no-model';
     if (full || (last && last.result !== 'done' && !lacksModel)) due.push(namespace);
     else if (lacksModel && !canAsk(namespace)) withoutModel.push(namespace.name);

@@ -31,13 +31,14 @@ export async function dueNamespaces(
   for (const [i, namespace] of namespaces.entries()) {
     if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
     try {
-      const store = fleet.store(namespace);
+      const opened = fleet.open(namespace);
+      const { store } = opened;
       // A pull touches only what has changed, so the copy's files tell what the store's would.
-      if (store.isHosted && !store.consent.isPaused()) await store.recover();
+      if (store.isHosted && !store.consent.isPaused()) await store.refresh();
       const last = store.lastAttempt();
       // A dream that waits must still come, to cancel its batch.
-      if (last?.result !== 'waiting' && whyWithdrawn(namespace, store, namespace.settings)) continue;
-      const { fingerprint, changedMs } = inputsOf(namespace, store);
+      if (last?.result !== 'waiting' && whyWithdrawn(opened)) continue;
+      const { fingerprint, changedMs } = inputsOf(opened);
       const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;
       const mayHaveAged = namespace.settings.retention !== undefined && last?.day !== day;
       const isDue =

@@ -1,5 +1,5 @@
+import { estimate } from '../actions/estimate.ts';
 import type { Listing } from '../config/namespaces.ts';
-import { estimate } from '../dream/dream.ts';
 import type { Estimate } from '../dream/estimate.ts';
 import { withoutText } from '../errors.ts';
 import { atBatchPrice } from '../model/batch.ts';
@@ -46,9 +46,9 @@ export async function estimateAll(
     const { name, settings } = namespace;
     onProgress?.(`Reading ${name} (${i + 1} of ${due.length})`);
     try {
-      const store = fleet.store(namespace);
-      const result = await estimate(namespace, store, { settings, full });
-      const limit = Math.min(settings.maxCost, left(store.ownAllowance, settings.dayBudget));
+      const opened = fleet.open(namespace);
+      const result = await estimate(opened, { full });
+      const limit = Math.min(settings.maxCost, left(opened.store.ownAllowance, settings.dayBudget));
       // A command has no batches.
       const batchCost = settings.via ? result.cost : atBatchPrice(() => result.cost)(NO_TOKENS);
       namespaces.push({ name, ...result, limit, batchCost });

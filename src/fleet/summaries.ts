@@ -1,10 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Staleness, staleness } from '../actions/staleness.ts';
-import type { ConfiguredNamespace } from '../config/config.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { isVacant } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { atLeast, STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
@@ -30,39 +29,25 @@ export interface FleetReport {
   nights: { day: string; cost: number }[];
 }
 
-export function stalenessOf(fleet: Fleet, namespace: ConfiguredNamespace): Promise<Staleness> {
-  return staleness(namespace, fleet.store(namespace), namespace.settings);
-}
-
-/** Works a namespace's report out afresh, and stores its summary for the views of the fleet. */
-export async function refreshSummary(fleet: Fleet, namespace: ConfiguredNamespace): Promise<Staleness> {
-  const report = await stalenessOf(fleet, namespace);
-  const store = fleet.store(namespace);
-  if (store.isErased()) return report;
-  store.create();
-  store.summary.write(report.summary);
-  return report;
-}
-
 /** From the stored summaries alone: it opens no note and no transcript. */
 export function storedFleetReport(fleet: Fleet): Promise<FleetReport> {
-  return fleetReport(fleet, (namespace) => fleet.store(namespace).summary.read());
+  return fleetReport(fleet, ({ store }) => store.summary.read());
 }
 
 /** One namespace that cannot be read is a row with its error. */
 export async function fleetReport(
   fleet: Fleet,
-  summaryOf: (namespace: ConfiguredNamespace) => Promise<Summary> | Summary | undefined,
+  summaryOf: (opened: OpenNamespace) => Promise<Summary> | Summary | undefined,
 ): Promise<FleetReport> {
   const { namespaces, failed } = listNamespaces(fleet.config);
   const rows: FleetRow[] = [...failed];
   for (const [i, namespace] of namespaces.entries()) {
     if (i % 100 === 0) await setImmediate();
     try {
-      const store = fleet.store(namespace);
-      if (isVacant(namespace, store)) continue;
-      const attempt = store.lastAttempt();
-      rows.push({ name: namespace.name, summary: await summaryOf(namespace), attempt, error: attempt?.error });
+      const opened = fleet.open(namespace);
+      if (isVacant(opened)) continue;
+      const attempt = opened.store.lastAttempt();
+      rows.push({ name: namespace.name, summary: await summaryOf(opened), attempt, error: attempt?.error });
     } catch (error) {
       rows.push({ name: namespace.name, error: withoutText(error) });
     }

@@ -1,12 +1,11 @@
+import { pastRuns } from '../actions/history.ts';
 import { undo } from '../actions/undo.ts';
-import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
-import type { ManualRun } from '../state/runs.ts';
-import type { Store } from '../store/store.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
+import type { ManualRun, Run } from '../state/runs.ts';
 import { compareText } from '../text/lists.ts';
-import { refreshSummary } from './summaries.ts';
 
 export interface UndoneNight {
   night: string;
@@ -30,15 +29,15 @@ const STILL_WAITING = 'It still waits for a batch, and may change notes yet. Und
  */
 export async function undoNight(fleet: Fleet, listing: Listing, which: string): Promise<UndoneNight> {
   const failed = [...listing.failed];
-  const found: { namespace: ConfiguredNamespace; store: Store; runs: NightlyRun[]; waitsFor?: string }[] = [];
+  const found: { opened: OpenNamespace; runs: NightlyRun[]; waitsFor?: string }[] = [];
   for (const namespace of listing.namespaces) {
     const { name } = namespace;
     try {
-      const store = fleet.store(namespace);
-      await store.recover();
-      const last = store.lastAttempt();
+      const opened = fleet.open(namespace);
+      const runs = nightlyRuns(await pastRuns(opened), which);
+      const last = opened.store.lastAttempt();
       const waitsFor = last?.result === 'waiting' ? last.day : undefined;
-      found.push({ namespace, store, runs: nightlyRuns(store, which), waitsFor });
+      found.push({ opened, runs, waitsFor });
     } catch (error) {
       failed.push({ name, error: withoutText(error) });
     }
@@ -53,12 +52,12 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
   }
 
   const undone: UndoneNight['undone'] = [];
-  for (const { namespace, store, runs, waitsFor } of found) {
-    const { name } = namespace;
+  for (const { opened, runs, waitsFor } of found) {
+    const { name } = opened.namespace;
+    opened.onSummaryError = (error) => failed.push({ name, error: withoutText(error) });
     const inForce = runs.filter((run) => run.night === night && run.inForce);
     try {
-      for (const { id } of inForce) undone.push({ name, run: await undo(store, String(id), namespace.layout) });
-      if (inForce.length > 0) await refreshSummary(fleet, namespace);
+      for (const { id } of inForce) undone.push({ name, run: await undo(opened, String(id)) });
     } catch (error) {
       failed.push({ name, error: withoutText(error) });
     }
@@ -68,9 +67,9 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
 }
 
 /** Newest first. It reads no further back than the night asked for. */
-function nightlyRuns(store: Store, which: string): NightlyRun[] {
+function nightlyRuns(all: Iterable<Run>, which: string): NightlyRun[] {
   const runs: NightlyRun[] = [];
-  for (const run of store.runs()) {
+  for (const run of all) {
     if (run.kind !== 'dream' || !run.night || run.changes.length === 0) continue;
     const wanted = which === 'last' ? (runs[0]?.night ?? run.night) : which;
     if (run.night < wanted) break;

@@ -8,24 +8,22 @@ import { errorCode, MemdreamError } from '../errors.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
+import { OpenNamespace } from '../namespace/open.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
 import { within } from '../store/paths.ts';
 import { Store } from '../store/store.ts';
-import type { CheckOptions } from './contract.ts';
+import type { CheckOptions, DreamOptions } from './contract.ts';
 
-interface Target {
-  namespace: Namespace;
-  store: Store;
-  settings?: ConfiguredNamespace['settings'];
-  fleet?: Fleet;
-}
-
-export function open(target: string, { config, state }: CheckOptions): Target {
-  return config ? inFleet(new Fleet(loadConfig(config), state), target) : inFolder(target, state);
+/** `transcripts` take the place of those that are found or configured. */
+export function open(target: string, { config, state, transcripts }: DreamOptions): OpenNamespace {
+  if (!config) return inFolder(target, state, transcripts);
+  const fleet = new Fleet(loadConfig(config), state);
+  const own = namespaceIn(fleet, target);
+  return fleet.open(transcripts ? { ...own, transcripts: folder(own.memory, transcripts).transcripts } : own);
 }
 
 /** The same for a customer who may be new: a memory folder that is missing is made. */
-export function openOrCreate(target: string, { config, state }: CheckOptions): Target {
+export function openOrCreate(target: string, { config, state }: CheckOptions): OpenNamespace {
   if (!config) {
     makeFolder(resolve(expandHome(target, homeOf(process.env))));
     return inFolder(target, state);
@@ -36,10 +34,10 @@ export function openOrCreate(target: string, { config, state }: CheckOptions): T
     const { base, path } = folders[0];
     makeFolder(base ? within(base, relative(base, path).replaceAll(sep, '/')) : path);
   }
-  return inFleet(fleet, target);
+  return fleet.open(namespaceIn(fleet, target));
 }
 
-export function folder(target: string, transcripts?: string[]): Namespace {
+function folder(target: string, transcripts?: string[]): Namespace {
   return findNamespace(target, { transcripts, cwd: process.cwd(), env: process.env });
 }
 
@@ -49,16 +47,11 @@ export function namespaceIn({ config }: Fleet, target: string): ConfiguredNamesp
   return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
 }
 
-function inFleet(fleet: Fleet, target: string): Target {
-  const namespace = namespaceIn(fleet, target);
-  return { namespace, store: fleet.store(namespace), settings: namespace.settings, fleet };
-}
-
-function inFolder(target: string, state: string | undefined): Target {
-  const namespace = folder(target);
+function inFolder(target: string, state: string | undefined, transcripts?: string[]): OpenNamespace {
+  const namespace = folder(target, transcripts);
   const store = new Store(namespace.memory, state);
   store.assertNoBareCopy();
-  return { namespace, store };
+  return new OpenNamespace(namespace, store);
 }
 
 /** Where the config would put a name's memory, the closest match first. `base` holds a pattern's tenants. */

@@ -4,6 +4,7 @@ import { Allowance } from '../store/allowance.ts';
 import { HostedStore } from '../store/hosted/hosted-store.ts';
 import { defaultStateRoot, FLEET_ALLOWANCE, Store } from '../store/store.ts';
 import type { Namespace } from './namespace.ts';
+import { OpenNamespace } from './open.ts';
 
 /** The namespaces of one config, and the state that they share. */
 export class Fleet {
@@ -18,15 +19,13 @@ export class Fleet {
     this.allowance = new Allowance(resolve(this.stateRoot, FLEET_ALLOWANCE));
   }
 
-  store({ memory, memoryStore: id, settings }: Namespace & Partial<ConfiguredNamespace>, dryRun?: boolean): Store {
-    if (id)
-      return new HostedStore(memory, this.stateRoot, {
-        id,
-        env: process.env,
-        dryRun,
-        startPaused: settings?.startPaused,
-      });
-    return new Store(memory, this.stateRoot);
+  open(namespace: ConfiguredNamespace): OpenNamespace {
+    return new OpenNamespace(namespace, this.store(namespace), namespace.settings, this);
+  }
+
+  store({ memory, memoryStore: id, settings }: Namespace & Partial<ConfiguredNamespace>): Store {
+    if (!id) return new Store(memory, this.stateRoot);
+    return new HostedStore(memory, this.stateRoot, { id, env: process.env, startPaused: settings?.startPaused });
   }
 
   /** The date in the schedule's time zone. It names a night, and the day that spend is booked to. */

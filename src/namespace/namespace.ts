@@ -7,10 +7,12 @@ export interface Namespace {
   name: string;
   /** A real path. */
   memory: string;
+  /** The id of a hosted store. `memory` is then its private copy. */
+  memoryStore?: string;
   /** Absolute files or folders. */
   transcripts: string[];
   /** Rule files inside the memory folder count without being listed. */
   rules?: RuleSource[] | undefined;
-  /** Absent: that of the last dream, or else the one that the folder shows. */
+  /** What the config or a flag chose. `OpenNamespace.layout` gives the one in force. */
   layout?: Layout | undefined;
 }

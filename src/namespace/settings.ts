@@ -5,6 +5,10 @@ import type { PassSettings } from '../passes/pass.ts';
 export interface Settings extends ModelChoice, PassSettings {
   /** USD for one dream. */
   maxCost: number;
+  /** USD for one day's dreams. A config always sets it. */
+  dayBudget?: number;
+  /** A shell command that gives each reply, in place of the API. */
+  via?: string;
   /** Nothing is learned, served or recorded until the first `resume`. */
   startPaused?: boolean | undefined;
   /** For a model whose price memdream does not know, or knows wrongly. */
@@ -12,3 +16,14 @@ export interface Settings extends ModelChoice, PassSettings {
 }
 
 export const DEFAULT_SETTINGS: Settings = { model: DEFAULT_MODEL, effort: 'medium', apply: 'stated', maxCost: 2 };
+/** USD, for one namespace and for all of them together. */
+export const DEFAULT_BUDGETS = { dayBudget: 5, nightBudget: 20 } as const;
+
+/** What a caller may set for one run. */
+export type Overrides = Partial<Pick<Settings, 'model' | 'apply' | 'maxCost' | 'via'>>;
+
+export function withOverrides<T extends Settings>(base: T, overrides: Overrides): T {
+  const { model = base.model, apply = base.apply, maxCost = base.maxCost, via = base.via } = overrides;
+  // A price belongs to its model: another model at that price would slip under the caps.
+  return { ...base, model, apply, maxCost, via, price: model === base.model ? base.price : undefined };
+}

@@ -4,8 +4,7 @@ import { join, posix } from 'node:path';
 import { MemdreamError } from '../errors.ts';
 import { isIndexPath, isInMemory, type Layout, PRESETS } from '../memory/layout.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
-import { layoutOf, wasWorkspace } from '../namespace/layout.ts';
-import type { Namespace } from '../namespace/namespace.ts';
+import type { OpenNamespace } from '../namespace/open.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
 import { filesUnder, statOf } from '../store/disk.ts';
 import { parentsOf } from '../store/paths.ts';
@@ -16,12 +15,12 @@ const PROJECT_FILE = /^(?:\.git|\.hg|node_modules|package\.json|pyproject\.toml|
 const LIKE_A_NOTE = /\.(?:md|txt|xml|json|ya?ml|csv)$|(?:^|\/)\.?[^./]+$|(?:^|\/)\.(?:memdream-|obsidian\/)/i;
 
 /** The layout for `forget` and `erase`. In doubt, the folder is a workspace. */
-export function removalLayout(namespace: Namespace, store: Store): Layout {
-  const layout = layoutOf(namespace, store);
-  if (!namespace.layout && wasWorkspace(store)) return asWorkspace(layout);
+export function removalLayout(opened: OpenNamespace): Layout {
+  const layout = opened.layout();
+  if (!opened.namespace.layout && opened.wasWorkspace()) return asWorkspace(layout);
   return narrowed(
     layout,
-    entriesOf(store.memory).map(({ name }) => name),
+    entriesOf(opened.store.memory).map(({ name }) => name),
   );
 }
 

@@ -5,7 +5,7 @@ import type { Copy } from './elsewhere.ts';
 
 /** Does the hosted store's part of a removal, if the namespace has one. `again` is the command that would finish it. */
 export async function removeHosted(
-  { memory, memoryStore }: Namespace & { memoryStore?: string },
+  { memory, memoryStore }: Namespace,
   again: string,
   remove: (hosted: Hosted) => Promise<HostedReceipt>,
 ): Promise<{ survivors: Copy[]; unfinished: string[] }> {

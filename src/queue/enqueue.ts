@@ -33,8 +33,9 @@ export async function enqueue(fleet: Fleet, name: string, options: EnqueueOption
   const { wait, onProgress, redisUrl = process.env.REDIS_URL } = options;
   const namespace = namespaceNamed(fleet.config, name);
   const files = new FleetFiles(fleet);
-  const store = fleet.store(namespace);
-  const withdrawn = whyWithdrawn(namespace, store, namespace.settings);
+  const opened = fleet.open(namespace);
+  const { store } = opened;
+  const withdrawn = whyWithdrawn(opened);
   if (withdrawn) throw new WithdrawnError(withdrawn);
   const { dir } = store;
   const inbox = new Inbox(dir);

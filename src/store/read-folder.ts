@@ -50,9 +50,9 @@ export function readFolder(memory: string, chosen?: Layout): { folder: Folder; p
 /** The Markdown files, with enough of their metadata to tell whether any has changed. */
 export function listFolder(
   memory: string,
-  chosen?: Layout,
+  layout: Layout = findLayout(memory, undefined),
 ): { path: string; size: number; mtimeMs: number; ctimeMs: number }[] {
-  return walk(memory, findLayout(memory, chosen)).flatMap(({ path, kind }) => {
+  return walk(memory, layout).flatMap(({ path, kind }) => {
     if (kind !== 'note') return [];
     try {
       const { size, mtimeMs, ctimeMs } = lstatSync(`${memory}/${path}`);

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
+import type { Problem } from '../problem.ts';
 import { type Attempt, attemptSchema } from '../state/attempt.ts';
 import { type Pending, pendingSchema } from '../state/pending.ts';
 import { type Run, runSchema, type UndoRecord, undoSchema } from '../state/runs.ts';
@@ -33,6 +34,24 @@ export function defaultStateRoot(): string {
 /** Writes a commit. `raced` names a file that changed meanwhile; nothing was written then. */
 export type Committer = (plan: Commit) => { raced: string } | undefined;
 
+/** What one attempt of `commitPlanned` wants. Without a commit, nothing is written. */
+export interface Planned<T> {
+  result: T;
+  commit?: Commit | undefined;
+  /** Called once the commit stands, with the write lock still held. */
+  onCommitted?: () => void;
+}
+
+/** A commit that was not written, and that a new plan may get through. */
+export class RaceError extends MemdreamError {}
+
+/** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
+const MAX_RACES = 8;
+
+export function lostRace(path: string): RaceError {
+  return new RaceError(`${path} keeps changing, so nothing was written. Run again when the agent is quieter.`);
+}
+
 /** One namespace's memory folder and private state directory. Reading creates nothing. */
 export class Store implements StorePaths {
   readonly memory: string;
@@ -51,6 +70,8 @@ export class Store implements StorePaths {
   readonly isHosted: boolean = false;
   readonly #attempt: RecordFile<Attempt>;
   #session?: Lock;
+  /** Set within `withRunLock`. */
+  protected running?: { dryRun?: boolean | undefined };
 
   /** `memory` is a real path. */
   constructor(memory: string, stateRoot: string = defaultStateRoot()) {
@@ -146,7 +167,7 @@ export class Store implements StorePaths {
     return new Store(this.memory, dirname(this.dir));
   }
 
-  /** Whoever is in `exclusively` writes nothing more. The caller holds the write lock, so no commit is cut short. */
+  /** Whoever is in `withRunLock` writes nothing more. The caller holds the write lock, so no commit is cut short. */
   evictDream(): void {
     evict(join(this.dir, 'dream.lock'));
   }
@@ -156,9 +177,19 @@ export class Store implements StorePaths {
     this.#session?.assertHeld();
   }
 
-  /** Finishes or rolls back a commit that a crash cut short. Every command does this first. */
+  /** Finishes or rolls back a commit that a crash cut short. It never uses the network. */
   async recover(): Promise<void> {
     if (needsRecovery(this)) await this.withWriteLock(async () => {});
+  }
+
+  /** Recovers, and brings the notes up to date if their home is elsewhere. Whatever reads the notes does this first. */
+  refresh(): Promise<void> {
+    return this.recover();
+  }
+
+  /** A run's problems, with the store's own added. Those are warnings: they do not make a run incomplete. */
+  withOwnProblems(problems: Problem[]): Problem[] {
+    return problems;
   }
 
   /** Opened as a plain folder, the copy of a hosted store would take writes that the next pull undoes. */
@@ -168,18 +199,20 @@ export class Store implements StorePaths {
   }
 
   /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
-  async withRunLock<T>(work: () => Promise<T>, options?: { waitMs?: number }): Promise<T> {
+  async withRunLock<T>(work: () => Promise<T>, options: { waitMs?: number; dryRun?: boolean } = {}): Promise<T> {
     if (this.isErased())
       throw new WithdrawnError('This memory was erased, with its history. Nothing of it comes back.');
     this.assertNoBareCopy();
     this.create();
     const owning = async (lock: Lock): Promise<T> => {
       this.#session = lock;
+      this.running = options;
       try {
-        await this.recover();
+        await this.refresh();
         return await work();
       } finally {
         this.#session = undefined;
+        this.running = undefined;
       }
     };
     return withLock(join(this.dir, 'dream.lock'), owning, options);
@@ -199,9 +232,22 @@ export class Store implements StorePaths {
     });
   }
 
-  /** It is within `exclusively`. */
-  protected get isAtWork(): boolean {
-    return this.#session !== undefined;
+  /** Plans and commits under the write lock. If a file changes in between, plans again. */
+  commitPlanned<T>(plan: () => Promise<Planned<T>>): Promise<T> {
+    return this.withWriteLock(async (committer) => {
+      for (let races = 1; ; races++) {
+        const { result, commit: planned, onCommitted } = await plan();
+        const lost = planned && (await this.write(planned, committer));
+        if (planned && !lost) onCommitted?.();
+        if (!lost) return result;
+        if (races === MAX_RACES) throw lost;
+      }
+    });
+  }
+
+  protected async write(plan: Commit, committer: Committer): Promise<RaceError | undefined> {
+    const lost = committer(plan);
+    return lost && lostRace(lost.raced);
   }
 
   /** Makes the state directory. Whatever writes to it calls this first. */

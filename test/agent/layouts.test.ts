@@ -6,7 +6,7 @@ import { readIndex } from '../../src/index.ts';
 import { PRESETS } from '../../src/memory/layout.ts';
 import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
 import { tempDir } from '../support/files.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { opened, tempNamespace } from '../support/namespace.ts';
 import { ownMemory } from './own-memory.ts';
 
 const WORKSPACE = { 'SOUL.md': 'Be kind.\n', 'skills/a.md': 'A skill.\n', 'memory/a.md': 'A note.\n' };
@@ -50,14 +50,14 @@ test('search reads the folder by the layout that was chosen', async () => {
     'pets.md': 'A quokka.\n',
     'memory/2026-01-05.md': 'Another quokka.\n',
   });
-  const enquiry = { namespace: { ...namespace, layout: PRESETS['claude-code'] }, store, actor: 'person' } as const;
-  expect((await search(enquiry, 'quokka', 5)).notes).toMatchObject([{ file: 'pets.md' }]);
+  const shop = opened({ namespace: { ...namespace, layout: PRESETS['claude-code'] }, store });
+  expect((await search(shop, 'person', 'quokka', 5)).notes).toMatchObject([{ file: 'pets.md' }]);
 });
 
 test('the hook does not warn of a file that is no longer part of the memory', async () => {
   const shop = tempNamespace(SHOP, AGENT_SAYS);
   await shop.dream(UPGRADE);
-  expect(doubtsOf(shop.store)).toContain('staging.md');
+  expect(doubtsOf(opened(shop))).toContain('staging.md');
   shop.write(WORKSPACE);
-  expect(doubtsOf(shop.store)).toBeUndefined();
+  expect(doubtsOf(opened(shop))).toBeUndefined();
 });

@@ -5,9 +5,9 @@ import { search } from '../../src/agent/search.ts';
 import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
 import { writeFiles } from '../support/files.ts';
 import { agent, human, tool } from '../support/logs.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { opened, tempNamespace } from '../support/namespace.ts';
 
-const find = ({ namespace, store }, query, limit = 5) => search({ namespace, store, actor: 'person' }, query, limit);
+const find = (shop, query, limit = 5) => search(opened(shop), 'person', query, limit);
 const excerpts = ({ turns }) => turns.map(({ excerpt }) => excerpt);
 const said = (...records) => tempNamespace({}, { one: records });
 
@@ -107,10 +107,10 @@ test('secrets are redacted, even far from their start, and cannot be searched fo
 test('nothing is served while paused, nor afterwards what was said meanwhile', async () => {
   const before = human('The walrus is fine');
   const shop = said(before);
-  await pause(shop.namespace, shop.store);
+  await pause(opened(shop));
   shop.log('one', before, human('The walrus is private'));
   await expect(find(shop, 'walrus')).rejects.toThrow('paused');
-  await resume(shop.namespace, shop.store);
+  await resume(opened(shop));
   expect(excerpts(await find(shop, 'walrus'))).toEqual(['The walrus is fine']);
 });
 

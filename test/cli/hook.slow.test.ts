@@ -6,6 +6,7 @@ import { writeFiles } from '../support/files.ts';
 import { until } from '../support/fleet.ts';
 import { human, session } from '../support/logs.ts';
 import { modelServer } from '../support/model-server.ts';
+import { opened } from '../support/namespace.ts';
 import { redisServer } from '../support/redis.ts';
 import { claudeProject, SILENT, START } from './claude-project.ts';
 import { upgrade } from './project.ts';
@@ -33,7 +34,7 @@ describe("at a session's end", () => {
     const { env, requests } = await modelServer(upgrade);
     const [own, empty, paused] = [claudeProject(env), claudeProject(env), claudeProject(env)];
     rmSync(join(empty.folder, 'one.jsonl'));
-    await pause({ memory: paused.store.memory, transcripts: [] }, paused.store);
+    await pause(opened({ namespace: { memory: paused.store.memory, transcripts: [] }, store: paused.store }));
     await Promise.all([own.end({ MEMDREAM_MODEL: 'claude-sonnet-5-6' }), empty.end()]);
     await paused.afterwards();
     // One that does dream, started later, gives the others their time.

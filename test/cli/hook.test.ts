@@ -5,7 +5,7 @@ import { pause } from '../../src/actions/pause.ts';
 import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
 import { memdream } from '../support/cli.ts';
 import { tempDir } from '../support/files.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { opened, tempNamespace } from '../support/namespace.ts';
 import { claudeProject, event, SILENT, START } from './claude-project.ts';
 import { STALE, tenants } from './tenants.ts';
 
@@ -26,7 +26,7 @@ describe("at a session's start", () => {
   test('it says nothing while paused, or in a project with no memory', async () => {
     const shop = tempNamespace(SHOP, AGENT_SAYS);
     await shop.dream(UPGRADE);
-    await pause(shop.namespace, shop.store);
+    await pause(opened(shop));
     expect(await start(shop)).toMatchObject(SILENT);
     expect(await memdream(['hook'], { input: START, cwd: tempDir() })).toMatchObject(SILENT);
   });

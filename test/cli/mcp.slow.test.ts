@@ -6,7 +6,7 @@ import { AGENT_SAYS, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { built, memdream, start } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { opened, tempNamespace } from '../support/namespace.ts';
 
 async function connect(args, env = {}) {
   const client = new Client({ name: 'test', version: '1' });
@@ -64,10 +64,10 @@ test('it follows a dream, a pause and a resume that happen while it runs', async
   const { call } = await serve(shop);
   await shop.dream(UPGRADE);
   expect((await call('report')).text).toContain('contradicted  staging.md');
-  await pause(shop.namespace, shop.store);
+  await pause(opened(shop));
   for (const name of ['search', 'read_note', 'report'])
     expect(await call(name, { query: 'staging', note: 'staging' })).toEqual(refusal('paused'));
-  await resume(shop.namespace, shop.store);
+  await resume(opened(shop));
   expect((await call('read_note', { note: 'staging' })).text).toMatch(/^staging\.md {2}contradicted/);
 });
 

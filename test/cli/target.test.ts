@@ -21,22 +21,22 @@ function inFolder() {
 
 test.each(['shop', './data/notes'])('%s opens the configured namespace', (target) => {
   const { at } = inFolder();
-  const { namespace, store, configured } = openTarget(target, {});
+  const { namespace, store, settings } = openTarget(target, {}).opened;
   expect(namespace).toMatchObject({ name: 'shop', memory: at('data/notes'), transcripts: [at('logs')] });
-  expect(configured.namespace.settings.apply).toBe('none');
+  expect(settings.apply).toBe('none');
   expect(dirname(store.dir)).toBe(at('state'));
 });
 
 test('any other folder is untouched by the config', () => {
   const { at } = inFolder();
-  const { namespace, store, configured } = openTarget('./shop', {});
-  expect([namespace.memory, configured]).toEqual([at('shop'), undefined]);
+  const { namespace, store, fleet } = openTarget('./shop', {}).opened;
+  expect([namespace.memory, fleet]).toEqual([at('shop'), undefined]);
   expect(dirname(store.dir)).not.toBe(at('state'));
 });
 
 test('a config that was merely found runs its command only for a name', () => {
   inFolder();
-  const via = (target, flags = {}) => openTarget(target, flags).configured.namespace.settings.via;
+  const via = (target, flags = {}) => openTarget(target, flags).opened.settings.via;
   expect([via('./data/notes'), via('memory')]).toEqual([undefined, undefined]);
   expect([via('shop'), via('./data/notes', { config: 'memdream.yaml' })]).toEqual(['./ask.sh', './ask.sh']);
 });
@@ -44,8 +44,8 @@ test('a config that was merely found runs its command only for a name', () => {
 test('flags beat the config, and hints repeat them', () => {
   const { at } = inFolder();
   const flags = { config: 'memdream.yaml', state: 'my state', transcripts: ['other'] };
-  const { namespace, view } = openTarget('shop', flags);
-  expect(namespace.transcripts).toEqual([at('other')]);
+  const { opened, view } = openTarget('shop', flags);
+  expect(opened.namespace.transcripts).toEqual([at('other')]);
   expect(openFleet(flags).stateRoot).toBe(at('my state'));
   expect(view.target).toBe("shop --config memdream.yaml --state 'my state'");
 });

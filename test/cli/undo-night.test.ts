@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { attend } from '../../src/actions/dream.ts';
+import { dream } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { Fleet } from '../../src/namespace/fleet.ts';
@@ -17,7 +17,7 @@ function withNights(ids) {
   const storeOf = (id) => fleet.store(namespaceNamed(fleet.config, id));
   const list = (id, note, night) => {
     writeFiles(made.dir, { [`tenants/${id}/memory/${note}.md`]: `All about ${note}.\n` });
-    return attend(fleet, namespaceNamed(fleet.config, id), { supply: { kind: 'offline' }, night });
+    return dream(fleet.open(namespaceNamed(fleet.config, id)), { supply: { kind: 'offline' }, night });
   };
   const listed = (id) => made.notesOf(id)['MEMORY.md'].match(/(?<=\()\w+(?=\.md\))/g);
   return { ...made, storeOf, list, listed };

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { dream } from '../../src/dream/dream.ts';
+import { runDream } from '../../src/dream/dream.ts';
 import { modelAccessFor } from '../../src/model/access.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { human } from '../support/logs.ts';
 import { modelServer } from '../support/model-server.ts';
-import { OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { scripted } from '../support/scripted-model.ts';
 import { chatter, HUMAN_SAYS, metered, SHOP, UPGRADE, UPGRADED, WE_UPGRADED } from './shop.ts';
 
@@ -17,7 +17,7 @@ async function nightly(sessions = HUMAN_SAYS, answer = scripted(UPGRADE), settin
   const shop = tempNamespace(SHOP, sessions);
   const server = await modelServer(answer);
   const step = async ({ batch = true, ...options } = {}) =>
-    dream(shop.namespace, shop.store, {
+    runDream(opened(shop), {
       settings: { ...DEFAULT_SETTINGS, ...settings },
       supply: await modelAccessFor({}, { env: server.env, batch }),
       limits: LIMITS,

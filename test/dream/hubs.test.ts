@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { review } from '../../src/actions/review.ts';
 import { human } from '../support/logs.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { expectAtRest } from './shop.ts';
 
 const HUB = 'hub-queues.md';
@@ -115,7 +115,7 @@ describe('a hub follows its notes', () => {
     shop.log('later', said);
     const { held } = await shop.dream({ ...model(), corrections: [{ ...correction, basis: 'implied' }] });
     expect(shop.notes()[HUB]).toContain('30 seconds');
-    await review(shop.store, { accept: held.map(({ id }) => id) });
+    await review(opened(shop), { accept: held.map(({ id }) => id) });
     expect(shop.notes()[HUB]).not.toContain('30 seconds');
   });
 
@@ -156,7 +156,7 @@ test('below the stated level a hub is held, and a review writes it', async () =>
   const shop = tempNamespace(NOTES);
   const { held } = await shop.dream(model(), { apply: 'structure' });
   await expectAtRest(shop, model(), { apply: 'structure' });
-  await review(shop.store, { accept: held.map(({ id }) => id) });
+  await review(opened(shop), { accept: held.map(({ id }) => id) });
   expect(shop.notes()['MEMORY.md']).toContain(HUB);
   await expectAtRest(shop, model());
 });

@@ -5,7 +5,7 @@ import { DEFAULT_LAYOUT, PRESETS } from '../../src/memory/layout.ts';
 import { indexRow } from '../../src/report/summary-rows.ts';
 import { readFolder } from '../../src/store/read-folder.ts';
 import { human } from '../support/logs.ts';
-import { OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { expectAtRest, HUMAN_SAYS, UPGRADE } from './shop.ts';
 
 const LOG = 'Pelican day. Staging runs Postgres 15. See [[Staging_]] and [[nowhere]].\n';
@@ -38,7 +38,7 @@ test.each([
   const { requests } = await shop.dream(script);
   expect(shop.notes()).toEqual({ ...WORKSPACE, 'memory/staging.md': 'Staging runs Postgres 17.\n' });
   expect(JSON.stringify(requests)).not.toMatch(/pelican/i);
-  expect((await check(shop.store)).findings).toEqual([]);
+  expect((await check(opened(shop))).findings).toEqual([]);
   await expectAtRest(shop, script);
   await shop.undo();
   expect(shop.notes()).toEqual(WORKSPACE);
@@ -72,8 +72,8 @@ test('commands that are given no layout use that of the last dream', async () =>
   expect(Object.keys(shop.notes()).sort()).toEqual(['INDEX-more.md', ...Object.keys(notes)]);
 
   Object.assign(shop.namespace, { layout: undefined });
-  expect((await check(shop.store)).findings).toEqual([]);
-  expect(indexRow((await staleness(shop.namespace, shop.store)).index)).toMatch(/^INDEX.md, \d+ of 30 lines$/);
+  expect((await check(opened(shop))).findings).toEqual([]);
+  expect(indexRow((await staleness(opened(shop))).index)).toMatch(/^INDEX.md, \d+ of 30 lines$/);
   await expectAtRest(shop, {}, OFFLINE);
   await shop.undo();
   expect(shop.notes()).toEqual(notes);

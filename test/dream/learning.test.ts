@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { review } from '../../src/actions/review.ts';
 import { agent, human, tool } from '../support/logs.ts';
 import { stopsWith } from '../support/model-server.ts';
-import { indexed, tempNamespace } from '../support/namespace.ts';
+import { indexed, opened, tempNamespace } from '../support/namespace.ts';
 import { inventing } from '../support/scripted-model.ts';
 import { except, expectAtRest, SHOP } from './shop.ts';
 
@@ -179,14 +179,14 @@ test("what rests on the agent's word is held apart from what a human said, and r
   const { held } = await shop.dream(model);
   expect(shop.notes()[ASKED.note]).not.toContain('times out');
   await expectAtRest(shop, model);
-  await review(shop.store, { accept: [held[0].id] });
+  await review(opened(shop), { accept: [held[0].id] });
   expect(shop.notes()[ASKED.note]).toMatch(/Take the ledger lock.*times out/s);
 });
 
 test('a new note that a review accepts is listed in the index at once', async () => {
   const shop = tempNamespace(SHOP, SAYS_RULE);
   const { held } = await shop.dream({ lessons: [ASKED] }, { apply: 'structure' });
-  await review(shop.store, { accept: [held[0].id] });
+  await review(opened(shop), { accept: [held[0].id] });
   expect(shop.notes()['MEMORY.md']).toContain('(ledger-lock.md)');
 });
 

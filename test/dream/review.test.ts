@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { review } from '../../src/actions/review.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { AGENT_SAYS, expectAtRest, MERGE, SHOP, TWINS, UPGRADE, UPGRADED } from './shop.ts';
 
 async function withHeldUpgrade() {
@@ -11,7 +11,7 @@ async function withHeldUpgrade() {
 
 test('an accepted change is applied as a run that can be undone', async () => {
   const { shop, id } = await withHeldUpgrade();
-  const run = await review(shop.store, { accept: [id] });
+  const run = await review(opened(shop), { accept: [id] });
   expect(run).toMatchObject({ id: 2, kind: 'review', changes: [{ id: '2.1', rule: 'contradiction' }], problems: [] });
   expect(shop.notes()).toEqual(UPGRADED);
   expect(shop.store.state()).toMatchObject({ held: [], ledger: { 'staging.md': { contradictions: 1 } } });
@@ -21,7 +21,7 @@ test('an accepted change is applied as a run that can be undone', async () => {
 
 test('a rejected change is not proposed again, even when all is read anew', async () => {
   const { shop, id } = await withHeldUpgrade();
-  expect((await review(shop.store, { reject: [id] })).dismissed).toMatchObject([{ id }]);
+  expect((await review(opened(shop), { reject: [id] })).dismissed).toMatchObject([{ id }]);
   const run = await shop.dream(UPGRADE, { full: true, apply: 'implied' });
   expect(run).toMatchObject({ changes: [], held: [], declined: 1 });
   expect(shop.notes()).toEqual(SHOP);
@@ -29,7 +29,7 @@ test('a rejected change is not proposed again, even when all is read anew', asyn
 });
 
 test.each([
-  ['a review', (shop, id) => review(shop.store, { accept: [id] })],
+  ['a review', (shop, id) => review(opened(shop), { accept: [id] })],
   ['a higher level', (shop) => shop.dream({}, { ...OFFLINE, apply: 'implied' })],
 ])('%s applies a correction although the note has grown', async (_, decide) => {
   const { shop, id } = await withHeldUpgrade();
@@ -41,7 +41,7 @@ test.each([
 test('when its span is gone, its evidence is queued again', async () => {
   const { shop, id } = await withHeldUpgrade();
   shop.write({ 'staging.md': 'Staging is on version fifteen.\n' });
-  const run = await review(shop.store, { accept: [id] });
+  const run = await review(opened(shop), { accept: [id] });
   expect(run).toMatchObject({ changes: [], problems: [{ rule: 'not-applied' }] });
   expect(shop.store.state()).toMatchObject({ held: [], suspects: [{ subject: 'staging.md' }] });
 });
@@ -50,7 +50,7 @@ test('a held merge is not applied once the note that would stay has changed', as
   const shop = tempNamespace(indexed(TWINS));
   const [{ id }] = (await shop.dream(MERGE, { apply: 'structure' })).held;
   shop.write({ 'deploy.md': TWINS['deploy.md'].replace('from the main branch', 'on Tuesdays') });
-  expect((await review(shop.store, { accept: [id] })).problems).toHaveLength(1);
+  expect((await review(opened(shop), { accept: [id] })).problems).toHaveLength(1);
   expect(shop.notes()['shipping.md']).toBe(TWINS['shipping.md']);
 });
 
@@ -61,7 +61,7 @@ test('of the repairs that code made, only the accepted one is applied', async ()
   });
   const { held } = await shop.dream({}, { ...OFFLINE, apply: 'none' });
   const before = shop.notes();
-  await review(shop.store, { accept: [held.find(({ note }) => note === 'start.md').id] });
+  await review(opened(shop), { accept: [held.find(({ note }) => note === 'start.md').id] });
   expect(shop.notes()).toEqual({ ...before, 'start.md': 'See [[deploy-notes]].\n' });
   expect(shop.store.state().held).toHaveLength(held.length - 1);
 });
@@ -69,6 +69,6 @@ test('of the repairs that code made, only the accepted one is applied', async ()
 test('an unknown id changes nothing', async () => {
   const { shop, id } = await withHeldUpgrade();
   const before = shop.stateFiles();
-  await expect(review(shop.store, { accept: [id, 'nothing'] })).rejects.toThrow('No change nothing is held');
+  await expect(review(opened(shop), { accept: [id, 'nothing'] })).rejects.toThrow('No change nothing is held');
   expect(shop.stateFiles()).toEqual(before);
 });

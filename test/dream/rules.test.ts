@@ -4,7 +4,7 @@ import { check } from '../../src/actions/check.ts';
 import { givenRules } from '../../src/namespace/rule-sources.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
 import { stopsWith } from '../support/model-server.ts';
-import { indexed, tempNamespace } from '../support/namespace.ts';
+import { indexed, opened, tempNamespace } from '../support/namespace.ts';
 import { except, expectAtRest, HUMAN_SAYS, SHOP, UPGRADE } from './shop.ts';
 
 const RULES = { 'CLAUDE.md': '# Shop\n\nInstall with pnpm.\nNever push to main.\n' };
@@ -21,7 +21,7 @@ function ruled(notes, rules, sessions = {}) {
   const project = join(dirname(shop.memory), 'project');
   writeFiles(project, rules);
   shop.namespace.rules = [givenRules(project)];
-  const findings = async () => (await check(shop.store, shop.namespace.rules)).findings;
+  const findings = async () => (await check(opened(shop))).findings;
   return { ...shop, project, findings, found: async () => (await findings()).map(({ rule }) => rule) };
 }
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { estimate } from '../../src/dream/dream.ts';
+import { estimate } from '../../src/actions/estimate.ts';
 import { readResultFiles } from '../../src/model/batch-files.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { tempDir } from '../support/files.ts';
 import { human } from '../support/logs.ts';
 import { describeRequest, toMessage } from '../support/model-server.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { scripted } from '../support/scripted-model.ts';
 import { chatter, expectAtRest, HUMAN_SAYS, MERGE, metered, roomFor, SHOP, TWINS, UPGRADE, UPGRADED } from './shop.ts';
 
@@ -58,7 +58,7 @@ describe('nothing is paid for twice', () => {
 
   test('an estimate stores nothing, and is zero once all is read', async () => {
     const shop = tempNamespace(SHOP, HUMAN_SAYS);
-    const estimated = () => estimate(shop.namespace, shop.store, { settings: DEFAULT_SETTINGS });
+    const estimated = () => estimate(opened(shop), { settings: DEFAULT_SETTINGS });
     expect(await estimated()).toMatchObject({ notes: 2, requests: 1 });
     expect(shop.stateFiles()).toEqual({});
     await shop.dream(UPGRADE);

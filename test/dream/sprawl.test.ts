@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { review } from '../../src/actions/review.ts';
 import { leftOutLines } from '../../src/report/left-out.ts';
 import { stopsWith } from '../support/model-server.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { inventing } from '../support/scripted-model.ts';
 import { except, expectAtRest } from './shop.ts';
 
@@ -38,7 +38,7 @@ const FOLDS = {
   },
 };
 const heldFold = (shop) => shop.store.state().held.find(({ change }) => change.rule === 'fold')?.change;
-const accept = (shop) => review(shop.store, { accept: [heldFold(shop).id] });
+const accept = (shop) => review(opened(shop), { accept: [heldFold(shop).id] });
 const allText = (shop) => Object.values(shop.notes()).join('\n');
 
 test('413 notes in 225 folders end as a few, with every lasting rule, and come back with undo', async () => {
@@ -90,7 +90,7 @@ describe('a held fold', () => {
   test('is not proposed again once rejected', async () => {
     const shop = tempNamespace(indexed(episodes(70)));
     await shop.dream(FOLDS);
-    await review(shop.store, { reject: [heldFold(shop).id] });
+    await review(opened(shop), { reject: [heldFold(shop).id] });
     expect((await shop.dream(FOLDS, { full: true })).prompts).not.toContain('topics');
     expect(heldFold(shop)).toBeUndefined();
   });

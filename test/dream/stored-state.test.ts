@@ -5,7 +5,7 @@ import { check } from '../../src/actions/check.ts';
 import { Store } from '../../src/store/store.ts';
 import { beforeWrites, failWrite } from '../support/faults.ts';
 import { writeFiles } from '../support/files.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { HUMAN_SAYS, SHOP, UPGRADE, UPGRADED } from './shop.ts';
 
 async function dreamed() {
@@ -25,7 +25,7 @@ test.each([
   const shop = await dreamed();
   writeFiles(shop.store.dir, { [path]: text });
   const before = shop.stateFiles();
-  const commands = [shop.undo, ...(path === 'state.json' ? [shop.dream, () => check(shop.store)] : [])];
+  const commands = [shop.undo, ...(path === 'state.json' ? [shop.dream, () => check(opened(shop))] : [])];
   for (const command of commands) await expect(command()).rejects.toThrow(`${join(shop.store.dir, path)} ${complaint}`);
   expect(shop.stateFiles()).toEqual(before);
   expect(shop.notes()).toEqual(UPGRADED);

@@ -10,7 +10,7 @@ const TIMEOUT = { timeout: 1_800_000 };
 const WORK = {
   'a dream': { line: 'run shop', act: (shop) => shop.dream() },
   'a dream in batches': { batch: true, act: (shop) => shop.dream({ batch: true }) },
-  'an undo': { line: 'undo shop', prepare: (shop) => shop.dream(), act: (shop) => undo(shop.store()) },
+  'an undo': { line: 'undo shop', prepare: (shop) => shop.dream(), act: (shop) => undo(shop.open()) },
 };
 
 /** Does the work once in peace, to learn its writes and its result. */
@@ -28,7 +28,7 @@ async function rehearse({ prepare, act, batch }) {
   /** Returns whether the work had landed. */
   async function expectRecovery(where) {
     const store = shop.store();
-    await check(store);
+    await check(shop.open());
     const landed = store.runIds().length > runsBefore;
     expect(shop.notes(), where).toEqual(landed ? after : before);
     if (!landed && prepare) await act(shop);

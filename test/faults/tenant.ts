@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attend } from '../../src/actions/dream.ts';
+import { dream } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { modelAccessFor } from '../../src/model/access.ts';
@@ -37,7 +37,7 @@ export async function tempTenant() {
 
   async function advance({ batch = false } = {}) {
     const supply = await modelAccessFor({}, { env: model.env, batch });
-    return attend(fleet, namespace, { supply, lockWaitMs: 0 });
+    return dream(fleet.open(namespace), { supply, lockWaitMs: 0 });
   }
 
   return {
@@ -47,6 +47,7 @@ export async function tempTenant() {
     fleet,
     namespace,
     advance,
+    open: () => fleet.open(namespace),
     store: () => fleet.store(namespace),
     notes: () => readFiles(memory),
     run: (line, nodeArgs = []) => memdream(line.split(' '), { cwd: dir, env: model.env, nodeArgs }),

@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { attend } from '../../src/actions/dream.ts';
+import { dream } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { listNamespaces, namespaceNamed } from '../../src/config/namespaces.ts';
 import { withoutText } from '../../src/errors.ts';
@@ -36,7 +36,7 @@ async function tenants(ids, settings = '', answer = scripted()) {
         ({ name }) => name,
       ),
     dream: async (name, { env = server.env, ...options } = {}) =>
-      attend(fleet, namespaceNamed(fleet.config, name), { supply: await modelAccessFor({}, { env }), ...options }),
+      dream(fleet.open(namespaceNamed(fleet.config, name)), { supply: await modelAccessFor({}, { env }), ...options }),
   };
 }
 

@@ -13,7 +13,7 @@ import { Fleet } from '../../src/namespace/fleet.ts';
 import { eraseHosted, forgetHosted } from '../../src/store/hosted/erase.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles, tempDir } from '../support/files.ts';
-import { indexed } from '../support/namespace.ts';
+import { indexed, opened } from '../support/namespace.ts';
 import { MOUNT, STORE } from '../support/store-server.ts';
 import { said, tempHosted } from './hosted.ts';
 
@@ -50,10 +50,10 @@ describe('pushing', () => {
   });
 
   it('pushes a review, and the undo of a night', async () => {
-    const { server, fleet, namespace, store, dream } = await staging();
+    const { server, fleet, namespace, dream, open } = await staging();
     const { held } = await dream({ settings: { apply: 'structure' } });
     expect(server.writes()).toEqual([]);
-    await review(store(), { accept: [held[0].id] });
+    await review(open(), { accept: [held[0].id] });
     expect(server.notes()['staging.md']).toBe(FRESH);
 
     server.write('new.md', 'A note that no index lists.\n');
@@ -76,11 +76,11 @@ describe('pushing', () => {
   });
 
   it.each(['deploy.md', 'deploy-2.md'])('keeps both notes of a merge if the agent rewrites %s', async (path) => {
-    const { server, store, dream, onWrite } = await tempHosted(TWINS);
+    const { server, dream, onWrite, open } = await tempHosted(TWINS);
     onWrite(Boolean, () => server.write(path, 'Something else altogether.\n'));
     await dream();
     expect(server.notes()).toEqual({ ...TWINS, [path]: 'Something else altogether.\n' });
-    expect((await check(store())).findings).toEqual([]);
+    expect((await check(open())).findings).toEqual([]);
   });
 
   it('keeps a note that the agent edits just before its deletion, and the links to it', async () => {
@@ -95,7 +95,7 @@ describe('pushing', () => {
   });
 
   it('loses nothing when the agent writes between a crash and the next run', async () => {
-    const { server, store, dream, onWrite } = await tempHosted(TWINS);
+    const { server, store, dream, onWrite, open } = await tempHosted(TWINS);
     onWrite(isDeletion, () => 403);
     await expect(dream()).rejects.toThrow('next one finishes it');
     const doomed = server.writes().at(-1).note;
@@ -105,7 +105,7 @@ describe('pushing', () => {
     expect(problems).toMatchObject([{ rule: 'store-conflict', message: expect.stringContaining('Only a part') }]);
     expect(server.notes()[doomed]).toBe(TWIN);
     expect(store().runIds()).toEqual([2, 1]);
-    expect((await check(store())).findings).toEqual([]);
+    expect((await check(open())).findings).toEqual([]);
   });
 
   it('takes a write whose answer was lost as done', async () => {
@@ -143,25 +143,25 @@ describe('pushing', () => {
 
 describe('pulling', () => {
   it('shows check the present store, and the last copy without a key', async () => {
-    const { server, store, dream } = await staging();
+    const { server, dream, open } = await staging();
     vi.stubEnv('ANTHROPIC_API_KEY', '');
-    await expect(check(store())).rejects.toThrow('Set ANTHROPIC_API_KEY');
+    await expect(check(open())).rejects.toThrow('Set ANTHROPIC_API_KEY');
     vi.stubEnv('ANTHROPIC_API_KEY', server.env.ANTHROPIC_API_KEY);
-    expect(await check(store())).toMatchObject({ notes: 1, findings: [] });
+    expect(await check(open())).toMatchObject({ notes: 1, findings: [] });
     server.write('staging.md', undefined);
     server.write('staging.md/db.md', STALE);
-    const { findings } = await check(store());
+    const { findings } = await check(open());
     expect(findings.map(({ note }) => note)).toContain('staging.md/db.md');
 
     vi.stubEnv('ANTHROPIC_API_KEY', '');
-    expect((await check(store())).findings).toEqual(findings);
+    expect((await check(open())).findings).toEqual(findings);
     await expect(dream()).rejects.toThrow('Set ANTHROPIC_API_KEY');
   });
 
   it('copies text byte for byte', async () => {
     const notes = { 'a.md': '\ufeffCafé\r\n\r\n', 'empty.md': '', 'sub dir/B.MD': 'x', 'data.json': '{}' };
     const { namespace, store } = await tempHosted(notes);
-    await store().recover();
+    await store().refresh();
     expect(readFiles(namespace.memory)).toEqual(notes);
   });
 
@@ -197,7 +197,9 @@ describe('pulling', () => {
 
   it('refuses to write the copy as a plain folder', async () => {
     const { fleet, namespace } = await staging();
-    await expect(undo(new Store(namespace.memory, fleet.stateRoot))).rejects.toThrow('only a copy');
+    await expect(undo(opened({ namespace, store: new Store(namespace.memory, fleet.stateRoot) }))).rejects.toThrow(
+      'only a copy',
+    );
   });
 });
 
@@ -251,11 +253,11 @@ describe('sessions', () => {
 
   it('drops the log of a deleted session, and copies nothing that was said in a pause', async () => {
     const { server, namespace, store } = await staging();
-    await store().recover();
+    await store().refresh();
     store().consent.choose({ silences: [{ reason: 'paused', from: { time: '2026-11-10', logs: {} } }], turns: [] });
     server.sessions.delete('sesn_1');
     server.say('sesn_2', [said('Open.'), { ...said('Private.'), processed_at: '2026-11-11T00:00:00Z' }]);
-    await store().recover();
+    await store().refresh();
     expect(readFiles(namespace.transcripts[0])).toEqual({ 'sesn_2.jsonl': expect.stringMatching(/^.*Open.*\n$/) });
   });
 });

@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import { attend } from '../../src/actions/dream.ts';
+import { dream } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { apiTransport } from '../../src/model/api.ts';
@@ -27,8 +27,9 @@ export async function tempHosted(notes, script = {}) {
     dir,
     fleet,
     namespace,
+    open: () => fleet.open(namespace),
     store: () => fleet.store(namespace),
-    dream: async (options = {}) => (await attend(fleet, namespace, { supply, ...options })).run,
+    dream: async (options = {}) => (await dream(fleet.open(namespace), { supply, ...options })).run,
     /** Acts once, just before the first write that `matches` arrives. */
     onWrite(matches, act) {
       server.hooks.before = (request) => {

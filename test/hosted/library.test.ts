@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dream } from '../../src/actions/dream.ts';
 import { resume } from '../../src/actions/pause.ts';
 import { staleness } from '../../src/actions/staleness.ts';
-import { dream } from '../../src/dream/dream.ts';
 import { createMemoryTool, createRecorder, erase, readIndex } from '../../src/index.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { readFiles } from '../support/files.ts';
@@ -54,12 +54,12 @@ test('nothing is pulled before consent, and what was said before it never is', a
   const { server, namespace, fleet } = await hosted();
   server.say('sesn_1', [said('Pecans, too.')]);
   const settings = { ...DEFAULT_SETTINGS, startPaused: true };
-  const store = fleet.store({ ...namespace, settings });
-  await staleness(namespace, store);
-  await dream(namespace, store, { ...OFFLINE, settings });
+  const shop = fleet.open({ ...namespace, settings });
+  await staleness(shop);
+  await dream(shop, OFFLINE);
   expect(JSON.stringify(readFiles(fleet.stateRoot))).not.toMatch(/walnuts|Pecans/);
-  await resume(namespace, store, settings);
-  await store.recover();
+  await resume(shop);
+  await shop.store.refresh();
   expect(readFiles(namespace.memory)).toEqual(NOTES);
   expect(JSON.stringify(readFiles(fleet.stateRoot))).not.toContain('Pecans');
 });

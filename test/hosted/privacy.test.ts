@@ -16,8 +16,8 @@ async function dreamed() {
 
 describe('a hosted store', () => {
   it('forgets a note in the store and in its versions', async () => {
-    const { server, namespace, store } = await dreamed();
-    const { survivors, unfinished } = await forget(namespace, store(), 'allergy');
+    const { server, open } = await dreamed();
+    const { survivors, unfinished } = await forget(open(), 'allergy');
     expect(server.notes()).toEqual(indexed({ 'plan.md': NOTES['plan.md'] }));
     expect(JSON.stringify(server.versions)).not.toMatch(/allerg/);
     expect(survivors[0].what).toContain('sesn_1');
@@ -25,14 +25,14 @@ describe('a hosted store', () => {
   });
 
   it('is erased, also at the second try, and starts afresh only from what is new', async () => {
-    const { server, fleet, namespace, store, dream } = await dreamed();
+    const { server, fleet, namespace, dream, open } = await dreamed();
     server.hooks.before = () => 403;
-    expect((await erase(namespace, store())).unfinished).toEqual([expect.stringContaining('Erase again')]);
+    expect((await erase(open())).unfinished).toEqual([expect.stringContaining('Erase again')]);
     server.hooks.before = undefined;
     await dream();
     expect(readFiles(namespace.memory)).toEqual({});
 
-    const { survivors, unfinished } = await erase(namespace, store());
+    const { survivors, unfinished } = await erase(open());
     expect([server.notes(), unfinished]).toEqual([{}, []]);
     expect(survivors[0].what).toContain('sesn_1');
     expect((await dream()).problems).toMatchObject([{ rule: 'withdrawn' }]);

@@ -1,12 +1,13 @@
 import { describe, expect, it } from 'vitest';
+import { dream } from '../../src/actions/dream.ts';
 import { undo } from '../../src/actions/undo.ts';
-import { dream } from '../../src/dream/dream.ts';
 import { SAMPLE_REPLIES } from '../../src/dream/sample.ts';
 import { readResultFiles } from '../../src/model/batch-files.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { shippedFile } from '../../src/package.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles } from '../support/files.ts';
+import { opened } from '../support/namespace.ts';
 import { sampleCopy } from '../support/sample.ts';
 import { MOUNT } from '../support/store-server.ts';
 import { said, tempHosted } from './hosted.ts';
@@ -51,19 +52,22 @@ async function asInFolder() {
   if (ending) return ending;
   const dir = sampleCopy();
   const namespace = { name: 'sample', memory: `${dir}/memory`, transcripts: [`${dir}/transcripts`] };
-  await dream(namespace, new Store(namespace.memory, `${dir}/state`), { settings: DEFAULT_SETTINGS, ...REPLAY });
+  await dream(opened({ namespace, store: new Store(namespace.memory, `${dir}/state`) }), {
+    settings: DEFAULT_SETTINGS,
+    ...REPLAY,
+  });
   ending = unsourced(readFiles(namespace.memory));
   return ending;
 }
 
 describe('the sample as a hosted store', () => {
   it('ends as it does in a folder, with a precondition on every write, and as it began after an undo', async () => {
-    const { server, store, dream } = await hostedSample();
+    const { server, dream, open } = await hostedSample();
     expect(await dream(REPLAY)).toMatchObject({ id: 1, complete: true, problems: [] });
     expect(unsourced(server.notes())).toEqual(await asInFolder());
     expect(server.notes()).not.toEqual(NOTES);
 
-    await undo(store());
+    await undo(open());
     expect(server.notes()).toEqual(NOTES);
     for (const { route, body, query } of server.writes().filter(({ route }) => route !== 'POST /memories'))
       expect(body.precondition?.content_sha256 ?? query.expected_content_sha256, route).toMatch(/^[\da-f]{64}$/);

@@ -1,31 +1,30 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isPaused, pause, resume } from '../../src/actions/pause.ts';
+import { pause, resume } from '../../src/actions/pause.ts';
 import { windowsOf } from '../../src/evidence/transcripts/windows.ts';
-import { readableTranscripts } from '../../src/namespace/transcripts.ts';
 import { chatter, expectAtRest, HUMAN_SAYS, SHOP, UPGRADE, UPGRADED, WE_UPGRADED } from '../dream/shop.ts';
 import { writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { opened, tempNamespace } from '../support/namespace.ts';
 import { inSeconds, interrupted, nightly, sent } from './person.ts';
 
 const said = (content, more = {}) => ({ role: 'user', content, ...more });
 const jsonl = (messages) => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
 
-async function readable({ namespace, store }) {
+async function readable(shop) {
   const texts = [];
-  for await (const { turns } of windowsOf(readableTranscripts(namespace, store), () => 1))
+  for await (const { turns } of windowsOf(opened(shop).readableTranscripts(), () => 1))
     texts.push(...turns.map(({ text }) => text));
   return texts;
 }
 
 test('a paused memory is not dreamed, and what was said before the pause is read after it', async () => {
   const shop = tempNamespace(SHOP, HUMAN_SAYS);
-  expect([await pause(shop.namespace, shop.store), await pause(shop.namespace, shop.store)]).toEqual([true, false]);
+  expect([await pause(opened(shop)), await pause(opened(shop))]).toEqual([true, false]);
   expect(await shop.dream(UPGRADE)).toMatchObject({ id: null, prompts: [], problems: [{ rule: 'withdrawn' }] });
   expect(shop.notes()).toEqual(SHOP);
-  expect([await resume(shop.namespace, shop.store), await resume(shop.namespace, shop.store)]).toEqual([true, false]);
+  expect([await resume(opened(shop)), await resume(opened(shop))]).toEqual([true, false]);
   await shop.dream(UPGRADE);
   expect(shop.notes()).toEqual(UPGRADED);
   await expectAtRest(shop, UPGRADE);
@@ -48,9 +47,9 @@ test.each([
     await expect.poll(Date.now, { interval: 1 }).toBeGreaterThan(now);
   };
   await say('Before the pause.');
-  await pause(shop.namespace, shop.store);
+  await pause(opened(shop));
   await say('Quokka.');
-  await resume(shop.namespace, shop.store);
+  await resume(opened(shop));
   await say('After the pause.');
 
   expect(await readable(shop)).toEqual(['Before the pause.', 'After the pause.']);
@@ -62,10 +61,10 @@ test.each([
 
 test('a log from the pause that arrives later is known by its times', async () => {
   const shop = tempNamespace(SHOP);
-  await pause(shop.namespace, shop.store);
+  await pause(opened(shop));
   const [{ from }] = shop.store.consent.choices().silences;
   await expect.poll(Date.now, { interval: 1 }).toBeGreaterThan(Date.parse(from.time));
-  await resume(shop.namespace, shop.store);
+  await resume(opened(shop));
   shop.log('late', human('Quokka.', from.time), human('Later.', inSeconds(5)));
   expect(await readable(shop)).toEqual(['Later.']);
 });
@@ -75,18 +74,18 @@ test('a namespace that starts paused reads nothing from before its consent', asy
   const settings = { startPaused: true };
   expect((await shop.dream(UPGRADE, settings)).prompts).toEqual([]);
   expect(existsSync(shop.stateRoot)).toBe(false);
-  await resume(shop.namespace, shop.store, settings);
-  expect(isPaused(shop.store, settings)).toBe(false);
+  await resume(opened(shop, settings));
+  expect(opened(shop, settings).isPaused()).toBe(false);
   expect(sent(await shop.dream(UPGRADE, settings))).not.toContain(WE_UPGRADED);
   expect(shop.notes()).toEqual(SHOP);
 });
 
 test('a pause stops a dream whose reply is pending, which sends no more and loses none of its work', async () => {
   const shop = tempNamespace(SHOP, { long: [...['a', 'b', 'c', 'd', 'e'].flatMap(chatter), human(`${WE_UPGRADED}.`)] });
-  const run = await interrupted(shop, UPGRADE, () => pause(shop.namespace, shop.store));
+  const run = await interrupted(shop, UPGRADE, () => pause(opened(shop)));
   expect(run).toMatchObject({ id: null, complete: false, prompts: ['screen'] });
   expect(shop.notes()).toEqual(SHOP);
-  await resume(shop.namespace, shop.store);
+  await resume(opened(shop));
   await shop.dream(UPGRADE);
   expect(shop.notes()).toEqual(UPGRADED);
 });
@@ -95,7 +94,7 @@ test('a dream that waits for a batch cancels it once paused', async () => {
   const shop = tempNamespace(SHOP, HUMAN_SAYS);
   const { batches, step } = await nightly(shop, UPGRADE);
   await step();
-  await pause(shop.namespace, shop.store);
+  await pause(opened(shop));
   batches.holding = false;
   expect(await step()).toMatchObject({ withdrawn: true, workLeft: false });
   expect(batches.created).toMatchObject([{ cancelled: true, removed: true }]);

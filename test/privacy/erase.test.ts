@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { erase, planErasure } from '../../src/actions/erase.ts';
-import { isPaused, pause } from '../../src/actions/pause.ts';
+import { erase, previewErasure } from '../../src/actions/erase.ts';
+import { pause } from '../../src/actions/pause.ts';
 import { review } from '../../src/actions/review.ts';
 import { Store } from '../../src/store/store.ts';
 import { correction } from '../dream/shop.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';
-import { indexed, tempNamespace } from '../support/namespace.ts';
+import { indexed, opened, tempNamespace } from '../support/namespace.ts';
 import { filesWith, inSeconds, interrupted, nightly, sent } from './person.ts';
 
 const NOTES = indexed({ 'pets/quokka.md': 'Her quokka is called Pip.\n' });
@@ -30,14 +30,14 @@ test('nothing is left, nothing brings it back, and the same person can start afr
   writeFiles(shop.store.recordings, { 'chat.jsonl': '{"role":"user","content":"A recorded quokka."}\n' });
   await shop.dream(SCRIPT);
   const before = { notes: shop.notes(), state: shop.stateFiles(), logs: readFiles(shop.logs) };
-  expect(planErasure(shop.namespace, shop.store).files).toEqual(Object.keys(before.notes).sort());
+  expect((await previewErasure(opened(shop))).files).toEqual(Object.keys(before.notes).sort());
   expect({ notes: shop.notes(), state: shop.stateFiles(), logs: before.logs }).toEqual(before);
 
-  const receipt = await erase(shop.namespace, shop.store);
+  const receipt = await erase(opened(shop));
   expect(receipt).toMatchObject({ erased: true, unfinished: [] });
   expect(receipt.survivors.map(({ place }) => place)).toContain(shop.logs);
   await expect(shop.undo()).rejects.toThrow('was erased');
-  await expect(review(shop.store, {})).rejects.toThrow('was erased');
+  await expect(review(opened(shop), {})).rejects.toThrow('was erased');
   expect(await shop.dream(SCRIPT, { full: true })).toMatchObject({ id: null, prompts: [] });
   shop.store.audit({ actor: 'agent', action: 'view', note: 'pets/quokka.md' });
   expectNothingLeft(shop);
@@ -51,7 +51,7 @@ test('nothing is left, nothing brings it back, and the same person can start afr
 
 test('it wins against a pending reply', async () => {
   const shop = tempNamespace(NOTES, SAYS);
-  const run = await interrupted(shop, SCRIPT, () => erase(shop.namespace, shop.store.apart()));
+  const run = await interrupted(shop, SCRIPT, () => erase(opened({ ...shop, store: shop.store.apart() })));
   expect(run).toMatchObject({ id: null, complete: false, prompts: ['screen'] });
   expectNothingLeft(shop);
 });
@@ -59,7 +59,7 @@ test('it wins against a pending reply', async () => {
 test('a late reply does not land in the state of a fresh start', async () => {
   const shop = tempNamespace(NOTES, SAYS);
   await interrupted(shop, SCRIPT, async () => {
-    await erase(shop.namespace, shop.store.apart());
+    await erase(opened({ ...shop, store: shop.store.apart() }));
     shop.store.create();
   });
   expect(filesWith('quokka', shop.stateRoot, shop.memory)).toEqual([]);
@@ -69,10 +69,10 @@ test('a remote batch is deleted, by a second try if the first had no key', async
   const shop = tempNamespace(NOTES, SAYS);
   const { batches, api, step } = await nightly(shop, SCRIPT);
   await step();
-  expect((await erase(shop.namespace, shop.store)).unfinished).toEqual([expect.stringContaining('1 batch')]);
+  expect((await erase(opened(shop))).unfinished).toEqual([expect.stringContaining('1 batch')]);
   expectNothingLeft(shop);
   batches.holding = false;
-  expect((await erase(shop.namespace, shop.store, api)).unfinished).toEqual([]);
+  expect((await erase(opened(shop), api)).unfinished).toEqual([]);
   expect(batches.created).toMatchObject([{ cancelled: true, removed: true }]);
 });
 
@@ -82,7 +82,7 @@ test('a batch that is being submitted is deleted by its sender', async () => {
   batches.holding = false;
   const { create } = api;
   api.create = async (requests) =>
-    (await Promise.all([create(requests), erase(shop.namespace, shop.store.apart())]))[0];
+    (await Promise.all([create(requests), erase(opened({ ...shop, store: shop.store.apart() }))]))[0];
   expect(await step()).toMatchObject({ withdrawn: true });
   expect(batches.created).toMatchObject([{ removed: true }]);
   expectNothingLeft(shop);
@@ -99,25 +99,25 @@ test('one that was cut short stops every writer, and is finished by running it a
   });
   writeFiles(`${shop.store.dir}.erasing`, { 'state.json': 'quokka' });
   writeFiles(shop.store.dir, { 'state.json': 'damaged', 'pending.json': 'damaged', 'audit-key.json': 'damaged' });
-  expect(isPaused(shop.store)).toBe(true);
+  expect(opened(shop).isPaused()).toBe(true);
   await expect(shop.store.withWriteLock(async () => {})).rejects.toThrow('run `memdream erase` again');
-  await erase(shop.namespace, shop.store);
+  await erase(opened(shop));
   expectNothingLeft(shop);
-  expect(isPaused(shop.store)).toBe(false);
+  expect(opened(shop).isPaused()).toBe(false);
 });
 
 test('a pause outlasts it', async () => {
   const shop = tempNamespace(NOTES);
-  await pause(shop.namespace, shop.store);
-  await erase(shop.namespace, shop.store);
-  expect(isPaused(shop.store)).toBe(true);
+  await pause(opened(shop));
+  await erase(opened(shop));
+  expect(opened(shop).isPaused()).toBe(true);
 });
 
 test('it follows no symlink and leaves rules, and says so', async () => {
   const shop = tempNamespace({ ...NOTES, 'CLAUDE.md': 'Be brief.\n' });
   const outside = tempDir({ 'other.md': 'Not theirs.\n' });
   symlinkSync(outside, join(shop.memory, 'linked'));
-  const { survivors } = await erase(shop.namespace, shop.store);
+  const { survivors } = await erase(opened(shop));
   expect(readFiles(outside)).toEqual({ 'other.md': 'Not theirs.\n' });
   expect(readdirSync(shop.memory)).toEqual(['CLAUDE.md']);
   expect(survivors.map(({ place }) => basename(place))).toEqual(expect.arrayContaining(['CLAUDE.md', 'linked']));
@@ -131,7 +131,9 @@ test.each([
   ['no notes', { 'MEMORY.md': '', 'a.jpg': '', 'b.jpg': '' }],
 ])('it refuses what is plainly no memory: %s', async (why, files) => {
   const [memory, stateRoot] = [tempDir(files), tempDir()];
-  await expect(erase({ name: 'x', memory, transcripts: [] }, new Store(memory, stateRoot))).rejects.toThrow(why);
+  await expect(
+    erase(opened({ namespace: { name: 'x', memory, transcripts: [] }, store: new Store(memory, stateRoot) })),
+  ).rejects.toThrow(why);
   expect([readFiles(memory), readFiles(stateRoot)]).toEqual([files, {}]);
 });
 
@@ -147,7 +149,7 @@ test('the audit log only grows, holds no text, and names nobody afterwards', asy
     { actor: 'person', action: 'undo' },
   ]);
   const before = log();
-  await erase(shop.namespace, shop.store);
+  await erase(opened(shop));
   expect(log().startsWith(before)).toBe(true);
   expect(JSON.parse(log().slice(before.length))).toMatchObject({ action: 'erase' });
   expect(filesWith(JSON.parse(before.split('\n')[0]).namespace, shop.stateRoot)).toEqual(['audit.jsonl']);

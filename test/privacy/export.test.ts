@@ -6,7 +6,7 @@ import { exportMarkdown } from '../../src/privacy/export-markdown.ts';
 import { correction, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { writeFiles } from '../support/files.ts';
 import { agent, human } from '../support/logs.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { opened, tempNamespace } from '../support/namespace.ts';
 
 test('it has the notes, history with quotes, held changes, recordings, audit entries and what is elsewhere', async () => {
   const shop = tempNamespace(
@@ -17,7 +17,7 @@ test('it has the notes, history with quotes, held changes, recordings, audit ent
   await shop.dream({ corrections: [...UPGRADE.corrections, correction('tags.md', 'get a stamp', 'Sign', 'Stamp')] });
   shop.store.audit({ actor: 'agent', action: 'view', note: 'tags.md', size: 24 });
 
-  const held = await exportMemory(shop.namespace, shop.store);
+  const held = await exportMemory(opened(shop));
   expect(held).toMatchObject({ otherFiles: ['photo.png'], held: [{ note: 'tags.md' }], problems: [] });
   const text = exportMarkdown(held);
   const parts = ['Staging runs Postgres 17.', '-Staging runs Postgres 15.', `“${WE_UPGRADED}” (human`, '+Stamp every'];
@@ -28,7 +28,7 @@ test('it has the notes, history with quotes, held changes, recordings, audit ent
 
 test('after an erasure it is empty, and creates nothing', async () => {
   const shop = tempNamespace(SHOP);
-  await erase(shop.namespace, shop.store);
-  expect(await exportMemory(shop.namespace, shop.store)).toMatchObject({ notes: [], history: [], audit: [] });
+  await erase(opened(shop));
+  expect(await exportMemory(opened(shop))).toMatchObject({ notes: [], history: [], audit: [] });
   expect(existsSync(shop.store.dir)).toBe(false);
 });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { forget } from '../../src/actions/forget.ts';
 import { correction, SHOP, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { agent, human, tool } from '../support/logs.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { filesWith, interrupted, nightly, sent } from './person.ts';
 
 const NOTES = {
@@ -16,7 +16,7 @@ const RENAMED = 'My quokka is now called Max';
 const SAYS = { chat: [human(`${RENAMED}.`), human(`${WE_UPGRADED}.`)] };
 const SCRIPT = { corrections: [correction('quokka.md', RENAMED, 'Pip', 'Max'), ...UPGRADE.corrections] };
 
-const forgetIn = (shop, note = 'quokka', api = undefined) => forget(shop.namespace, shop.store, note, api);
+const forgetIn = (shop, note = 'quokka', api = undefined) => forget(opened(shop), note, api);
 const traces = (shop) => filesWith('quokka', shop.memory, shop.stateRoot);
 
 test('the note, its entry and its history go; its turns are not sent again; other changes can be undone', async () => {

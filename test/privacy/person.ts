@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { dream } from '../../src/dream/dream.ts';
+import { dream } from '../../src/actions/dream.ts';
 import { modelAccessFor } from '../../src/model/access.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { readFiles } from '../support/files.ts';
 import { until } from '../support/fleet.ts';
 import { modelServer } from '../support/model-server.ts';
+import { opened } from '../support/namespace.ts';
 import { scripted } from '../support/scripted-model.ts';
 
 /** The files under these folders whose name or text has the word. */
@@ -41,6 +42,6 @@ export async function nightly(shop, script) {
   const server = await modelServer(scripted(script));
   server.batches.holding = true;
   const supply = await modelAccessFor({}, { env: server.env, batch: true });
-  const step = () => dream(shop.namespace, shop.store, { settings: DEFAULT_SETTINGS, supply });
+  const step = () => dream(opened(shop), { settings: DEFAULT_SETTINGS, supply });
   return { batches: server.batches, api: 'batches' in supply ? supply.batches : undefined, step };
 }

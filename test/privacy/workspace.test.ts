@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { erase, planErasure } from '../../src/actions/erase.ts';
+import { erase, previewErasure } from '../../src/actions/erase.ts';
 import { exportMemory } from '../../src/actions/export.ts';
 import { forget } from '../../src/actions/forget.ts';
 import { check, dream } from '../../src/index.ts';
@@ -9,7 +9,7 @@ import { PRESETS } from '../../src/memory/layout.ts';
 import { copyLine } from '../../src/privacy/elsewhere.ts';
 import { Store } from '../../src/store/store.ts';
 import { tempDir } from '../support/files.ts';
-import { OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 
 const LOG = 'memory/2026-01-05.md';
 const MEMORY = {
@@ -25,7 +25,7 @@ test('erase takes only the memory of a workspace, also the second time, and name
   const claw = tempNamespace({ ...MEMORY, ...REST, 'MEMORY-more.md': 'More.\n', '.memdream-0a-1.old': 'Old.\n' });
   mkdirSync(join(claw.memory, 'drafts'));
   for (const files of [5, 0]) {
-    const erased = await erase(claw.namespace, claw.store);
+    const erased = await erase(opened(claw));
     expect(erased.files).toHaveLength(files);
     expect(claw.notes()).toEqual(REST);
     for (const name of ['SOUL.md', 'USER.md', 'skills', 'app', 'git history']) expect(receipt(erased)).toContain(name);
@@ -35,7 +35,7 @@ test('erase takes only the memory of a workspace, also the second time, and name
 
 test('a SOUL.md alone is enough to stop erase', async () => {
   const claw = tempNamespace({ 'MEMORY.md': 'A fact.\n', 'SOUL.md': 'Be kind.\n', ...OWN });
-  await erase(claw.namespace, claw.store);
+  await erase(opened(claw));
   expect(claw.notes()).toEqual({ 'SOUL.md': 'Be kind.\n', ...OWN });
 });
 
@@ -44,41 +44,48 @@ test('a workspace that only its state told of is still one once that is erased',
   Object.assign(claw.namespace, { layout: PRESETS.openclaw });
   await claw.dream({}, OFFLINE);
   Object.assign(claw.namespace, { layout: undefined });
-  await erase(claw.namespace, claw.store);
+  await erase(opened(claw));
   expect((await claw.dream({}, OFFLINE)).problems).toMatchObject([{ rule: 'withdrawn' }]);
-  await erase(claw.namespace, claw.store);
+  await erase(opened(claw));
   expect(claw.notes()).toEqual(OWN);
 });
 
-test('when memory/ itself is named, the receipt names the index above it', () => {
+test('when memory/ itself is named, the receipt names the index above it', async () => {
   const claw = tempNamespace({ ...MEMORY, ...REST });
   const memory = join(claw.memory, 'memory');
-  const plan = planErasure({ ...claw.namespace, memory }, new Store(memory, claw.stateRoot));
+  const plan = await previewErasure(
+    opened({ namespace: { ...claw.namespace, memory }, store: new Store(memory, claw.stateRoot) }),
+  );
   expect(receipt(plan)).toContain(join(claw.memory, 'MEMORY.md'));
 });
 
 test('forget leaves a daily log that repeats the note and says so, and deletes one that is named', async () => {
   const claw = tempNamespace({ ...MEMORY, ...REST });
-  expect(receipt(await forget(claw.namespace, claw.store, 'pets'))).toMatch(/2026-01-05\.md: .*append-only/);
+  expect(receipt(await forget(opened(claw), 'pets'))).toMatch(/2026-01-05\.md: .*append-only/);
   expect(claw.notes()).toEqual({ ...REST, 'MEMORY.md': `- [Monday](${LOG})\n`, [LOG]: MEMORY[LOG] });
-  await forget(claw.namespace, claw.store, LOG);
+  await forget(opened(claw), LOG);
   expect(claw.notes()).toEqual({ ...REST, 'MEMORY.md': '' });
-  await expect(forget(claw.namespace, claw.store, 'SOUL.md')).rejects.toThrow('no part of the memory');
+  await expect(forget(opened(claw), 'SOUL.md')).rejects.toThrow('no part of the memory');
 });
 
 test('forget and erase know an index by the name that the layout gives it', async () => {
   const shop = tempNamespace({ 'INDEX.md': '- [A](a.md)\n- [B](b.md)\n', 'a.md': 'One.\n', 'b.md': 'Two.\n' });
   const namespace = { ...shop.namespace, layout: { ...PRESETS['memory-tool'], index: 'INDEX.md' } };
-  await expect(forget(namespace, shop.store, 'INDEX.md')).rejects.toThrow('is no note');
-  await forget(namespace, shop.store, 'a');
+  await expect(forget(opened({ namespace, store: shop.store }), 'INDEX.md')).rejects.toThrow('is no note');
+  await forget(opened({ namespace, store: shop.store }), 'a');
   expect(shop.notes()).toEqual({ 'INDEX.md': '- [B](b.md)\n', 'b.md': 'Two.\n' });
   const memory = tempDir(shop.notes());
-  expect(planErasure({ ...namespace, memory }, new Store(memory, shop.stateRoot)).files).toEqual(['INDEX.md', 'b.md']);
+  expect(
+    (await previewErasure(opened({ namespace: { ...namespace, memory }, store: new Store(memory, shop.stateRoot) })))
+      .files,
+  ).toEqual(['INDEX.md', 'b.md']);
 });
 
 test('export has the memory with its logs, and only names the rest', async () => {
   const claw = tempNamespace({ ...MEMORY, ...OWN });
-  const held = await exportMemory({ ...claw.namespace, layout: PRESETS.openclaw }, claw.store);
+  const held = await exportMemory(
+    opened({ namespace: { ...claw.namespace, layout: PRESETS.openclaw }, store: claw.store }),
+  );
   expect(Object.fromEntries(held.notes.map(({ path, text }) => [path, text]))).toEqual(MEMORY);
   expect(held.elsewhere[0].what).toContain('USER.md');
 });

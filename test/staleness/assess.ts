@@ -1,5 +1,6 @@
 import { staleness } from '../../src/actions/staleness.ts';
 import { tool } from '../support/logs.ts';
+import { opened } from '../support/namespace.ts';
 
 const START = Date.parse('2026-11-10T12:00:00Z');
 
@@ -11,7 +12,7 @@ export const read = (note, time, text = 'Its text.') => tool('Read', { file_path
 export const wrote = (note, content, time) => tool('Write', { file_path: logged(note), content }, 'Done.', { time });
 
 export const reportOn = (shop, days = 1, options = {}) =>
-  staleness(shop.namespace, shop.store, { now: new Date(day(days)), ...options });
+  staleness(opened(shop), { now: new Date(day(days)), ...options });
 
 export async function statusOf(shop, path, days = 1, options = {}) {
   return (await reportOn(shop, days, options)).notes.find((note) => note.path === path);

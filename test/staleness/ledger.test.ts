@@ -5,7 +5,7 @@ import { historyOf } from '../../src/actions/history.ts';
 import { review } from '../../src/actions/review.ts';
 import { AGENT_SAYS, HUMAN_SAYS, MERGE, SHOP, TWINS, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { agent, human } from '../support/logs.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { day, read, reportOn, statusOf, wrote } from './assess.ts';
 
 const CLAIM = 'Staging runs Postgres 15';
@@ -111,7 +111,7 @@ test('each session that read a note while it was wrong is misled once', async ()
     held: [{ misled: [{ session: 'late' }, { session: 'later' }] }],
     summary: { misled: 2 },
   });
-  await review(shop.store, { accept: [id] });
+  await review(opened(shop), { accept: [id] });
   shop.log('after', read('staging.md', new Date(Date.now() + 60_000).toISOString()));
   expect((await reportOn(shop, 4)).corrected).toMatchObject([{ misled: [{ session: 'late' }, { session: 'later' }] }]);
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { attend } from '../../src/actions/dream.ts';
+import { dream as dreamNamespace } from '../../src/actions/dream.ts';
 import { forget } from '../../src/actions/forget.ts';
 import { undo } from '../../src/actions/undo.ts';
 import { loadConfig } from '../../src/config/config.ts';
@@ -10,7 +10,7 @@ import { Fleet } from '../../src/namespace/fleet.ts';
 import { archivedNotes } from '../../src/store/archive.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 import { human, session, tool } from '../support/logs.ts';
-import { indexed } from '../support/namespace.ts';
+import { indexed, opened } from '../support/namespace.ts';
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 const NOTES = indexed({
@@ -29,7 +29,7 @@ function shopWith(setting, reads = {}) {
   writeFiles(dir, { 'one.jsonl': session('one', human('Hello.', daysAgo(100)), Object.entries(reads).map(read)) });
   const fleet = new Fleet(loadConfig(undefined, dir));
   const namespace = namespaceNamed(fleet.config, 'shop');
-  const dream = async () => (await attend(fleet, namespace, { supply: { kind: 'offline' } })).run;
+  const dream = async () => (await dreamNamespace(fleet.open(namespace), { supply: { kind: 'offline' } })).run;
   const archived = async () => (await dream()).changes.map(({ rule, note }) => `${rule} ${note}`);
   return { fleet, namespace, store: fleet.store(namespace), dream, archived, notes: () => readFiles(memory) };
 }
@@ -50,7 +50,7 @@ test('the archive has the note, undo brings it back with its entry, and it then 
   await shop.dream();
   expect(JSON.stringify(shop.notes())).not.toContain('offer.md');
   expect(archivedNotes(shop.store)).toMatchObject([{ path: 'offer.md', text: NOTES['offer.md'] }]);
-  await undo(shop.store);
+  await undo(opened(shop));
   expect(await shop.archived()).toEqual([]);
   expect(shop.notes()).toEqual(NOTES);
 });
@@ -58,7 +58,7 @@ test('the archive has the note, undo brings it back with its entry, and it then 
 test('an archived note can be forgotten', async () => {
   const shop = shopWith('retention: { expired: true }');
   await shop.dream();
-  await forget(shop.namespace, shop.store, 'offer');
+  await forget(opened(shop), 'offer');
   expect(JSON.stringify(readFiles(shop.store.dir))).not.toContain('winter');
 });
 

@@ -1,13 +1,14 @@
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dream } from '../../src/actions/dream.ts';
 import { review } from '../../src/actions/review.ts';
 import { staleness } from '../../src/actions/staleness.ts';
 import { undo } from '../../src/actions/undo.ts';
-import { dream } from '../../src/dream/dream.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { shippedFile } from '../../src/package.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
+import { opened } from '../support/namespace.ts';
 
 /** What a user of state format 1 has on disk: a dream, a review, an undo and a pause. The fixture never changes. */
 function asStored() {
@@ -30,7 +31,7 @@ test('its runs, ledger and records open whole', async () => {
   const { store, namespace } = asStored();
   const runs = Array.from(store.runs(), ({ kind, changes }) => `${kind} ${changes.length}`);
   expect(runs).toEqual(['undo 1', 'review 1', 'dream 7']);
-  const { notes, held, transcripts } = await staleness(namespace, store);
+  const { notes, held, transcripts } = await staleness(opened({ namespace, store }));
   expect(notes.find(({ path }) => path === 'route-to-town.md')).toMatchObject({ reads: 3, contradictions: 1 });
   expect([held.length, transcripts.waiting]).toEqual([1, 0]);
   expect(store.lastAttempt().result).toBe('done');
@@ -39,17 +40,17 @@ test('its runs, ledger and records open whole', async () => {
 });
 
 test('its held change can be accepted, and its changes undone', async () => {
-  const { store, notes } = asStored();
-  await review(store, { accept: [store.state().held[0].change.id] });
+  const { store, namespace, notes } = asStored();
+  await review(opened({ namespace, store }), { accept: [store.state().held[0].change.id] });
   expect(notes()['play-command.md']).toContain('loads the newest save');
-  expect((await undo(store, '1.2')).problems).toEqual([]);
+  expect((await undo(opened({ namespace, store }), '1.2')).problems).toEqual([]);
   expect(notes()['route-to-town.md']).toContain('keep walking east');
 });
 
 test('a dream goes on from its cursors, and leaves alone what was undone', async () => {
   const { store, namespace, notes } = asStored();
   const before = notes();
-  const { run } = await dream(namespace, store, { settings: DEFAULT_SETTINGS, supply: { kind: 'none' } });
+  const { run } = await dream(opened({ namespace, store }), { settings: DEFAULT_SETTINGS, supply: { kind: 'none' } });
   expect(run.after.transcripts.waiting).toBe(0);
   expect(notes()).toEqual(before);
 });

@@ -11,7 +11,7 @@ import { trimState } from '../../src/store/retention.ts';
 import { memdream } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';
-import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 const NOTES = indexed({ 'deploys.md': 'Deploys run on Fridays.\n', 'staging.md': 'See [[deplyos]].\n' });
@@ -132,7 +132,7 @@ test('old payments become one line, and both totals stay', async () => {
     [0.25, 10],
     [1, 0],
   ]);
-  expect((await staleness(shop.namespace, shop.store)).spend).toEqual({ total: 2.25, last30Days: 1.25 });
+  expect((await staleness(opened(shop))).spend).toEqual({ total: 2.25, last30Days: 1.25 });
 });
 
 test('a log that has rested for 30 days keeps its cursor but not its turns, unless they are undated', async () => {

@@ -1,16 +1,17 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { dream } from '../../src/actions/dream.ts';
 import { loadConfig } from '../../src/config/config.ts';
 import { namespaceNamed } from '../../src/config/namespaces.ts';
 import { fleetScope } from '../../src/console/scope.ts';
 import { listen } from '../../src/console/server.ts';
-import { dream } from '../../src/dream/dream.ts';
 import { apiTransport } from '../../src/model/api.ts';
 import { Fleet } from '../../src/namespace/fleet.ts';
 import { readFiles, tempDir, writeFiles } from './files.ts';
 import { agent, session } from './logs.ts';
 import { API_KEY, modelServer } from './model-server.ts';
+import { opened } from './namespace.ts';
 import { redisServer } from './redis.ts';
 import { scripted } from './scripted-model.ts';
 
@@ -43,7 +44,7 @@ export async function tempConsole({ name = 'shop', note = 'staging.md', extra = 
     scripted({ corrections: [{ note, quote: 'I upgraded staging to Postgres 17', edits }] }),
   );
   const supply = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
-  const { run } = await dream(namespace, store, { settings: namespace.settings, supply });
+  const { run } = await dream(opened({ namespace, store }), { settings: namespace.settings, supply });
 
   const redis = await redisServer();
   const scope = fleetScope(fleet, redis.url);

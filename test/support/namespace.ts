@@ -1,8 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { dream } from '../../src/actions/dream.ts';
 import { undo } from '../../src/actions/undo.ts';
-import { dream } from '../../src/dream/dream.ts';
 import { apiTransport } from '../../src/model/api.ts';
+import { OpenNamespace } from '../../src/namespace/open.ts';
 import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { Store } from '../../src/store/store.ts';
 import { readFiles, tempDir, writeFiles } from './files.ts';
@@ -11,6 +12,9 @@ import { API_KEY, modelServer } from './model-server.ts';
 import { scripted } from './scripted-model.ts';
 
 export const OFFLINE = { supply: { kind: 'offline' } };
+
+export const opened = ({ namespace, store }, settings = {}) =>
+  new OpenNamespace(namespace, store, { ...DEFAULT_SETTINGS, ...settings });
 
 /** A namespace in real files, until the test ends. `sessions` gives each log's records, by session id. */
 export function tempNamespace(notes = {}, sessions = {}) {
@@ -31,7 +35,7 @@ export function tempNamespace(notes = {}, sessions = {}) {
     write: (files) => writeFiles(memory, files),
     append: (path, text) => appendFileSync(join(memory, path), text),
     log: (id, ...records) => writeFiles(logs, { [`${id}.jsonl`]: session(id, ...records) }),
-    undo: (id = undefined) => undo(store, id),
+    undo: (id = undefined) => undo(opened(fixture), id),
 
     /**
      * Dreams through the real SDK. `model` is a script for `scripted`, or an answer function. `options` are those of
@@ -42,8 +46,7 @@ export function tempNamespace(notes = {}, sessions = {}) {
       { supply = undefined, full = false, dryRun = false, replies = undefined, ...settings } = {},
     ) {
       const server = supply ? undefined : await modelServer(typeof model === 'function' ? model : scripted(model));
-      const { run, unusedReplies } = await dream(namespace, store, {
-        settings: { ...DEFAULT_SETTINGS, ...settings },
+      const { run, unusedReplies } = await dream(opened(fixture, settings), {
         supply: supply ?? { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: server.url }) },
         full,
         dryRun,

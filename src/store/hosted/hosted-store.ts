@@ -3,25 +3,22 @@ import { dirname } from 'node:path';
 import { MemdreamError } from '../../errors.ts';
 import { hasModel } from '../../model/access.ts';
 import type { Problem } from '../../problem.ts';
-import { type Committer, Store } from '../store.ts';
+import type { Commit } from '../commit.ts';
+import { type Committer, lostRace, RaceError, Store } from '../store.ts';
 import { connect, type StoreApi } from './api.ts';
 import { Copy } from './copy.ts';
 import { Outbox, recalled } from './outbox.ts';
 import { type Failure, push } from './push.ts';
 import { SessionLogs } from './sessions.ts';
-import { tell, tellIn } from './telling.ts';
 
 export interface Hosting {
   /** `memstore_…` */
   id: string;
   env: NodeJS.ProcessEnv;
-  /** Not even a push that was cut short is finished. */
-  dryRun?: boolean | undefined;
   /** Nothing is pulled until the first `resume`. */
   startPaused?: boolean | undefined;
 }
 
-const MAX_TRIES = 8;
 const STILL_TO_PUSH = 'An earlier run is not yet wholly in the memory store. `memdream run` finishes it.';
 const LEFT_TO_PUSH = 'The run is not yet wholly in the store, and the next one finishes it.';
 const AGENT_WON =
@@ -53,14 +50,14 @@ export class HostedStore extends Store {
     return new HostedStore(this.memory, dirname(this.dir), this.#hosting);
   }
 
-  /** Also brings the copy up to date. Without a key, a reader is left with the last one. */
-  override async recover(): Promise<void> {
-    await super.recover();
+  /** Brings the copy up to date. Without a key, a reader is left with the last one. */
+  override async refresh(): Promise<void> {
+    await this.recover();
     const lacksConsent = this.#hosting.startPaused && this.consent.choices().paused !== false;
     if (lacksConsent) this.#makeCopy();
-    if (lacksConsent && !this.isAtWork) return;
+    if (lacksConsent && !this.running) return;
     const canDoWithout = !hasModel({}, this.#hosting.env) && (this.#logs.wasPulled || this.isErased());
-    if ((canDoWithout && !this.isAtWork) || this.consent.tombstone()?.unfinished) return;
+    if ((canDoWithout && !this.running) || this.consent.tombstone()?.unfinished) return;
     const api = await this.#connect();
     const pullAll = async (): Promise<void> => {
       await this.#pull();
@@ -70,36 +67,47 @@ export class HostedStore extends Store {
     // Only something new starts an erased namespace afresh, and taking the lock would.
     if (this.isErased()) return pullAll();
     await super.withWriteLock(async (commit) => {
-      const isFinishing = this.isAtWork && !this.#hosting.dryRun;
-      const failure = isFinishing ? await this.#send(commit, true) : undefined;
+      // A dry run does not even finish a push that was cut short.
+      const failure = this.running && !this.running.dryRun ? await this.#send(commit, true) : undefined;
       if (failure) this.#conflicts.push(unfinished(failure));
       await pullAll();
     });
+  }
+
+  /** What was said of a placeholder gives way to the reason why it is one. */
+  override withOwnProblems(problems: Problem[]): Problem[] {
+    const own = this.#copy.problems;
+    return [...problems.filter(({ file }) => !own.some((each) => each.file === file)), ...own, ...this.#conflicts];
   }
 
   override withWriteLock<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
     return super.withWriteLock(async (commit) => {
       this.#makeCopy();
       // A dream may have taken minutes. Other work, such as a pause, needs the store only if it changes a note.
-      if (this.isAtWork) await this.#pull();
-      for (let tries = 1; ; tries++) {
-        const problems = [...this.#copy.problems, ...this.#conflicts];
-        let isPacked = false;
-        const result = await work((planned) => {
-          if (this.#outbox.read()) throw new MemdreamError(STILL_TO_PUSH);
-          const plan = tellIn(planned, problems, (id) => !this.run(id));
-          const lost = commit(plan.files.length > 0 ? this.#outbox.packed(plan) : plan);
-          isPacked = plan.files.length > 0 && !lost;
-          return lost;
-        });
-        const failure = isPacked ? await this.#send(commit, false) : undefined;
-        const isOver = !failure || failure.isPartial || tries === MAX_TRIES;
-        if (isOver) await this.#close(failure);
-        if (!failure) return tell(result, problems);
-        this.#note(failure);
-        await this.#pull();
+      if (this.running) await this.#pull();
+      try {
+        return await work(commit);
+      } finally {
+        const hasPlaceholders = this.#copy.setAside.size > 0;
+        this.#copy.setAside.clear();
+        this.#conflicts = [];
+        if (hasPlaceholders) await this.#pull();
       }
     });
+  }
+
+  protected override async write(plan: Commit, committer: Committer): Promise<RaceError | undefined> {
+    if (this.#outbox.read()) throw new MemdreamError(STILL_TO_PUSH);
+    const lost = await super.write(plan.files.length > 0 ? this.#outbox.packed(plan) : plan, committer);
+    const failure = lost ? undefined : await this.#send(committer, false);
+    if (!failure) return lost;
+    const { path, refusal, isPartial } = failure;
+    this.#note(failure);
+    await this.#pull();
+    if (isPartial) throw new MemdreamError(`${path}: ${unfinished(failure).message} Run again.`);
+    return refusal
+      ? new RaceError(`Nothing was written. At ${path}, ${refusal}. Check that the store is neither full nor archived.`)
+      : lostRace(path);
   }
 
   #connect(): Promise<StoreApi> {
@@ -136,22 +144,6 @@ export class HostedStore extends Store {
     } else if (!this.#conflicts.some(({ file }) => file === path)) {
       this.#conflicts.push({ rule: 'store-conflict', file: path, message: AGENT_WON });
     }
-  }
-
-  /** Leaves the copy as the store is, and throws if the work was not stored. */
-  async #close(failure: Failure | undefined): Promise<void> {
-    const isStale = failure !== undefined || this.#copy.setAside.size > 0;
-    this.#copy.setAside.clear();
-    this.#conflicts = [];
-    if (isStale) await this.#pull();
-    if (!failure) return;
-    const { path, refusal, isPartial } = failure;
-    if (isPartial) throw new MemdreamError(`${path}: ${unfinished(failure).message} Run again.`);
-    throw new MemdreamError(
-      refusal
-        ? `Nothing was written. At ${path}, ${refusal}. Check that the store is neither full nor archived.`
-        : `${path} keeps changing, so nothing was written. Run again when the agent is quieter.`,
-    );
   }
 }
 

@@ -1,0 +1,70 @@
+import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
+import type { Unread } from '../evidence/transcripts/windows.ts';
+import { type Layout, PRESETS } from '../memory/layout.ts';
+import type { State } from '../state/state.ts';
+import { findLayout } from '../store/find-layout.ts';
+import { listFolder, readFolder } from '../store/read-folder.ts';
+import type { Store } from '../store/store.ts';
+import type { Fleet } from './fleet.ts';
+import type { Namespace } from './namespace.ts';
+import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
+
+/** A namespace with its store and its settings: what every action takes. */
+export class OpenNamespace {
+  readonly namespace: Namespace;
+  readonly store: Store;
+  readonly settings: Settings;
+  /** Absent for a folder that is in no config. */
+  readonly fleet: Fleet | undefined;
+  /** Called when an action was stored, but the summary for the fleet's views could not be brought up to date. */
+  onSummaryError: (error: unknown) => void = () => {};
+
+  constructor(namespace: Namespace, store: Store, settings: Settings = DEFAULT_SETTINGS, fleet?: Fleet) {
+    this.namespace = namespace;
+    this.store = store;
+    this.settings = settings;
+    this.fleet = fleet;
+  }
+
+  /**
+   * The config's or the flag's, else the last dream's, else an erased workspace's, else the one that the folder shows.
+   * A caller that has read the state gives it, since it is slow to parse.
+   */
+  layout(state?: State): Layout {
+    const chosen = this.namespace.layout ?? (state ?? this.store.state()).layout;
+    return findLayout(this.store.memory, chosen ?? (this.wasWorkspace() ? PRESETS.openclaw : undefined));
+  }
+
+  wasWorkspace(): boolean {
+    return this.store.consent.tombstone()?.workspace === true;
+  }
+
+  readFolder(state?: State): ReturnType<typeof readFolder> {
+    return readFolder(this.store.memory, this.layout(state));
+  }
+
+  /**
+   * Every file whose change could matter to a dream, for a sweep, which cannot afford to parse each state. Only a
+   * workspace's layout leaves files out, so any other folder is listed whole, whatever layout is stored for it.
+   */
+  listWatchedNotes(): ReturnType<typeof listFolder> {
+    const shown = findLayout(this.store.memory, this.namespace.layout);
+    return listFolder(this.store.memory, shown.notesIn ? this.layout() : shown);
+  }
+
+  /** Its own sources, and what memdream recorded for it. */
+  listTranscripts(): ReturnType<typeof listTranscripts> {
+    return listTranscripts([...this.namespace.transcripts, this.store.recordings], this.namespace.memory);
+  }
+
+  /** Every log from its start. Reading it leaves out what the person has withheld. */
+  readableTranscripts(): Unread {
+    const { unread } = openUnread(this.listTranscripts().files, {}, this.namespace.memory);
+    return { ...unread, exclusions: this.store.consent.exclusions() };
+  }
+
+  /** While it is, nothing may be learned, served or recorded. */
+  isPaused(): boolean {
+    return this.store.consent.isPaused(this.settings);
+  }
+}
