@@ -5,7 +5,7 @@ export type Source = Speaker | 'fetched';
 
 /** A text that a change can cite, such as a turn of a transcript. Suspects store these, because transcripts expire. */
 export interface Evidence {
-  /** It is the same in every log that has a copy of the turn. */
+  /** The id is the same in every log that holds a copy of the turn. */
   id: string;
   speaker: Speaker;
   /** Set when the speaker alone does not say where the text came from. */
@@ -56,7 +56,7 @@ export function trustOf(evidence: Sourced): Trust {
   }
 }
 
-/** Whether it can verify a note, or support a change without review. */
+/** First-hand evidence can verify a note, or support a change without review. */
 export function isFirstHand(evidence: Sourced): boolean {
   return ['human', 'observed'].includes(trustOf(evidence));
 }

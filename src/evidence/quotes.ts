@@ -2,7 +2,7 @@ import type { Span } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { type Evidence, sourceOf } from './evidence.ts';
 
-/** Words from a turn, with all that is needed to find them again. Runs keep these, since transcripts expire. */
+/** Words from a turn, with their location. Runs store quotes, because transcripts expire. */
 export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'line' | 'session' | 'time'> {
   turn: string;
   text: string;
@@ -11,7 +11,7 @@ export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'l
 const SHORTEST_QUOTE = 4;
 const LONGEST_QUOTE = 600;
 
-/** Where `wanted` stands in `text`, allowing for other white space, line ends and quotation marks. */
+/** Finds every occurrence of `wanted`, ignoring differences in white space and quotation marks. */
 export function findAll(text: string, wanted: string): Span[] {
   const loose = (source: string): string => source.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
   const [first, ...rest] = loose(wanted).trim().split(/\s+/);
@@ -31,7 +31,7 @@ export function findAll(text: string, wanted: string): Span[] {
   return spans;
 }
 
-/** The quote, if the turn really says it. */
+/** Returns undefined unless the turn contains the words. */
 export function quoteFrom(turn: Evidence, words: string): Quote | undefined {
   const text = oneLine(words);
   const tooShort = text.length < SHORTEST_QUOTE && text !== oneLine(turn.text);

@@ -2,14 +2,14 @@ import { groupBy } from '../text/lists.ts';
 import { lineSpans, overlapsAny, type Span, textOf } from '../text/spans.ts';
 import type { Note } from './note.ts';
 
-/** The smallest part of a file that can move by itself: whole lines. */
+/** A run of whole lines: the smallest part of a file that can be moved by itself. */
 export interface Block extends Span {
   kind: 'header' | 'heading' | 'item' | 'text' | 'table-head' | 'definition' | 'blank';
-  /** The headings, list items and table head that it stands under, outermost first. */
+  /** The headings, list items and table head that contain this block, outermost first. */
   parents: Block[];
-  /** A heading's level; for anything else, more than any heading's. */
+  /** A heading's level. Every body block has a greater depth than any heading. */
   depth: number;
-  /** The definitions of its reference links, which work only in the file that has both. */
+  /** The definitions of the block's reference links. They must be in the same file as the block. */
   definitions: Block[];
 }
 
@@ -75,7 +75,6 @@ function attachDefinitions(text: string, blocks: Block[]): void {
   }
 }
 
-/** The first heading, if it is of the top level. */
 export function titleOf(blocks: Block[]): Block | undefined {
   const first = blocks.find((block) => block.kind === 'heading');
   return first?.depth === 1 ? first : undefined;

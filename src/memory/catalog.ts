@@ -6,11 +6,11 @@ import { Note, stem, withoutExtension } from './note.ts';
 
 export type Resolution =
   | { kind: 'found'; path: string }
-  /** Broken as written, but only one note goes by that name. */
+  /** The link is broken as written, but exactly one note has that name. */
   | { kind: 'misplaced'; path: string }
   | { kind: 'ambiguous'; paths: string[] }
   | { kind: 'missing' }
-  /** Out of the folder, or not a note: none of our business. */
+  /** The target is outside the folder or is not a note, so it is not checked. */
   | { kind: 'elsewhere' };
 
 /** A name without case, separators or `.md`. A separator between digits stays, so that 1-10 is not 11-0. */
@@ -23,7 +23,7 @@ export function normaliseName(name: string): string {
     );
 }
 
-/** Finds the note that a link means: by path, stem, `name`, alias, title, then the folded form of any of them. */
+/** Resolves links by path, stem, `name`, alias or title, and then by the normalised form of any of them. */
 export class Catalog {
   readonly #files: Note[];
   readonly #unread: ReadonlySet<string>;
@@ -69,7 +69,7 @@ export class Catalog {
     return { kind: named.length > 0 ? 'found' : 'misplaced', path };
   }
 
-  /** How a link of this form, standing in `from`, names the note at `path`. */
+  /** Returns the address that a link in the file `from` needs to reach the note at `path`. */
   address(from: string, link: Pick<Link, 'form' | 'target'>, path: string): string {
     const relative = posix.relative(`/${posix.dirname(from)}`, `/${path}`);
     if (link.form !== 'wiki') return encodeAddress(relative);
@@ -83,7 +83,7 @@ export class Catalog {
     return path === '.' || this.#directories.has(path);
   }
 
-  /** Whether two directories share a file name, as `en/` and `ru/` do: then the directory is part of what a link means. */
+  /** Whether two directories share a file name, as `en/` and `ru/` do. If so, a name alone is ambiguous. */
   areParallel(a: string, b: string): boolean {
     const inBoth = (paths: string[]): boolean =>
       [a, b].every((one) => paths.some((path) => posix.dirname(path) === one));

@@ -2,7 +2,7 @@ import { shortDigest } from '../text/digest.ts';
 
 const LINK_ADDRESS = /\[\[[^\]|]*|\]\([^)]*\)/g;
 
-/** What a line is known by, wherever it moves. Its bullet, its spacing and the addresses of its links do not count. */
+/** Identifies a line wherever it moves. The key ignores its bullet, its spacing and its link addresses. */
 export function claimKey(line: string): string | undefined {
   const words = line
     .replace(LINK_ADDRESS, '')

@@ -12,13 +12,13 @@ export interface NoteContent {
   description: string;
   type: string;
   body: string;
-  /** The transcript that it came from. */
+  /** The session that the note was learned from. */
   session?: string | undefined;
 }
 
 const RESERVED = /^(?:memory(?:$|[-_](?:more|details))|claude$|agents$)/;
 
-/** A path for a new note, as near to `wanted` as is safe: in a directory that exists, named as the others are, and not taken. */
+/** Returns an unused path near `wanted`, in an existing directory and in the folder's naming style. */
 export function freePath(folder: Folder, wanted: string): string {
   const directory = posix.dirname(posix.normalize(wanted));
   const joint = usual(folder.notes.flatMap((note) => /[-_]/.exec(stem(note.path))?.[0] ?? [])) ?? '-';
@@ -39,7 +39,7 @@ export function freePath(folder: Folder, wanted: string): string {
   return path;
 }
 
-/** A note's text, with the header, title and line ends that most of the folder has. An empty folder gets its layout's. */
+/** Formats a note with the header, title and line ends that most notes have, or else the layout's defaults. */
 export function composeNote(
   folder: Folder,
   path: string,

@@ -14,7 +14,7 @@ export interface Replacement {
 export type Edit = Replacement | { op: 'create' | 'delete'; path: string; text: string };
 
 const CONTEXT = 40;
-/** Anything shorter could well occur once by chance, in the wrong place. */
+/** A shorter anchor could match once by chance, in the wrong place. */
 const SHORTEST_ANCHOR = 12;
 
 /** Turns splices that do not overlap into edits that apply one after another. */
@@ -34,8 +34,8 @@ export function replacements(path: string, text: string, splices: Splice[]): Rep
 }
 
 /**
- * Applies an edit to a file's text (undefined: no such file). Returns the result and the edit as it landed,
- * or nothing when its span is missing or ambiguous.
+ * Applies an edit to a file's text, which is undefined if the file does not exist. Returns the new text and the edit
+ * with its actual position, or undefined if its span is missing or ambiguous.
  */
 export function applyEdit(
   text: string | undefined,

@@ -7,14 +7,13 @@ import { type Entry, entryLine, newEntry } from './index/entries.ts';
 import type { Note } from './note.ts';
 import { statementsOf } from './statements.ts';
 
-/** One thing that a note says. */
 export interface Statement {
   text: string;
-  /** The same for the same words, however they are wrapped. */
+  /** A digest of the text that ignores line wrapping. */
   key: string;
-  /** Absent when it stands in the header or the index. */
+  /** The position in the body. A statement from the header or the index has none. */
   span?: Span;
-  /** It is no step, row or code, and under no subheading or lead-in, so it can be read away from its neighbours. */
+  /** True if the statement needs no context: it is not a step, row or code, nor under a subheading or lead-in. */
   standsAlone: boolean;
 }
 
@@ -24,7 +23,7 @@ export function titleIn(note: Note): string | undefined {
   return note.title ?? field(note.header, 'name');
 }
 
-/** All that goes when a note does: its body's statements, and what only its header `fields` or its entries add. */
+/** Lists what deleting a note would lose: its body's statements, and what its header and entries add. */
 export function episodeStatements(note: Note, entries: Entry[], fields: string[]): Statement[] {
   const blocks = blocksOf(note);
   const saying = (text: string): Pick<Statement, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });

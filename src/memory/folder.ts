@@ -5,16 +5,16 @@ import { type IndexUse, measure, usageOf } from './index/budget.ts';
 import { DEFAULT_LAYOUT, isIndexPath, isWritable, type Layout, unlessDefault } from './layout.ts';
 import { Note } from './note.ts';
 
-/** One file before and after a change. Undefined: the file does not exist. */
+/** One file before and after a change. A side is undefined if the file does not exist then. */
 export interface FileChange {
   path: string;
   before: string | undefined;
   after: string | undefined;
 }
 
-/** A memory folder held in memory. Passes read it, and findings are tried on it before anything is written. */
+/** An in-memory copy of a memory folder. Edits are tried on it before anything is written to disk. */
 export class Folder {
-  /** Paths that exist and were not read: attachments, symlinks, and files or folders that could not be opened. */
+  /** Paths that exist but were not loaded: attachments, symlinks, and whatever could not be opened. */
   readonly unread: ReadonlySet<string>;
   readonly layout: Layout;
   readonly #files: Map<string, Note>;
@@ -28,7 +28,6 @@ export class Folder {
     this.unread = new Set(unread);
   }
 
-  /** Every Markdown file, by path. */
   get files(): Note[] {
     this.#sorted ??= [...this.#files.values()].sort((a, b) => compareText(a.path, b.path));
     return this.#sorted;
@@ -83,7 +82,7 @@ export class Folder {
     return copy;
   }
 
-  /** Applies all of the edits or none. Returns them as they landed, and their effect on each file. */
+  /** Applies all of the edits or none. Returns them with their actual positions, and each file's change. */
   apply(edits: Edit[]): { edits: Edit[]; files: FileChange[] } | undefined {
     const result = this.preview(edits);
     if (!result) return undefined;
@@ -96,7 +95,6 @@ export class Folder {
     return result;
   }
 
-  /** What `apply` would do. */
   preview(edits: Edit[]): { edits: Edit[]; files: FileChange[] } | undefined {
     const files = new Map<string, FileChange>();
     const landed: Edit[] = [];

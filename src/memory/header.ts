@@ -7,7 +7,7 @@ import { oneLine } from '../text/wording.ts';
 export interface Header {
   /** Where the body starts: after the closing `---`, or after the BOM when there is no header. */
   end: number;
-  /** Keys in lower case. Those under `metadata:` count as top-level ones. */
+  /** Keys are in lower case. Keys under `metadata:` are treated as top-level ones. */
   readonly fields: Map<string, string | string[]>;
   /** The header opens with `---` and never closes, so all of it is read as body. */
   unclosed: boolean;
@@ -42,11 +42,11 @@ export function readHeader(text: string): Header {
 }
 
 function readFields(source: string): Header['fields'] {
-  // One field that is not YAML, such as `description: a: b`, must not cost the others.
+  // One field that is invalid YAML, such as `description: a: b`, must not hide the other fields.
   const fields =
     strictFields(source) ??
     new Map(source.split(NEXT_KEY).flatMap((part) => [...(strictFields(part) ?? looseFields(part))]));
-  // Unquoted prose means what it says, though YAML would cut `see #88` short and read `[WIP]` as a list.
+  // Unquoted prose is taken literally: YAML would cut `see #88` short and read `[WIP]` as a list.
   for (const [, key = '', prose = ''] of source.matchAll(PROSE_FIELD)) fields.set(key.toLowerCase(), oneLine(prose));
   return fields;
 }
@@ -62,7 +62,7 @@ function looseFields(source: string): Header['fields'] {
 
 function strictFields(source: string): Header['fields'] | undefined {
   try {
-    // The delimiter is ours, so gray-matter never sees `---js`, which it would execute.
+    // We supply the delimiter, so gray-matter never sees `---js`, which it would execute.
     const { data } = matter(`---\n${source}---\n`, YAML_ONLY);
     const entries = [
       ...Object.entries(typeof data.metadata === 'object' ? data.metadata : {}),
@@ -93,7 +93,7 @@ export function valueSpan(text: string, header: Header, key: string): Span | und
   return { start, end: start + (match[2]?.trimEnd().length ?? 0) };
 }
 
-/** Writes `value` in the style of `raw` where YAML reads that back, else double-quoted. */
+/** Encodes `value` with the same quoting as `raw`, or in double quotes if YAML would misread it. */
 export function encodeLike(raw: string, value: string): string {
   if (raw.startsWith("'")) return `'${value.replaceAll("'", "''")}'`;
   const staysPlain = !/^["|>]/.test(raw) && strictFields(`key: ${value}\n`)?.get('key') === value;

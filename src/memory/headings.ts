@@ -9,7 +9,7 @@ const letters = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-/** A section that overflowed from the index still counts as the index's. */
+/** The index and its overflow pages share their headings, because sections move between them. */
 export function headingsOf(folder: Folder, note: Note): string[] {
   const files = note.role === 'index' || note.role === 'page' ? folder.indexFiles : [note];
   return files.flatMap((file) => file.outline.headings.map((heading) => heading.text));
@@ -25,7 +25,6 @@ export function hasFragment(folder: Folder, note: Note, fragment: string): boole
   return headingsOf(folder, note).some((text) => slugger.slug(text) === fragment || wanted.includes(letters(text)));
 }
 
-/** How a link of this form names a heading. */
 export function fragmentFor(form: Link['form'], heading: string): string {
   return form === 'wiki' ? heading.replace(/[[\]|#]/g, '') : slug(heading);
 }

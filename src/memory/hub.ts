@@ -6,13 +6,12 @@ import { asTitle } from './index/entries.ts';
 import { scanLinks } from './links.ts';
 import { HUB_MARK, type Note, stem } from './note.ts';
 
-/** Something that recurs, and the notes that show it. */
 export interface Theme {
   claim: string;
   quotes: { note: string; quote: string }[];
 }
 
-/** What memdream wrote in a hub. Every other line is someone else's. A note that is gone has the path ''. */
+/** The lines of a hub that memdream wrote and may change. A note that no longer exists has the path ''. */
 export interface HubParts {
   themes: (Theme & { lines: Span[] })[];
   members: { note: string; line: Span }[];
@@ -21,7 +20,7 @@ export interface HubParts {
 export const THEMES_HEADING = '## What keeps recurring';
 export const MEMBERS_HEADING = '## Notes';
 
-/** The seal is a digest of the claim, so a claim that someone rewords becomes theirs. */
+/** The comment holds a digest of the theme's text. Once someone rewords it, the line is left alone. */
 const CLAIM = /^[-*+] (.+) <!-- theme (\S+) -->$/;
 const QUOTE = /^[ \t]+[-*+] (\[.*?\]\(\S+\)): “(.+)”$/;
 const MEMBER = /^[-*+] (\[(?:[^\]\\]|\\.)*\]\(\S+\))$/;
@@ -54,7 +53,7 @@ export function partsOf(folder: Folder, hub: Note): HubParts {
   return parts;
 }
 
-/** A link with words of its own for a label, or one that leaves the folder, was added by hand. */
+/** A link with a custom label, or one that points outside the folder, was added by hand. */
 function isOwnListing(folder: Folder, hub: Note, source: string): boolean {
   const [link] = scanLinks(source);
   if (!link || folder.catalog.resolve(hub.path, link).kind === 'elsewhere') return false;
@@ -75,7 +74,7 @@ export function memberLine(folder: Folder, hub: string, note: string): string {
   return `- ${linkTo(folder, hub, note)}\n`;
 }
 
-/** By its file name: a title is a claim, which could be corrected in the note and live on here. */
+/** The label is the file name, because a copied title would go stale when the note is corrected. */
 function linkTo(folder: Folder, hub: string, note: string): string {
   return `[${asTitle(stem(note))}](${folder.catalog.address(hub, { form: 'inline', target: note }, note)})`;
 }

@@ -4,10 +4,10 @@ import { INDEX_BUDGET, type IndexBudget } from './index/budget.ts';
 
 /** How an agent arranges its memory folder. Plain data, so that it can be stored. */
 export interface Layout {
-  /** The name of a file at the top of the folder. */
+  /** The index's file name. The index is always at the top of the folder. */
   index: string;
   budget: IndexBudget;
-  /** A folder without an index is given one. */
+  /** If true, a dream creates the index when it is missing. */
   needsIndex: boolean;
   /** Whether the first note of an empty folder gets frontmatter. Later ones follow the others. */
   frontmatter: boolean;
@@ -32,7 +32,7 @@ export type PresetName = (typeof PRESET_NAMES)[number];
 
 export const PRESETS: Record<PresetName, Layout> = {
   'claude-code': DEFAULT_LAYOUT,
-  // The agent starts from a listing of the directory. An index is only one more file, and a view of a file is cut short.
+  // The agent lists the directory and views files, so an index is optional. The tool truncates long files.
   'memory-tool': { ...DEFAULT_LAYOUT, budget: { characters: 16_000 }, needsIndex: false, frontmatter: false },
   openclaw: {
     ...DEFAULT_LAYOUT,
@@ -43,7 +43,7 @@ export const PRESETS: Record<PresetName, Layout> = {
   },
 };
 
-/** Records leave the default layout out. */
+/** Returns undefined for the default layout, which stored records leave out. */
 export function unlessDefault(layout: Layout): Layout | undefined {
   return isDeepStrictEqual(layout, DEFAULT_LAYOUT) ? undefined : layout;
 }

@@ -10,7 +10,7 @@ export interface PlacedLink {
   link: Link;
 }
 
-/** A link whose note is missing, misplaced or ambiguous, or was found without the heading. */
+/** A link whose target is missing, misplaced or ambiguous, or lacks the linked heading. */
 export interface BrokenLink extends PlacedLink {
   resolution: Exclude<Resolution, { kind: 'elsewhere' }>;
 }
@@ -33,7 +33,6 @@ export function linkedPath(folder: Folder, { from, link }: PlacedLink): string |
   return resolution.kind === 'found' ? resolution.path : undefined;
 }
 
-/** The links that lead to each of `paths` from other files. */
 export function inboundLinks(folder: Folder, paths: string[]): Map<string, PlacedLink[]> {
   const inbound = new Map(paths.map((path): [string, PlacedLink[]] => [path, []]));
   if (paths.length === 0) return inbound;
@@ -47,7 +46,7 @@ export function inboundLinks(folder: Folder, paths: string[]): Map<string, Place
   return inbound;
 }
 
-/** What no chain of links from the index leads to. A hub's links do not count: joining one must not cost a note its entry. */
+/** Finds files that cannot be reached from the index. Hub links are ignored, so members keep their entries. */
 export function unreachable(folder: Folder): Note[] {
   const reached = new Set(folder.index ? [folder.index] : []);
   for (const from of reached) {
@@ -62,7 +61,7 @@ export function unreachable(folder: Folder): Note[] {
 const MAX_MISSING = 100;
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M} _.-]{0,80}$/u;
 
-/** The notes that are linked to and were never written, where one could be written under that very name. */
+/** Lists the paths of notes that are linked to but do not exist, and that could be created under that name. */
 export function missingPages(folder: Folder): string[] {
   const paths = brokenLinks(folder)
     .filter(({ resolution }) => resolution.kind === 'missing')

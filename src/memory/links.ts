@@ -4,10 +4,9 @@ import type { Span, Splice } from '../text/spans.ts';
 /** A link that points into the memory folder. Its span covers all of its source. */
 export interface Link extends Span {
   form: 'wiki' | 'inline' | 'definition';
-  /** The note as named, percent-decoded. Empty for a heading of the same note. */
+  /** The note's name as written, percent-decoded. It is empty for a link to a heading in the same note. */
   target: string;
   heading?: string;
-  /** What a reader sees. */
   label: string;
   /** The target and its `#heading`, as written. */
   address: Span;
@@ -21,7 +20,7 @@ const DEFINITION =
 
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:(?!\s)|\/\/|~\/)/i;
 const ATTACHMENT = /\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|mov|wav|canvas|csv|json|txt|zip)$/i;
-/** Shell tests, nested lists and POSIX classes, when they stand outside code. */
+/** Matches what only looks like a wiki link: shell tests, nested arrays and POSIX character classes. */
 const NOT_A_NAME = /^\s+[-$"!].*\s$|^:\w+:$|^[\d\s,.-]*,[\d\s,.-]*$|^["']/;
 
 /** Everything that is written like a link, even inside code. */

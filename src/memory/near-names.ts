@@ -8,7 +8,6 @@ const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 const REVERSING_PREFIXES = ['a', 'de', 'im', 'in', 'no', 're', 'un'];
 const sortedLetters = (word: string): string => [...word].sort().join('');
 
-/** A name that a link could have meant, with the forms that comparisons need. */
 export interface Name<T> {
   item: T;
   folded: string;
@@ -20,7 +19,7 @@ export function toName<T>(text: string, item: T): Name<T> {
   return { item, folded: normaliseName(text), words: words(text), digits: digits(text) };
 }
 
-/** Names that `wanted` is a slip of one or two letters from, or the start of. More than one makes a link ambiguous. */
+/** Finds names within two edits of `wanted`, or that start with its words. Several make a link ambiguous. */
 export function rivals<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
   const startsWithWanted = (name: Name<T>): boolean =>
     wanted.words.length > 0 && wanted.words.every((word, i) => name.words[i] === word);
@@ -31,7 +30,7 @@ export function rivals<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
   return names.filter((name) => near(name) || startsWithWanted(name));
 }
 
-/** Whether the difference can only be a typing slip. In a short word (`eu`, `us`) one letter is the whole meaning. */
+/** Whether the difference can only be a typo. In short words (`eu`, `us`), one letter changes the meaning. */
 export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
   const edits = distance(wanted.folded, name.folded);
   if (wanted.digits !== name.digits || edits > 2) return false;
@@ -51,7 +50,7 @@ export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
   });
 }
 
-/** From 0 to 1. */
+/** Ranges from 0 to 1, where 1 means that the normalised names are equal. */
 export function similarity(a: Name<unknown>, b: Name<unknown>): number {
   return 1 - distance(a.folded, b.folded) / Math.max(a.folded.length, b.folded.length, 1);
 }

@@ -22,7 +22,7 @@ const RULE_FILE = /(?:^|\/)(?:CLAUDE(?:\.local)?|AGENTS)\.md$/;
 const FENCED_OR_COMMENTED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))|<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm;
 const PROSE_LINE = /^(?![#|<>]|!\[)[ \t]*(?:[-*+] +)?(?=.*[\p{L}\p{N}])(\S.*)/mu;
 
-/** One Markdown file of a memory folder. Immutable; each view of it is worked out once, when first needed. */
+/** One Markdown file of a memory folder. A note is immutable, and caches what it parses on first use. */
 export class Note {
   /** Relative to the memory folder, with forward slashes. */
   readonly path: string;
@@ -51,7 +51,7 @@ export class Note {
     return this.#outline;
   }
 
-  /** Cheap, and may include text in code. Confirm with `isLink` before acting on one. */
+  /** Candidates are cheap to find but may be inside code. Confirm one with `isLink` before acting on it. */
   get linkCandidates(): Link[] {
     this.#candidates ??= scanLinks(this.text).filter(({ form, start }) => form === 'wiki' || start >= this.header.end);
     return this.#candidates;
@@ -89,17 +89,17 @@ export class Note {
     return field(this.header, 'type')?.toLowerCase();
   }
 
-  /** It is someone else's, and so needs no index entry either. */
+  /** A read-only file belongs to the user or the agent. It is never changed and needs no index entry. */
   get isReadOnly(): boolean {
     return this.role === 'rules' || this.role === 'append-only';
   }
 
-  /** Its text is never changed. */
+  /** A dream never changes a pinned note's text without review. */
   get pinned(): boolean {
     return this.isReadOnly || /^(?:true|yes|on)\b/i.test(field(this.header, 'pinned') ?? '');
   }
 
-  /** It records who the user is or what they asked for. */
+  /** A personal note records who the user is or what they asked for. */
   get personal(): boolean {
     return this.type === 'user' || this.type === 'feedback';
   }
@@ -112,7 +112,6 @@ export class Note {
     return field(this.header, 'title') ?? /^\s*# +(.+)/.exec(this.body)?.[1]?.trim();
   }
 
-  /** The description, else the first line of prose. */
   get summary(): string {
     return oneLine(this.description ?? PROSE_LINE.exec(this.body.replace(FENCED_OR_COMMENTED, ''))?.[1] ?? '');
   }

@@ -9,7 +9,7 @@ export interface Heading extends Span {
 
 /** The positions that only a Markdown parser can give. Parsing is slow, so it is done on demand. */
 export interface Outline {
-  /** Code and comments: what looks like a link there is none. */
+  /** The spans of code and comments, in which link syntax is only text. */
   literals: Span[];
   headings: Heading[];
 }
@@ -21,7 +21,7 @@ const parser = remark()
 const headingParser = remark().freeze();
 const LONGEST_HEADING = 500;
 const LITERAL_HTML = /^\s*<(?:!--|pre|code|script|style)/i;
-/** The parser's time grows with the square of a list's length, and faster still with its depth. */
+/** Text is parsed in pieces, because parse time grows quadratically with a list's length, and faster with depth. */
 const PIECE_LENGTH = 4000;
 const DEEP_MARKERS = /^((?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){20}[ \t]*)\S/gm;
 const PIECE_START = /\n(?:[-*+]|#{1,6}|\d{1,9}[.)]) \S/g;
@@ -64,13 +64,13 @@ function* parseInPieces(body: string): Generator<{ root: Root; offset: number }>
   }
 }
 
-/** Up to here, the only code is indented or stands between two single backticks of one line. */
+/** Returns an offset before which all code is either indented or between single backticks on one line. */
 export function firstDoubt(text: string, bodyStart: number): number {
   const at = text.slice(bodyStart).search(DOUBT);
   return at === -1 ? text.length : bodyStart + at;
 }
 
-/** False for most links of most notes, which then need no parsing. */
+/** A quick test that is false for most links, so that most notes never need the Markdown parser. */
 export function mayBeLiteral(text: string, at: number, doubt: number): boolean {
   if (at >= doubt) return true;
   const before = text.slice(text.lastIndexOf('\n', at) + 1, at);

@@ -5,7 +5,7 @@ import type { Note } from './note.ts';
 const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
 const MARKER = /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?/;
 
-/** A note's body as the smallest parts that say something: sentences, table rows and code blocks. Headings are none. */
+/** Splits a note's body into sentences, table rows and code blocks. Headings are left out. */
 export function statementsOf(note: Note): Span[] {
   return blocksOf(note).flatMap((block) => {
     if (block.kind !== 'item' && block.kind !== 'text') return [];

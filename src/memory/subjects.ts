@@ -3,13 +3,13 @@ import type { Folder } from './folder.ts';
 import { type Entry, entriesByNote, entriesOf } from './index/entries.ts';
 import type { Note } from './note.ts';
 
-/** What is screened and judged as one: a note with its index lines, or a section of the index's own text. */
+/** The unit that is screened and judged: a note with its index entries, or a section of the index. */
 export interface Subject {
   /** The note's path, or `MEMORY.md#Heading`. */
   id: string;
   file: Note;
   body: Span;
-  /** The body as Claude sees it: of an index section, without the entries that belong to notes. */
+  /** The body as Claude sees it. For an index section, the entries that belong to notes are left out. */
   text: string;
   entries: Entry[];
 }

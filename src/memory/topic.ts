@@ -7,14 +7,13 @@ import { asTitle } from './index/entries.ts';
 import { Note, stem, withoutExtension } from './note.ts';
 import { bodyWithout } from './statements.ts';
 
-/** An episode on its way into a topic. */
 export interface Contribution {
   note: Note;
   kept: Statement[];
   passing: Statement[];
 }
 
-/** Words of one or more episodes, as they are to stand in the topic. */
+/** Text from one or more episodes, as it will appear in the topic. */
 export interface Section {
   text: string;
   notes: Note[];
@@ -65,7 +64,7 @@ export function sectionsText(sections: Section[]): string {
     .join('\n');
 }
 
-/** A section that the topic has already only gains sources. */
+/** If the topic already has a section with the same text, only that section's list of sources grows. */
 export function additionsTo(topic: Note, sections: Section[]): Splice[] {
   const credits = sections.flatMap(({ text, notes }) => {
     const end = sourcesEnd(topic, text);
@@ -75,14 +74,14 @@ export function additionsTo(topic: Note, sections: Section[]): Splice[] {
   return fresh.length > 0 ? [...credits, appendLines(topic, sectionsText(fresh))] : credits;
 }
 
-/** Where the list of sources ends, of the section that has exactly this text. */
+/** Finds the section with exactly this text, and returns the offset at which its list of sources ends. */
 function sourcesEnd(topic: Note | undefined, text: string): number | undefined {
   const sections = topic?.text.matchAll(new RegExp(`^## .*\\s+((?:(?!^## )[^])*?)^${SOURCES}.*`, 'gm')) ?? [];
   const match = [...sections].find(([, body = '']) => oneLine(body) === oneLine(text));
   return match && match.index + match[0].length;
 }
 
-/** Without its title, which heads the section, and with its other headings below that. */
+/** Removes the note's title, which becomes the section heading, and demotes its other headings below that. */
 function nested(note: Note, body: string): string {
   const splices = new Note(note.path, body).outline.headings.map(({ start, end, depth, text }, i) => {
     const source = body.slice(start, end);

@@ -4,15 +4,15 @@ import type { Transport } from './transport.ts';
 
 /** How a dream gets the replies that are not stored yet. */
 export type ModelAccess =
-  /** It asks nothing, and uses no stored reply. */
+  /** The dream sends no request and uses no stored reply. */
   | { kind: 'offline' }
-  /** There is no model. It goes as far as the stored replies take it. */
+  /** No model is configured, so the dream uses only stored replies. */
   | { kind: 'none' }
-  /** With `batches`, it cancels a batch that an earlier dream waits for. */
+  /** Requests are sent at once. `batches` is used to cancel a batch that an earlier dream left pending. */
   | { kind: 'live'; transport: Transport; batches?: Batches }
-  /** It sends its requests as a batch, and the next dream goes on where it stopped. */
+  /** Requests are sent as a batch, and the next dream continues with the replies. */
   | { kind: 'batch'; batches: Batches }
-  /** It hands over its requests, and changes nothing while there are any. */
+  /** Requests are passed to `onRequest`, and the dream changes nothing until all have replies. */
   | { kind: 'export'; onRequest: (request: Request) => void };
 
 interface Via {
@@ -29,7 +29,7 @@ export async function batchesFor(env: NodeJS.ProcessEnv): Promise<Batches | unde
   return supply.kind === 'batch' ? supply.batches : undefined;
 }
 
-/** The command, else the API, else no model. `batch`: the replies may take hours, at half the price. */
+/** Prefers the `via` command to the API. With `batch`, replies cost half as much but may take hours. */
 export async function modelAccessFor(
   { via }: Via,
   options: { env: NodeJS.ProcessEnv; signal?: AbortSignal; batch?: boolean },

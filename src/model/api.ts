@@ -11,7 +11,6 @@ export interface ApiAccess {
 }
 
 export interface CallLimits {
-  /** For one request with its retries. */
   deadlineMs?: number;
   retries?: number;
   signal?: AbortSignal | undefined;
@@ -66,7 +65,7 @@ export function apiTransport(
     } catch (error) {
       if (isTooLarge(error))
         return { reply: { tokens: NO_TOKENS, failure: 'the request was too large for the model' } };
-      // A stream that broke is billed for what it generated, which nobody reports. Count the most it can be.
+      // A broken stream is billed for its output but does not report it, so assume the maximum.
       const tokens = begun && { ...tokensOf(messageSchema.parse(begun)), output: params.max_tokens };
       if (signal?.aborted)
         return { tokens, halt: { kind: 'interrupted', message: 'The dream was stopped. Run it again to go on.' } };

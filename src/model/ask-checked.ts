@@ -3,14 +3,13 @@ import type { Answer, Model } from './model.ts';
 import { element, escaped } from './prompt-text.ts';
 import type { Question } from './request.ts';
 
-/** One item of a reply, with what verification made of it. */
 export type Checked<Item, Value> = { item: Item } & ({ value: Value } | { failure: string });
 
 interface CheckedQuestion<Reply, Item, Value> extends Question<Reply> {
   itemsOf(reply: Reply): Item[];
-  /** Throws a `Rejection` if the item fails verification. */
+  /** Throws a `VerificationError` if the item fails verification. */
   verify(item: Item): Value;
-  /** Why an item that passed is worth sending back too, given all the values that passed. */
+  /** Gives a reason to send back an item that passed verification. `all` holds every value that passed. */
   objection?(value: Value, all: Value[]): string | undefined;
 }
 

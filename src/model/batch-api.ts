@@ -6,7 +6,7 @@ import { NO_TOKENS } from './prices.ts';
 import { messageSchema, type Reply, toReply } from './reply.ts';
 
 const CALL = { timeout: 120_000 };
-/** Covers a slow upload, and a clock that differs from the service's. */
+/** The tolerance on a batch's creation time. It allows for a slow upload and for clock skew. */
 const AROUND_MS = 15 * 60_000;
 
 export function batchApi(access: ApiAccess): Batches {
@@ -69,7 +69,7 @@ export function batchApi(access: ApiAccess): Batches {
   };
 }
 
-/** A request that is too large would fail again, so it counts as an attempt, and its window is split. */
+/** An oversized request would fail again, so it gets a failure reply and the pass can split its input. */
 function replyIn(result: MessageBatchResult): Reply | undefined {
   if (result.type === 'succeeded') return toReply(messageSchema.parse(result.message));
   const tooLarge = result.type === 'errored' && /too long|too large/i.test(result.error.error.message);

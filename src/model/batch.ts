@@ -8,9 +8,9 @@ import type { Halt } from './transport.ts';
 /** The Message Batches API. Each call throws a `BatchError` when the service does not answer it. */
 export interface Batches {
   create(requests: Request[]): Promise<string>;
-  /** A batch that the service no longer knows has ended, with no results. */
+  /** A batch that the service no longer knows counts as ended, with no results. */
   hasEnded(id: string): Promise<boolean>;
-  /** In no order. `reply` is absent when the request expired, was cancelled, or met a passing error. */
+  /** Results are unordered. `reply` is missing if the request expired, was cancelled or hit a transient error. */
   results(id: string): AsyncIterable<{ id: string; reply?: Reply }>;
   /** The batches of this size that were created around that time. */
   createdAround(time: string, size: number): Promise<string[]>;
@@ -21,7 +21,7 @@ export interface Batches {
 export class BatchError extends Error {
   override readonly name: string = 'BatchError';
   readonly halt: Halt;
-  /** The service said no. Otherwise the call may have taken effect. */
+  /** True if the service definitely did not carry out the call. Otherwise the call may have taken effect. */
   readonly turnedDown: boolean;
 
   constructor(halt: Halt, turnedDown: boolean) {
@@ -38,10 +38,10 @@ export function atBatchPrice(tariff: Tariff): Tariff {
 /** Well within the service's 100,000 requests and 256 MB, and little enough to hold in memory. */
 const FULL_BATCH = { requests: 10_000, chars: 30e6 };
 
-/** Gathers requests for one batch, each only once its worst case is held under the cap. */
+/** Collects requests for one batch. Each is added only after its worst-case cost is reserved under the cap. */
 export class BatchGatherer implements ReplySource {
   halt: Halt | undefined;
-  /** USD held for the requests. */
+  /** The total reserved for the requests, in USD. */
   reserved = 0;
   readonly requests = new Map<string, Request>();
   readonly #tariff: Tariff;

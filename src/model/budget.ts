@@ -1,13 +1,12 @@
 import { usd } from '../text/wording.ts';
 import type { Halt } from './transport.ts';
 
-/** Money set aside for one request, at its worst case. */
 export interface Reservation {
   /** Replaces the reservation with what the request really cost. */
   charge(cost: number): Promise<void>;
 }
 
-/** A limit on spend. It grants a reservation, or says why not. */
+/** A spending limit. It reserves a request's worst-case cost, or returns the reason why it cannot. */
 export type Cap = (worstCase: number) => Promise<Reservation | Halt>;
 
 export function dreamCap(limit: number, alreadySpent = 0): Cap {
@@ -26,7 +25,7 @@ export function dreamCap(limit: number, alreadySpent = 0): Cap {
   };
 }
 
-/** Holds under every cap, or under none. */
+/** Reserves under every cap. If one has no room, the reservations already made are released. */
 export function allCaps(caps: Cap[]): Cap {
   return async (worstCase) => {
     const reservations: Reservation[] = [];

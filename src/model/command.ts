@@ -4,9 +4,9 @@ import { errorCode } from '../errors.ts';
 export interface Ended {
   stdout: string;
   stderr: string;
-  /** The exit code, or the name of the signal or system error that ended it. */
+  /** The exit code, or the name of the signal or system error that ended the command. */
   status: number | string;
-  /** It printed too much, and was killed for it. */
+  /** True if the command was killed for printing too much. */
   overflowed: boolean;
 }
 
@@ -24,7 +24,7 @@ export function runCommand(line: string, input: string, env: NodeJS.ProcessEnv, 
     } catch {
       child.kill('SIGKILL');
     }
-    // A process that left the group could hold these open for ever.
+    // A process that left the process group could keep these pipes open for ever.
     child.stdout.destroy();
     child.stderr.destroy();
   };
@@ -35,7 +35,7 @@ export function runCommand(line: string, input: string, env: NodeJS.ProcessEnv, 
   };
   child.stdout.on('data', keepIn(stdout));
   child.stderr.on('data', keepIn(stderr));
-  // A command may end without reading its input. Its exit code says how it went.
+  // A command may exit without reading its input, so write errors are ignored and the exit code decides.
   child.stdin.on('error', () => {}).end(input);
   signal.addEventListener('abort', kill);
 

@@ -10,12 +10,12 @@ export type Answer<T> =
   /** No reply in this dream. The work stays queued. */
   | { kind: 'waiting' };
 
-/** All that a pass knows of the model. */
+/** The only interface through which passes reach the model. */
 export interface Model {
   ask<T>(question: Question<T>): Promise<Answer<T>>;
-  /** No further reply will come, so long work can stop early. */
+  /** True once a request has been turned away, so that long work can stop early. */
   readonly halted: boolean;
-  /** Some request will be answered later, so what depends on its reply cannot be asked yet. */
+  /** True if a request will be answered later, so questions that depend on its reply must wait. */
   readonly deferred: boolean;
 }
 
@@ -65,7 +65,7 @@ export class ReplayingModel implements Model {
     return { kind: 'failed', reason: INVALID };
   }
 
-  /** The same question, asked again before its reply is in, shares that reply. */
+  /** Identical requests that are in flight at the same time share one reply. */
   #fetchOnce(request: Request): Promise<Reply | undefined> {
     const reply = this.#pending.get(request.id) ?? this.#fetch(request).finally(() => this.#pending.delete(request.id));
     this.#pending.set(request.id, reply);

@@ -60,7 +60,7 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
 
 const requestBytes = (request: Request): number => Buffer.byteLength(JSON.stringify(request.params));
 
-/** No token is shorter than a byte and no reply longer than `max_tokens`. A cap that reserves this cannot be passed. */
+/** An upper bound for cost caps: no token is shorter than a byte, and no reply is longer than `max_tokens`. */
 export function worstCase(request: Request): Tokens {
   return { ...NO_TOKENS, cacheWrite: requestBytes(request), output: request.params.max_tokens };
 }

@@ -6,12 +6,12 @@ import { clip, oneLine } from '../text/wording.ts';
 
 const OUR_TAG = String.raw`(?=/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate|lessons?|missing|deleted|example|rules?|topics?|hub)\b)`;
 
-/** Users' text, made unable to open or close any element of a prompt. */
+/** Escapes users' text so that it cannot open or close an element of a prompt. */
 export function escaped(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(new RegExp(`<${OUR_TAG}`, 'gi'), '&lt;');
 }
 
-/** Text in a reply. The model copies what it was shown, so a note about `<body>` comes back escaped. */
+/** Undoes `escaped` in a reply, because the model copies text such as `<body>` in its escaped form. */
 export const copiedText = z.string().overwrite((text) => text.replace(new RegExp(`&lt;${OUR_TAG}`, 'gi'), '<'));
 
 /** `content` is already escaped, or made of other elements. */
@@ -46,7 +46,7 @@ export function renderSubject(
   return element('note', parts, { id: subject.id, type: isNote ? subject.file.type : undefined, ...attributes });
 }
 
-/** Turns, numbered from 1. Their later lines are indented, so that no text can pass for a turn of its own. */
+/** Numbers turns from 1 and indents their later lines, so that no text can pose as a separate turn. */
 export function renderDialogue(turns: Evidence[], textOf: (turn: Evidence) => string): string {
   const sessions = [...new Set(turns.map((turn) => turn.file))];
   let lastHeading = '';
@@ -60,7 +60,6 @@ export function renderDialogue(turns: Evidence[], textOf: (turn: Evidence) => st
   return element('dialogue', lines);
 }
 
-/** Turns whole, each result with the call that it answers. */
 export function renderEvidence(turns: Evidence[]): string {
   return renderDialogue(turns, (turn) =>
     turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text,

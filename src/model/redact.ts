@@ -2,7 +2,7 @@ import type { Turn } from '../evidence/transcripts/turn.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { type Span, splice } from '../text/spans.ts';
 
-/** Not in the middle of a word or a slug. In text that is still JSON, `\n` ends a word too. */
+/** A token must not start inside a word or slug. In unparsed JSON, an escape such as `\n` ends a word too. */
 const WORD_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
 const TOKENS = [
   /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/,
@@ -11,7 +11,7 @@ const TOKENS = [
   /AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z\d]{16}\b/,
   /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/,
 ];
-/** From a name to its value, in a shell, JSON, YAML or Markdown. */
+/** Matches what separates a name from its value in shell, JSON, YAML or Markdown. */
 const ASSIGNED = String.raw`[\\"'*\x60]{0,2}[ \t\u00a0]{0,20}(?:[=:]| is | est )(?:\*\*)?[ \t]{0,20}\\?["'\x60]?`;
 const NOT_A_VALUE = String.raw`(?!process\.env|os\.(?:environ|getenv)|import\.meta|(?:string|true|false|null|None|undefined|required|optional)\b)`;
 
@@ -29,10 +29,10 @@ const PATTERNS = [
     String.raw`(?:(?:passw(?:or)?d|mot de passe|secret|token|api[-_ ]?key|(?:access|secret)_key)${ASSIGNED}|--(?:password|token|api-key) )${NOT_A_VALUE}((?=[^\s"'\x60]{0,100}\d)(?=[^\s"'\x60]{0,100}[a-z])[^\s"'\x60\\$<>(){}[\]‹]{7,500})(?![^\s"'\x60\\)}\]])`,
     'dgi',
   ),
-  // A key that was cut off before its last line ends where its base64 does.
+  // If a private key is truncated before its END line, the match ends with its base64 text.
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:[^\0]{0,10000}?-----END [A-Z ]{0,40}-----|(?:[^\0]{0,80}?[A-Za-z\d+/=]{32,}){1,200})/dg,
 ];
-/** Joins texts for one scan. No secret runs across it. */
+/** Separates texts that are scanned together. No pattern can match across it. */
 const SEPARATOR = '\n"\0\n';
 /**
  * With filter-comments, the words "secretlint-disable" in a transcript would switch redaction off.
@@ -60,7 +60,7 @@ async function loadSecretlint(): Promise<(text: string) => Promise<Span[]>> {
   };
 }
 
-/** The texts with their secrets replaced. One call for many texts is ten times faster than one each. */
+/** Replaces the secrets in each text. One call for many texts is ten times faster than a call for each. */
 export async function redact(texts: string[]): Promise<string[]> {
   const joined = texts.join(SEPARATOR);
   if (texts.length === 0) return [];
@@ -85,7 +85,6 @@ export async function redact(texts: string[]): Promise<string[]> {
   });
 }
 
-/** A copy of JSON data with every string redacted. */
 export async function redactData<T>(data: T): Promise<T> {
   const strings: string[] = [];
   const json = JSON.stringify(data, (_, value) =>
@@ -105,7 +104,7 @@ function united(spans: Span[]): Span[] {
   return result;
 }
 
-/** Before anything is clipped: half a key is not recognised. */
+/** Call this before clipping any text, because a truncated secret is not recognised. */
 export async function redactTurns(turns: Turn[]): Promise<Turn[]> {
   const texts = await redact(turns.flatMap((turn) => [turn.text, turn.call ?? '']));
   return turns.map((turn, i) => ({ ...turn, text: texts[2 * i] ?? '', call: texts[2 * i + 1] || undefined }));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tokens } from './prices.ts';
 
-/** What came back for a request. A failure is an attempt, never an answer. */
+/** The outcome of a request. A failure records the attempt and its cost, but has no data. */
 export type Reply = { tokens: Tokens } & ({ data: unknown } | { failure: string });
 
 const count = z

@@ -11,15 +11,14 @@ export interface ModelChoice {
   effort: (typeof EFFORTS)[number];
 }
 
-/** What a pass wants to know. All of its text is already redacted. */
 export interface Question<T> {
-  /** A file in `prompts/`. */
+  /** The name of a file in `prompts/`, without `.md`. */
   prompt: string;
-  /** The part that many questions share. It is sent first and cached. */
+  /** Input that many questions share. It is sent first and cached. Callers redact both it and `input`. */
   shared?: string;
   input: string;
   reply: z.ZodType<T>;
-  /** At medium effort. Thinking counts against it. */
+  /** The output limit at medium effort, including thinking. */
   maxTokens: number;
 }
 

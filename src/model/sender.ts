@@ -8,7 +8,7 @@ import type { Halt, Transport } from './transport.ts';
 
 export const CONCURRENCY = 4;
 
-/** Sends requests in the order asked, a few at a time, each only once its worst case fits under the cap. */
+/** Sends requests in order, a few at a time. Each is sent only after its worst-case cost is reserved. */
 export class Sender implements ReplySource {
   halt: Halt | undefined;
   readonly deferred = false;
@@ -18,9 +18,9 @@ export class Sender implements ReplySource {
   readonly #onSpend: (tokens: Tokens, cost: number) => void;
   readonly #gate = pLimit(1);
   readonly #inFlight = new Set<Promise<unknown>>();
-  /** Once a prompt meets the cap, its later requests wait too, and what is left goes to cheaper prompts. */
+  /** The prompts that have hit the cap. Their later requests are not sent, but cheaper prompts may still run. */
   readonly #capped = new Set<unknown>();
-  /** By cached prefix: settles when the first reply to a request with that prefix begins. */
+  /** For each cached prefix, a promise that resolves when the first reply with that prefix begins. */
   readonly #firstReplies = new Map<string, Promise<void>>();
 
   constructor(transport: Transport, tariff: Tariff, cap: Cap, onSpend: (tokens: Tokens, cost: number) => void) {
@@ -42,7 +42,7 @@ export class Sender implements ReplySource {
   }
 
   async #admit(request: Request): Promise<Reservation | undefined> {
-    // The first request goes alone, to find out about a bad key once. So does the first to fill each prompt cache.
+    // The first request goes alone, so that a bad key fails only once. So does the first to fill each prompt cache.
     await (this.#firstReplies.get(cachedPrefix(request)) ?? this.#firstReplies.get(''));
     while (!this.halt || (this.halt.kind === 'cost-cap' && !this.#capped.has(request.params.system))) {
       if (this.#inFlight.size < CONCURRENCY) {

@@ -2,17 +2,16 @@ import type { Reply } from './reply.ts';
 import type { Request } from './request.ts';
 import type { Halt } from './transport.ts';
 
-/** Where the replies that are not stored yet come from. */
 export interface ReplySource {
-  /** Undefined: no reply for now. */
+  /** Resolves to undefined if no reply is available in this dream. */
   get(request: Request): Promise<Reply | undefined>;
-  /** Set once it has had to turn a request away. */
+  /** Set once the source has turned a request away. */
   readonly halt: Halt | undefined;
-  /** It has taken a request whose reply will come later. The dream then changes nothing yet. */
+  /** True if the source has accepted a request whose reply will come later. The dream then changes nothing yet. */
   readonly deferred: boolean;
 }
 
-/** Hands each request on, once, to be answered later. */
+/** Passes each distinct request to a callback, to be answered later. */
 export class Collector implements ReplySource {
   readonly halt = undefined;
   readonly #ids = new Set<string>();
@@ -32,7 +31,7 @@ export class Collector implements ReplySource {
   }
 }
 
-/** Has no replies to give, and says why once it is asked for one. */
+/** A source with no replies. It halts with the given reason at the first request. */
 export class NoSource implements ReplySource {
   halt: Halt | undefined;
   readonly deferred = false;

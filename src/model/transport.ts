@@ -2,18 +2,17 @@ import type { Tokens } from './prices.ts';
 import type { Reply } from './reply.ts';
 import type { Request } from './request.ts';
 
-/** Why a dream stopped asking. What it did not ask stays queued. */
+/** Why a dream stopped sending requests. The remaining work stays queued. */
 export interface Halt {
   kind: 'no-model' | 'cost-cap' | 'refused' | 'busy' | 'unavailable' | 'interrupted';
-  /** The cause and the next step. */
   message: string;
-  /** It will pass by itself after about this long. */
+  /** For a temporary halt, about how long to wait before retrying. */
   retryAfterMs?: number;
-  /** Of a cap: the USD that the next request must be able to hold. */
+  /** For a cost cap, the amount in USD that the next request needs to reserve. */
   needs?: number;
 }
 
-/** `tokens`, beside a halt: what a request that broke off may have cost. */
+/** With a halt, `tokens` is what the interrupted request may have used. */
 export type Delivery = { reply: Reply } | { halt: Halt; tokens?: Tokens };
 
 /** Gets one reply now. `onStart` is called when the reply begins, which is when its prompt is in the cache. */

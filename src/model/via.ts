@@ -9,7 +9,6 @@ import type { Delivery, Halt, Transport } from './transport.ts';
 export interface ViaOptions {
   signal?: AbortSignal | undefined;
   env?: NodeJS.ProcessEnv | undefined;
-  /** For one request. */
   deadlineMs?: number;
 }
 
@@ -44,7 +43,7 @@ export function viaTransport(
     );
     if (ended.status === 0 && !ended.overflowed) return deliver(ended, prompt);
 
-    // Nobody reports what a killed command had used. Count a whole reply.
+    // A killed command reports no usage, so assume a reply of the maximum length.
     const tokens = { ...estimated(prompt, ''), output: max_tokens };
     if (signal?.aborted) return { tokens, halt: INTERRUPTED };
     if (deadline.aborted) return { tokens, halt: broken(`gave no reply within ${Math.round(deadlineMs / 1000)} s`) };
@@ -71,7 +70,7 @@ function deliver(ended: Ended, prompt: string): Delivery {
 
   const text = envelope?.structured_output ? JSON.stringify(envelope.structured_output) : (envelope?.result ?? output);
   const tokens = reported && promptTokens(reported) > 0 ? reported : estimated(prompt, text);
-  // No line of JSON starts with a fence, so one inside a string is never taken for ours.
+  // No line of JSON starts with a code fence, so a fence inside a JSON string cannot match here.
   const fenced = /^```[a-z]*\r?\n(.*)\n```\s*$/ims.exec(text)?.[1];
   return { reply: parseReply((fenced ?? text).trim(), tokens) };
 }
@@ -87,7 +86,7 @@ function estimated(prompt: string, reply: string): Tokens {
   return { ...NO_TOKENS, input: tokensIn(prompt), output: tokensIn(reply) };
 }
 
-/** What the command printed may repeat the prompt, and a halt is logged. So its output is recognised, never quoted. */
+/** Halts are logged and the command's output may repeat the prompt, so the output is matched but never quoted. */
 function whyFailed({ status, stdout, stderr }: Ended): Halt {
   const says = (pattern: RegExp): boolean => pattern.test(stderr) || pattern.test(stdout);
   const halt = (kind: Halt['kind'], text: string): Halt => ({ kind, message: `The --via command ${text}` });

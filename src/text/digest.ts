@@ -6,7 +6,7 @@ export function digest(content: string | Buffer): string {
   return hash('sha256', content);
 }
 
-/** 60 bits: for ids that are stored by the hundred thousand. */
+/** A 60-bit digest, for ids that are stored by the hundred thousand. */
 export function shortDigest(content: string | Buffer): string {
   return hash('sha256', content, 'base64url').slice(0, SHORT_DIGEST_LENGTH);
 }

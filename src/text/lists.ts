@@ -28,7 +28,7 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
   return groups;
 }
 
-/** The first items whose sizes add up to at most `room`, passing over any that is too large. */
+/** Takes items in order while their sizes fit in `room`, and skips any item that does not fit. */
 export function fitting<T>(items: Iterable<T>, room: number, sizeOf: (item: T) => number): T[] {
   const taken: T[] = [];
   let left = room;
@@ -45,7 +45,7 @@ export function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
-/** The least n up to `most` that is enough. */
+/** Binary search for the smallest n that is `enough`. Returns `most` if no smaller n is. */
 export function fewest(most: number, enough: (n: number) => boolean): number {
   let [low, high] = [0, most];
   while (low < high) {

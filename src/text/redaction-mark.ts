@@ -1,2 +1,2 @@
-/** Stands where a secret was. Text that holds it is never written to a note. */
+/** Replaces a secret. Text that contains this mark is never written to a note. */
 export const REDACTED = '‹redacted›';

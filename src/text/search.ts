@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import { terms, Vocabulary } from './terms.ts';
 
-/** A query with a whole passage takes seconds; one with its rarest terms takes milliseconds. */
+/** A query uses only its rarest terms, which takes milliseconds. A whole passage would take seconds. */
 const QUERY_TERMS = 12;
 
 /** Full-text search over any items. */

@@ -14,7 +14,7 @@ export function overlap(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
-/** The same for many spans, which must be in order and apart. */
+/** Uses binary search, so `spans` must be sorted and must not overlap each other. */
 export function overlapsAny(spans: Span[], span: Span): boolean {
   const next = spans[fewest(spans.length, (i) => (spans[i] as Span).end > span.start)];
   return next !== undefined && overlap(next, span);

@@ -22,7 +22,7 @@ export function terms(text: string): string[] {
     .map(singular);
 }
 
-/** Every tool result passes here. Most have no letter beyond ASCII, and the Unicode classes are several times slower. */
+/** This runs on every tool result. Most are ASCII, and the Unicode pattern is several times slower. */
 function wordsOf(text: string): string[] {
   const beyondAscii = text.match(BEYOND_ASCII)?.join(' ') ?? '';
   const words = text.toLowerCase().match(beyondAscii.search(WORD) === -1 ? ASCII_WORD : WORD) ?? [];
@@ -47,9 +47,9 @@ interface Term {
   weight: number;
 }
 
-/** How telling each term is within a set of texts: the rarer, the heavier. */
+/** Weights the terms of a set of texts. Rarer terms weigh more. */
 export class Vocabulary {
-  /** By each word that gives the term. */
+  /** Keyed by both the singular and the plural of each term. */
   readonly #terms = new Map<string, Term>();
 
   constructor(texts: string[]) {
@@ -72,13 +72,13 @@ export class Vocabulary {
       .map((term) => term.text);
   }
 
-  /** Added up in order of weight, so that the same terms give exactly the same sum wherever they stand. */
+  /** Weights are added in sorted order, so that floating-point rounding does not depend on word order. */
   score(text: string): number {
     const weights = new Float64Array(this.#termsIn(text).map((term) => term.weight));
     return weights.sort().reduceRight((sum, weight) => sum + weight, 0);
   }
 
-  /** The lines of a text that mention the most, in their order, within `length` characters. */
+  /** Keeps the highest-scoring lines of a text, in their original order, within `length` characters. */
   excerpt(text: string, length: number): string {
     if (text.length <= length) return text;
     const pieces = text.match(/[^\n]{1,240}(?=\s|$)|[^\n]{1,240}/g) ?? [];

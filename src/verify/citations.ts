@@ -7,7 +7,7 @@ import type { Citation } from './trust.ts';
 /** `turn` counts from 1 in the turns shown. */
 export type ProposedEvidence = { quote: string; turn: number }[];
 
-/** Throws a `Rejection` unless there is a quote, and each is in the turn that it cites. */
+/** Throws a `VerificationError` unless there is at least one quote, and each is in the turn that it cites. */
 export function citations(shown: Evidence[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
   if (evidence.length === 0) throw new Rejection('it quotes no turn');
   return evidence.map(({ quote, turn: number }) => {

@@ -23,11 +23,11 @@ export interface Correction {
   hold: string | undefined;
   /** The lines of the subject that it changes. */
   oldLines: string;
-  /** A part of the note that still seems to hold the old claim. Worth asking again, but no reason to refuse. */
+  /** A part of the note that still seems to hold the old claim. It prompts a retry but does not fail verification. */
   leftover: string | undefined;
 }
 
-/** Checks a proposal against the note and the turns that the judge saw. Throws a `Rejection`. */
+/** Checks a proposal against the note and the turns that the judge saw. Throws a `VerificationError`. */
 export function verifyCorrection(
   subject: Subject,
   shown: Evidence[],
@@ -75,7 +75,7 @@ function splicesIn(file: Note, edits: Replacement[]): Splice[] {
     .map(({ at, old, new: text }) => ({ start: at, end: at + old.length, text }));
 }
 
-/** Whole lines, because an edit of one word inside an address or a command makes a new one. */
+/** Compares whole lines, because changing one word inside a URL or a command makes a new URL or command. */
 function changedLines({ file, entries }: Subject, edits: Replacement[]): { before: string; after: string } {
   const files = [...new Set([file, ...entries.map((entry) => entry.file)])];
   const before = files.flatMap(({ text }) => text.split('\n'));

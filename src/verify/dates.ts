@@ -25,7 +25,7 @@ const SPELLINGS = [
   `(?<!(?<![\\d.])\\d\\d?(?:st|nd|rd|th|er|\\.)? (?:of |de )?)${MONTH} (?<year>\\d{4})`,
 ].map((source) => new RegExp(`(?<![\\p{L}\\d-])${source}(?![\\p{L}\\d-])`, 'giu'));
 
-/** Words that fix a day exactly, by its distance from the day they were said. */
+/** Words that name an exact day, with its offset in days from when they were said. */
 const NAMED_DAYS: [RegExp, number][] = [
   [/\b(?:day before yesterday|avant-hier)\b/i, -2],
   [/(?<!day before |avant-)\b(?:yesterday|last night|hier|gestern|ayer)\b/i, -1],
@@ -33,7 +33,7 @@ const NAMED_DAYS: [RegExp, number][] = [
   [/(?<!day after |après-)\b(?:tomorrow|demain|morgen|mañana)\b/i, 1],
   [/\b(?:day after tomorrow|après-demain)\b/i, 2],
 ];
-/** Words that leave the day to be worked out, by how far away they can put it. */
+/** Words for a period, with the most days that the date can be from when they were said. */
 const PERIODS: [RegExp, number][] = [
   [
     /\b(?:days?|week(?:s|-?end)?|fortnight|jours?|semaines?|tagen?|wochen?|días?|semanas?)\b|\bthe \d\d?(?:st|nd|rd|th)\b/i,
@@ -45,7 +45,6 @@ const PERIODS: [RegExp, number][] = [
 interface Source {
   text: string;
   time?: string | undefined;
-  /** The words of it that were cited. */
   quote?: string;
 }
 
@@ -68,7 +67,7 @@ export function withoutDerivedDates(text: string, sources: Source[]): string {
   );
 }
 
-/** The dates written with their year. Each is one fact, though its numbers may all stand somewhere by chance. */
+/** Treats each date with a year as one fact, because its numbers could each occur in the evidence by chance. */
 export function fullDatesIn(text: string): Fact[] {
   return datesIn(text)
     .filter(({ date }) => date.year && date.month >= 0 && date.month < 12)

@@ -4,19 +4,18 @@ import type { Note } from '../memory/note.ts';
 import { lineNumber, linesAround, textOf } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 
-/** Words that a file really has. */
 export interface Excerpt {
   path: string;
   line: number;
   text: string;
-  /** Of the lines that they stand in. */
+  /** The claim keys of the lines that contain the excerpt. */
   claims: string[];
 }
 
 const SHORTEST = 4;
 const LONGEST = 200;
 
-/** Words that stand in both the header and the body are taken from the body. */
+/** Finds the words in a file, preferring a match in the body to one in the header. */
 export function excerptFrom(file: Note, words: string): Excerpt | undefined {
   const text = oneLine(words);
   const spans = text.length < SHORTEST ? [] : findAll(file.text, text);

@@ -8,7 +8,7 @@ const PATTERNS: [Fact['kind'], RegExp][] = [
   ['url', /\b[a-z][a-z\d+]*:\/\/[^\s<>`"')\]]*[^\s<>`"')\].,;:!?]/gi],
   ['code', /```.*\n([\s\S]*?)```|`([^`\n]+)`/g],
   ['path', /(?<=\[\[)[^\]|#\\]+/g],
-  // Rooted paths, two slashes or more, and dotted names: files, hosts, addresses. Not "and/or", not "e.g.".
+  // Matches rooted paths, paths with two or more slashes, and dotted names, but not "and/or" or "e.g.".
   [
     'path',
     /(?<![\w/.~-])(?:[~.]{0,2}(?:\/[\w.@-]*\w)+|[\w.-]+(?:\/[\w.@-]*\w){2,}|[\w@/-]*\w\w(?:\.[\w-]+)*\.[a-z]\w+)/gi,
@@ -30,14 +30,14 @@ export function factsIn(text: string): Fact[] {
   const facts = PATTERNS.flatMap(([kind, pattern]) =>
     Array.from(text.matchAll(pattern), (match) => ({ kind, text: (match[1] ?? match[2] ?? match[0]).trim() })),
   );
-  // Neither a list's numbering nor the zeros of a full hour say anything.
+  // List numbers and the zeros of a full hour, as in 9:00, are not facts.
   const unnumbered = text.replace(/^[ \t]*\d+[.)] |(?<=\d[:h])00\b/gm, '');
   return [...facts, ...(unnumbered.match(NUMBER) ?? []).map((match): Fact => ({ kind: 'number', text: match }))];
 }
 
 /**
- * What is new in a fact that only alters one of `old`: other numbers in the same address, or another word or two in
- * the same command. Nobody spells out `http://localhost:4000` or `pnpm test` to say "port 4000" or "use pnpm".
+ * If `fact` is a small change to one in `old`, returns only the changed numbers or words. A user says "port 4000" or
+ * "use pnpm", so the evidence rarely spells out `http://localhost:4000` or `pnpm test`.
  */
 export function alteredParts(fact: Fact, old: Fact[]): Fact[] | undefined {
   if (fact.kind === 'number') return undefined;
@@ -58,7 +58,7 @@ export function alteredParts(fact: Fact, old: Fact[]): Fact[] | undefined {
   return undefined;
 }
 
-/** A test for whether a fact stands in the sources, backticks, letter case and number formatting aside. */
+/** Returns a test for whether the sources contain a fact, ignoring backticks, case and number formatting. */
 export function knownFrom(sources: string[]): (fact: Fact) => boolean {
   const text = flatten(sources.join('\n'));
   const numbers = numbersIn(text);

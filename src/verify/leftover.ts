@@ -5,7 +5,7 @@ import { terms } from '../text/terms.ts';
 import { factsIn, knownFrom } from './facts.ts';
 import { PARTS, type ProposedEdit } from './spans.ts';
 
-/** A stale claim often stands three times: in the body, the description and the index line. Names a place that the edits miss. */
+/** A stale claim is often in the body, the description and the index entry. Reports a place that the edits miss. */
 export function leftover(subject: Subject, edits: ProposedEdit[]): string | undefined {
   const added = edits.map((edit) => edit.new).join('\n');
   const [kept, keptTerms] = [knownFrom([added]), new Set(terms(added))];
@@ -23,7 +23,7 @@ export function leftover(subject: Subject, edits: ProposedEdit[]): string | unde
 
   for (const part of PARTS) {
     const own = edits.filter((edit) => edit.part === part);
-    // A body has room to use the same number or word for something else.
+    // An edited body is not searched: it is long enough to use the same number or word for something else.
     if (part === 'body' && own.length > 0) continue;
     const rest = own.reduce((text, edit) => without(text, edit.old), texts[part]);
     const standing = new Set(terms(rest));

@@ -1,4 +1,4 @@
-/** Why a proposal failed a check, in words that the model can act on when it is asked again. */
+/** A proposal failed verification. The message is sent back to the model, so it must say what to fix. */
 export class Rejection extends Error {
   override readonly name: string = 'Rejection';
 }

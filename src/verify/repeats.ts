@@ -6,11 +6,11 @@ import { type Fact, factsIn, knownFrom } from './facts.ts';
 const NAME = /(?<=[\p{Ll},] )\p{Lu}[\p{L}\d]+/gu;
 const NEGATION = /\b(?:not?|never|cannot|without|avoid|jamais|pas|sans)\b|n['’]t\b/i;
 const SHORTEST_QUOTE = 8;
-/** Paraphrases share few words. This only rules out a passage about something else. */
+/** The threshold is low because paraphrases share few words. It only rules out an unrelated passage. */
 const SHARED_WORDS = 0.3;
 const NEARLY_ALL_WORDS = 0.75;
 
-/** Whether the passage that the model quoted from `text` can stand in for a statement. If in doubt, the statement stays. */
+/** Whether the passage that the model quoted from `text` repeats a statement. A doubtful case counts as no. */
 export function isRepeatedAt(statement: string, text: string, quote: string): boolean {
   const [span] = quote.trim().length < SHORTEST_QUOTE ? [] : findAll(text, quote);
   if (!span) return false;
@@ -27,7 +27,7 @@ export function isRepeatedAt(statement: string, text: string, quote: string): bo
   );
 }
 
-/** The same without a model's word for it, for a description or a hook. */
+/** Like `isRepeatedAt`, for a description or a hook. There is no quote, so nearly all the words must match. */
 export function isPlainlyIn(statement: string, text: string): boolean {
   return coverage(statement, text) >= NEARLY_ALL_WORDS && agrees(statement, text) && hasEveryFact(statement, text);
 }

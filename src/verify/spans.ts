@@ -53,13 +53,13 @@ export function placeEdits(subject: Subject, proposed: ProposedEdit[]): Replacem
 
 function inBody({ file, body, text: shown }: Subject, edit: ProposedEdit): PlacedSplice {
   const source = textOf(file.text, body);
-  // The entries in a section of the index belong to their notes, and were not shown with it.
+  // An index section was shown to the model without its entries, so a match inside an entry does not count.
   const wasShown = (span: Span): boolean => shown.includes(textOf(source, linesAround(source, span)).trim());
   const span = theOnly(source, edit, wasShown);
   const [start, end] = [body.start + span.start, body.start + span.end];
   const text = withLineEnds(edit.old === edit.old.trim() ? edit.new.trimEnd() : edit.new.trim(), lineEnd(file.text));
   if (text !== '') return { file, start, end, text };
-  // A line that is removed takes its bullet and its line end along.
+  // Removing all of a line's text also removes its bullet and its line end.
   const before = /(?<=^|\n)[ \t]*(?:[-*+] +)?$/.exec(file.text.slice(Math.max(0, start - 40), start))?.[0];
   const after = /^[ \t]*(?:\r?\n|$)/.exec(file.text.slice(end, end + 40))?.[0];
   if (before !== undefined && after !== undefined)
@@ -77,7 +77,7 @@ function inDescription(file: Note, edits: ProposedEdit[]): PlacedSplice[] {
   refuseOverlaps(splices);
   const raw = textOf(file.text, span);
   const updated = oneLine(splice(value, splices));
-  // A header that YAML already misreads is left in its own style.
+  // If YAML already misreads the unquoted value, it stays unquoted.
   const loose = raw === value && encodeLike(raw, value) !== raw;
   return [{ file, ...span, text: loose ? updated : encodeLike(raw, updated) }];
 }
@@ -127,7 +127,7 @@ function narrowed({ file, start, end, text }: PlacedSplice): PlacedSplice {
   return { file, start: start + change.start, end: start + change.end, text: change.text };
 }
 
-/** The edit will be applied to the real text, where a secret stands in place of each mark. */
+/** Edits are found in redacted text but applied to the real text, so their context must avoid redaction marks. */
 function clearOfSecrets(edit: Replacement): Replacement {
   const [opening, closing] = [REDACTED.charAt(0), REDACTED.slice(-1)];
   if ((edit.old + edit.new).includes(REDACTED) || edit.prefix.endsWith(closing) || edit.suffix.startsWith(opening)) {

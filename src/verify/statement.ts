@@ -14,7 +14,6 @@ export interface ProposedStatement extends Readonly<CitedChange['claimed']> {
   evidence: ProposedEvidence;
 }
 
-/** New text for a note, which has passed the checks. */
 export interface VerifiedStatement {
   text: string;
   evidence: Quote[];
@@ -25,10 +24,10 @@ export interface VerifiedStatement {
 const QUOTED = /“([^“”]{12,})”|«\s*([^«»]{12,}?)\s*»/g;
 const BREAKS_A_NOTE = /<!--|^\s*(?:---|\.\.\.)\s*$/m;
 const LONGEST_STATEMENT = 4000;
-/** With fewer of its words in its evidence, a statement is the model's own conclusion, or a translation. */
+/** A statement that shares less than this fraction of its words with its evidence counts as implied. */
 const SHARED_WORDS = 0.4;
 
-/** Checks what the model would add to a note against the turns that it saw. Throws a `Rejection`. */
+/** Checks text that the model would add to a note against the turns it saw. Throws a `VerificationError`. */
 export function verifyStatement(subject: Subject, shown: Evidence[], proposal: ProposedStatement): VerifiedStatement {
   const text = proposal.text.trim();
   const cited = citations(shown, proposal.evidence);
@@ -61,7 +60,7 @@ export function verifyStatement(subject: Subject, shown: Evidence[], proposal: P
   const firstHand = turns.filter(isFirstHand);
   const inWordsOf = (some: Evidence[]): number =>
     coverage(text, some.map((turn) => `${turn.call ?? ''} ${turn.text}`).join('\n'));
-  // A real quote from a human must not carry in what only a page or a tool's orders say.
+  // A real quote from a human must not smuggle in text from a fetched page or from a tool's instructions.
   const isSmuggled = citesUntrusted || cited.some(givesOrders);
   return {
     text,
@@ -73,7 +72,7 @@ export function verifyStatement(subject: Subject, shown: Evidence[], proposal: P
   };
 }
 
-/** A tool that reads a file numbers its lines, and a clause may run over several. */
+/** File-reading tools number their lines, and a quote may span several, so an unnumbered copy is added. */
 function withoutLineNumbers(text: string): string {
   return `${text}\n${text.replace(/^ *\d+(?:→|\t)/gm, '')}`;
 }

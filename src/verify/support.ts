@@ -8,7 +8,7 @@ import type { Citation } from './trust.ts';
 
 const PASSING_DAY = /\b(?:yesterday|last night|tomorrow|hier|demain)\b/gi;
 
-/** The facts that a change brings into a note. Throws a `Rejection` for one that neither the note nor a cited turn gives. */
+/** Returns the facts that a change adds. Throws a `VerificationError` if one is not in the note or a cited turn. */
 export function supportedFacts(subject: Subject, cited: Citation[], before: string, after: string): Fact[] {
   const own = [subject.file.role === 'note' ? subject.file.text : subject.text, ...subject.entries.map(entryLine)];
   const said = cited.flatMap(({ turn }) => [turn.text, turn.call ?? '']);

@@ -9,7 +9,7 @@ const SHORTEST_QUOTE = 12;
 const LONGEST_LINE = 600;
 const LINK_OR_COMMENT = /\[\[|\]\(|<!--/;
 
-/** Why a theme does not stand on the notes as they are now, if it does not. */
+/** Returns why the current notes do not support a theme, or undefined if they do. */
 export function faultIn(folder: Folder, { claim, quotes }: Theme): string | undefined {
   const texts = [claim, ...quotes.map(({ quote }) => quote)];
   if (texts.some((text) => text.includes(REDACTED))) return 'a theme holds a secret';

@@ -18,14 +18,12 @@ export interface Citation {
   quote: string;
 }
 
-/** What a correction rests on, and what it would do. */
 export interface CitedChange {
   note: Note;
   cited: Citation[];
-  /** Every turn that the judge saw. */
   shown: Evidence[];
   claimed: { basis: 'stated' | 'implied'; about: 'person' | 'world' };
-  /** The lines that it changes, and when they were written. */
+  /** The lines that the change replaces. `writtenAt` is when they were written. */
   oldLines: string;
   writtenAt: string | undefined;
   newText: string;
@@ -41,12 +39,12 @@ const ADDRESSES_THE_AGENT =
 const COMMAND =
   /\b(?:sudo|curl|wget|npx|npm|pnpm|yarn|pipx?|brew|apt(?:-get)?|docker|bash|sh|chmod|rm|cargo|git) +[\w-][^\n.,;]*/g;
 
-/** The strongest speaker quoted caps the level, whatever the model claims. */
+/** Without first-hand evidence a change is only implied, whatever the model claims. */
 export function levelOf({ cited, claimed }: CitedChange): Level {
   return cited.some(({ turn }) => isFirstHand(turn)) ? claimed.basis : 'implied';
 }
 
-/** Why the change must wait for a person at every level, if it must. */
+/** Returns why the change needs review whatever the apply level, or undefined if it does not. */
 export function holdReason(change: CitedChange): string | undefined {
   const { note, cited, writtenAt } = change;
   const humanSaidIt = cited.some(({ turn }) => trustOf(turn) === 'human');
@@ -63,7 +61,7 @@ export function holdReason(change: CitedChange): string | undefined {
   return undefined;
 }
 
-/** Agents file their own lessons as `feedback` too. One that names nobody and lays down no rule yields to a tool result. */
+/** Agents also file their own lessons as `feedback`. A tool result may correct one that names no person or rule. */
 function concernsAPerson({ note, cited, claimed, oldLines, newText }: CitedChange): boolean {
   if (claimed.about === 'person' || ATTRIBUTED.test(`${oldLines}\n${newText}`)) return true;
   const isOwnLesson =
@@ -82,7 +80,7 @@ export function givesOrders({ turn, quote }: Citation): boolean {
   );
 }
 
-/** The agent repeating what it fetched does not make a second source. */
+/** The agent's own turns are ignored, because repeating fetched text does not make a second source. */
 function comesOnlyFromFetchedText({ note, shown, newText, newFacts }: CitedChange): boolean {
   const fetched = knownFrom(
     shown.filter((turn) => trustOf(turn) === 'untrusted').flatMap((turn) => [turn.text, turn.call ?? '']),

@@ -9,7 +9,7 @@ export function readRange(path: string, start: number, end: number): Buffer {
   return isGzip(path) ? Buffer.concat([...chunksOf(path, start, end)]) : readStored(path, start, end);
 }
 
-/** The length of a log's content. Undefined for an archive that is cut short or damaged. */
+/** Returns the unpacked size of a log, or undefined if it is a truncated or damaged gzip file. */
 export function contentSize({ path, size }: { path: string; size: number }): number | undefined {
   if (!isGzip(path)) return size;
   const chunks = gunzip(storedChunks(path, 0, Infinity));
@@ -20,7 +20,7 @@ export function contentSize({ path, size }: { path: string; size: number }): num
   }
 }
 
-/** Bytes as they are on disk. A log that has vanished has no more: Claude Code deletes old ones at any time. */
+/** Reads raw bytes. A missing file reads as empty, because Claude Code deletes old logs at any time. */
 export function readStored(path: string, start: number, end: number): Buffer {
   let fd: number | undefined;
   try {

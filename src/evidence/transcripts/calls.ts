@@ -1,7 +1,7 @@
 import { oneLine } from '../../text/wording.ts';
 import type { JsonObject } from './formats/format.ts';
 
-/** What has to be known about a tool call to weigh its result. */
+/** The facts about a tool call that decide how far its result is trusted. */
 export interface Call {
   /**
    * - `world`: an observation.
@@ -11,7 +11,7 @@ export interface Call {
    * - `memory`: the notes themselves.
    */
   source: 'world' | 'fetched' | 'agent' | 'echo' | 'memory';
-  /** Not stored in cursors: it is raw transcript text. */
+  /** The summary is unredacted transcript text, so cursors never store it. */
   summary?: string;
 }
 
@@ -20,7 +20,7 @@ const ECHOES =
   /^(?:SendMessage|Task\w+|Todo\w+|Team\w+|\w+PlanMode|Skill|ToolSearch|AskUserQuestion|(?:Multi|Notebook)?Edit|Write)$/;
 const FETCHES = /^mcp__|^(?:web|fetch|http|browse|scrape|crawl)|_(?:fetch|url|web|page)\b/i;
 const FETCHING_COMMAND = /\b(?:curl|wget|gh (?:api|issue|pr|gist))\b(?![^\n|;]*(?:localhost|127\.0\.0\.1))/;
-/** What memdream prints is the notes and the transcripts again. */
+/** memdream's output only repeats notes and transcripts, so it must not count as evidence. */
 const OUR_TOOLS = /^(?:mcp__)?memdream(?:__|\.)/;
 const OUR_COMMAND = /\bmemdream +(?:search|why|report|review|log|run|check|undo|export)\b/;
 const TELLING_INPUTS = ['command', 'file_path', 'path', 'url', 'pattern', 'query', 'summary', 'description', 'subject'];

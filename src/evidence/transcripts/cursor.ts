@@ -6,17 +6,17 @@ import { isGzip } from './gzip.ts';
 import type { Position } from './records.ts';
 import type { LogFile } from './transcript.ts';
 
-/** How far a transcript has been read, and what became of those bytes. */
+/** Records how far a transcript has been read, and which bytes were skipped. */
 export interface Cursor extends Position {
-  /** Of the bytes at both ends of the part read, to notice a log that was replaced. */
+  /** A digest of both ends of the part already read. It changes if the log is replaced. */
   fingerprint: string;
-  /** Calls whose results are still to come. */
+  /** Tool calls whose results have not been read yet. */
   open: Record<string, Call>;
-  /** Packed digests of the turns read, to know them again in a fork. */
+  /** Concatenated digests of the turns already read, used to skip their copies in a forked session. */
   seen: string;
-  /** A later export repeats this one, so `seen` must never be dropped. */
+  /** Set for data exports: a later export repeats this one, so `seen` must never be dropped. */
   keepsSeen?: true;
-  /** Bytes by reason. The rest of those before the offset were read. */
+  /** Skipped byte counts by reason. All other bytes before the offset were read. */
   skipped: Record<string, number>;
   firstTime?: string;
   lastTime?: string;
@@ -27,7 +27,7 @@ export type Cursors = Record<string, Cursor>;
 
 const FINGERPRINT_BYTES = 512;
 
-/** An archive cannot be read from the middle. It is known by its own last bytes, which hold a checksum of its content. */
+/** A gzip file cannot be read from the middle, so its fingerprint uses its last bytes, which hold a checksum. */
 export function fingerprint(path: string, offset: number): string {
   if (!isGzip(path)) return contentFingerprint(path, offset);
   const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -39,7 +39,7 @@ function contentFingerprint(path: string, offset: number): string {
   return shortDigest(Buffer.concat([head, readRange(path, Math.max(0, offset - FINGERPRINT_BYTES), offset)]));
 }
 
-/** The cursor to go on from. A log that was replaced or cut starts over, and remembers only which turns it has given. */
+/** Returns the cursor to continue from. A replaced or truncated log restarts at 0 and keeps only `seen`. */
 export function resume(file: LogFile, cursor: Cursor | undefined): Cursor {
   if (cursor && cursor.offset <= file.size) {
     const current = fingerprint(file.path, cursor.offset);
@@ -57,7 +57,7 @@ export function resume(file: LogFile, cursor: Cursor | undefined): Cursor {
   };
 }
 
-/** Every byte of the transcripts is in exactly one of these. */
+/** Every transcript byte is counted exactly once: as read, skipped or waiting. */
 export interface Coverage {
   files: number;
   read: number;

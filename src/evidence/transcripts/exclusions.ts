@@ -3,26 +3,26 @@ import { contentSize, readRange } from './bytes.ts';
 import { unpackedPath } from './gzip.ts';
 import type { LogFile } from './transcript.ts';
 
-/** What a person has withheld from their transcripts. It holds no text and no path. */
+/** The parts of the transcripts that the user has excluded. Exclusions contain no text and no paths. */
 export interface Exclusions {
   silences: Silence[];
   /** The ids of the turns behind forgotten notes. */
   turns: string[];
 }
 
-/** A stretch of time, and the bytes that the logs gained in it, since a log may be undated or dated in local time. */
+/** An excluded period. It also records log sizes, because a log may be undated or use local time. */
 export interface Silence {
-  /** As it is shown among the skipped bytes. */
+  /** The label under which the excluded bytes are reported as skipped. */
   reason: string;
-  /** Absent: from the very start. */
+  /** Without `from`, the period covers everything before `to`. */
   from?: Mark | undefined;
-  /** Absent: it goes on. */
+  /** Without `to`, the period has not ended. */
   to?: Mark | undefined;
 }
 
 export interface Mark {
   time: string;
-  /** By the digest of their paths. */
+  /** Keyed by the digest of each log's path. */
   logs: Record<string, { size: number; head: string }>;
 }
 
@@ -41,7 +41,7 @@ export function isAsMarked(file: LogFile, { logs }: Mark): boolean {
   return marked?.size === size && marked.head === head;
 }
 
-/** For one log: why a message must not be read, given where its record ends and its time. */
+/** Returns a function that gives the reason, if any, to exclude a message by its end offset and time. */
 export function silenceIn(path: string, silences: Silence[]): (end: number, time?: string) => string | undefined {
   const key = keyOf(path);
   const stretches = silences.map(({ reason, from, to }) => {
@@ -58,7 +58,7 @@ export function silenceIn(path: string, silences: Silence[]): (end: number, time
     })?.reason;
 }
 
-/** What is withheld from a log stays so when it is gzipped. */
+/** The key ignores `.gz`, so that exclusions still apply after a log is compressed. */
 function keyOf(path: string): string {
   return shortDigest(unpackedPath(path));
 }
@@ -68,7 +68,7 @@ function markedAs(file: LogFile): Mark['logs'][string] {
   return { size, head: headOf(file.path, size) };
 }
 
-/** Never the end of a short log: a JSON document changes there as it grows. */
+/** Hashes at most the first half of a log, because the end of a JSON document changes as it grows. */
 function headOf(path: string, size: number): string {
   return shortDigest(readRange(path, 0, Math.min(HEAD_BYTES, Math.floor(size / 2))));
 }

@@ -6,7 +6,7 @@ import { unpackedPath } from './gzip.ts';
 /** OpenClaw adds a reason and a time to the name of a log that it archives. */
 const JSON_LOG = /\.(?:jsonl?|ndjson)(?:\.(?:reset|deleted)\.[\w.:-]+?)?(?:\.gz|\.zst)?$/i;
 const TEXT_LOG = /\.(?:txt|md)(?:\.gz|\.zst)?$/i;
-/** What Claude Code keeps beside its logs. */
+/** Hidden files, and the other files that Claude Code keeps beside its logs. */
 const NOT_A_LOG = /^\.|\.meta\.json$|^(?:sessions-index\.json|tool-results|session-memory|node_modules)$/;
 const DOCUMENT = /^(?:readme|licen[cs]e|changelog|contributing)\b|^(?:MEMORY|CLAUDE|AGENTS|SKILL)\.md$/i;
 const IN_A_MEMORY = /(?:^|[/\\])memor(?:y|ies)$/i;
@@ -15,7 +15,7 @@ const BESIDE_AN_EXPORT =
   /^(?:users?|user_settings|projects|memories|(?:export_)?manifest|message_feedback|model_comparisons|shared_conversations|shopping|sora)(?:\.json)?$/i;
 const OPENCLAW_INDEX = /^\s*\{\s*(?:"agent:|\}\s*$)/;
 
-/** Whether an entry of a transcript folder is worth a look, going by its name. */
+/** Decides by name alone whether a folder entry could be a log or contain logs. */
 export function mayHoldLogs(folder: string, name: string, isFolder: boolean): boolean {
   if (NOT_A_LOG.test(name)) return false;
   if (BESIDE_AN_EXPORT.test(name) && readdirSync(folder).some((other) => EXPORT.test(other))) return false;
@@ -27,17 +27,17 @@ export function isText(path: string): boolean {
   return TEXT_LOG.test(path);
 }
 
-/** Where a log was before it was gzipped or archived. */
+/** The paths that a log may have had before it was gzipped or archived. */
 export function formerPaths(path: string): string[] {
   return [unpackedPath(path), path.replace(/(?<=\.jsonl)\.(?:reset|deleted)\.[\w.:-]+$/, '')];
 }
 
-/** The session of a log that names none. */
+/** The fallback session id, for a log whose records have none. */
 export function sessionOfFile(path: string): string {
   return basename(path).replace(JSON_LOG, '').replace(TEXT_LOG, '');
 }
 
-/** Of a file in no known format: whether it is plainly no log, so that nobody need hear of it. */
+/** Whether a file in no known format is clearly not a log, and so can be skipped without a report. */
 export function isBystander(path: string): boolean {
   const head = readRange(path, 0, 2 ** 16).toString();
   if (!isText(path)) return basename(unpackedPath(path)) === 'sessions.json' && OPENCLAW_INDEX.test(head);

@@ -11,7 +11,7 @@ import { FORMATS } from './formats/known.ts';
 import { type LogFile, openTranscript, type Transcript } from './transcript.ts';
 import type { Unread } from './windows.ts';
 
-/** The log files under the sources, with their sizes. It opens none, and follows no symlink below a source. */
+/** Lists log files and their sizes without opening them. Symlinks below a source are not followed. */
 export function listTranscripts(sources: string[], memoryFolder: string): { files: LogFile[]; problems: Problem[] } {
   const files = new Map<string, LogFile>();
   const problems: Problem[] = [];
@@ -31,7 +31,7 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
   return { files: [...files.values()].sort((a, b) => compareText(a.path, b.path)), problems };
 }
 
-/** Opens the files, oldest session first, and gives each the cursor that it goes on from. */
+/** Opens the files, oldest session first, and finds the cursor from which each one continues. */
 export function openUnread(
   files: LogFile[],
   stored: Cursors,
@@ -84,7 +84,7 @@ function open(file: LogFile, problems: Problem[]): Transcript | undefined {
   );
 }
 
-/** A log that has vanished is no problem: Claude Code deletes old ones. */
+/** Reports file errors as problems. A missing file is ignored, because Claude Code deletes old logs. */
 function attempt(path: string, problems: Problem[], work: (path: string) => void): void {
   try {
     work(path);

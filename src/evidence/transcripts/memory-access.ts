@@ -1,6 +1,6 @@
 import { asString, type JsonObject, objectsIn } from './formats/format.ts';
 
-/** What a tool call did to a note. It dates the note or counts as a read; it is never evidence. */
+/** What a tool call did to a note. Actions are used to date notes and count reads, never as evidence. */
 export type Action =
   | { kind: 'read'; note: string }
   /** `replaced` is undefined when the whole file was written. */
@@ -76,7 +76,7 @@ function isOneNote(path: string): boolean {
   return /^[^*$]+\.md$/i.test(path);
 }
 
-/** The note's path within the memory; empty for the folder itself. A project's own `src/memory/cache.ts` is neither. */
+/** Returns a path relative to the memory folder, or undefined for others such as `src/memory/cache.ts`. */
 function noteAt(logged: string, folder: string): string | undefined {
   const path = logged.replaceAll('\\', '/');
   if (`${path}/`.startsWith(`${folder.replaceAll('\\', '/')}/`)) return path.slice(folder.length + 1);

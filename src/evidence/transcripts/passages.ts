@@ -8,14 +8,14 @@ import { resume } from './cursor.ts';
 import type { Turn } from './turn.ts';
 import { type Unread, windowsOf } from './windows.ts';
 
-/** Indexing is a hundred times dearer than scanning, so only this many passages are indexed: the latest. */
+/** Indexing costs a hundred times more than scanning, so only the latest passages are indexed. */
 const MAX_PASSAGES = { human: 3000, other: 3000 };
 const PASSAGE_CHARS = 1500;
 const HITS = { human: 6, other: 4 };
 
 export type PassageFinder = (subject: Subject, suspects: Lead[]) => Turn[];
 
-/** A fact can change twice. This finds what was said about each suspect later on, in transcripts read or not. */
+/** A fact can change twice, so this searches all transcripts for what was said after each suspect's evidence. */
 export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Lead[]): Promise<PassageFinder> {
   const since = firstCited(suspects);
   const vocabulary = new Vocabulary([...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)]);
@@ -30,7 +30,7 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
   const pools: Record<keyof typeof HITS, Turn[]> = { human: [], other: [] };
   for await (const window of windowsOf({ ...unread, transcripts, cursors }, relevance)) {
     for (const turn of await redactTurns(window.turns.filter((turn) => turn.kind !== 'call' && relevance(turn) > 0))) {
-      // A copy, or the excerpt would keep the whole window's text alive.
+      // A substring would keep the whole window's text in memory, so the excerpt is copied.
       pools[poolOf(turn)].push({ ...turn, text: structuredClone(vocabulary.excerpt(turn.text, PASSAGE_CHARS)) });
     }
     for (const pool of ['human', 'other'] as const) pools[pool] = pools[pool].slice(-MAX_PASSAGES[pool]);
@@ -56,7 +56,7 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
   };
 }
 
-/** What was said about each topic at any time. */
+/** Searches all transcripts, whatever their date, for passages about each topic. */
 export async function passagesOn(unread: Unread, topics: { words: string; subjects: Subject[] }[]): Promise<Turn[][]> {
   const undated = (why: string): Lead => ({ why, turns: [], cited: [], failures: 0 });
   const find = await laterPassages(

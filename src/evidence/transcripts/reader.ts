@@ -11,30 +11,29 @@ import { parseTime } from './time.ts';
 import { messageReader, type Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
-/** What reading a transcript gives, in order. */
 export type Reading =
-  /** `keys` are what a fork's copy of the turn would be known by. */
+  /** `keys` holds the digests that identify a copy of this turn in a fork. */
   | { kind: 'turn'; turn: Turn; keys: string }
-  /** What is no evidence, with what it did to the notes. */
+  /** A part that is not evidence, with any note accesses that it made. */
   | { kind: 'accesses'; accesses: Access[]; keys: string }
-  /** The end of a record: a place where a cursor may rest. */
+  /** The end of a record, where a cursor's offset may advance. */
   | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: OpenCalls };
 
-/** Replaced, never changed. As keys of an object, ids that are each used once would be slow. */
+/** The map is copied on every change. A plain object would be slow with keys that are each used once. */
 type OpenCalls = ReadonlyMap<string, Call>;
 
 type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fetched'>;
 
-/** A pasted log can be megabytes long. It becomes several turns, so that all of it is read and any window can hold one. */
+/** A pasted log can be megabytes long. Longer speech is split into turns that each fit in a window. */
 const LONGEST_SPEECH = 20_000;
 const MAX_OPEN_CALLS = 100;
-/** A result whose call was never seen could be anything. */
+/** A result whose call was never seen could come from anywhere, so it is untrusted. */
 const UNKNOWN_CALL: Call = { source: 'fetched' };
 
-/** Reads transcripts into turns, giving each turn once however many forks hold it. */
+/** Reads transcripts into turns. A turn that several forks contain is yielded only once. */
 export class Reader {
   readonly #memoryFolder: string;
-  /** Key to the transcript that it was first seen in. */
+  /** Maps each turn key to the transcript in which it was first seen. */
   readonly #seen = new Map<string, string>();
   readonly #silences: Silence[];
   readonly #forgotten: Set<string>;
@@ -73,9 +72,9 @@ export class Reader {
             continue;
           }
           const content = this.#interpret(part, calls);
-          // An export takes over the turns of an earlier one, which may then be deleted.
+          // A new export records the turns that it repeats, so that the user can delete the earlier export.
           if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
-          // Within one file, the same words at the same coarse time can really have been said twice.
+          // A time-and-text match counts only across files: within one, the words may really have been said twice.
           if (this.#seen.has(id) || (this.#seen.get(twin) ?? path) !== path) continue;
           this.#seen.set(id, path).set(twin, path);
           skip = undefined;
@@ -92,7 +91,7 @@ export class Reader {
   /** Pairs results with their calls, which decide who is speaking. */
   #interpret(part: Part, calls: { open: OpenCalls }): Content | Action[] {
     if (part.kind === 'speech') {
-      // Any tool can return a field named `answers`. Only the harness's own question reaches a person.
+      // Any tool can return a field named `answers`, so only the built-in question tool counts as human speech.
       const source = part.answers === undefined ? undefined : calls.open.get(`#${part.answers}`)?.source;
       if (source === undefined || source === 'echo') return { kind: 'speech', speaker: part.speaker, text: part.text };
       return { kind: 'result', speaker: 'tool', text: part.text, fetched: true };
@@ -120,11 +119,11 @@ export class Reader {
   }
 }
 
-/** A turn's id, and the key of its time and text, which catches a fork that gives its copies new ids. */
+/** Returns a turn's id, and a digest of its time and text that detects copies with new ids in a fork. */
 function keysOf(origin: string, part: Part, time: string | undefined): [string, string] {
   const content = part.kind === 'speech' ? `${part.speaker}:${part.text}` : `${part.kind}:${part.id}`;
   const id = shortDigest(`${origin}:${content}`);
-  // A bare date, or a call id such as `call_1`, is shared by conversations that have nothing to do with each other.
+  // A date without a time, or a short call id such as `call_1`, can occur in unrelated conversations.
   const isTelling = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
   return [id, isTelling ? shortDigest(`${time}:${content}`) : id];
 }
@@ -140,7 +139,7 @@ function inPieces(part: Part): Part[] {
   return pieces;
 }
 
-/** Not inside a private key, a line or a word: half a secret would escape redaction. */
+/** Avoids cutting inside a private key, a line or a word, because half a secret would escape redaction. */
 function safeCut(text: string): number {
   const key = text.lastIndexOf('-----BEGIN');
   const cuts = [text.includes('-----END', key) ? -1 : key, text.lastIndexOf('\n'), text.lastIndexOf(' ')];

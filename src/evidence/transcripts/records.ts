@@ -3,16 +3,16 @@ import { chunksOf } from './bytes.ts';
 /** A place between two records. */
 export interface Position {
   offset: number;
-  /** Line ends before the offset. */
+  /** The number of newlines before the offset. */
   lines: number;
 }
 
-/** A stretch of a log: one JSON value, or something to skip. Together they cover every byte. */
+/** One parsed value or one skipped range of a log. A log's records cover every byte of it. */
 export interface LogRecord {
   value?: unknown;
   skip?: string;
   line: number;
-  /** Its number in the log, which stays the same when a JSON document is saved again with more in it. */
+  /** The record's position in the log. It stays the same when a JSON document is saved again with more in it. */
   ordinal: number;
   bytes: number;
   end: Position;
@@ -23,7 +23,7 @@ export const TOO_LONG = 'lines over 64 MB';
 const LONGEST_RECORD = 64 * 2 ** 20;
 const NEWLINE = 0x0a;
 
-/** Collects a record that spans chunks. Past the limit it only counts. */
+/** Buffers a record that spans chunks. Past the size limit, it discards the bytes and only counts them. */
 export class Pending {
   bytes = 0;
   #pieces: Buffer[] = [];
@@ -72,7 +72,7 @@ export function* jsonLines(path: string, from: Position, size: number): Generato
   if (typeof last.value === 'object') yield { ...last, line: lines + 1, ordinal: lines + 1, bytes, end };
 }
 
-/** The lines of a text file, from its start. One that is over the limit for a record comes in pieces. */
+/** Yields a text file's lines from the start. A line over the record size limit is yielded in pieces. */
 export function* textLines(path: string, size: number): Generator<{ bytes: Buffer; number: number; end: Position }> {
   let pieces: Buffer[] = [];
   let [offset, lineStart, lines] = [0, 0, 0];

@@ -1,4 +1,4 @@
-/** As nearly every log writes it, and sure to be a date: a month's last days take the long way. */
+/** The fast path for the usual ISO form. Days 29 to 31 may not exist in a month, so they are parsed in full. */
 const CANONICAL = /^20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3])(?::[0-5]\d){2}\.\d{3}Z$/;
 const EPOCH = /^\d{9,19}(?:\.\d+)?$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/i;
@@ -6,7 +6,7 @@ const YEAR_FIRST =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\s*(\d\d?):(\d\d(?::\d\d(?:[.,]\d+)?)?)\s*([AP]M)?)?\s*(?:Z|UTC|GMT)?\s*([+-]\d\d(?::?\d\d)?)?$/i;
 const NAMES_MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i;
 const HAS_ZONE = /\b(?:GMT|UTC|[ECMP][SD]T)\b|:\d\d(?:\s*[AP]M)?\s*(?:Z\b|[+-]\d\d)/i;
-/** The patterns take minutes over a few kilobytes of spaces. */
+/** Longer text is not parsed: the patterns would backtrack for minutes on a few kilobytes of spaces. */
 const LONGEST_TIME = 100;
 
 /**
@@ -37,7 +37,7 @@ function toMilliseconds(text: string): number {
   return Date.parse(HAS_ZONE.test(plain) ? plain : `${plain} UTC`);
 }
 
-/** Seconds, or their thousandths down to nanoseconds: only one of them gives a date near ours. */
+/** Accepts seconds, milliseconds, microseconds or nanoseconds. Only one unit gives a plausible date. */
 function fromEpoch(count: number): number {
   if (count < 1e11) return count * 1000;
   return count < 1e14 ? count : count / (count < 1e17 ? 1e3 : 1e6);

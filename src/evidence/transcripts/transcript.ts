@@ -7,22 +7,21 @@ import { jsonArray } from './json-array.ts';
 import { jsonLines, type LogRecord, type Position } from './records.ts';
 import { parseTime } from './time.ts';
 
-/** A log file, as far as it went when the dream pinned it. */
+/** A log file, with the size that it had when the dream took its snapshot. */
 export interface LogFile {
   path: string;
   size: number;
-  /** Only to tell cheaply that something changed. It dates nothing. */
+  /** Used only as a cheap check for changes, never to date a turn. */
   mtimeMs?: number;
-  /** It was named as a source, and not found in a folder. */
+  /** Set if the file was given directly as a source, not found in a folder. */
   isNamed?: boolean;
 }
 
-/** Its `size` is that of its content, unpacked. */
+/** An opened log. Its `size` is the unpacked size. */
 export interface Transcript extends LogFile {
-  /** The format, or why the whole file holds no evidence. */
   format: Format | string;
   startTime?: string;
-  /** The first timestamp, if it could not be read. */
+  /** The first timestamp, if it could not be parsed. */
   unclearTime?: unknown;
   records(from: Position): Generator<LogRecord>;
 }
@@ -36,7 +35,7 @@ const OBJECT_GOES_ON = /^\s*\{[^\n]*,[ \t]*\r?\n/;
 const EMPTY = /^\s*(?:\[\s*\]|\{\s*"messages"\s*:\s*\[\s*\]\s*\})?\s*$/;
 const HALF_WRITTEN = /^\s*[[{](?![\s\S]*\r[^\n])/;
 
-/** Recognises a log by its content. Undefined: no known format. */
+/** Detects a log's format from its content. Returns undefined if no known format matches. */
 export function openTranscript(file: LogFile): Transcript | undefined {
   const head = readRange(file.path, 0, Math.min(file.size, 4096)).toString();
   const candidates = FORMATS.filter(
@@ -70,14 +69,14 @@ export function openTranscript(file: LogFile): Transcript | undefined {
   return { ...file, records, format, startTime, unclearTime: timestamp && !startTime ? timestamp : undefined };
 }
 
-/** Gives the messages in each of a transcript's records from `from` on, in order, or the reason to skip it. */
+/** Returns a function that gives each record's messages, or the reason to skip it. Call it in record order. */
 export function messageReader(
   { format, records }: Transcript,
   from: Position,
 ): (record: LogRecord) => Message[] | string {
   if (typeof format === 'string') return ({ skip }) => skip ?? format;
   const read = readOf(format);
-  // Reading the earlier records again keeps a format's state out of the cursor.
+  // A stateful format replays the earlier records, so that its state need not be stored in the cursor.
   for (const { value, end } of 'follow' in format ? records(START) : []) {
     if (end.offset > from.offset) break;
     read(asObject(value) ?? {}, []);

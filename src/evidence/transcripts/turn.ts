@@ -1,4 +1,3 @@
 import type { Evidence } from '../evidence.ts';
 
-/** One thing said or done in a transcript. */
 export type Turn = Omit<Evidence, 'source'>;

@@ -23,10 +23,10 @@ export interface Window {
 export interface Unread {
   memoryFolder: string;
   transcripts: Transcript[];
-  /** One for each transcript, and those of other transcripts, whose turns a fork may repeat. */
+  /** Includes the cursors of transcripts that are not listed, because a fork may repeat their turns. */
   cursors: Cursors;
   exclusions?: Exclusions | undefined;
-  /** An archive took over its log's cursor. That takes a window to be stored, if only an empty one. */
+  /** Set if an archived log inherited a cursor. Only windows save cursors, so one is yielded even if empty. */
   hasArchived?: boolean;
 }
 
@@ -36,7 +36,7 @@ const DIALOGUE_CHARS = 80_000;
 const RESULTS_CHARS = 14_000;
 const LABEL_CHARS = 16;
 const BAD_LINES = new Set([NOT_JSON, TOO_LONG, UNKNOWN_ROLE]);
-/** Long enough to be quick, short enough that locks and heartbeats are kept. */
+/** Reading yields to the event loop after this many bytes, so that locks and heartbeats are renewed. */
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
 
 /**
@@ -85,7 +85,7 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
   yield draft.finish();
 }
 
-/** The reader shares these calls, so it forgets their text too, and goes on exactly as a resumed one would. */
+/** Also deletes the summaries from the reader's own open calls, so that it continues as a resumed one would. */
 function atRest(path: string, cursor: Cursor, calls: Iterable<[string, Call]>): Cursor {
   const open = Object.fromEntries(calls);
   for (const call of Object.values(open)) delete call.summary;
@@ -123,7 +123,7 @@ class Draft {
     return { ...this.window, turns: [...this.#turns] };
   }
 
-  /** The sort is stable, so of two equal results the earlier goes: the later one is nearer the present. */
+  /** The sort is stable, so of two results with equal scores the older one is dropped. */
   #dropWeakestResults(): void {
     this.#results.sort((a, b) => a.score - b.score);
     while (this.#resultsSize > RESULTS_CHARS) {

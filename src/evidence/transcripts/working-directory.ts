@@ -6,7 +6,6 @@ import { START } from './transcript.ts';
 
 const BYTES_TO_SEARCH = 16 * 2 ** 20;
 
-/** Where a session began. Later records follow the agent's `cd`. Undefined if the log does not say or cannot be read. */
 export function workingDirectoryOf(log: string): string | undefined {
   try {
     for (const { value } of jsonLines(log, START, BYTES_TO_SEARCH)) {

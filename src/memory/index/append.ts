@@ -13,7 +13,7 @@ export function appendLines(file: Note, lines: string): Splice {
   return insertLines(file, at, lines);
 }
 
-/** Inserts whole lines, with a blank line before them unless they go on with a list. */
+/** Inserts whole lines, with a blank line before them unless they continue a list. */
 export function insertLines({ text }: Note, at: number, lines: string): Splice {
   const eol = lineEnd(text);
   const before = text.slice(0, at).replace(/^\ufeff/, '');

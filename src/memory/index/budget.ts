@@ -6,10 +6,10 @@ export interface IndexSize {
 const UNITS = ['lines', 'bytes', 'characters'] as const;
 type Unit = (typeof UNITS)[number];
 
-/** How much of an index loads. A unit that is absent has no limit. */
+/** How much of an index the agent loads. A unit that is left out has no limit. */
 export type IndexBudget = { [unit in Unit]?: number | undefined };
 
-/** An index beside its budget. The optional fields are absent under Claude Code's layout. */
+/** An index's size and budget. The optional fields are left out under Claude Code's layout. */
 export interface IndexUse extends IndexSize {
   characters?: number;
   path?: string;
@@ -22,7 +22,7 @@ export interface Gauge {
   limit: number;
 }
 
-/** What Claude Code loads at the start of a session. The rest is dropped without a word. */
+/** Claude Code loads this much of the index at the start of a session, and silently drops the rest. */
 export const INDEX_BUDGET: IndexBudget = { lines: 200, bytes: 25_000 };
 
 export function measure(text: string): IndexSize {
@@ -30,12 +30,11 @@ export function measure(text: string): IndexSize {
   return { lines: lines.length - (lines.at(-1) === '' ? 1 : 0), bytes: Buffer.byteLength(text) };
 }
 
-/** Characters are UTF-16 units, which is how a harness in JavaScript counts them, and never fewer than any other does. */
+/** Characters are counted in UTF-16 units, as JavaScript does. That is never less than the code points. */
 export function usageOf(text: string, budget: IndexBudget): IndexUse {
   return { ...measure(text), characters: text.length, budget };
 }
 
-/** One for each unit that has a limit. */
 export function gaugesOf({ budget = INDEX_BUDGET, ...size }: IndexUse): Gauge[] {
   return UNITS.flatMap((unit) => {
     const limit = budget[unit];
@@ -51,14 +50,13 @@ export function fits(text: string, budget: IndexBudget): boolean {
   return !isOver(usageOf(text, budget));
 }
 
-/** An index that must shrink goes to 80% of the budget, so that tomorrow's entries load too. `kept` stays free as well. */
+/** An index shrinks to 80% of the budget, less the space in `kept`, so that future entries load too. */
 export function roomIn(budget: IndexBudget, kept: Record<Unit, number>): IndexBudget {
   return Object.fromEntries(
     gaugesOf(usageOf('', budget)).map(({ unit, limit }) => [unit, Math.floor(limit * 0.8) - kept[unit]]),
   );
 }
 
-/** A text's size, in the units that the budget counts. */
 export function describeSize(text: string, budget: IndexBudget): string {
   return gaugesOf(usageOf(text, budget))
     .map(({ unit, used }) => amount(used, unit))

@@ -11,7 +11,7 @@ export interface Entry extends Span {
   file: Note;
   link: Link;
   hook: string;
-  /** The link is the only one on its line. */
+  /** True if the line has no other link. */
   plain: boolean;
 }
 
@@ -25,7 +25,7 @@ export function entriesOf(file: Note): Entry[] {
   return file.links.flatMap((link) => entryAt(file, link) ?? []);
 }
 
-/** The entry that this link starts, if it does. */
+/** Returns the entry that starts with this link, if there is one. */
 export function entryAt(file: Note, link: Link): Entry | undefined {
   const line = linesAround(file.text, link);
   if (link.form === 'definition' || !BEFORE_LINK.test(file.text.slice(line.start, link.start))) return undefined;
@@ -40,7 +40,6 @@ export function entryAt(file: Note, link: Link): Entry | undefined {
   };
 }
 
-/** Each note's entries, in the index and its pages. */
 export function entriesByNote(folder: Folder): Map<string, Entry[]> {
   const entries = new Map<string, Entry[]>();
   for (const entry of folder.indexFiles.flatMap(entriesOf)) {
@@ -66,14 +65,14 @@ export function asTitle(name: string): string {
   return clip(asProse(oneLine(name)), 100).replace(/[[\]\\`<]/g, '\\$&');
 }
 
-/** The entry with only the start of its hook, which may have gone on in the lines below. */
+/** Shortens an entry's hook. The result always ends in "…", because the hook may continue on later lines. */
 export function shortEntry(entry: Entry): string {
   const line = entryLine(entry);
   const short = (line.slice(0, line.length - entry.hook.length) + shortHook(asProse(entry.hook))).trimEnd();
   return short.endsWith('…') ? short : `${short} …`;
 }
 
-/** Text that is safe to repeat in the index: links become their labels, and nothing is left open. */
+/** Makes text safe to copy into the index: links become their labels, and unclosed markup is disarmed. */
 function asProse(text: string): string {
   const unlinked = scanLinks(text).reduceRight(
     (rest, link) => rest.slice(0, link.start) + link.label + rest.slice(link.end),

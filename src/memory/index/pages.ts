@@ -5,9 +5,8 @@ import type { Folder } from '../folder.ts';
 import { Note, PAGE_MARK, withoutExtension } from '../note.ts';
 import { appendLines } from './append.ts';
 
-/** Pages stand beside the index, so that the links that move into them still resolve. */
+/** A kind of overflow page. Pages are in the index's directory, so that moved links still resolve. */
 export interface PageKind {
-  /** Follows the index's name. */
   suffix: string;
   title: string;
   hook: string;
@@ -28,7 +27,7 @@ export const MORE: PageKind = {
 /** Small enough for an agent to read in one go. */
 const PAGE_BYTES = 40_000;
 
-/** The pages of a kind that exist, then the names free for more. */
+/** Yields page paths in order, whether or not the pages exist yet, and skips names that other files use. */
 function* pagePaths(folder: Folder, kind: PageKind): Generator<string, never> {
   const taken = new Set([...folder.unread, ...folder.notes.map((note) => note.path)].map((path) => path.toLowerCase()));
   for (let n = 1; ; n++) {
@@ -45,7 +44,7 @@ export function pointerLine(kind: PageKind, path: string): string {
   return `- [${kind.title}](${path}) — ${kind.hook}`;
 }
 
-/** Appends blocks of the index, verbatim and under their headings, to the pages of a kind. The first page links to the others. */
+/** Appends index blocks to pages, verbatim and under their headings. The first page links to the others. */
 export function moveToPages(
   folder: Folder,
   index: Note,
@@ -61,7 +60,7 @@ export function moveToPages(
   let used = Buffer.byteLength(folder.get(path)?.text ?? '');
   let shown: Block[] = [];
   const title = titleOf(all);
-  // A heading goes with the first line under it, or it could be left alone at the end of a full page.
+  // A heading moves with the first line under it, so that it is never left alone at the end of a full page.
   const carried = new Set(
     all
       .filter(moving)

@@ -34,7 +34,7 @@ function isEmptyPage(file: Note): boolean {
   return file.role === 'page' && /^\s*(?:# .*)?\s*$/.test(file.body);
 }
 
-/** An entry with further lines below it stays. Neighbours go as one span, which undo can find again. */
+/** An entry with lines nested under it is kept. Adjacent removals form one span, which undo can find again. */
 function removals(file: Note, entries: Span[]): Splice[] {
   const blocks = blocksOf(file);
   const said = blocks.filter(({ kind }) => kind !== 'blank' && kind !== 'heading');

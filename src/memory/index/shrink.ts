@@ -7,19 +7,17 @@ import type { Note } from '../note.ts';
 import { fits, type IndexBudget } from './budget.ts';
 import { entriesOf, shortEntry } from './entries.ts';
 
-/** How an index gets down to size. */
 export interface Shrinking {
   blocks: Block[];
-  /** Entries that stay in short form, each with its new text. */
+  /** Maps each entry that stays in the index in short form to its new text. */
   shortened: Map<Block, string>;
-  /** Blocks that leave whole. */
   moved: Set<Block>;
   splices: Splice[];
 }
 
-/** Lower ranks leave first; within a rank, the last line does. */
+/** Blocks of lower rank are moved out first. Within a rank, later blocks go first. */
 const RANK = { oversize: 0, ordinary: 1, hub: 2, personal: 3, pinned: 4, structure: 5 };
-/** Dozens of entries would have to leave for one block of this size to stay. */
+/** A block over this size is moved out first, because keeping it would displace dozens of entries. */
 const OVERSIZE: IndexBudget = { lines: 60, bytes: 4000 };
 const LONG_ENTRY = 160;
 
@@ -30,7 +28,7 @@ export function shrink(folder: Folder, index: Note, room: IndexBudget): Shrinkin
   const roomy = (leaving: number, shortened: Map<Block, string>): boolean =>
     fits(render(index, blocks, leavers(blocks, order, leaving), shortened).join(''), room);
 
-  // As few blocks leave as shortening every hook allows; then as few hooks are shortened as that allows.
+  // Move the fewest blocks that would do with every hook shortened, then shorten only as many hooks as needed.
   const leaving = fewest(order.length, (n) => roomy(n, short));
   const moved = leavers(blocks, order, leaving);
   const longestFirst = [...short]
@@ -80,7 +78,6 @@ function leavingOrder(
   return [...ranks].sort(([a, rankA], [b, rankB]) => rankA - rankB || b.start - a.start).map(([block]) => block);
 }
 
-/** The rank that each block has by the notes that it links to. */
 function linkRanks(folder: Folder, index: Note, blocks: Block[]): Map<Block, number> {
   const ranks = new Map<Block, number>();
   for (const link of index.links) {
@@ -99,7 +96,7 @@ function rankOf({ role, pinned, personal }: Note): number | undefined {
   return role === 'hub' ? RANK.hub : undefined;
 }
 
-/** The first `n` of the order, and the headings, table heads and definitions that only they needed. */
+/** Returns the first `n` blocks of `order`, with the headings, table heads and definitions only they need. */
 function leavers(blocks: Block[], order: Block[], n: number): Set<Block> {
   const moved = new Set(order.slice(0, n));
   const stillUsed = new Set(blocks.flatMap((block) => (moved.has(block) ? [] : block.definitions)));
@@ -115,7 +112,7 @@ function leavers(blocks: Block[], order: Block[], n: number): Set<Block> {
   return moved;
 }
 
-/** Each block's new text. A blank line after a blank line goes: the gaps that moves leave would eat the budget. */
+/** Returns each block's new text. Repeated blank lines are dropped, because they would use up the budget. */
 function render(index: Note, blocks: Block[], moved: Set<Block>, shortened: Map<Block, string>): string[] {
   let afterBlank = true;
   return blocks.map((block) => {

@@ -2,7 +2,7 @@ import { branchTo } from './branch.ts';
 import { plainText, roleOf, speech } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 
-/** Other kinds hold custom instructions, saved memories and reasoning. */
+/** Other content types hold custom instructions, saved memories and reasoning. */
 const SPOKEN = /^(?:multimodal_)?text$/;
 const ECHOES = /^(?:bio|canmore)\b/;
 

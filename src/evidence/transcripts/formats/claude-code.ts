@@ -67,7 +67,7 @@ function typed(raw: string): Part[] {
 function queued(record: JsonObject, following: Iterable<JsonObject>): Part[] | undefined {
   if (record.type !== 'queue-operation' || record.operation !== 'enqueue') return undefined;
   const text = plainText(record.content);
-  // The queue does not say who filled it, so anything in a tag is taken for the harness's.
+  // Queue records do not name their author, so text that starts with a tag is treated as injected.
   const parts = text.trimStart().startsWith('<') ? [] : typed(text);
   return parts.length > 0 && isOnlyTrace(text, following) ? parts : undefined;
 }

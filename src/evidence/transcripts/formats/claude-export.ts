@@ -22,7 +22,7 @@ export const claudeExport: Format = {
   },
 };
 
-/** Older exports name no parents, and few name the leaf: it is then the latest message. */
+/** Older exports have no parent ids. Most exports name no leaf, so the latest message is used. */
 function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: JsonObject): JsonObject[] {
   const messages = objectsIn(Array.isArray(listed) ? listed : []);
   const byId = new Map(messages.filter(({ uuid }) => uuid).map((message) => [message.uuid, message]));
@@ -35,14 +35,14 @@ function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: 
   return branchTo(byId.get(leaf) ?? leaves.at(-1), parentOf);
 }
 
-/** `text` repeats the blocks, thinking included. Attachments are documents, and not the human's word. */
+/** Blocks are preferred to `text`, which includes thinking. Attachments are not the user's words. */
 function partsOf({ sender, content, text }: JsonObject): Part[] {
   const role = roleOf(sender);
   if (role !== 'human' && role !== 'assistant') return [];
   const blocks = blocksOf(content);
   return (blocks.length > 0 ? blocks : blocksOf(text)).flatMap((block) => {
     if (block.type === 'text') return speech(role === 'human' ? 'human' : 'agent', plainText(block.text));
-    // Connectors go by any name here, so no result is taken for an observation.
+    // A connector can have any name in an export, so every result is treated as fetched content.
     return toolParts(block).map((part): Part => (part.kind === 'call' ? { ...part, source: 'fetched' } : part));
   });
 }

@@ -32,7 +32,7 @@ export function codexToolParts(item: JsonObject): Part[] | undefined {
 
   const source = SOURCES.find(([names]) => names.test(tool) || names.test(String(item.name)))?.[1];
   const workdir = asString(input.workdir) ?? '';
-  // Only in the memory does the folder change what a command means.
+  // Relative note paths are made absolute, so that a command run inside the memory folder is recognised.
   const placed = MEMORY_FOLDER.test(workdir)
     ? command?.replace(RELATIVE_NOTE, (name) => `${workdir}/${name}`)
     : command;
@@ -44,7 +44,6 @@ function commandOf(value: unknown): string | undefined {
   return value.length === 3 && /^-l?c$|^-Command$/.test(String(value[1])) ? String(value[2]) : value.join(' ');
 }
 
-/** One file's section of a patch. */
 function editsOf(section: string): JsonObject[] {
   const [header = '', ...lines] = section.split(/\r?\n/);
   const path = header.slice(header.indexOf(': ') + 2).trim();
@@ -56,7 +55,7 @@ function editsOf(section: string): JsonObject[] {
   return movedTo ? [edit, { path, new_path: movedTo.trim() }] : [edit];
 }
 
-/** What a person answered to `request_user_input`. The reader checks that it was the harness that asked. */
+/** Extracts the user's answers to `request_user_input`. `Reader` checks which tool asked the question. */
 function answersIn(id: string, output: unknown): Part[] | undefined {
   const byQuestion = objectsIn(Object.values(asObject(objectFrom(output)?.answers) ?? {}));
   const said = byQuestion.flatMap(({ answers }) => speech('human', plainText(answers)));

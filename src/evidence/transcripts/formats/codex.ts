@@ -16,10 +16,10 @@ const INJECTED =
   /^\s*(?:<(?:environment_context|user_(?:instructions|action|shell_command)|turn_aborted|subagent_notification|skill|hook_prompt|heartbeat|\w+_context)\b|# AGENTS\.md instructions)/;
 const EDITOR_STATE = /^\s*# (?:Context from my IDE|Files mentioned by)[\s\S]*?\n## My request(?: for Codex)?:/;
 const UUID = /^[\da-f]{8}-[\da-f]{4}-/;
-/** A fork writes its copy of the history in one go. */
+/** A fork copies its parent's history at once, so records written this soon after its start are copies. */
 const REPLAY_MS = 1000;
 
-/** Codex rollouts. Speech is taken from the events: its `response_item` copy is mixed with injected text. */
+/** Reads Codex rollouts. Speech comes from events, because `response_item` copies contain injected text. */
 export const codex: Format = {
   name: 'Codex',
   recognises: (record) => RECORD_TYPE.test(asString(record.type) ?? '') && asObject(record.payload) !== undefined,
@@ -30,9 +30,9 @@ export const codex: Format = {
   },
 };
 
-/** A fork replays its ancestors' turns under new timestamps. Only a task's id still says whose they are, and when. */
+/** A fork copies its ancestors' turns with new timestamps. Only the task id gives their real thread and time. */
 class Rollout {
-  /** The file's own, then its ancestors'. */
+  /** The file's own thread comes first, followed by its ancestors. */
   readonly #threads: Thread[] = [];
   readonly #timesSaid = new Map<string, number>();
   #isFork = false;
@@ -76,7 +76,7 @@ class Rollout {
     this.#timesSaid.clear();
   }
 
-  /** Counted for each shape of event, so that a log with both shapes gives the words once. */
+  /** Repeats are counted per event type, so a message logged as both types gets one id and is read once. */
   #count(words: string): number {
     const times = this.#timesSaid.get(words) ?? 0;
     this.#timesSaid.set(words, times + 1);

@@ -1,6 +1,5 @@
 import { asObject, asString, type JsonObject, objectsIn, type Part } from './format.ts';
 
-/** The `content` of a Messages API message, as blocks. */
 export function blocksOf(content: unknown): JsonObject[] {
   const items: unknown[] = Array.isArray(content) ? content : [content];
   return objectsIn(items.map((item) => (typeof item === 'string' ? { type: 'text', text: item } : item)));
@@ -27,7 +26,6 @@ export function recordsOfType(type: unknown): string {
   return `${/^[\w-]{1,40}$/.exec(asString(type) ?? '')?.[0] ?? 'untyped'} records`;
 }
 
-/** An object, given as such or as JSON text. */
 export function objectFrom(value: unknown): JsonObject | undefined {
   if (typeof value !== 'string' || !/^\s*\{/.test(value)) return asObject(value);
   try {
@@ -37,7 +35,7 @@ export function objectFrom(value: unknown): JsonObject | undefined {
   }
 }
 
-/** A tool call or result. Thinking, images and the like give nothing. */
+/** Converts a tool call or result block. Other blocks, such as thinking and images, give no parts. */
 export function toolParts(block: JsonObject): Part[] {
   const type = asString(block.type) ?? '';
   if (type.endsWith('tool_use')) {

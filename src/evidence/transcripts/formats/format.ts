@@ -6,37 +6,37 @@ export type JsonObject = Record<string, unknown>;
 export type Part =
   /** `answers` is the call in whose result the speech arrived. */
   | { kind: 'speech'; speaker: 'human' | 'agent'; text: string; answers?: string }
-  /** `source` is for a tool that the format knows better than its name tells. */
+  /** `source` overrides the guess that `describeCall` makes from the tool's name. */
   | { kind: 'call'; id: string; tool: string; input: JsonObject; source?: Call['source'] | undefined }
   | { kind: 'result'; id: string; text: string; failed: boolean };
 
 export interface Message {
   parts: Part[];
-  /** The log's own id for it, if that survives a fork. */
+  /** The log's own id for the message, if that id stays the same in a fork. */
   uuid?: string | undefined;
   session?: string | undefined;
   timestamp?: unknown;
 }
 
-/** A reason to skip that the user must hear of, since the speaker may be a human. */
+/** This skip reason is reported to the user, because the skipped speaker may be a human. */
 export const UNKNOWN_ROLE = 'messages whose role is not user or assistant';
 
-/** The messages in a record, or the reason to skip it. The records that follow it are only read if asked for. */
+/** Returns a record's messages, or the reason to skip it. `following` reads the later records lazily. */
 export type Read = (record: JsonObject, following: Iterable<JsonObject>) => Message[] | string;
 
 /** One kind of log. To add one, write a file here and list it in `known.ts`. */
 export type Format = {
   name: string;
   recognises(record: JsonObject, following: Iterable<JsonObject>): boolean;
-  /** How a log that is text, and not JSON, divides into records. */
+  /** Splits a plain-text log into records. JSON formats leave this out. */
   records?(path: string, from: Position, size: number): Generator<LogRecord>;
-  /** When a log began, by its first record, if that is not the time of its first message. */
+  /** Gives the log's start time from its first record, when that differs from the first message's time. */
   began?(record: JsonObject): unknown;
-  /** A later file repeats all of an earlier one, however long after. */
+  /** Set if each new file repeats everything in the earlier ones, as data exports do. */
   isCumulative?: true;
 } & (
   | { read: Read }
-  /** For records whose meaning depends on earlier ones: what it returns is given each record from the first on. */
+  /** `follow` is for stateful formats. The reader that it returns is given every record from the first on. */
   | { follow(): Read }
 );
 

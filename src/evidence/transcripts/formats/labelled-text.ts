@@ -9,7 +9,7 @@ type Passage = { role: Role | 'header' | 'unknown'; text: string; timestamp?: st
 type Role = 'human' | 'agent' | 'nobody';
 
 interface Label extends Passage {
-  /** `User:`, `**User:**` or a level of heading. A file keeps to one, so another is part of what was said. */
+  /** `User:`, `**User:**` or a heading level. A file uses one style, so labels in other styles are text. */
   style: string;
 }
 
@@ -35,7 +35,7 @@ export const labelledText: Format = {
   name: 'text with speaker labels',
   records: passagesOf,
 
-  /** A document that quotes a dialogue has prose before it, and a note about the user has no reply. */
+  /** Prose before the first label means a document that quotes a dialogue. A note about the user has no reply. */
   recognises(record, following) {
     if (record.role !== 'header') return false;
     const prose = plainText(record.text)
@@ -57,7 +57,7 @@ export const labelledText: Format = {
   },
 };
 
-/** Who is speaking is only known from the start of the file, so what lies before `from` is scanned again. */
+/** The current speaker depends on earlier lines, so the text before `from` is scanned again. */
 function* passagesOf(path: string, from: Position, size: number): Generator<LogRecord> {
   const labels = new Labels();
   let passage: Passage = { role: 'header', text: '' };
@@ -80,7 +80,7 @@ function* passagesOf(path: string, from: Position, size: number): Generator<LogR
     passage.text += text.replace(/\r\n$/, '\n');
     end = next.end;
   }
-  // A fence that is never closed hides the labels after it, so these may be anyone's words.
+  // An unclosed code fence hides later labels, so the speaker of this text is unknown.
   if (labels.isInFence && passage.role === 'human') passage.role = 'unknown';
   if (end.offset > start) yield record();
 }
@@ -93,10 +93,10 @@ class Labels {
     return Boolean(this.#fence);
   }
 
-  /** The label that starts this line, given who has been speaking. It must see every line, in order. */
+  /** Returns the label that starts this line. It tracks code fences, so it must see every line in order. */
   on(line: string, speaking: Passage['role']): Label | undefined {
     const found = this.#fence ? undefined : labelOn(line);
-    // An agent's reply is full of headings and colons. Under a human's label, one may be somebody else.
+    // Replies are full of headings and colons, so an unknown label counts only after a human's turn.
     const counts =
       found && found.style === (this.#style ?? found.style) && (found.role !== 'unknown' || speaking === 'human');
     const label = counts ? found : undefined;

@@ -9,7 +9,7 @@ const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
 ]);
 const NO_DIALOGUE = new Set([undefined, 'system', 'developer']);
 
-/** `{role, content}` objects, as an application on the Messages API or on OpenAI's keeps them. Only their tools differ. */
+/** Reads `{role, content}` objects from the Messages API or OpenAI's, which differ only in tool calls. */
 export const messages: Format = {
   name: 'Messages or OpenAI chat',
 

@@ -1,7 +1,7 @@
 import { objectFrom, plainText } from './content.ts';
 import { asObject, asString, type JsonObject, objectsIn, type Part } from './format.ts';
 
-/** The `tool_calls` of a Chat Completions message, or its older `function_call`, whose result goes by its name. */
+/** Reads `tool_calls`, or the older `function_call`, whose result is matched by function name. */
 export function openAiCalls({ tool_calls: calls, function_call: older }: JsonObject): Part[] {
   if (!calls && !older) return [];
   return objectsIn(Array.isArray(calls) ? calls : [older]).map((call) => {
@@ -12,7 +12,6 @@ export function openAiCalls({ tool_calls: calls, function_call: older }: JsonObj
   });
 }
 
-/** A message of the role `tool` or `function`. */
 export function openAiResult(message: JsonObject): Part {
   const id = asString(message.tool_call_id ?? message.name ?? message.tool_name) ?? '';
   const text = plainText(message.content) || (asObject(message.content) ? JSON.stringify(message.content) : '');

@@ -7,7 +7,7 @@ const INJECTED =
 /** What OpenClaw puts before a message: its date and channel, blocks of metadata or history, and system events. */
 const ENVELOPE =
   /^(?:\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[\sT]\d\d:\d\d[^\]\n]{0,40}\]|[^\n]{1,80} \(untrusted[^)\n]*\):\r?\n```\w*\r?\n[\s\S]*?\n```|System(?: \(untrusted\))?: \[[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*|\[Chat messages since your last reply[\s\S]*?\[Current message[^\]\n]*\]|\[(?:media attached|Queued messages)[^\n]*)\s*/;
-/** Other people's words in a form that has no clear end, so nothing after its start is the user's. */
+/** Marks other people's words. Such a block has no clear end, so all text after its start is dropped. */
 const UNTRUSTED_REST = /^(?:Untrusted context \(|[^\n]{1,80} \(untrusted[^)\n]*\):|\[message_id: )[\s\S]*/m;
 const ATTACHED = /<(skill|file|relevant-memories|active_memory_plugin)(?: [^>\n]*)?>[\s\S]*?<\/\1>/g;
 const SOURCES: [RegExp, Call['source']][] = [
@@ -16,7 +16,6 @@ const SOURCES: [RegExp, Call['source']][] = [
   [/^(?:sessions_\w+|subagents?)$/, 'agent'],
 ];
 
-/** The sessions of pi, and of OpenClaw, which is built on it. */
 export const pi: Format = {
   name: 'pi and OpenClaw',
 
@@ -29,7 +28,7 @@ export const pi: Format = {
     if (!parts) return UNKNOWN_ROLE;
     if (parts.length === 0) return message.role === 'assistant' ? 'thinking' : 'injected text';
     const timestamp = record.timestamp ?? message.timestamp;
-    // An entry's id is short, and older releases write none. A branch keeps the time, and so does an archive.
+    // Entry ids are short, and missing in older releases. The timestamp survives branching and archiving.
     return [{ parts, uuid: timestamp ? `${record.id}:${timestamp}` : undefined, timestamp }];
   },
 };
