@@ -38,7 +38,7 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
       !kindOf(finding).needsAcceptance &&
       !state.held.some((held) => isSame(held, finding));
     const plan = new Plan(folder, {
-      refuses: (key) => state.refused.includes(key),
+      isRejected: (key) => state.refused.includes(key),
       hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
     });
     // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.

@@ -13,7 +13,7 @@ import { tryTogether } from './trial.ts';
 export interface Applied {
   plan: Plan;
   state: State;
-  /** Held by this run for the first time. */
+  /** The changes that this run held for the first time. */
   newlyHeld: Held[];
 }
 
@@ -26,7 +26,7 @@ export async function applyProposals(
 ): Promise<Applied> {
   const state = structuredClone(context.state);
   const hashes = new Map(snapshot.notes.map(({ path, hash }) => [path, hash]));
-  // The agent edits the index all day, so there it is enough that the spans are still to be found.
+  // The agent edits the index all day, so an index change only needs the text that it replaces to be there still.
   const isAsRead = (path: string): boolean => {
     const note = folder.get(path);
     return note !== undefined && (note.role !== 'note' || shortDigest(note.text) === hashes.get(path));
@@ -37,7 +37,7 @@ export async function applyProposals(
   for (const proposal of context.proposals.filter((each) => !current.includes(each))) requeue(state, proposal);
   for (const { proposal, result } of outcomes) {
     if (result === 'stale') requeue(state, proposal);
-    else if (result !== 'refused') kindOf(proposal.finding).onProposed?.(state, proposal.finding);
+    else if (result !== 'rejected') kindOf(proposal.finding).onProposed?.(state, proposal.finding);
   }
   repairFolder({ plan, state, dream });
 
@@ -47,7 +47,7 @@ export async function applyProposals(
   return { plan, state, newlyHeld: state.held.filter(({ change }) => !earlier.has(change.id)) };
 }
 
-/** A carried change keeps its stored form, so that a run with nothing new writes nothing. */
+/** A change held by an earlier run keeps its stored form, so that a run with nothing new writes nothing. */
 async function heldIn(plan: Plan, proposals: Map<string, OpenProposal>, earlier: Held[]): Promise<Held[]> {
   const steps = [...plan.held];
   const described = await describe(steps.map(([, step]) => step));

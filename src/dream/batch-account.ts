@@ -53,7 +53,7 @@ export class BatchAccount {
       this.#save();
     } catch (error) {
       if (error instanceof BatchError && error.turnedDown) await this.#close(batch, 0);
-      // Whoever erased the namespace meanwhile could not know the id.
+      // If the namespace was erased during the call, the eraser did not know this id, so discard the batch here.
       if (batch.id && this.#store.isErased()) await discardBatch(this.#api, batch.id);
       throw error;
     }
@@ -84,14 +84,17 @@ export class BatchAccount {
     }
   }
 
-  /** The dream is committed, with its spend. Only abandoned batches outlive it. */
+  /** Call this once the dream and its spend are committed. Only abandoned batches remain on record. */
   finish(): void {
     Object.assign(this.pending, { spend: noSpend(), fruitless: 0 });
     if (this.pending.batches.length > 0) this.#save();
     else this.#store.pending.clear();
   }
 
-  /** A batch shows its requests only once it has ended. Undefined: too early to tell. Null: it was never created. */
+  /**
+   * Finds the id of a batch whose creation was not recorded. Returns null if it was never created, and undefined if it
+   * is too early to tell, since the API lists a batch's requests only after it has ended.
+   */
   async #find(batch: SentBatch): Promise<string | null | undefined> {
     let certain = true;
     for (const id of await this.#api.createdAround(batch.sentAt, batch.requestIds.length)) {
@@ -114,17 +117,17 @@ export class BatchAccount {
       if (!reply || !wanted.delete(id)) continue;
       const stored = this.#store.replies.get(id);
       if (!stored && !batch.unwanted) this.#store.replies.put(id, await redactData(reply));
-      // A harvest that a crash cut short has already logged the replies that it stored.
+      // After a crash here, the cost of the replies that were already stored has already been logged.
       pay(spend, reply.tokens, tariff(reply.tokens), stored && !batch.abandoned ? undefined : this.#store.spending);
     }
     this.pending.fruitless =
       wanted.size < batch.requestIds.length ? 0 : this.pending.fruitless + Number(!batch.abandoned);
     await this.#close(batch, spend.cost - before);
-    // The service would keep the texts for a month. Failing to remove them costs nothing else.
+    // The service would keep the texts for a month. A failure to delete them does not affect the dream.
     await this.#api.remove(batchId).catch(() => {});
   }
 
-  /** In this order a crash leaves money held, and never frees it twice. */
+  /** Saves before charging, so that a crash can leave money reserved but can never release it twice. */
   async #close(batch: SentBatch, cost: number): Promise<void> {
     this.pending.batches = this.pending.batches.filter((other) => other !== batch);
     this.#save();

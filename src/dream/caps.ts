@@ -3,7 +3,7 @@ import type { Allowance } from '../store/allowance.ts';
 import type { Store } from '../store/store.ts';
 import { usd } from '../text/wording.ts';
 
-/** The caps that outlast a dream, in USD. */
+/** The daily caps that are shared between dreams, in USD. */
 export interface Limits {
   /** The date that the spend is booked to. A night keeps the date on which it began. */
   day: string;
@@ -15,7 +15,7 @@ const HOLDS_SETTLE_MS = 60_000;
 
 export function capFor(store: Store, maxCost: number, alreadySpent: number, limits: Limits | undefined): Cap {
   const ownCap = dreamCap(maxCost, alreadySpent);
-  // Each request passes here, so a dream that a pause or an erasure has overtaken sends no more.
+  // Every request is checked here, so a dream stops sending once its namespace is paused or erased.
   const dream: Cap = async (worstCase) => {
     store.assertOwner();
     return ownCap(worstCase);
@@ -28,7 +28,7 @@ export function capFor(store: Store, maxCost: number, alreadySpent: number, limi
   ]);
 }
 
-/** For a hold that an earlier process took. */
+/** Replaces a reservation that an earlier process made with the actual cost. */
 export async function chargeReservation(
   store: Store,
   day: string | undefined,
@@ -45,7 +45,7 @@ function sharedCap(allowance: Allowance, day: string, limit: number, name: strin
     if (!balance) return { charge: (cost) => allowance.charge(day, worstCase, cost) };
     const left = Math.max(0, limit - balance.spent - balance.held);
     const message = `${name} of ${usd(limit)} has ${usd(left)} left for ${day}, and the next request could cost up to ${usd(worstCase)}. The work stays queued and goes first next time; raise that setting to go on now.`;
-    // Requests cost a fraction of what is held for them, so room comes back as those under way end.
+    // Requests cost a fraction of what is reserved for them, so budget is freed as the running ones finish.
     const onlyHeld = balance.spent + worstCase <= limit;
     return { kind: 'cost-cap', message, ...(onlyHeld && { retryAfterMs: HOLDS_SETTLE_MS, needs: worstCase }) };
   };

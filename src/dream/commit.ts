@@ -35,7 +35,7 @@ export async function commitDream(
   { offline, settings, ...ending }: Ending,
 ): Promise<DreamRun> {
   const { snapshot } = inputs;
-  const { doubts, rejected } = context;
+  const { doubts, failedChecks } = context;
   const isScreened = context.isDone(screenPass);
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
@@ -61,8 +61,8 @@ export async function commitDream(
       changes,
       held: newlyHeld.map(({ change }) => change),
       doubts,
-      rejected,
-      declined: plan.refused.size,
+      rejected: failedChecks,
+      declined: plan.rejected.size,
       problems: store.withOwnProblems([
         ...problems,
         ...inputs.warnings,
@@ -74,14 +74,14 @@ export async function commitDream(
     const eventful =
       changes.length > 0 || ending.spend.requests > 0 || !isDeepStrictEqual(essence(state), essence(store.state()));
     if (!eventful || ending.dryRun) return { run };
-    // A log that still waits may be a fork, which needs the turns of the old ones.
+    // Trim only when all is screened: an unread log may be a fork, and the old logs' turns are needed to detect that.
     return stored(store, isScreened ? trimState(state, plan.folder) : state, plan, run);
   });
   if (concluded.id !== null) concluded.problems.push(...applyRetention(store));
   return concluded;
 }
 
-/** The claims and the pin's time change only along with something else, or can be worked out again. */
+/** The state without the line dates and the snapshot time. A change to those alone is not worth a write. */
 function essence({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unknown {
   return JSON.parse(JSON.stringify(rest));
 }
@@ -89,7 +89,7 @@ function essence({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unkn
 function forgetVanishedTranscripts(state: State, { snapshot }: Inputs): void {
   const listed = new Set(snapshot.transcripts.map(({ path }) => path));
   const isThere = (path: string): boolean => listed.has(path) || existsSync(path);
-  // An export's turns come again in the next one, and a log's in its archive.
+  // Keep a cursor whose turns can come back: in the next export, or in the log's gzipped archive.
   state.cursors = Object.fromEntries(
     Object.entries(state.cursors).filter(
       ([path, cursor]) => cursor.keepsSeen || isThere(path) || isThere(`${path}.gz`),

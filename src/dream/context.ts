@@ -35,7 +35,7 @@ export class DreamContext implements PassContext {
   readonly judged = new Set<Suspect>();
   readonly unanswered: Lead[] = [];
   readonly doubts: Remark[] = [];
-  readonly rejected: Remark[] = [];
+  readonly failedChecks: Remark[] = [];
   readonly problems: Problem[] = [];
   readonly warnings: Problem[] = [];
   readonly #results = new Map<Pass, PassResult>();

@@ -12,7 +12,7 @@ export interface ChangedLines extends FileChange {
 /** Past this many changed lines, finding the shortest diff takes seconds and helps nobody. */
 const LONGEST_SEARCH = 2000;
 
-/** Redacted before the diff is taken: a hunk could hold half a secret, which would not be recognised. */
+/** Redacts before the diff is taken, because a hunk could contain half a secret, which would not be recognised. */
 export async function redactedExcerpts(changes: FileChange[][]): Promise<ChangedLines[][]> {
   const excerpts = changes.map((files) => files.map(toExcerpt));
   const texts = (await redact(excerpts.flat().flatMap(({ before, after }) => [before ?? '', after ?? '']))).values();

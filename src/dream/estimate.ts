@@ -17,7 +17,7 @@ export interface Estimate {
   maxCost: number;
 }
 
-/** A judge, a merge or a link request, with its reply. */
+/** The typical size of a judge, merge or link request with its reply. */
 const FOLLOW_UP: Tokens = { ...NO_TOKENS, input: 4000, output: 1000 };
 const FOLLOW_UPS_PER_REQUEST = 1;
 

@@ -1,7 +1,7 @@
 import type { Folder } from '../memory/folder.ts';
 import { kindOf } from '../passes/all.ts';
 import type { PassContext } from '../passes/pass.ts';
-import { guarded } from '../passes/removal-limit.ts';
+import { holdIfTooMuch } from '../passes/removal-limit.ts';
 import type { Fixable } from '../state/finding.ts';
 import type { Proposal, State } from '../state/state.ts';
 
@@ -9,13 +9,13 @@ import type { Proposal, State } from '../state/state.ts';
 export function restoreHeld(context: PassContext, edited: Set<string>): void {
   const { plan, state } = context;
   for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
-    // The spans may still be there, but a correction rests on its whole lines, and a merge on both whole notes.
+    // The edits may still apply, but a correction depends on its whole lines, and a merge on the whole of both notes.
     const { claims } = proposal.finding.fix;
     const isOutdated = proposal.notes.some((path) => edited.has(path)) && !claims?.every((key) => key in state.claims);
     const finding = isOutdated ? undefined : currentForm(plan.folder, proposal);
     if (!finding) requeue(state, proposal);
     else
-      context.propose(kindOf(finding).rebuild ? guarded(plan.folder, finding) : finding, {
+      context.propose(kindOf(finding).rebuild ? holdIfTooMuch(plan.folder, finding) : finding, {
         ...proposal,
         carried: true,
       });

@@ -3,7 +3,7 @@ import { type Unread, type Window, windowsOf } from '../evidence/transcripts/win
 import type { Folder } from '../memory/folder.ts';
 import type { Problem } from '../problem.ts';
 import { LoggedWrites } from '../state/claim-dates.ts';
-import { noteDeletions } from '../state/deletions.ts';
+import { recordDeletions } from '../state/deletions.ts';
 import type { Move } from '../state/finding.ts';
 import { addMoves, addReads, follow, updateLedger } from '../state/ledger.ts';
 import type { Read } from '../state/runs.ts';
@@ -61,7 +61,7 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
   state.pinnedAt = snapshot.time;
   if (snapshot.layout || state.layout) state.layout = snapshot.layout;
   updateLedger(state, snapshot);
-  noteDeletions(state, stored, written, snapshot);
+  recordDeletions(state, stored, written, snapshot);
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
     const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
     if (record)

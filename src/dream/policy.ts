@@ -3,10 +3,10 @@ import { kindOf } from '../passes/all.ts';
 import type { Policy } from '../passes/plan.ts';
 import { type ApplyLevel, allows } from '../verify/trust.ts';
 
-export function policyFor(apply: ApplyLevel, refused: string[]): Policy {
-  const keys = new Set(refused);
+export function policyFor(apply: ApplyLevel, rejected: string[]): Policy {
+  const keys = new Set(rejected);
   return {
-    refuses: (key) => keys.has(key),
+    isRejected: (key) => keys.has(key),
     hold(finding) {
       const { fix, evidence } = finding;
       if (fix.hold || allows(apply, fix.level)) return fix.hold;

@@ -42,7 +42,7 @@ export function sourceFor(
   return new Sender(supply.transport, tariff, cap, (tokens, cost) => pay(spend, tokens, cost, store.spending));
 }
 
-/** Stored replies, and those given in files. A given reply is stored once a request turns out to want it. */
+/** Stored replies plus those supplied in files. A supplied reply is stored only when a request uses it. */
 export class Replies implements ReplyStore {
   readonly #stored: ReplyStore;
   readonly #given: Map<string, Reply>;
@@ -58,7 +58,7 @@ export class Replies implements ReplyStore {
     return [...this.#unused];
   }
 
-  /** Stores nothing. */
+  /** Like `get`, but does not store a supplied reply or mark it as used. */
   peek(id: string): Reply | undefined {
     const stored = this.#stored.get(id);
     return stored && 'data' in stored ? stored : (this.#given.get(id) ?? stored);

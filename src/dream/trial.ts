@@ -10,7 +10,7 @@ interface Trial {
   outcomes: { proposal: OpenProposal; result: ProposalResult }[];
 }
 
-/** Tries the model's proposals on a folder. Each may be allowed, and yet they remove too much between them. */
+/** Tries the model's proposals on a folder. If together they remove too much, all that remove text are held. */
 export function tryTogether(
   folder: Folder,
   { plan: { policy }, state }: PassContext,

@@ -28,7 +28,7 @@ export const PASSES: Pass[] = [
   indexPass,
 ];
 
-/** A run that a later version stored may have a rule that this version does not know. That gets a plain kind. */
+/** A run stored by a later version may have a rule that is unknown here. Such a rule gets a kind with no traits. */
 export function kindOf({ rule }: { rule: RuleId }): FindingKind {
   const kinds = [...PASSES.flatMap((pass) => pass.kinds), UNDO, FORGOTTEN];
   return kinds.find((kind) => kind.rule === rule) ?? { rule };

@@ -5,7 +5,7 @@ import type { Step } from './plan.ts';
 
 /** All that code outside a pass may know about one kind of its findings. */
 export interface FindingKind {
-  /** It is stored in runs and printed in JSON, so it never changes. */
+  /** The rule name is stored in runs and printed in JSON, so it must never change. */
   rule: RuleId;
   /** The heading of such a change in a report. A kind that has no fix needs none. */
   title?: string;
@@ -13,19 +13,19 @@ export interface FindingKind {
   showsWholeDiff?: boolean;
   /** A memory has one such finding at most, so accepting it accepts whatever its details are by then. */
   isSingular?: boolean;
-  /** It deletes text, so a review makes it only when it was accepted, and never as the result of another change. */
+  /** The change deletes text, so a review applies it only when it is accepted, never as a side effect of another. */
   needsAcceptance?: boolean;
-  /** The note that it deletes is kept in the archive. */
+  /** The deleted note is kept in the archive. */
   archivesNote?: boolean;
   /** Why a fix at the `implied` level is held, if the usual reasons do not fit. */
   whyHeld?: string;
   /** Why such a change cannot be undone, if it cannot. */
   whyFinal?: string;
-  /** Works a held change out again from its stored proposal, for the folder as it is now. */
+  /** Recomputes a held change from its stored proposal, for the folder as it is now. */
   rebuild?(folder: Folder, proposal: Proposal): Fixable | undefined;
   /** Puts the work back in the queue when the text of a proposal has changed since the model read it. */
   requeue?(state: State, proposal: Proposal): void;
-  /** A dream has applied or held it. */
+  /** Called when a dream has applied or held the finding. */
   onProposed?(state: State, finding: Fixable): void;
   onApplied?(state: State, step: Step): void;
   onRejected?(state: State, held: Held): void;

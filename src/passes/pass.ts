@@ -14,19 +14,19 @@ import type { Plan, ProposalResult } from './plan.ts';
 
 /** One job of a dream, such as correcting notes or repairing links. A pass returns findings, and never writes. */
 export interface Pass {
-  /** Every kind of finding that it makes. */
+  /** Every kind of finding that the pass makes. */
   kinds: FindingKind[];
-  /** What `check` and the reports show. It is free. */
+  /** The findings that `check` and the reports show. No model is asked. */
   check?(input: CheckInput): Finding[] | Promise<Finding[]>;
-  /** Free repairs that a dream makes before the model reads the notes. */
+  /** Repairs without a model, made before the model reads the notes. */
   prepare?: Repairs;
   /** `run` is skipped unless each of these passes is done. */
   needs?: Pass[];
   /** Asks the model, and gives its changes to `context.propose`. A pass is unfinished if it lacks a reply. */
   run?(context: PassContext): Promise<PassResult>;
-  /** Free repairs that a dream makes after the model's changes. They are repeated until nothing is left to repair. */
+  /** Repairs without a model, made after the model's changes and repeated until nothing is left to repair. */
   repair?: Repairs;
-  /** Free repairs to text that is derived from notes. They follow every change, also one by `review` or `forget`. */
+  /** Updates text that is derived from notes. Runs after every change, including one by `review` or `forget`. */
   follow?: Repairs;
 }
 
@@ -44,7 +44,7 @@ export type Repairs = (context: RepairContext) => Iterable<Fixable>;
 export interface RepairContext {
   plan: Plan;
   state: State;
-  /** Present for the last repairs of a dream. */
+  /** Set only during the final repairs of a dream. */
   dream?: {
     settings: PassSettings;
     hasModel: boolean;
@@ -58,15 +58,15 @@ export interface PassSettings {
   apply: ApplyLevel;
   /** A note that nothing has verified or rewritten for this long is reported as expired. */
   ttlDays?: number | undefined;
-  /** Which notes move to the archive. Without it, none does. */
+  /** Which notes move to the archive. Nothing is archived unless this is set. */
   retention?: { expired?: boolean | undefined; unreadDays?: number | undefined } | undefined;
 }
 
 /** A proposal during the dream that makes or restores it. */
 export interface OpenProposal extends Proposal {
-  /** Works the same change out again for the real folder, where links may have moved. */
+  /** Recomputes the change for the real folder, where links may have moved. */
   rebuild?: ((folder: Folder) => Fixable | undefined) | undefined;
-  /** An earlier run held it, and the model has not been asked again. */
+  /** An earlier run held the proposal, and the model has not been asked again. */
   carried?: boolean;
 }
 
@@ -93,15 +93,15 @@ export interface PassContext {
   readonly unanswered: Lead[];
   readonly doubts: Remark[];
   /** Why proposals failed verification. */
-  readonly rejected: Remark[];
-  /** These leave the run incomplete. */
+  readonly failedChecks: Remark[];
+  /** Problems make the run incomplete. */
   readonly problems: Problem[];
-  /** These are reported, and leave the run complete. */
+  /** Warnings are reported, but the run still counts as complete. */
   readonly warnings: Problem[];
 
   propose(finding: Fixable, details?: Partial<Omit<OpenProposal, 'finding'>>): ProposalResult;
   isDone(pass: Pass): boolean;
-  /** Whether a note is suspected or has a held change. The first call fixes the answers for the rest of the dream. */
+  /** Whether a note is suspected or has a held change. The first call caches the answers for the rest of the dream. */
   isInQuestion(path: string): boolean;
   /** The plan that the proposals so far would give at the end of the dream, when they are tried together. */
   rehearse(): Plan;

@@ -3,14 +3,14 @@ import type { FileChange, Folder } from '../memory/folder.ts';
 import type { Fixable, Move } from '../state/finding.ts';
 import type { State } from '../state/state.ts';
 
-/** Who decides what is applied. */
+/** Decides which fixes are applied, held or skipped. */
 export interface Policy {
   /** Why a fix must wait for a person, if it must. */
   hold(finding: Fixable): string | undefined;
-  refuses(key: string): boolean;
+  isRejected(key: string): boolean;
 }
 
-export const ALLOW_ALL: Policy = { hold: () => undefined, refuses: () => false };
+export const ALLOW_ALL: Policy = { hold: () => undefined, isRejected: () => false };
 
 /** A fix, and what it does to the folder. */
 export interface Step {
@@ -19,8 +19,8 @@ export interface Step {
   files: FileChange[];
 }
 
-/** `stale`: its spans are no longer there. */
-export type ProposalResult = 'applied' | 'held' | 'refused' | 'stale';
+/** A proposal is `stale` when the text that it edits is no longer there. */
+export type ProposalResult = 'applied' | 'held' | 'rejected' | 'stale';
 
 /** The changes of a run, tried one after another on a copy of the folder. Nothing is written here. */
 export class Plan {
@@ -28,9 +28,9 @@ export class Plan {
   readonly folder: Folder;
   readonly policy: Policy;
   readonly applied: Step[] = [];
-  /** By `identity`, as are the refused. */
+  /** `held` and `rejected` are keyed by `identity`. */
   readonly held = new Map<string, Step & { reason: string }>();
-  readonly refused = new Set<string>();
+  readonly rejected = new Set<string>();
 
   constructor(folder: Folder, policy: Policy) {
     this.original = folder;
@@ -39,9 +39,9 @@ export class Plan {
   }
 
   offer(finding: Fixable): ProposalResult {
-    if (finding.fix.keys.some(this.policy.refuses)) {
-      this.refused.add(identity(finding));
-      return 'refused';
+    if (finding.fix.keys.some(this.policy.isRejected)) {
+      this.rejected.add(identity(finding));
+      return 'rejected';
     }
     const reason = this.policy.hold(finding);
     const result = reason === undefined ? this.folder.apply(finding.fix.edits) : this.folder.preview(finding.fix.edits);
@@ -56,7 +56,7 @@ export class Plan {
     return [...state.moves, ...this.applied.flatMap((step) => step.finding.fix.moves ?? [])];
   }
 
-  /** Each file once, from before the first change to after the last. */
+  /** One change per file, from its text before the first step to its text after the last. */
   get files(): FileChange[] {
     const files = new Map<string, FileChange>();
     for (const file of this.applied.flatMap((step) => step.files)) {
@@ -66,7 +66,7 @@ export class Plan {
   }
 }
 
-/** The same for the same fix in every run. */
+/** A key that identifies a fix across runs. */
 export function identity({ rule, note, fix }: Fixable): string {
   return [rule, note, ...fix.keys].join('\n');
 }

@@ -10,8 +10,8 @@ export const TOO_MUCH = "this run's changes would remove over a quarter of the m
 /** In a folder this small, one honest correction or merge can be a quarter of the text. */
 const FEW_SUBJECTS = 5;
 
-/** Holds a change that removes too much by itself, before later stages can build on it. */
-export function guarded(folder: Folder, finding: Fixable): Fixable {
+/** Holds a change that removes too much by itself, before later passes can build on it. */
+export function holdIfTooMuch(folder: Folder, finding: Fixable): Fixable {
   return isTooMuch(folder, removedBy(finding)) ? withHold(finding, TOO_MUCH) : finding;
 }
 

@@ -17,8 +17,8 @@ export function titleOf(change: Change): string {
 }
 
 /**
- * A change with its diff, the words that caused it and the sessions that it misled.
- * `stored`: it has an id that commands accept. `dismissed`: it was held, and a person rejected it.
+ * A change with its diff, its evidence and the sessions that were misled. Set `stored` if the change has an id that
+ * commands accept, and `rejected` if a person rejected it.
  */
 export function changeLines(
   change: Change | HeldChange,
@@ -75,7 +75,7 @@ function misledLines(misled: Read[], paint: Paint, brief: boolean): string[] {
   ];
 }
 
-/** The latest few, each by as much of its id as tells it apart. */
+/** Lists the latest few sessions, with shortened ids. */
 export function sessionList(reads: Read[]): string {
   const named = reads.slice(-BRIEF_SESSIONS).map(({ session, time }) => {
     const id = /^[\da-f]{8}(?=-[\da-f-]{27}$)/i.exec(session)?.[0] ?? clip(session, 40);

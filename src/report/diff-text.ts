@@ -3,9 +3,9 @@ import { difference } from '../text/spans.ts';
 import { clip, count } from '../text/wording.ts';
 import { type Paint, safe } from './terminal.ts';
 
-/** What a brief diff shows. `bulk` is for a long run of lines that only come or only go. */
+/** The limits of a brief diff. `bulk` applies to a long run of lines that are only added or only removed. */
 const BRIEF = { files: 3, lines: 8, bulk: 3, chars: 140, margin: 50 };
-/** Two lines that start with this many of the same characters are one line, before and after. */
+/** A removed and an added line that share this many leading characters are shown as one edited line. */
 const SAME_START = 30;
 
 /**
@@ -39,7 +39,7 @@ export function diffLines(
   return { lines, cut };
 }
 
-/** Of a whole file that comes or goes, the body says more. */
+/** Skips the frontmatter of a created or deleted file, since the body tells the reader more. */
 function withoutFrontmatter(diff: FileDiff): FileDiff {
   const lines = diff.hunks[0]?.lines ?? [];
   const [first, second] = lines.flatMap((line, i) => (line.slice(1).trim() === '---' ? i : []));
@@ -67,7 +67,7 @@ function hunkLines(lines: string[], paint: Paint, brief: boolean): string[] {
   });
 }
 
-/** Which line replaces which, both ways: its counterpart, where as many come as go or the two start alike. */
+/** Maps each removed line to its replacement and back. Lines pair up if the counts match or they start alike. */
 export function pairs(lines: string[]): Map<number, number> {
   const partners = new Map<number, number>();
   for (const { 1: removed = '', 2: added = '', index } of lines

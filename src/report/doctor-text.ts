@@ -3,7 +3,7 @@ import { type Paint, paragraphs, safe } from './terminal.ts';
 
 export const TOPICS = ['node', 'config', 'memory', 'transcripts', 'state', 'disk', 'model', 'redis'] as const;
 
-/** What `doctor` found out about one thing. A message of trouble ends with how to mend it. */
+/** The result of one of `doctor`'s checks. A warning or error message ends with how to fix it. */
 export interface Diagnosis {
   topic: (typeof TOPICS)[number];
   result: 'ok' | 'skipped' | 'warning' | 'wrong';
@@ -13,7 +13,7 @@ export interface Diagnosis {
 
 export interface Checkup {
   ok: boolean;
-  /** These two count all, listed or not. */
+  /** `wrong` and `warnings` also count the checks that are not listed. */
   wrong: number;
   warnings: number;
   checks: Diagnosis[];

@@ -12,7 +12,7 @@ const TREND_NIGHTS = 7;
 /** What to type after a command to reach a namespace. */
 type TargetOf = (name: string) => string;
 
-/** The namespaces that need attention, by risk. The rest are a count. */
+/** Lists the namespaces that need attention, by risk, and only counts the rest. */
 export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint): string {
   const ailing = report.namespaces.filter(troubles);
   const [more, well] = [ailing.length - MAX_ROWS, report.namespaces.length - ailing.length];

@@ -8,7 +8,7 @@ import { type Fact, usage } from './staleness-facts.ts';
 import { statusWord } from './staleness-text.ts';
 import { columns, minute, type Paint, paragraphs, safe, type View } from './terminal.ts';
 
-/** Where a note stands, then each change to it with the turn behind it, newest first. */
+/** A note's status, then each change to it with its evidence, newest first. */
 export function historyText({ path, status, formerly, held, changes, droppedRuns }: History, view: View): string {
   const { paint, target } = view;
   const own = new Set([path, ...formerly]);

@@ -6,8 +6,8 @@ import { type Paint, safe } from './terminal.ts';
 const BRIEF_KINDS = 5;
 
 /**
- * What a fold leaves out. Statements that differ only in their numbers stand together and the rarest come first,
- * since a lasting fact among them is most likely one of a kind.
+ * The statements that a fold leaves out, grouped when they differ only in numbers. The rarest come first, since a
+ * lasting fact that was dropped by mistake is probably unique.
  */
 export function leftOutRows({ leftOut = [] }: Change): { text: string; source: string }[] {
   const kinds = [...groupBy(leftOut, ({ text }) => text.replace(/\d+/g, '0')).values()].sort(

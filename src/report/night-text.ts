@@ -30,7 +30,7 @@ export function nightText(night: Night, { target }: View): string {
   ]);
 }
 
-/** What concerns many namespaces, said once. */
+/** Warnings that apply to many namespaces, so that each is printed once. */
 export function nightWarnings({ stopped, withoutModel }: Night): string[] {
   const unread = `No model was asked for ${count(withoutModel.length, 'namespace')} (${names(withoutModel)}). Set ANTHROPIC_API_KEY or --via, or add --offline.`;
   return [...stopped.map(({ message }) => message), ...(withoutModel.length > 0 ? [unread] : [])];

@@ -8,9 +8,9 @@ import { minute, type Paint, paragraphs, safe, shortPath } from './terminal.ts';
 interface Hit {
   file: string;
   line: number;
-  /** When it was said, or last written. Null: unknown. */
+  /** When the turn was said or the note last written, or null if that is unknown. */
   date: string | null;
-  /** Redacted, on one line. */
+  /** The matching text, redacted and on one line. */
   excerpt: string;
 }
 
@@ -19,9 +19,9 @@ export type TurnHit = Hit & Pick<Turn, 'speaker' | 'kind'>;
 
 export interface SearchResult {
   notes: NoteHit[];
-  /** The human ones, best first, and then the others. */
+  /** Human turns come first, best match first, and then the others. */
   turns: TurnHit[];
-  /** How many have any of the query's words. */
+  /** How many notes and turns contain any of the query's words. */
   matches: { notes: number; human: number; other: number };
   /** How many logs there are. */
   transcripts: number;

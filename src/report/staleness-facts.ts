@@ -8,7 +8,7 @@ import { count, shellWord, size, usd } from '../text/wording.ts';
 import { indexRow, transcriptsRow } from './summary-rows.ts';
 import { joined, minute } from './terminal.ts';
 
-/** Plain text, which each rendering makes safe in its own way. */
+/** A row of unescaped text. Each output format escapes it in its own way. */
 export type Fact = [label: string, text: string];
 export type Step = [what: string, command: string];
 

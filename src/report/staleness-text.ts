@@ -17,7 +17,7 @@ const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {
   fresh: 'green',
 };
 
-/** About one screen, however many notes there are: those that are well are only counted. */
+/** Fits about one screen, however many notes there are, because healthy notes are only counted. */
 export function stalenessText(report: Staleness, next: Step[], paint: Paint): string {
   const notes = listed(report);
   const ailing = notes.filter(({ status }) => !['unused', 'unverified', 'fresh'].includes(status));

@@ -4,16 +4,16 @@ import { minute, type Paint, paragraphs, safe } from './terminal.ts';
 
 /** How a fleet is doing. It holds no text of a note or transcript. */
 export interface Status {
-  /** Nothing needs attention. */
+  /** True when nothing needs attention. */
   ok: boolean;
   /** What is wrong with the fleet as a whole, each with its next step. */
   attention: string[];
   workers: number;
   schedule: { cron: string; tz: string; next: string };
   lastSweep: { time: string; night: string; namespaces: number; enqueued: number } | null;
-  /** Dreams. The delayed ones wait for a batch, a lock, a cap or a retry. */
+  /** Counts of dream jobs. Delayed jobs wait for a batch, a lock, a cap or a retry. */
   queue: { active: number; waiting: number; delayed: number; backOffMs: number };
-  /** Of the fleet's `budget` a day: today, and the last night if that was another day. */
+  /** The fleet's daily budget, and its use today and on the last night if that was another day. */
   spend: { budget: number; days: (Balance & { day: string })[] };
   namespaces: { total: number; due: number; troubles: Trouble[] };
 }

@@ -58,7 +58,7 @@ export function columns(
   return rows.map(([label, text]) => `${paintLabel(safe(label).padEnd(width))}  ${safe(text)}`);
 }
 
-/** The parts that are there. */
+/** Joins the parts that are not empty. */
 export function joined(parts: (string | false | null | undefined)[], separator = ', '): string {
   return parts.filter(Boolean).join(separator);
 }

@@ -17,13 +17,13 @@ export function expiryOf(typed: string): Expiry {
   if (time === undefined) return 'unclear';
   const day = time.slice(0, 10);
   if (/\d:\d\d|T\d{4}|^\d{9,}$/.test(spelled)) return { day, end: Date.parse(time) };
-  // A parser makes the 1st of "November 2026", and March 2 of February 30.
+  // The parser reads "November 2026" as the 1st and February 30 as March 2, so check the day against what was typed.
   const numbers = spelled.match(/\d+/g)?.map(Number) ?? [];
   const typedDay = /^\d{4}/.test(spelled) ? numbers.at(-1) : numbers[0];
   return typedDay === Number(day.slice(8)) ? { day, end: Date.parse(day) + DAY_MS } : 'unclear';
 }
 
-/** Only where one of the two numbers cannot be the month, or it makes no difference. */
+/** Reorders a date that ends in its year, but only if the day and the month cannot be confused. */
 function yearFirst(whole: string, a: string, _: string, b: string, year: string): string {
   const [month, day] = [Number(a), Number(b)].sort((x, y) => x - y) as [number, number];
   return day > 12 || day === month ? `${year}-${month}-${day}` : whole;

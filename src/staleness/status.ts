@@ -19,22 +19,22 @@ export interface NoteStatus {
   status: Status;
   reason: string;
   risk: number;
-  /** Null: never, or by a turn with no date. */
+  /** Null if the note was never verified, or only by a turn with no date. */
   lastVerified: string | null;
   verifiedBy: Quote | null;
-  /** When its newest line was written, if that is known. */
+  /** When the note's newest line was written, if that is known. */
   written: string | null;
   reads: number;
   lastRead: string | null;
   contradictions: number;
-  /** Null until Claude has judged it. */
+  /** Whether the note's facts may change within weeks. This is null until Claude has judged the note. */
   volatile: boolean | null;
 }
 
 export const DAYS = { stale: 90, staleIfVolatile: 30, unused: 90 };
 const DAY_MS = 86_400_000;
 
-/** How likely a note of each status is to be wrong, roughly. Times its exposure, that is its risk. */
+/** Roughly how likely a note of each status is to be wrong. A note's risk is this weight times its exposure. */
 const WEIGHTS: Record<Status, number> = {
   contradicted: 100,
   doubtful: 40,
@@ -52,7 +52,7 @@ export class Assessor {
   readonly #state: State;
   readonly #now: Date;
   readonly #ttlDays: number | undefined;
-  /** Why a note that was not read may be in use all the same. Undefined: the transcripts would show it. */
+  /** Why the transcripts cannot show which notes are unused, or undefined if they can. */
   readonly usageUnknown: string | undefined;
 
   constructor(state: State, now: Date, ttlDays?: number) {
@@ -120,13 +120,13 @@ export class Assessor {
       return this.#age(verified) < limit
         ? undefined
         : ['stale', `Last verified ${count(this.#age(verified), 'day')} ago${kind}.`];
-    // Before a dream has read the transcripts, they may well verify it.
+    // A note is not stale until a dream has read the transcripts, since they may verify it.
     const wasScreened = Object.values(this.#state.cursors).some((cursor) => cursor.offset > 0);
     if (record?.verified || !written || !wasScreened || this.#age(written) < limit) return undefined;
     return ['stale', `Not verified since it was written, ${count(this.#age(written), 'day')} ago${kind}.`];
   }
 
-  /** The index is injected, so it is in use whether or not a tool reads it. */
+  /** The index is loaded into every session, so it is in use even if no tool reads it. */
   #unused(note: Note, lastRead: string | undefined, written: string | undefined): Verdict | undefined {
     const since = latest([lastRead, written]);
     if (this.usageUnknown || note.role === 'index' || (since && this.#age(since) < DAYS.unused)) return undefined;

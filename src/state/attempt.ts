@@ -4,7 +4,7 @@ import type { Halt } from '../model/transport.ts';
 /** How a namespace's last dream went: all that the sweep and `status` read. It holds no text of a note or transcript. */
 export interface Attempt {
   time: string;
-  /** The night that it belonged to, or the day on which it was asked for. */
+  /** The night that the dream belonged to, or the day on which it was requested. */
   day: string;
   /**
    * - `done`: nothing is left that another dream could do.
@@ -15,15 +15,15 @@ export interface Attempt {
   result: 'done' | 'waiting' | 'unfinished' | 'failed';
   halt?: Halt;
   error?: string;
-  /** Inputs that could not be used, such as an unreadable note. */
+  /** How many inputs could not be used, such as unreadable notes. */
   problems: number;
-  /** Of the files' names, sizes and times as the dream left them. Empty if some changed under it. */
+  /** A digest of the files' names, sizes and times after the dream. It is empty if a file changed during the dream. */
   fingerprint: string;
   /** When a dream last left nothing to do. */
   doneAt?: string;
   /** Since when there has been work left. */
   behindSince?: string;
-  /** When it last got a request through. Among those cut off, the longest unserved goes first. */
+  /** When the namespace last had a request answered. Among unfinished ones, the longest wait goes first. */
   servedAt?: string;
 }
 

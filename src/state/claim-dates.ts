@@ -23,7 +23,7 @@ export class LoggedWrites {
     if (time === undefined) return;
     const written = new Set(claimKeys(text));
     const before = new Set(claimKeys(replaced ?? note?.text ?? ''));
-    // A line that this write took away, and that stands today, was written again later.
+    // If this write removed a line that exists today, the line was written again later, so forget its earlier date.
     for (const key of before) {
       if (!written.has(key) && (this.dates.get(key) ?? '') < time) this.dates.delete(key);
     }
@@ -43,8 +43,8 @@ export class LoggedWrites {
   }
 
   /**
-   * A new line dates from its logged write, or else from the last pin, when it was not there yet.
-   * A known line keeps its date: writing a file again introduces nothing.
+   * Dates a new line by its logged write, or else by the last snapshot, which did not have it yet. A known line keeps
+   * its date, even if its file was written again.
    */
   claims({ claims: known, pinnedAt = '' }: State): Claims {
     const dateOf = (key: string): string => {
@@ -60,7 +60,7 @@ export function datesOf(claims: Claims, lines: string): string[] {
   return claimKeys(lines).flatMap((key) => claims[key] || []);
 }
 
-/** Lines that memdream writes date from their evidence. Without any, they are as old as the text they came from. */
+/** Dates the lines that memdream writes by their evidence. Without evidence they inherit the date of the old text. */
 export function dateOwnLines(claims: Claims, files: { before?: string; after?: string }[], evidence: Quote[]): void {
   const before = files.map((file) => file.before ?? '').join('\n');
   const [old, now] = [new Set(claimKeys(before)), new Set(files.flatMap((file) => claimKeys(file.after ?? '')))];

@@ -5,10 +5,10 @@ import type { State } from './state.ts';
 const KEPT_DELETIONS = 500;
 
 /**
- * Notes what someone removed by hand, so that no lesson brings it back. `written` are the notes that the transcripts
- * show being written: one may have come and gone between two dreams. Call it once the ledger is up to date.
+ * Records the notes that someone deleted by hand, so that no lesson recreates them. `written` lists the notes that the
+ * transcripts show being written, since one may come and go between two dreams. Call this after `updateLedger`.
  */
-export function noteDeletions(state: State, stored: State, written: Iterable<string>, listing: NoteListing): void {
+export function recordDeletions(state: State, stored: State, written: Iterable<string>, listing: NoteListing): void {
   const isGone = (path: string): boolean =>
     follow(state.moves, path, (next) => next in state.ledger) === undefined && !listing.unread.includes(path);
   const vanished = Object.keys(stored.ledger).filter(isGone);

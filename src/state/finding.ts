@@ -13,23 +13,23 @@ export interface Finding {
   line: number;
   message: string;
   evidence: Quote[];
-  /** Of a contradiction: since when a reader was misled. Empty: for as long as the note has been there. */
+  /** For a correction, the time from which the note was wrong. An empty string means that it always was. */
   wrongSince?: string | undefined;
-  /** Of a fold: the statements that it drops. */
+  /** For a fold, the statements that it drops. */
   leftOut?: { note: string; text: string }[];
-  /** Without one, the finding is only reported. */
+  /** A finding without a fix is only reported. */
   fix?: Fix;
 }
 
 export interface Fix {
-  /** They apply together or not at all. */
+  /** The edits are applied together or not at all. */
   edits: Edit[];
   level: Level;
-  /** Why it waits for a person at every level. */
+  /** Why the fix must wait for a person, whatever the `apply` level. */
   hold?: string | undefined;
-  /** What it is known by. A fix that shares a key with one that a person undid or rejected is not applied. */
+  /** Keys that identify the fix. It is not applied if it shares one with a fix that a person undid or rejected. */
   keys: string[];
-  /** Of a correction: the claim keys of the lines that it changes. */
+  /** For a correction, the claim keys of the lines that it changes. */
   claims?: string[];
   moves?: Move[];
 }

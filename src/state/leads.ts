@@ -4,23 +4,23 @@ import { compareText, earliest, groupBy } from '../text/lists.ts';
 /** Something that screening noticed, with the turns that show it. */
 export interface Lead {
   why: string;
-  /** The cited turns, whole, among their neighbours. Redacted. Kept here because transcripts expire. */
+  /** The cited turns and their neighbours, redacted. They are copied here because transcripts expire. */
   turns: Evidence[];
   cited: string[];
-  /** Dreams in which the model gave no usable reply about it. */
+  /** The number of dreams in which the model gave no usable reply about this lead. */
   failures: number;
 }
 
-/** Screening's word that some turns contradict a subject. It stays queued until it is applied, held or dismissed. */
+/** Turns that seem to contradict a subject. A suspect stays queued until it has been judged. */
 export interface Suspect extends Lead {
   subject: string;
 }
 
-/** Screening's word that some turns hold something worth keeping. It waits until it is asked for, or recurs. */
+/** Turns that seem worth remembering. A lesson is written if a human asked for it, or once it recurs. */
 export interface Lesson extends Lead {
-  /** A human stated it as lasting, or asked for it to be kept. */
+  /** A human stated the lesson as lasting, or asked for it to be kept. */
   asked: boolean;
-  /** It has been set beside the other lessons, and found not to be due. */
+  /** The lesson has been compared with the other lessons, and is not due yet. */
   gathered: boolean;
 }
 
@@ -44,12 +44,12 @@ export function sizeOf({ turns }: Lead): number {
   return turns.reduce((sum, turn) => sum + turn.text.length, 0);
 }
 
-/** Its cited turns as a request numbers them. */
+/** The numbers that a request gives to the lead's cited turns. */
 export function numbersOf({ cited }: Lead, shown: Evidence[]): string {
   return cited.map((id) => shown.findIndex((turn) => turn.id === id) + 1).join(', ');
 }
 
-/** Sessions by their start, and each by line: timestamps go backwards within a file. Of two copies, the longer. */
+/** Sorts sessions by start time and turns by line, as timestamps can go backwards. Keeps a turn's longest copy. */
 export function inOrder(turns: Evidence[]): Evidence[] {
   const unique = Array.from(groupBy(turns, (turn) => turn.id).values(), (copies) =>
     copies.reduce((a, b) => (b.text.length > a.text.length ? b : a)),

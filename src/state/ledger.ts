@@ -22,7 +22,7 @@ function newRecord(hash: string, compared: boolean): NoteRecord {
   return { hash, compared, reads: [], earlierReads: 0, contradictions: 0 };
 }
 
-/** Catches up with what others did to the notes since the last dream. Call it once the claims are dated. */
+/** Records what others did to the notes since the last dream. Call this after `state.claims` has been updated. */
 export function updateLedger(state: State, listing: NoteListing): void {
   const { ledger } = state;
   const present = new Map(listing.notes.map(({ path, hash }) => [path, hash]));
@@ -46,7 +46,7 @@ export function updateLedger(state: State, listing: NoteListing): void {
   }
 }
 
-/** memdream's own edits make a note neither new nor unverified, and its history follows a merge. */
+/** Records memdream's own edits, which do not reset `compared` or `verified`. A merge carries the history over. */
 export function recordOwnEdits(ledger: Ledger, files: FileChange[], moves: Move[] = []): void {
   for (const { path, before, after } of files) {
     const record = ledger[path];
@@ -67,7 +67,7 @@ function inherit(heir: NoteRecord, record: NoteRecord): void {
   if (record.verified) verify(heir, record.verified);
 }
 
-/** The same bytes may be scanned again, so a read is known by its id, or by being older than all that are kept. */
+/** Adds reads without counting one twice when a log is rescanned: skips known ids and reads older than those kept. */
 export function addReads(record: NoteRecord, reads: Read[]): void {
   const known = new Set(record.reads.map((read) => read.id));
   const counted = (read: Read): boolean =>
@@ -84,7 +84,7 @@ export function verify(record: NoteRecord, quote: Quote): void {
   if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
 }
 
-/** The agent's own word verifies nothing. Of quotes from one moment the last is kept: it tends to be the point. */
+/** Only first-hand quotes verify a note. Among quotes with the same time the last wins, as it is usually the conclusion. */
 export function verifyBy(record: NoteRecord, evidence: Quote[]): void {
   for (const quote of evidence.filter(isFirstHand).reverse()) verify(record, quote);
 }

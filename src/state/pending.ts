@@ -2,28 +2,28 @@ import { z } from 'zod';
 import type { Price } from '../model/prices.ts';
 import type { Spend } from './runs.ts';
 
-/** A dream that waits for the Message Batches API. Its pin is stored apart, since a poll does not need it. */
+/** A dream that waits for the Message Batches API. Its snapshot is stored separately, since polling does not need it. */
 export interface Pending {
   batches: SentBatch[];
   /** What the dream's batches have cost so far. */
   spend: Spend;
-  /** Batches in a row that brought no reply. */
+  /** How many consecutive batches returned no reply. */
   fruitless: number;
 }
 
 export interface SentBatch {
-  /** The intent is stored before the call. After a crash in between, the batch must be looked for. */
+  /** The record is stored before the API call, so after a crash the id may be missing and must be searched for. */
   id?: string;
   sentAt: string;
   requestIds: string[];
   model: string;
   price?: Price | undefined;
-  /** USD, and the day on which the shared caps hold it. */
+  /** The USD reserved for the batch under the shared caps, on `day`. */
   reserved: number;
   day?: string | undefined;
-  /** Nobody waits for it any more, but what it cost is still to be booked. */
+  /** No dream waits for the batch any more, but its cost must still be charged. */
   abandoned?: boolean;
-  /** It may hold a forgotten note, so its replies are not kept. */
+  /** The batch may contain a forgotten note, so its replies are not stored. */
   unwanted?: boolean;
 }
 

@@ -12,7 +12,7 @@ import type { Finding } from './finding.ts';
 export type Run = DreamRun | ManualRun;
 
 interface RunBase {
-  /** From 1. Null when nothing was stored: a dry run, or one with nothing to do. */
+  /** Runs count from 1. The id is null when nothing was stored: in a dry run, or one with nothing to do. */
   id: number | null;
   time: string;
   changes: Change[];
@@ -21,24 +21,24 @@ interface RunBase {
 
 export interface ManualRun extends RunBase {
   kind: 'undo' | 'review';
-  /** Held changes that a review rejected. */
+  /** The held changes that a person rejected in this review. The key's name is part of the stored format. */
   dismissed?: HeldChange[];
 }
 
 export interface DreamRun extends RunBase {
   kind: 'dream';
   dryRun: boolean;
-  /** The sweep or `run --all` that it belonged to, by its date. */
+  /** The date of the sweep or `run --all` that the run belonged to. */
   night?: string;
   /** Nothing was left undone that another run, or a person, could do. */
   complete: boolean;
   halt?: Halt;
-  /** Held for the first time in this run. */
+  /** The changes that this run held for the first time. */
   held: HeldChange[];
   doubts: Remark[];
-  /** Proposals that failed a check. */
+  /** The proposals that failed verification, not those that a person rejected. The name is part of the stored format. */
   rejected: Remark[];
-  /** Changes that were not made again because a person undid or rejected them. */
+  /** How many changes were skipped because a person had undone or rejected them. */
   declined: number;
   spend: Spend;
   /** The namespace as the run left it. */
@@ -52,7 +52,7 @@ export interface Remark {
 
 export interface Spend {
   requests: number;
-  /** Answered from stored replies, at no cost. */
+  /** How many requests were answered from stored replies, at no cost. */
   replayed: number;
   tokens: Tokens;
   cost: number;
@@ -60,10 +60,10 @@ export interface Spend {
 
 export interface RunTotals {
   notes: number;
-  /** Notes that have not been read beside all of the transcripts. */
+  /** How many notes have not been checked against all of the transcripts. */
   unchecked: number;
   held: number;
-  /** Subjects that wait for the judge, and lessons that wait for their writer. */
+  /** How many subjects wait to be judged, plus how many lessons wait to be written. */
   queued: number;
   /** What `check` still reports, by rule. */
   findings: Record<string, number>;
@@ -76,9 +76,9 @@ export interface Change extends Omit<Finding, 'fix'> {
   id: string;
   level: Level;
   diffs: FileDiff[];
-  /** Of a correction: the first read by each session that read the note while it was wrong. */
+  /** For a correction, the first read by each session that read the note while it was wrong. */
   misled?: Read[];
-  /** The run that took it back. */
+  /** The run that undid this change. */
   undoneBy?: number;
   /** The change that this one takes back. */
   undoes?: string;
@@ -106,7 +106,7 @@ export interface FileDiff {
 export interface UndoRecord {
   /** In the order of the run's changes. */
   changes: { edits: Edit[]; keys: string[] }[];
-  /** Of the files that the run deleted. */
+  /** The permission bits of the files that the run deleted, by path. */
   modes: Record<string, number>;
 }
 

@@ -11,28 +11,28 @@ import type { Fold, Wiki } from './wiki.ts';
 /** What a namespace carries from one dream to the next. All of its text is redacted. */
 export interface State {
   lastRun: number;
-  /** That of the last dream, for commands that are given none. Absent: the default. */
+  /** The layout that the last dream used, unless it was the default. Commands that are given no layout use it. */
   layout?: Layout | undefined;
-  /** When the notes were last pinned. */
+  /** The time of the last snapshot of the notes. The key's name is part of the stored format. */
   pinnedAt?: string;
-  /** The first and the last turn of all transcripts so far. It outlasts them. */
+  /** The times of the first and last turn ever seen. They are kept after the transcripts are deleted. */
   watched?: { from: string; to: string };
   cursors: Cursors;
   gaps: Gap[];
   suspects: Suspect[];
   lessons: Lesson[];
   deleted: Deletion[];
-  /** No lesson is taken from turns up to here: they had been read when a note was deleted by hand. */
+  /** Turns up to this time yield no lessons: they were read before the user deleted a note, and could recreate it. */
   minedUntil?: string | undefined;
   held: Held[];
-  /** The keys of fixes that a person undid or rejected. */
+  /** The keys of the fixes that a person undid or rejected. The name `refused` is part of the stored format. */
   refused: string[];
   moves: Move[];
   linkVerdicts: LinkVerdict[];
   rules?: RuleReview | undefined;
   wiki?: Wiki;
   ledger: Ledger;
-  /** When each line of the memory was written, by claim key. Empty: unknown. */
+  /** When each line of the memory was written, by claim key (a digest of the line). An empty string means unknown. */
   claims: Record<string, string>;
 }
 
@@ -42,22 +42,22 @@ export interface Deletion {
   time: string;
 }
 
-/** By path. */
+/** The record of each note, by path. */
 export type Ledger = Record<string, NoteRecord>;
 
 export interface NoteRecord {
-  /** Of the text as memdream last saw or wrote it. Any other text is someone else's edit. */
+  /** A digest of the text as memdream last saw or wrote it. A mismatch means that someone else edited the note. */
   hash: string;
-  /** It has been looked at for duplicates, and as the target of broken links. */
+  /** The note has been checked for duplicates, and considered as a target for broken links. */
   compared: boolean;
-  /** A fold made it, and later episodes may join it. */
+  /** A fold created the note, and later episodes may be added to it. */
   topic?: boolean;
-  /** It was considered for a fold, and is no episode. */
+  /** The note was considered for a fold, and is not an episode. */
   staysApart?: boolean;
-  /** The latest independent evidence that it holds. */
+  /** The latest first-hand evidence that the note is true. */
   verified?: Quote;
   volatile?: boolean;
-  /** The latest, oldest first. */
+  /** The most recent reads, oldest first. `earlierReads` counts the ones that were dropped. */
   reads: Read[];
   earlierReads: number;
   contradictions: number;
@@ -66,16 +66,16 @@ export interface NoteRecord {
 
 export interface Doubt {
   reason: string;
-  /** Packed claim keys of the text in doubt. Once one is gone, someone has dealt with it. */
+  /** The packed claim keys of the doubted lines. The doubt is cleared when any of those lines changes. */
   lines: string;
-  /** The time of the turn that raised it. */
+  /** The time of the turn that raised the doubt. */
   time?: string;
 }
 
 export interface Held {
   change: HeldChange;
   keys: string[];
-  /** Absent when code made the change: it is then worked out again from the folder as it is. */
+  /** A change that code made has no proposal, because it can be recomputed from the folder. */
   proposal?: Proposal;
 }
 

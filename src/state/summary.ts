@@ -11,14 +11,14 @@ export interface Summary {
   /** The sum of the notes' risks. */
   risk: number;
   held: number;
-  /** Sessions that read a note while it was wrong. */
+  /** How many sessions read a note while it was wrong. */
   misled: number;
   deadLinks: number;
   index?: IndexUse;
   waitingBytes: number;
-  /** Unread logs that are close to their deletion. */
+  /** How many unread logs will soon be deleted. */
   expiringLogs: number;
-  /** Gaps, and files that could not be used. */
+  /** The number of gaps, plus the files that could not be used. */
   problems: number;
   /** USD in the last 30 days. */
   spend: number;

@@ -1,11 +1,11 @@
 import { stem } from '../memory/note.ts';
 import { oneLine } from '../text/wording.ts';
 
-/** A shorter line, or end of a line, could well be anyone's. */
+/** Shorter lines and fragments are too common to identify a note. */
 const SHORTEST = { line: 12, fragment: 5 };
 const MARKUP = /^(?:[-*+>]|#+|\d+[.)]|(?:description|title):)\s+/;
 
-/** What gives a forgotten note away: its names, its lines and the turns behind it. */
+/** The text that identifies a forgotten note: its names, its lines and the turns that it came from. */
 export class Traces {
   readonly names: string[];
   readonly turns = new Set<string>();
@@ -24,7 +24,7 @@ export class Traces {
     this.#setLines([...this.#lines, ...text.split('\n').map(oneLine)]);
   }
 
-  /** What other notes say too is theirs, and stays in their history. */
+  /** Ignores the lines that another note also has, so that they stay in that note's history. */
   dropLinesOf(text: string): void {
     const theirs = new Set(text.split('\n').map((line) => wordingOf(oneLine(line))));
     this.#setLines(this.#lines.filter((line) => !theirs.has(wordingOf(line))));
@@ -39,7 +39,7 @@ export class Traces {
     return this.#wordings.some((wording) => flat.includes(wording));
   }
 
-  /** Anywhere in a stored record. */
+  /** Whether any string in a stored value, at any depth, contains a trace. */
   areIn(value: unknown): boolean {
     if (typeof value === 'string') return this.turns.has(value) || this.isNamedIn(value) || this.isQuotedIn(value);
     if (typeof value !== 'object' || value === null) return false;

@@ -3,9 +3,9 @@ import type { Excerpt } from '../verify/excerpt.ts';
 /** What Claude decided about a broken link, kept so that it is not asked again. */
 export interface LinkVerdict {
   key: string;
-  /** A note's path, or a heading. Null: leave the link. */
+  /** The path or heading that the link should point to, or null to leave the link alone. */
   to: string | null;
-  /** What it could choose from. */
+  /** The candidates that Claude was offered. */
   options: string[];
 }
 
@@ -16,9 +16,9 @@ export interface Overlap {
   rule: Excerpt;
 }
 
-/** What is known of the notes against the rules. */
+/** The cached result of checking the notes against the rules. */
 export interface RuleReview {
-  /** Of the rules that they were read against. */
+  /** A digest of the rules that the notes were checked against. */
   digest: string;
   /** Packed digests of the notes that were read. */
   notes: string;

@@ -9,11 +9,11 @@ export interface Episode {
   path: string;
   hash: string;
   topic: string;
-  /** The keys of the sayings that are left out. */
+  /** The keys of the statements that are left out as passing state. */
   passing: string[];
 }
 
-/** What the model decided. It holds no edit, so it outlasts changes to the index and to other notes. */
+/** The model's plan for a fold. It contains no edits, so it stays valid when the index or other notes change. */
 export interface Fold {
   topics: Topic[];
   /** The paths of the topics that were there already. */
@@ -21,15 +21,15 @@ export interface Fold {
   episodes: Episode[];
 }
 
-/** What the state keeps of a hub, also of one that is not written yet, or is gone. */
+/** The stored record of a hub. A hub that is not written yet, or was deleted, has one too. */
 export interface HubRecord {
   path: string;
   title: string;
-  /** Every note that was ever put in it. None of them founds another hub. */
+  /** Every note that was ever assigned to the hub. These notes are never grouped again. */
   assigned: string[];
-  /** Those that are still to be written into it. */
+  /** The assigned notes that the hub does not list yet. */
   joining: string[];
-  /** A digest of what its writer last read. */
+  /** A digest of the member notes when the hub's themes were last requested. */
   read?: string | undefined;
 }
 

@@ -57,7 +57,7 @@ test('a rejected change goes back once with the reason, and the sound one beside
   const heard = await hear(inTurn(reply(change(everywhere('18')), moved), reply(change(everywhere('17')), moved)));
   expect(heard.requests[1].text).toMatch(/<rejected because=".*18.* is in neither/);
   expect(heard).toMatchObject({ files: memory(17, 'Render'), doubt: undefined, findings: { length: 2 } });
-  expect(heard.rejections).toHaveLength(1);
+  expect(heard.failures).toHaveLength(1);
 });
 
 test.each([

@@ -39,7 +39,7 @@ export interface Judgement {
   /** Why the subject may be wrong, though nothing could be proved. */
   doubt: string | undefined;
   volatile: boolean;
-  rejections: string[];
+  failures: string[];
 }
 
 const CLASH = 'another of your changes edits the same words; give one change that makes both';
@@ -60,7 +60,7 @@ export async function judge(input: JudgeInput, model: Model): Promise<Answer<Jud
   if (answer.kind !== 'answered') return answer;
   const { first, second, retry } = answer.value;
 
-  // Of two corrections to one span, a first one without a complaint wins, then a retried one.
+  // When corrections overlap, prefer a first attempt that drew no complaint, then a retry.
   const kept: Correction[] = [];
   const findings: Fixable[] = [];
   for (const checked of [
@@ -80,7 +80,7 @@ export async function judge(input: JudgeInput, model: Model): Promise<Answer<Jud
       ? clip(oneLine(doubt), 400)
       : unresolved && `The transcripts seem to contradict it, but the correction failed a check: ${unresolved}.`,
     volatile: answer.value.reply.volatile,
-    rejections: failuresIn([...first, ...second]),
+    failures: failuresIn([...first, ...second]),
   };
   return { kind: 'answered', value };
 }

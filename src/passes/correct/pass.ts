@@ -12,7 +12,7 @@ import { identity } from '../plan.ts';
 import { type Judgement, judge } from './judge.ts';
 import { CORRECTION } from './kind.ts';
 
-/** A subject's suspects beyond this much text get a later hearing of their own. */
+/** A subject's suspects beyond this much text are judged in a later request. */
 const JUDGED_CHARS = 200_000;
 const MAX_FAILURES = 3;
 
@@ -24,7 +24,7 @@ interface SuspectedSubject {
 /** Corrects the notes that the evidence contradicts. */
 export const correctPass: Pass = { kinds: [CORRECTION], run: (context) => judgeQueued(context, context.judged) };
 
-/** Judges the queued suspects, the most harmful first. One leaves the queue only when it is applied, held or dismissed. */
+/** Judges the queued suspects, the riskiest note first. A suspect stays queued until it is judged or fails too often. */
 export async function judgeQueued(context: PassContext, judged: Set<Suspect>): Promise<PassResult> {
   const { model, state } = context;
   for (
@@ -100,7 +100,7 @@ function nextCases(context: PassContext, judged: Set<Suspect>): SuspectedSubject
     .sort((a, b) => risk(b) - risk(a) || compareText(a.subject.id, b.subject.id));
 }
 
-/** Its note may have been renamed or merged, or its section moved to an index page. If it is gone, so is the suspicion. */
+/** Follows a suspect's note through renames and merges, or its section to an index page. Drops it if that is gone. */
 function whereItIsNow({ state, plan }: PassContext, suspect: Suspect, subjects: Map<string, Subject>): Suspect[] {
   const path = subjectPath(suspect.subject);
   if (subjects.has(suspect.subject) || plan.folder.unread.has(path)) return [suspect];
@@ -133,7 +133,7 @@ function record(context: PassContext, { subject, suspects }: SuspectedSubject, j
     if (context.propose(finding, { notes: [path], suspects }) === 'applied')
       liftDoubts(context, finding.fix.claims ?? []);
   }
-  context.rejected.push(...judgement.rejections.map((reason) => ({ note: path, reason })));
+  context.failedChecks.push(...judgement.failures.map((reason) => ({ note: path, reason })));
   const entry = context.state.ledger[path];
   if (entry) entry.volatile = judgement.volatile;
   if (judgement.doubt) doubt(context, { subject, suspects }, judgement.doubt);

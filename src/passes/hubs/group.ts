@@ -15,7 +15,7 @@ const reply = z.object({ hubs: z.array(z.object({ title: copiedText, notes: z.ar
 /** A note that links to this many others is a hub that the owner made. */
 const LINKS_OF_A_HUB = 8;
 
-/** The notes that no hub leads to. None, if the owner's own hubs cover half of the folder: it needs no rivals. */
+/** The notes that no hub links to. Returns none if the owner's own hubs already cover half of the folder. */
 export function looseNotes(folder: Folder, records: HubRecord[]): Note[] {
   const { notes } = folder;
   const targets = (from: Note): Set<string> =>

@@ -62,7 +62,7 @@ export function membersOf(folder: Folder, { path, joining }: HubRecord): Note[] 
     .filter((note) => note.role === 'note');
 }
 
-/** A repaired link does not change it. */
+/** A digest of the notes' lines. Link targets are ignored, so a link repair does not make a hub out of date. */
 export function digestOf(notes: Note[]): string {
   return shortDigest(notes.map((note) => claimKeys(note.body).join('')).join('\n'));
 }
@@ -95,7 +95,7 @@ export async function askThemes(
   return { kind: 'answered', value: themes };
 }
 
-/** Writes a hub, or its own lines again. It gets the themes that stand and leave it smaller than its notes. */
+/** Creates or rewrites a hub, with the themes that pass verification and keep it shorter than its notes. */
 export function hubFinding(folder: Folder, record: HubRecord, proposed: Theme[]): Fixable | undefined {
   const { path } = record;
   const existing = folder.get(path);
@@ -134,7 +134,7 @@ export function hubFinding(folder: Folder, record: HubRecord, proposed: Theme[])
   };
 }
 
-/** Takes out of each hub the themes that no longer stand, and the members that are gone or listed twice. */
+/** Removes from each hub the themes that now fail verification, and the members that are gone or listed twice. */
 export function followSources(folder: Folder): Fixable[] {
   return folder.hubs.flatMap((hub) => {
     const { themes, members } = partsOf(folder, hub);
@@ -163,7 +163,7 @@ function removal(span: Span): Splice {
   return { ...span, text: '' };
 }
 
-/** At the end of the section, which is made again if someone removed it. */
+/** Adds lines at the end of a section, and recreates the section if someone removed it. */
 function addUnder(hub: Note, heading: string, lines: string): string {
   if (lines === '') return hub.text;
   const { headings } = hub.outline;

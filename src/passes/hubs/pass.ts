@@ -24,7 +24,7 @@ export const hubsPass: Pass = {
   follow: ({ plan }) => followSources(plan.folder),
 };
 
-/** Puts new notes in hubs, and writes each hub whose notes have changed. A note that is in question is not quoted. */
+/** Puts new notes in hubs, and rewrites each hub whose notes changed. Suspected or held notes are not quoted. */
 async function writeHubs(context: PassContext): Promise<PassResult> {
   const { model, plan, state } = context;
   if (heldEpisodes(context).size > 0) return 'unfinished';
@@ -52,7 +52,7 @@ async function writeHubs(context: PassContext): Promise<PassResult> {
     if (answer?.kind !== 'answered') continue;
     record.read = read;
     for (const reason of answer.value.flatMap((theme) => faultIn(plan.folder, theme) ?? []))
-      context.rejected.push({ note: record.path, reason });
+      context.failedChecks.push({ note: record.path, reason });
     const existed = plan.folder.get(record.path) !== undefined;
     const rebuild = (now: Folder) =>
       existed === (now.get(record.path) !== undefined) ? hubFinding(now, record, answer.value) : undefined;
@@ -62,10 +62,10 @@ async function writeHubs(context: PassContext): Promise<PassResult> {
   return answers.every(({ kind }) => kind === 'answered') ? 'done' : 'unfinished';
 }
 
-/** It is there, or is still to be written. A hub that was deleted, undone or rejected is neither. */
+/** Whether the hub exists or is still to be written. A hub that was pinned, deleted, undone or rejected is closed. */
 function isOpen({ plan }: PassContext, { path, joining }: HubRecord): boolean {
   const file = plan.folder.get(path);
-  return file ? file.role === 'hub' && !file.pinned : joining.length > 0 && !plan.policy.refuses(`hub:${path}`);
+  return file ? file.role === 'hub' && !file.pinned : joining.length > 0 && !plan.policy.isRejected(`hub:${path}`);
 }
 
 async function groupNewNotes(context: PassContext, wiki: Wiki): Promise<void> {

@@ -12,7 +12,7 @@ import { lineSpans, type Splice, splice, textOf } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
 import { defineKind } from '../kind.ts';
 
-/** Kept free for the lines that link to the pages. */
+/** Room reserved in the index for the lines that link to its pages. */
 const POINTER_ROOM = { lines: 3, bytes: 700, characters: 700 };
 const LONGEST_POINTER = 400;
 
@@ -26,7 +26,7 @@ export function reportBudget({ index, layout: { budget } }: Folder): Finding[] {
   return [{ rule: OVER_BUDGET.rule, note: index.path, line: loaded + 1, message, evidence: [] }];
 }
 
-/** Brings the index within its budget. What leaves it moves verbatim into pages that it links to. */
+/** Brings the index within its budget. Text that is taken out moves verbatim into pages that the index links to. */
 export function fitIndex(folder: Folder, key: string): Fixable[] {
   const { index } = folder;
   const [over] = reportBudget(folder);

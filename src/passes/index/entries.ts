@@ -34,7 +34,7 @@ export function reportUnreachable(folder: Folder): Finding[] {
 export function addEntries(folder: Folder, wasRejected: (key: string) => boolean): Fixable[] {
   const keyOf = (note: Note): string => `unreachable-note:${note.path}`;
   const all = unlisted(folder).filter((note) => !wasRejected(keyOf(note)));
-  // A page that lost its link goes first, as it may lead to all the rest.
+  // Link unreachable index pages first, since they may list all the other notes.
   const pages = all.filter((note) => note.role === 'page');
   const lost = (pages.length > 0 ? pages : all).sort((a, b) => rank(b) - rank(a));
   if (lost.length === 0) return [];
@@ -86,7 +86,7 @@ function newIndex(notes: Note[]): string {
   return ['# Memory\n', ...sections].join('\n');
 }
 
-/** In an index with sections they get one of their own, so as not to seem part of the last. */
+/** In an index with sections, new entries get their own section so that they do not seem part of the last one. */
 function placeFor(index: Note, lines: string): Splice {
   const { headings } = index.outline;
   const own = headings.findIndex((heading) => heading.text === HEADING);

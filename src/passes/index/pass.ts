@@ -8,7 +8,7 @@ export const indexPass: Pass = {
   kinds: [MISSING_INDEX, UNREACHABLE, OVER_BUDGET],
   check: ({ folder }) => [...reportBudget(folder), ...reportUnreachable(folder)],
   *repair({ plan }) {
-    yield* addEntries(plan.folder, (key) => plan.policy.refuses(key) && Boolean(plan.refused.add(key)));
+    yield* addEntries(plan.folder, (key) => plan.policy.isRejected(key) && Boolean(plan.rejected.add(key)));
     yield* fitIndex(plan.folder, shortDigest(plan.original.index?.text ?? ''));
   },
 };

@@ -13,7 +13,7 @@ import { clip } from '../../text/wording.ts';
 
 const reply = z.object({ groups: z.array(z.object({ lessons: z.array(z.int()), note: z.string() })) });
 
-/** The lessons that are due, by the note that is to hold them; and those that must never be written. */
+/** `due` maps a note to the lessons to write in it. `barred` lessons would recreate a note that the user deleted. */
 export interface Gathering {
   due: Map<string, Lesson[]>;
   barred: Lesson[];
@@ -21,7 +21,7 @@ export interface Gathering {
 
 const CATALOGUE_CHARS = 60_000;
 
-/** Claude says which lessons are the same and where they belong. Code decides whether they have earned a place. */
+/** Claude groups equal lessons and picks their note. Code decides whether each group is due to be written. */
 export async function gather(
   folder: Folder,
   lessons: Lesson[],

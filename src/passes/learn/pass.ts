@@ -10,7 +10,7 @@ import { screenPass } from '../screen/pass.ts';
 import { gather } from './gather.ts';
 import { LESSON, lessonFinding, type Writing, write } from './write.ts';
 
-/** Of the lessons that wait to recur, the latest are kept. */
+/** Limits on the stored lessons that wait to recur. The newest are kept. */
 const WAITING = { lessons: 200, chars: 600_000 };
 const LESSONS_PER_GATHERING = 400;
 const WRITER_CHARS = 200_000;
@@ -44,7 +44,7 @@ async function learn(context: PassContext): Promise<PassResult> {
   return 'done';
 }
 
-/** False: a reply is lacking. A note with more lessons than one request holds is written in turns. */
+/** Returns false if a reply is missing. A note with too many lessons for one request is written in several rounds. */
 async function writeAll(context: PassContext, due: Map<string, Lesson[]>): Promise<boolean> {
   const { model, plan, state, unread } = context;
   for (let left = [...due]; left.length > 0; ) {
@@ -83,12 +83,12 @@ async function writeAll(context: PassContext, due: Map<string, Lesson[]>): Promi
   return true;
 }
 
-/** What may be applied goes in by itself, so that one weak statement does not hold back a rule that a human gave. */
+/** Proposes allowed and held statements separately, so that a weak statement does not hold back a human's rule. */
 function propose(context: PassContext, writing: Writing, lessons: Lesson[]): void {
   const { folder, policy } = context.plan;
-  context.rejected.push(...writing.rejections.map((reason) => ({ note: writing.path, reason })));
+  context.failedChecks.push(...writing.failures.map((reason) => ({ note: writing.path, reason })));
   const wanted = writing.statements.filter(
-    (each) => !lessonFinding(folder, writing, [each]).fix.keys.some(policy.refuses),
+    (each) => !lessonFinding(folder, writing, [each]).fix.keys.some(policy.isRejected),
   );
   const allowed = wanted.filter((each) => policy.hold(lessonFinding(folder, writing, [each])) === undefined);
   for (const statements of [allowed, wanted.filter((each) => !allowed.includes(each))]) {

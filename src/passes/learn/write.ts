@@ -46,9 +46,9 @@ export const LESSON = defineKind('lesson', {
   },
 });
 
-/** One note and all that is to go into it, so that each note has one writer. */
+/** A note with all the lessons for it, so that only one request writes to each note. */
 export interface Assignment {
-  /** Its file is empty when the note is new. */
+  /** The subject's file is empty when the note is new. */
   subject: Subject;
   lessons: Lesson[];
   passages: Evidence[];
@@ -59,10 +59,10 @@ export interface Assignment {
 export interface Writing extends Omit<z.infer<typeof reply>, 'statements'> {
   path: string;
   statements: VerifiedStatement[];
-  rejections: string[];
+  failures: string[];
 }
 
-/** Asks for the statements that the lessons add to a note. Rejected ones are sent back once, with the reasons. */
+/** Asks for the statements to add to a note. Those that fail verification are sent back once, with the reasons. */
 export async function write(
   { subject, lessons, passages, example }: Assignment,
   model: Model,
@@ -92,10 +92,10 @@ export async function write(
   );
   const statements = [...new Map(passed.map((each) => [oneLine(each.text), each])).values()];
   const { path } = subject.file;
-  return { kind: 'answered', value: { ...answer.value.reply, path, statements, rejections: failuresIn(all) } };
+  return { kind: 'answered', value: { ...answer.value.reply, path, statements, failures: failuresIn(all) } };
 }
 
-/** Some of a writing's statements as one change, with a comment that points back to their turns. */
+/** Turns the given statements into one change, with an HTML comment that cites their turns. */
 export function lessonFinding(folder: Folder, writing: Writing, statements: VerifiedStatement[]): Fixable {
   const { path } = writing;
   const evidence = statements.flatMap((each) => each.evidence);
@@ -129,14 +129,14 @@ export function lessonFinding(folder: Folder, writing: Writing, statements: Veri
   };
 }
 
-/** The model's title and description sum up all that it wrote, so they stand only if all of that does. */
+/** The model's title and description summarise all its statements, so they are used only if every one is written. */
 function headerOf(writing: Writing, statements: VerifiedStatement[]): Pick<Writing, 'title' | 'description' | 'type'> {
   const { path, title, description, type } = writing;
   const known = knownFrom([
     path,
     ...statements.flatMap(({ text, evidence }) => [text, ...evidence.map((quote) => quote.text)]),
   ]);
-  const isWhole = statements.length === writing.statements.length && writing.rejections.length === 0;
+  const isWhole = statements.length === writing.statements.length && writing.failures.length === 0;
   const stands = (text: string): boolean =>
     isWhole && text.trim() !== '' && !text.includes(REDACTED) && factsIn(text).every(known);
   const opening = oneLine(statements[0]?.text ?? '').replace(/^[-*] /, '');

@@ -26,8 +26,8 @@ export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[]
 }
 
 /**
- * One fix for all the links that are broken in the same way. A link that cannot be repaired stays, as it may be a
- * placeholder; only the index loses entries for notes that are gone, and not while Claude is still to be asked.
+ * Makes one fix for all links that are broken in the same way. A link that cannot be repaired stays, as it may be a
+ * placeholder. Only the index loses its links to missing notes, and only once no model request is outstanding.
  */
 export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingModel: boolean): Fixable[] {
   const repairer = new Repairer(folder, knowledge);
@@ -97,8 +97,8 @@ function retarget(folder: Folder, { from, link }: BrokenLink, to: { path: string
 }
 
 /**
- * A link into a directory that the memory does not have probably means a file of the project, and stays. So does
- * a link within a sentence while notes have it too: it is repaired with theirs, or is a placeholder like them.
+ * The index links that can be removed. A link into an unknown directory probably means a project file, so it stays. A
+ * link inside a sentence stays while notes have the same link, since it may be a placeholder.
  */
 function deadEntries(folder: Folder, group: BrokenLink[]): BrokenLink[] {
   const listed = group.filter(({ from }) => from.role === 'index' || from.role === 'page');
@@ -110,7 +110,7 @@ function deadEntries(folder: Folder, group: BrokenLink[]): BrokenLink[] {
   });
 }
 
-/** A plain entry goes whole. On any other line, or above lines that belong to it, only the link does: its label stays. */
+/** Removes a plain entry whole. On any other line, or one with indented lines below it, the label is kept as text. */
 function drop({ from, link }: BrokenLink): Splice {
   const line = linesAround(from.text, link);
   const [own = 0, next = 0] = [line.start, line.end].map((at) => from.text.slice(at, at + 80).search(/[^ \t]/));

@@ -4,7 +4,7 @@ import type { State } from '../../state/state.ts';
 import { isNewIn, mergePass } from '../merge/pass.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { Plan } from '../plan.ts';
-import { heldEpisodes, settledNotes, topicsPass } from '../topics/pass.ts';
+import { heldEpisodes, topicsPass, undisputedNotes } from '../topics/pass.ts';
 import { BROKEN_LINK, DEAD_ENTRY, repairLinks, reportLinks } from './findings.ts';
 import { relink } from './relink.ts';
 import type { LinkKnowledge } from './repairer.ts';
@@ -12,7 +12,7 @@ import type { LinkKnowledge } from './repairer.ts';
 export const linksPass: Pass = {
   kinds: [BROKEN_LINK, DEAD_ENTRY],
   check: ({ folder, state }) => reportLinks(folder, state),
-  // A link to a renamed note would make the model suspect the note that holds it.
+  // Repair these first: a stale link to a renamed note would make the model suspect the note that contains it.
   prepare: ({ plan, state }) =>
     repairLinks(plan.folder, { moves: plan.movesAfter(state), linkVerdicts: [] }, true).filter(
       (finding) => !plan.policy.hold(finding),
@@ -25,12 +25,12 @@ export const linksPass: Pass = {
 
 async function decideLinks(context: PassContext): Promise<PassResult> {
   const { state } = context;
-  // Links are decided for the folder as it will be, and a run that removes too much has its merges held.
+  // Decide links for the folder as the dream will leave it. Merges may yet be held if the run removes too much.
   const plan = context.rehearse();
   context.progress('Reading broken links');
   if (!(await decide(context, plan.folder, knowledgeIn(plan, state), isNewIn(context)))) return 'unfinished';
 
-  // A repaired link may then lack its heading. That is decided now, so that the next dream has nothing to ask.
+  // A repaired link may name a heading that its new target lacks. Decide that now, so the next dream need not ask.
   const repaired = new Plan(plan.folder, plan.policy);
   for (const repair of repairLinks(repaired.folder, knowledgeIn(plan, state), true)) repaired.offer(repair);
   if (repaired.applied.length > 0 && !(await decide(context, repaired.folder, knowledgeIn(plan, state), () => false)))
@@ -47,14 +47,17 @@ function knowledgeIn(plan: Plan, state: State): LinkKnowledge {
 /** A note that a merge removed is marked too, because the merge may still be held. */
 function markCompared(context: PassContext): void {
   const folding = heldEpisodes(context);
-  const paths = [...settledNotes(context).map(({ path }) => path), ...context.proposals.flatMap(({ notes }) => notes)];
+  const paths = [
+    ...undisputedNotes(context).map(({ path }) => path),
+    ...context.proposals.flatMap(({ notes }) => notes),
+  ];
   for (const path of paths.filter((each) => !folding.has(each) && !context.isInQuestion(each))) {
     const record = context.state.ledger[path];
     if (record) record.compared = true;
   }
 }
 
-/** True when every link got its verdict. */
+/** Returns true if every link got a verdict. */
 async function decide(
   { state, model, problems }: PassContext,
   folder: Folder,

@@ -28,8 +28,8 @@ const CANDIDATES = { byName: 3, byContext: 4, headings: 60 };
 const CONTEXT_CHARS = 200;
 
 /**
- * Asks Claude where the links lead that code could not repair. A verdict holds until a new note could change it.
- * `failure` says why some links got none.
+ * Asks Claude for the targets of links that code could not repair. A verdict is cached until a new note could change
+ * it. `failure` says why some links got no verdict.
  */
 export async function relink(
   folder: Folder,

@@ -113,12 +113,12 @@ export class Repairer {
   }
 }
 
-/** A wiki link can go by a note's `name:` or title, and those of an unread note are unknown. */
+/** A wiki link can use a note's `name:` or title, and those are unknown for a note that could not be read. */
 export function mayNameUnread(folder: Folder, link: Link): boolean {
   return link.form === 'wiki' && [...folder.unread].some((path) => /\.md$/i.test(path));
 }
 
-/** The one name that `wanted` is certainly a slip of, or else all that it might mean. */
+/** Returns the one name that `wanted` is certainly a typo of, or else a list of the names that it might mean. */
 function nearest(wanted: string, names: Name<string>[]): string | string[] {
   const name = toName(wanted, wanted);
   const near = rivals(name, names);

@@ -19,7 +19,7 @@ export const DUPLICATE = defineKind('duplicate', {
   },
 });
 
-/** One note going into another. */
+/** A merge of one note into another. */
 export interface Absorption {
   keeper: Note;
   absorbed: Note;
@@ -30,7 +30,7 @@ export interface Absorption {
   redundant: Entry[];
 }
 
-/** Where a note came from, and what it is called. These say nothing that a merge could lose. */
+/** Header fields that only name a note or record its origin. A merge may drop them without losing a fact. */
 const BOOKKEEPING = new Set([
   'name',
   'title',
@@ -51,7 +51,7 @@ export function extraFields(keeper: Note, absorbed: Note): string[] {
     .map(([key, value]) => `${key}: ${[value].flat().join(', ')}`);
 }
 
-/** The edits of a merge. Undefined when some link could not follow: it stands in a pinned note, or the index is unreadable. */
+/** The edits of a merge, or undefined if a link cannot be updated: it is in a pinned note, or the index is unreadable. */
 export function absorb(
   folder: Folder,
   { keeper, absorbed, addition, inbound, redundant }: Absorption,

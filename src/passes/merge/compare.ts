@@ -30,7 +30,7 @@ export function isComparable(note: Note): boolean {
   return note.text.length <= LONGEST_COMPARED && /\S/.test(note.body);
 }
 
-/** A note with a secret is not: its real text is not the text that the model would see. */
+/** A note with a secret cannot be merged, because the model sees only its redacted text. */
 export function isMergeable(note: Note): boolean {
   return isComparable(note) && !note.pinned && !note.text.includes(REDACTED);
 }
@@ -44,11 +44,11 @@ export interface Disagreement {
   sides: [Excerpt, Excerpt];
 }
 
-/** At most one of these. Notes that are said to disagree are never merged, even if the claim fails its check. */
+/** At most one field is set. Notes that the model says disagree are never merged, even if its quotes fail verification. */
 export interface Comparison {
   merger?: Merger;
   disagreement?: Disagreement;
-  rejection?: string;
+  failure?: string;
 }
 
 /**
@@ -93,7 +93,7 @@ function checked(claimed: NonNullable<z.infer<typeof reply>['disagreement']>, fi
   const [a, b] = [excerptFrom(first, claimed.first), excerptFrom(second, claimed.second)];
   if (a && b) return { disagreement: { question: clip(oneLine(claimed.question), 200), sides: [a, b] } };
   const [note, quote] = a ? [second, claimed.second] : [first, claimed.first];
-  return { rejection: `the quote "${clip(oneLine(quote), 80)}" of a disagreement is not in ${note.path}` };
+  return { failure: `the quote "${clip(oneLine(quote), 80)}" of a disagreement is not in ${note.path}` };
 }
 
 function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeated: Set<string>): Fixable | undefined {
@@ -109,7 +109,7 @@ function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeate
   const isSaid = (text: string): boolean => repeated.has(text) || isPlainlyIn(text, `${keeper.text}\n${absorbed.body}`);
   const description = isSaid(absorbed.description ?? '') ? '' : absorbed.description;
   const addition = [description, rest, ...extraFields(keeper, absorbed)].filter(Boolean).join('\n\n');
-  // A heading goes with its statements, and may have been the only place for a number or a path.
+  // A heading is dropped with its statements, and may have been the only place that gave a number or a path.
   if (!factsIn(absorbed.body).every(knownFrom([keeper.text, addition]))) return undefined;
   if (posix.dirname(keeperPath) !== posix.dirname(absorbedPath) && scanLinks(addition).length > 0) return undefined;
 

@@ -6,8 +6,8 @@ import type { PassContext } from '../pass.ts';
 import type { Disagreement } from './compare.ts';
 
 /**
- * Has the judge hear both notes of each disagreement beside what the transcripts say about it. A note is no evidence
- * against another, so where the transcripts settle nothing both are left in doubt. Returns the notes still in question.
+ * Judges both notes of each disagreement against the transcripts. One note is not evidence against another, so both are
+ * marked doubtful if the transcripts do not decide. Returns the paths of the notes that are still disputed.
  */
 export async function judgeDisagreements(context: PassContext, disagreements: Disagreement[]): Promise<string[]> {
   if (disagreements.length === 0) return [];
@@ -46,7 +46,7 @@ async function queueBothSides({ state, plan, unread }: PassContext, disagreement
   }
 }
 
-/** The doubt rests on the lines of both notes, so a change to either lifts it from both. */
+/** The doubt records the lines of both notes, so editing either note clears it from both. */
 function doubtBoth({ state, doubts }: PassContext, { sides }: Disagreement): void {
   const lines = sides.flatMap(({ claims }) => claims).join('');
   for (const [own, other] of eachWay(sides)) {

@@ -13,12 +13,12 @@ export type Pair = [string, string];
 
 const NOTES_PER_REQUEST = 400;
 const SIMILAR = 0.65;
-/** For the starts of the bodies: in one request, and of one note. */
+/** How much body text a request shows: in total, and for each note. */
 const BODY_CHARS = { all: 60_000, each: 400 };
 
 /**
- * Pairs of notes that may say the same or disagree, each with at least one note not compared before. Real duplicates
- * are paraphrases, which share few words, so Claude's reading nominates beside similarity.
+ * Finds pairs of notes that may be duplicates or disagree, each with at least one note not compared before. Real
+ * duplicates are often paraphrases with few words in common, so Claude picks pairs as well as text similarity.
  */
 export async function nominate(notes: Note[], isNew: (note: Note) => boolean, model: Model): Promise<Answer<Pair[]>> {
   const groups = chunks(notes, NOTES_PER_REQUEST).filter((group) => group.length > 1 && group.some(isNew));
@@ -50,7 +50,7 @@ function roomIn(group: Note[]): number {
   return Math.min(BODY_CHARS.each, Math.floor(BODY_CHARS.all / group.length));
 }
 
-/** Look-alikes are the most similar of all. Where Claude has read both whole and passed them over, that stands. */
+/** Whether Claude saw both notes in full. If it did and did not pair them, their similar wording is ignored. */
 function wasReadWhole(pair: Note[], group: Note[]): boolean {
   return pair.every((note) => group.includes(note) && oneLine(note.body).length <= roomIn(group));
 }

@@ -4,7 +4,7 @@ import { follow } from '../../state/ledger.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { count } from '../../text/wording.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
-import { heldEpisodes, settledNotes, topicsPass } from '../topics/pass.ts';
+import { heldEpisodes, topicsPass, undisputedNotes } from '../topics/pass.ts';
 import { DUPLICATE } from './absorb.ts';
 import { compare, type Disagreement, isComparable } from './compare.ts';
 import { judgeDisagreements } from './disagreements.ts';
@@ -34,7 +34,7 @@ export function isNewIn(context: PassContext): (note: Note) => boolean {
 async function mergeDuplicates(context: PassContext): Promise<PassResult> {
   const { model, plan, state, problems } = context;
   const folding = heldEpisodes(context);
-  const candidates = settledNotes(context).filter((note) => !folding.has(note.path) && isComparable(note));
+  const candidates = undisputedNotes(context).filter((note) => !folding.has(note.path) && isComparable(note));
   context.progress('Looking for duplicates');
   const nominated = await nominate(candidates, isNewIn(context), model);
   if (nominated.kind === 'failed') {
@@ -63,11 +63,11 @@ async function mergeDuplicates(context: PassContext): Promise<PassResult> {
         problems.push({ rule: 'merge-failed', file: notes[0] ?? '.', message });
       }
       if (answer.kind !== 'answered') continue;
-      const { merger, disagreement, rejection } = answer.value;
+      const { merger, disagreement, failure } = answer.value;
       const finding = notes.some((path) => inQuestion.has(path)) ? undefined : merger?.(plan.folder);
       if (finding) context.propose(finding, { notes, rebuild: merger });
       if (disagreement) disagreements.push(disagreement);
-      if (rejection) context.rejected.push({ note: notes[0] ?? '.', reason: rejection });
+      if (failure) context.failedChecks.push({ note: notes[0] ?? '.', reason: failure });
     }
     if (answers.some((answer) => answer.kind === 'waiting')) return 'unfinished';
     for (const path of await judgeDisagreements(context, disagreements)) inQuestion.add(path);
@@ -77,7 +77,7 @@ async function mergeDuplicates(context: PassContext): Promise<PassResult> {
   return comparedAll ? 'done' : 'unfinished';
 }
 
-/** Each note has one writer at a time, so a note that is in two pairs waits for the first to be settled. */
+/** Picks pairs that share no note, so that merges cannot conflict. The other pairs wait for a later round. */
 function disjoint(pairs: Pair[], now: (path: string) => Note | undefined): { round: [Note, Note][]; later: Pair[] } {
   const round: [Note, Note][] = [];
   const later: Pair[] = [];

@@ -64,7 +64,7 @@ function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
   ];
 }
 
-/** An overlap stands for as long as both of its quoted lines do. */
+/** An overlap is reported only while both of its quoted lines still exist. */
 function reportOverlap({ kind, note, rule }: Overlap, textAt: (path: string) => string): Finding[] {
   const [line, ruleLine] = [note, rule].map((excerpt) => lineOf(excerpt, textAt(excerpt.path)));
   if (!line || !ruleLine) return [];
@@ -89,7 +89,7 @@ function tooLong({ path, text }: Note): Finding[] {
   return [finding('rule-length', path, MAX_LINES + 1, message)];
 }
 
-/** A rule file with `paths:` loads only when one of them is touched. */
+/** Reports too much text loaded into every session. A rule file with `paths:` loads on demand, so it is not counted. */
 function overInjected(rules: Note[], { index, layout }: Folder): Finding[] {
   const { lines, characters, bytes = Number.POSITIVE_INFINITY } = layout.budget;
   const loadedIndex = (index?.text ?? '').split('\n').slice(0, lines).join('\n').slice(0, characters);

@@ -17,7 +17,7 @@ const reply = z.object({
 
 export interface RuleReading {
   overlaps: Overlap[];
-  rejected: { note: string; reason: string }[];
+  failedChecks: { note: string; reason: string }[];
 }
 
 const RULES_CHARS = 200_000;
@@ -29,7 +29,7 @@ export function shownRules(rules: Note[]): Note[] {
   return fitting(rules, RULES_CHARS, (rule) => rule.text.length);
 }
 
-/** The notes, in as few requests as hold them. */
+/** Splits the notes into groups that each fit in one request. */
 export function inRequests(notes: Note[]): Note[][] {
   const groups: Note[][] = [];
   let room = 0;
@@ -54,7 +54,7 @@ export async function readAgainst(rules: Note[], notes: Note[], model: Model): P
   const answer = await model.ask({ prompt: 'rules', input, reply, maxTokens: 8000 });
   if (answer.kind !== 'answered') return answer;
 
-  const value: RuleReading = { overlaps: [], rejected: [] };
+  const value: RuleReading = { overlaps: [], failedChecks: [] };
   for (const { kind, noteQuote, ruleQuote, ...ids } of answer.value.notes) {
     const [noteFile, ruleFile] = [notes.find(({ path }) => path === ids.note), rules[ids.rule - 1]];
     const [note, rule] = [noteFile && excerptFrom(noteFile, noteQuote), ruleFile && excerptFrom(ruleFile, ruleQuote)];
@@ -62,7 +62,7 @@ export async function readAgainst(rules: Note[], notes: Note[], model: Model): P
     else {
       const [quote, place] = note ? [ruleQuote, 'rule file'] : [noteQuote, 'note'];
       const reason = `the quote "${clip(oneLine(quote), 80)}" is not in the ${place}`;
-      value.rejected.push({ note: clip(oneLine(ids.note), 200), reason });
+      value.failedChecks.push({ note: clip(oneLine(ids.note), 200), reason });
     }
   }
   return { kind: 'answered', value };

@@ -16,10 +16,7 @@ export const rulesPass: Pass = {
   run: checkRules,
 };
 
-/**
- * Reads against the rules each note that has not been yet, as this dream leaves it: a correction or a lesson can
- * conflict with a rule too.
- */
+/** Checks new and changed notes against the rules. This dream's own corrections and lessons can conflict too. */
 async function checkRules(context: PassContext): Promise<PassResult> {
   const { plan, state, model } = context;
   const rules = shownRules(context.rules.files.map(({ path, text }) => new Note(path, text)));
@@ -48,7 +45,7 @@ async function checkRules(context: PassContext): Promise<PassResult> {
     }
     if (answer.kind !== 'answered') continue;
     review.overlaps.push(...answer.value.overlaps);
-    context.rejected.push(...answer.value.rejected);
+    context.failedChecks.push(...answer.value.failedChecks);
   }
   // The run that finds an overlap describes it. Later runs only count it.
   const fresh = review.overlaps.filter((found) => !state.rules?.overlaps.some((old) => isDeepStrictEqual(old, found)));
@@ -58,7 +55,7 @@ async function checkRules(context: PassContext): Promise<PassResult> {
   return unread.size === 0 ? 'done' : 'unfinished';
 }
 
-/** A repaired link or other line ends leave it the same. */
+/** The digest ignores link targets and line endings, so changing those does not cause another request. */
 function digestOf({ path, text }: Note): string {
   return shortDigest([path, ...claimKeys(text)].join('\n'));
 }

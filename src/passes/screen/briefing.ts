@@ -14,7 +14,7 @@ const HITS_PER_TURN = 3;
 
 /** What a screening request shows of the memory. */
 export class Briefing {
-  /** The same for every window, so it is cached: the notes whole while they fit, else their descriptions. */
+  /** The cached part of every request: the full notes if they fit, or else their descriptions. */
   readonly shared: string;
   readonly #subjects: Subject[];
   readonly #whole: boolean;
@@ -33,7 +33,7 @@ export class Briefing {
     return this.#search.vocabulary;
   }
 
-  /** When the notes do not fit: the bodies of those that the session touched or that best match what was said. */
+  /** If the notes do not all fit, selects those that the session touched or that best match the dialogue. */
   selectionFor(turns: Turn[], touched: Set<string>): string {
     if (this.#whole) return '';
     const scores = new Map(
@@ -54,7 +54,7 @@ export class Briefing {
   }
 }
 
-/** Descriptions are shortened evenly to fit. Of a folder too large even for that, search alone chooses. */
+/** Shortens descriptions evenly to fit. Notes that still do not fit reach the model only through search. */
 function catalogue(subjects: Subject[]): string[] {
   const room = Math.max(60, Math.floor(CATALOGUE_CHARS / subjects.length));
   const lines = subjects.map((subject) =>

@@ -10,13 +10,13 @@ import { size } from '../../text/wording.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { Screen, type Screening } from './screen.ts';
 
-/** Windows read ahead of their replies. More would only hold memory. */
+/** How many windows may wait for their replies at once. More would only use memory. */
 const LOOKAHEAD = 2 * CONCURRENCY;
 
 /** Reads new dialogue beside the notes, and queues suspects and lessons for the later passes. */
 export const screenPass: Pass = { kinds: [], run: screenUnread };
 
-/** Screens the unread windows. The cursors move only over an unbroken run of answered ones, so none is ever skipped. */
+/** Screens the unread windows. The cursors stop at the first unanswered window, so none is ever skipped. */
 async function screenUnread(context: PassContext): Promise<PassResult> {
   const { model, unread, state, plan, full } = context;
   let screen: Screen | undefined;
@@ -44,7 +44,7 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
       cutShort = model.halted;
       if (cutShort) break;
       const screening = getScreen().window(window);
-      // Awaited in its turn. Until then, a failure must not count as unhandled.
+      // The promise is awaited later. Until then, a failure must not count as an unhandled rejection.
       screening.catch(() => {});
       pending.push({ cursors: window.cursors, screening });
       if (pending.length === LOOKAHEAD) await takeOldest();
@@ -56,11 +56,11 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
   return unbroken && !cutShort ? 'done' : 'unfinished';
 }
 
-function record({ state, rejected }: PassContext, screening: Screening): void {
+function record({ state, failedChecks }: PassContext, screening: Screening): void {
   const suspected = new Set(screening.suspects.map((suspect) => subjectPath(suspect.subject)));
   state.suspects.push(...screening.suspects);
   state.gaps.push(...screening.gaps);
-  rejected.push(...screening.rejected);
+  failedChecks.push(...screening.failedChecks);
   for (const { note, quote, volatile } of screening.confirmations) {
     const entry = state.ledger[note];
     if (!entry || suspected.has(note)) continue;
@@ -69,7 +69,7 @@ function record({ state, rejected }: PassContext, screening: Screening): void {
   }
 }
 
-/** Queues what screening found worth keeping. What was mined before a note was deleted by hand could only bring it back. */
+/** Queues new lessons, except those from turns read before the user deleted a note: they would recreate it. */
 function queueLessons(state: State, lessons: Lesson[], full: boolean): void {
   const { minedUntil } = state;
   const isUnmined = ({ time }: { time?: string }): boolean =>

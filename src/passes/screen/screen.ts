@@ -30,17 +30,17 @@ export interface Screening {
   confirmations: Confirmation[];
   lessons: Lesson[];
   gaps: Gap[];
-  /** Suspicions that named no real note or turn. */
-  rejected: { note: string; reason: string }[];
+  /** Suspicions that failed verification because they named no real note or turn. */
+  failedChecks: { note: string; reason: string }[];
 }
 
 const MAX_SPLITS = 2;
 const NEIGHBOURS = 2;
 const NEIGHBOUR_CHARS = 3000;
-/** A cited tool result is kept whole up to here. */
+/** A cited turn is stored whole up to this length. */
 const CITED_CHARS = 100_000;
 const FAILURE_SCORE = 5;
-/** A result about nothing in the notes may still teach something new, so it gets what room is left. */
+/** A tool result that matches no note may still teach something, so it scores just enough to fill spare room. */
 const SPARE_ROOM_SCORE = 0.01;
 
 /** Reads windows of dialogue beside the notes, and names the notes that they contradict or confirm, and lessons worth keeping. */
@@ -60,7 +60,7 @@ export class Screen {
     this.#model = model;
   }
 
-  /** Failures count, and so do results that mention what the notes talk about: the more densely, the more. */
+  /** Scores a tool result by whether it failed, and by how densely it uses the notes' vocabulary. */
   relevance = (result: Turn): number => {
     const mentions = this.#briefing.vocabulary.score(`${result.call ?? ''}\n${result.text}`);
     return (
@@ -68,13 +68,13 @@ export class Screen {
     );
   };
 
-  /** Undefined: a reply is still missing, so the window is not read yet. */
+  /** Screens one window. Returns undefined while a reply is still missing. */
   async window({ turns, accesses }: Window): Promise<Screening | undefined> {
     return this.#screen(await redactTurns(turns), new Set(accesses.map((access) => access.note)), 0);
   }
 
   async #screen(turns: Turn[], touched: Set<string>, splits: number): Promise<Screening | undefined> {
-    const nothing: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], rejected: [] };
+    const nothing: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], failedChecks: [] };
     if (turns.length === 0) return nothing;
     const dialogue = renderDialogue(turns, (turn) =>
       this.#shortened(turn, turn.kind === 'result' ? RESULT_CHARS : Infinity),
@@ -101,19 +101,19 @@ export class Screen {
       confirmations: [...a.confirmations, ...b.confirmations],
       lessons: [...a.lessons, ...b.lessons],
       gaps: [...a.gaps, ...b.gaps],
-      rejected: [...a.rejected, ...b.rejected],
+      failedChecks: [...a.failedChecks, ...b.failedChecks],
     };
   }
 
   #read({ contradicted, confirmed, lessons }: z.infer<typeof reply>, turns: Turn[]): Screening {
-    const screening: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], rejected: [] };
+    const screening: Screening = { suspects: [], confirmations: [], lessons: [], gaps: [], failedChecks: [] };
     for (const { note, why, turns: numbers } of contradicted) {
       const subject = this.#named(note);
       const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
       if (subject && cited.length > 0) {
         screening.suspects.push({ subject: subject.id, ...this.#citing(why, cited, turns) });
       } else {
-        screening.rejected.push({
+        screening.failedChecks.push({
           note: clip(oneLine(note), 100),
           reason: `screening named a ${subject ? 'turn' : 'note'} that does not exist`,
         });
@@ -147,7 +147,7 @@ export class Screen {
     return this.#subjects.get(id) ?? this.#subjects.get(normaliseName(id));
   }
 
-  /** A human often objects without naming the thing, so the agent's next words come along however far they are. */
+  /** Adds the neighbouring turns and the next spoken turn, since a human often objects without naming the subject. */
   #inContext(cited: Turn[], turns: Turn[]): Turn[] {
     const wanted = new Set(
       cited.flatMap((turn) => {

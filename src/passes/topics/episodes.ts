@@ -38,7 +38,7 @@ export function mayFold(note: Note): boolean {
   return note.body.length <= TINY_CHARS && !note.pinned && !note.personal && !note.text.includes(REDACTED);
 }
 
-/** Those of `notes` that can go into another note with their meaning, and with every link to them. */
+/** The notes that can move into another note without losing their meaning or a link to them. */
 export function foldable(folder: Folder, notes: Note[]): Foldable[] {
   if (folder.indexUnread) return [];
   const entriesOf = entriesByNote(folder);
@@ -56,7 +56,7 @@ export function foldable(folder: Folder, notes: Note[]): Foldable[] {
   });
 }
 
-/** An open fence would swallow the next note, a link definition could clash, and only links to notes are rewritten. */
+/** An unclosed fence would swallow the next note, link definitions could clash, and only links to notes get rewritten. */
 function canMove(folder: Folder, note: Note): boolean {
   const { body, path, header } = note;
   const isOpen =
@@ -68,7 +68,7 @@ function canMove(folder: Folder, note: Note): boolean {
   return !isOpen && !losesLinks && !/^ {0,3}\[[^\]]+\]:/m.test(body);
 }
 
-/** The topics to fold into, `existing` ones first. None: these notes are no episodes. */
+/** Asks for the topics to fold into, and lists `existing` ones first. The list is empty if the notes are not episodes. */
 export async function askTopics(
   folder: Folder,
   notes: Note[],

@@ -16,7 +16,7 @@ import { entriesFor } from '../index/entries.ts';
 import { defineKind } from '../kind.ts';
 import { type Foldable, foldable } from './episodes.ts';
 
-/** By the path of an episode, that of its topic. */
+/** Maps the path of each episode to the path of its topic. */
 type Homes = Map<string, string>;
 
 export const FOLD = defineKind('fold', {
@@ -33,7 +33,7 @@ export function foldKey(path: string): string {
   return `fold:${path}`;
 }
 
-/** The fold as one change to the folder as it is now. An episode that has changed since it was read stays. */
+/** Builds the fold as one change to the current folder. An episode that changed since the model read it is left alone. */
 export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
   const topics = placed(original, fold);
   const unchanged = fold.episodes.filter(
@@ -117,7 +117,7 @@ export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
   };
 }
 
-/** The topics by the path that they were given. A new one gives way to a file that has taken its name since. */
+/** The topics, keyed by their planned path. A new topic gets another path if a file has taken that one since. */
 function placed(folder: Folder, { topics, existing }: Fold): Map<string, Topic> {
   return new Map(
     topics.flatMap((topic): [string, Topic][] => {
@@ -128,7 +128,7 @@ function placed(folder: Folder, { topics, existing }: Fold): Map<string, Topic> 
   );
 }
 
-/** Where notes have no header, the description opens the body, or the index would take one episode's words for it. */
+/** Without a header the description opens the body. Otherwise the index would use one episode's words as the summary. */
 function newTopic(folder: Folder, { path, ...topic }: Topic, sections: string): string {
   const withBody = (body: string): string => composeNote(folder, path, { ...topic, type: 'project', body });
   const text = withBody(sections);
@@ -145,7 +145,7 @@ function sorted({ note, entries, sayings }: Foldable, { topic, passing }: Episod
   };
 }
 
-/** Leads the links of the files that stay to the topics. */
+/** Points the links to episodes, in the files that remain, at the topics. */
 function redirections(
   folder: Folder,
   homes: Homes,

@@ -3,12 +3,12 @@ import type { Episode, Topic } from '../../state/wiki.ts';
 import { chunks } from '../../text/lists.ts';
 import { count } from '../../text/wording.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
-import { guarded } from '../removal-limit.ts';
+import { holdIfTooMuch } from '../removal-limit.ts';
 import { screenPass } from '../screen/pass.ts';
 import { askEpisodes, askTopics, foldable, mayFold } from './episodes.ts';
 import { FOLD, foldFinding, foldKey } from './fold.ts';
 
-/** How many tiny notes, not considered before, are worth a question. */
+/** How many new tiny notes justify a request: for the first fold, and for later ones. */
 const SPRAWL = { first: 60, later: 10 };
 const NOTES_PER_REQUEST = 40;
 const NOTES_PER_FOLD = 2000;
@@ -18,13 +18,13 @@ export const topicsPass: Pass = { kinds: [FOLD], needs: [screenPass], run: foldS
 /** Folds episodes into topic notes, one fold at a time. */
 async function foldSprawl(context: PassContext): Promise<PassResult> {
   const { model, plan, state } = context;
-  const candidates = settledNotes(context);
+  const candidates = undisputedNotes(context);
   if (heldEpisodes(context).size > 0) return 'done';
   const existing = plan.folder.notes.filter((note) => state.ledger[note.path]?.topic && !note.pinned).map(topicIn);
   const enough = existing.length > 0 ? SPRAWL.later : SPRAWL.first;
   const unconsidered = candidates.filter((note) => {
     const record = state.ledger[note.path];
-    return !record?.topic && !record?.staysApart && !plan.policy.refuses(foldKey(note.path)) && mayFold(note);
+    return !record?.topic && !record?.staysApart && !plan.policy.isRejected(foldKey(note.path)) && mayFold(note);
   });
   const tiny = unconsidered.length < enough ? [] : foldable(plan.folder, unconsidered).slice(0, NOTES_PER_FOLD);
   if (tiny.length < enough) return 'done';
@@ -51,12 +51,12 @@ async function foldSprawl(context: PassContext): Promise<PassResult> {
   for (const record of [...apart].flatMap((path) => state.ledger[path] ?? [])) record.staysApart = true;
   const fold = { topics, episodes, existing: existing.map(({ path }) => path) };
   const finding = foldFinding(plan.folder, fold);
-  if (finding) context.propose(guarded(plan.folder, finding), { fold });
+  if (finding) context.propose(holdIfTooMuch(plan.folder, finding), { fold });
   return 'done';
 }
 
-/** The notes that may be folded or merged: those that are not in question, and that this dream did not create. */
-export function settledNotes(context: PassContext): Note[] {
+/** The notes that may be folded or merged: not suspected, without a held change, and not created by this dream. */
+export function undisputedNotes(context: PassContext): Note[] {
   const { folder, original } = context.plan;
   return folder.notes.filter(({ path }) => !context.isInQuestion(path) && original.get(path));
 }

@@ -10,7 +10,7 @@ import { type Content, type Html, html } from './markup.ts';
 import { button, day, link } from './parts.ts';
 import type { Routes } from './routes.ts';
 
-/** The diffs of any further files start folded. */
+/** The diffs of any further files start collapsed. */
 const OPEN_FILES = 3;
 
 export function heldView(change: HeldChange, routes?: Routes): Html {

@@ -29,10 +29,10 @@ export function gauge(label: string, used: number, limit: number, format: (n: nu
 <svg class="bar" viewBox="0 0 ${limit || 1} 1" preserveAspectRatio="none" aria-hidden="true"><rect class="${isOver && 'failed'}" width="${used}" height="1"/></svg></div>`;
 }
 
-/** Fewer points than this leave room, so that one run is not drawn as a wall. */
+/** A chart always has room for this many columns, so that a single run does not fill its width. */
 const MIN_SLOTS = 12;
 
-/** Oldest first. The latest value is also given in figures. */
+/** Draws `points`, which are oldest first, and prints the latest value as a number. */
 export function columnChart(
   title: string,
   points: { label: string; value: number }[],

@@ -4,7 +4,7 @@ import { count } from '../../text/wording.ts';
 import { pairs } from '../diff-text.ts';
 import { type Content, type Html, html } from './markup.ts';
 
-/** A longer diff starts folded. */
+/** A longer diff starts collapsed. */
 const OPEN_LINES = 24;
 /** Past this many changed words a line is a rewrite, and marking them would be slow. */
 const LONGEST_SEARCH = 120;

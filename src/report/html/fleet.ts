@@ -21,7 +21,7 @@ export function fleetPage({ namespaces }: FleetReport, { q, status, page }: Quer
   );
 }
 
-/** With a query it is a page of the console; without, it lists every namespace. */
+/** With a query this renders one page of the console. Without one it lists every namespace. */
 export function fleetView(report: FleetReport, query?: Query): Html {
   const { time, namespaces, totals, nights } = report;
   const page = query && fleetPage(report, query);

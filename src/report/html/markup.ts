@@ -12,6 +12,6 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Html 
 
 function spelledOut(value: Content): Content {
   if (Array.isArray(value)) return value.map(spelledOut);
-  // What is already markup is a String object, not a primitive.
+  // Text that is already markup is a String object, not a primitive, so it passes through unchanged.
   return typeof value === 'string' ? safeLines(value) : value;
 }

@@ -9,7 +9,7 @@ export type Query = Partial<Record<string, string>>;
 export interface Page<Item> {
   items: Item[];
   total: number;
-  /** From 1. */
+  /** Pages count from 1. */
   page: number;
   pages: number;
 }
@@ -23,7 +23,7 @@ export function pageOf<Item>(all: Item[], typed: string | undefined, size = PAGE
   return { items: all.slice((page - 1) * size, page * size), total: all.length, page, pages };
 }
 
-/** Every word of the search is in the text, in any letter case. */
+/** Whether every word of the search is in the text, in any letter case. */
 export function matches(text: string, search = ''): boolean {
   return normaliseName(search)
     .split(/\s+/)

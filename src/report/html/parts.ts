@@ -60,7 +60,7 @@ export function facts(...pairs: [label: string, value: Content][]): Html {
 
 const OPEN_ITEMS = 10;
 
-/** The end of a long list starts folded, so that it does not bury the rest of the page. */
+/** The end of a long list starts collapsed, so that it does not bury the rest of the page. */
 export function list(items: Content[]): Content {
   const rows = (some: Content[]): Html =>
     html`<ul class="card rows">${some.map((item) => html`<li>${item}</li>`)}</ul>`;

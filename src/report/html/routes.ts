@@ -10,7 +10,7 @@ export class Routes {
     return `${this.namespace}/note?${new URLSearchParams({ path })}`;
   }
 
-  /** Of a run (`3`), or of one of its changes (`3.2`). */
+  /** The URL of a run (`3`), or of one of its changes (`3.2`). */
   run(id: number | string): string {
     const [run, change] = String(id).split('.');
     return `${this.namespace}/runs/${run}${change ? `#change-${id}` : ''}`;
