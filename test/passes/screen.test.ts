@@ -54,9 +54,9 @@ test('a suspicion that names no real note or turn is rejected; letter case is fo
     { note: 'db.md', turns: [0, -1, 9], why: '' },
     { note: 'DB.md', turns: [1], why: '' },
   ];
-  const { suspects, rejected } = await screen(() => ({ contradicted, lessons: [], confirmed: [] }), chatter(1));
+  const { suspects, failedChecks } = await screen(() => ({ contradicted, lessons: [], confirmed: [] }), chatter(1));
   expect(suspects).toMatchObject([{ subject: 'db.md' }]);
-  expect(rejected.map(({ reason }) => reason)).toEqual([
+  expect(failedChecks.map(({ reason }) => reason)).toEqual([
     expect.stringContaining('note'),
     expect.stringContaining('turn'),
   ]);
