@@ -4,6 +4,9 @@ import { field } from './header.ts';
 import { encodeAddress, type Link } from './links.ts';
 import { Note, stem, withoutExtension } from './note.ts';
 
+type NameTable = Map<string, string[]>;
+type NamesOf = (note: Note) => (string | undefined)[];
+
 export type Resolution =
   | { kind: 'found'; path: string }
   /** The link is broken as written, but exactly one note has that name. */
@@ -29,8 +32,8 @@ export class Catalog {
   readonly #unread: ReadonlySet<string>;
   readonly #paths: Set<string>;
   readonly #directories = new Set<string>();
-  readonly #byStem: Map<string, string[]>;
-  #byName?: { exact: Map<string, string[]>[]; folded: Map<string, string[]>[] };
+  readonly #byStem: NameTable;
+  #byName?: { exact: NameTable[]; normalised: NameTable[] };
 
   constructor(files: Note[], unread: ReadonlySet<string>) {
     const paths = [...files.map((file) => file.path), ...unread];
@@ -97,38 +100,31 @@ export class Catalog {
     this.#byName ??= this.#nameTables();
     const tables = [
       ...this.#byName.exact.map((table) => table.get(target)),
-      ...this.#byName.folded.map((table) => table.get(normaliseName(target))),
+      ...this.#byName.normalised.map((table) => table.get(normaliseName(target))),
     ];
     return tables.find((paths) => paths !== undefined) ?? [];
   }
 
-  #nameTables(): { exact: Map<string, string[]>[]; folded: Map<string, string[]>[] } {
+  #nameTables(): { exact: NameTable[]; normalised: NameTable[] } {
     const unreadNotes = [...this.#unread].filter((path) => /\.md$/i.test(path)).map((path) => new Note(path, ''));
-    const table = (
-      namesOf: (note: Note) => (string | undefined)[],
-      key: (name: string) => string,
-    ): Map<string, string[]> => {
-      const pairs = [...this.#files, ...unreadNotes].flatMap((note) =>
-        [...new Set(namesOf(note).flatMap((name) => (name ? [key(name)] : [])))].map((name) => ({
-          name,
-          path: note.path,
-        })),
-      );
-      return new Map(
-        Array.from(
-          groupBy(pairs, (pair) => pair.name),
-          ([name, group]) => [name, group.map((pair) => pair.path)],
-        ),
-      );
+    const notes = [...this.#files, ...unreadNotes];
+    const table = (namesOf: NamesOf, key: (name: string) => string): NameTable => {
+      const paths: NameTable = new Map();
+      for (const note of notes) {
+        for (const name of new Set(namesOf(note).flatMap((each) => (each ? key(each) : [])))) {
+          const group = paths.get(name) ?? [];
+          group.push(note.path);
+          paths.set(name, group);
+        }
+      }
+      return paths;
     };
-    const given = [
-      (note: Note) => [field(note.header, 'name')],
-      (note: Note) => note.aliases,
-      (note: Note) => [note.title],
-    ];
+    const given: NamesOf[] = [(note) => [field(note.header, 'name')], (note) => note.aliases, (note) => [note.title]];
     return {
       exact: given.map((namesOf) => table(namesOf, String)),
-      folded: [(note: Note) => [note.path, stem(note.path)], ...given].map((namesOf) => table(namesOf, normaliseName)),
+      normalised: [(note: Note) => [note.path, stem(note.path)], ...given].map((namesOf) =>
+        table(namesOf, normaliseName),
+      ),
     };
   }
 

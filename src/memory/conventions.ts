@@ -21,21 +21,21 @@ const RESERVED = /^(?:memory(?:$|[-_](?:more|details))|claude$|agents$)/;
 /** Returns an unused path near `wanted`, in an existing directory and in the folder's naming style. */
 export function freePath(folder: Folder, wanted: string): string {
   const directory = posix.dirname(posix.normalize(wanted));
-  const joint = usual(folder.notes.flatMap((note) => /[-_]/.exec(stem(note.path))?.[0] ?? [])) ?? '-';
+  const separator = mostCommon(folder.notes.flatMap((note) => /[-_]/.exec(stem(note.path))?.[0] ?? [])) ?? '-';
   const words = stem(wanted)
     .normalize('NFC')
     .toLowerCase()
     .match(/[\p{L}\p{N}\p{M}]+/gu) ?? ['note'];
-  const name = words.join(joint).slice(0, 60).toWellFormed();
+  const name = words.join(separator).slice(0, 60).toWellFormed();
   const home = folder.layout.notesIn ?? '.';
-  const names = [...(RESERVED.test(name) ? [] : [name]), `about${joint}${name}`];
+  const names = [...(RESERVED.test(name) ? [] : [name]), `about${separator}${name}`];
   const base =
     [...(folder.catalog.hasDirectory(directory) ? [directory] : []), home]
       .flatMap((place) => names.map((each) => posix.join(place, each)))
       .find((each) => folder.admitsNote(`${each}.md`)) ?? posix.join(home, 'note');
   const taken = new Set([...folder.files.map((file) => file.path), ...folder.unread].map(normaliseName));
   let path = `${base}.md`;
-  for (let n = 2; taken.has(normaliseName(path)); n++) path = `${base}${joint}${n}.md`;
+  for (let n = 2; taken.has(normaliseName(path)); n++) path = `${base}${separator}${n}.md`;
   return path;
 }
 
@@ -46,15 +46,12 @@ export function composeNote(
   { title, description, type, body, session }: NoteContent,
 ): string {
   const most = (test: (note: Note) => unknown, otherwise: boolean): boolean =>
-    usual(folder.notes.map((note) => Boolean(test(note)))) ?? otherwise;
+    mostCommon(folder.notes.map((note) => Boolean(test(note)))) ?? otherwise;
   const line = (key: string, value: string): string => `${key}: ${encodeLike('', oneLine(value))}`;
   const hasHeader = most((note) => note.header.fields.size > 0, folder.layout.frontmatter);
-  const kind = [
-    line('type', type),
-    ...(session && most((note) => field(note.header, 'originsessionid'), false)
-      ? [line('originSessionId', session)]
-      : []),
-  ];
+  const kind = [line('type', type)];
+  if (session && most((note) => field(note.header, 'originsessionid'), false))
+    kind.push(line('originSessionId', session));
   const header = [
     '---',
     line('name', most((note) => /\s/.test(field(note.header, 'name') ?? ''), false) ? title : stem(path)),
@@ -69,12 +66,10 @@ export function composeNote(
     (!hasHeader || most((note) => /^\s*# /.test(note.body), false)) && `# ${oneLine(title)}`,
     body.trim(),
   ];
-  return withLineEnds(
-    `${parts.filter(Boolean).join('\n\n')}\n`,
-    usual(folder.files.map((file) => lineEnd(file.text))) ?? '\n',
-  );
+  const eol = mostCommon(folder.files.map((file) => lineEnd(file.text))) ?? '\n';
+  return withLineEnds(`${parts.filter(Boolean).join('\n\n')}\n`, eol);
 }
 
-function usual<T>(values: T[]): T | undefined {
+function mostCommon<T>(values: T[]): T | undefined {
   return [...groupBy(values, String).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }

@@ -7,6 +7,7 @@ import { type Entry, entryLine, newEntry } from './index/entries.ts';
 import type { Note } from './note.ts';
 import { statementsOf } from './statements.ts';
 
+/** A sentence, row or header field of a note, which a fold keeps or drops as a whole. */
 export interface Statement {
   text: string;
   /** A digest of the text that ignores line wrapping. */
@@ -26,7 +27,7 @@ export function titleIn(note: Note): string | undefined {
 /** Lists what deleting a note would lose: its body's statements, and what its header and entries add. */
 export function episodeStatements(note: Note, entries: Entry[], fields: string[]): Statement[] {
   const blocks = blocksOf(note);
-  const saying = (text: string): Pick<Statement, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });
+  const toStatement = (text: string): Pick<Statement, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });
   const inBody = statementsOf(note).map((span) => {
     const text = textOf(note.text, span).trim();
     const block = blocks.find((each) => overlap(each, span));
@@ -36,7 +37,7 @@ export function episodeStatements(note: Note, entries: Entry[], fields: string[]
       block.parents.every(({ depth }) => depth === 1) &&
       !/^\s*(?:\d+[.)]\s|[|>])|^ {4}|```|~~~/.test(textOf(note.text, block)) &&
       !/:\s*$/m.test(note.body);
-    return { ...saying(text), span, standsAlone };
+    return { ...toStatement(text), span, standsAlone };
   });
 
   const written = entries.filter((entry) => entryLine(entry) !== newEntry(note));
@@ -50,5 +51,5 @@ export function episodeStatements(note: Note, entries: Entry[], fields: string[]
       said += words(text);
       return isNew;
     });
-  return [...added.map((text) => ({ ...saying(text), standsAlone: false })), ...inBody];
+  return [...added.map((text) => ({ ...toStatement(text), standsAlone: false })), ...inBody];
 }

@@ -21,7 +21,7 @@ export const THEMES_HEADING = '## What keeps recurring';
 export const MEMBERS_HEADING = '## Notes';
 
 /** The comment holds a digest of the theme's text. Once someone rewords it, the line is left alone. */
-const CLAIM = /^[-*+] (.+) <!-- theme (\S+) -->$/;
+const THEME_LINE = /^[-*+] (.+) <!-- theme (\S+) -->$/;
 const QUOTE = /^[ \t]+[-*+] (\[.*?\]\(\S+\)): “(.+)”$/;
 const MEMBER = /^[-*+] (\[(?:[^\]\\]|\\.)*\]\(\S+\))$/;
 
@@ -36,12 +36,12 @@ export function partsOf(folder: Folder, hub: Note): HubParts {
   let section = '';
   for (const line of lineSpans(hub.text, hub.header.end)) {
     const text = textOf(hub.text, line).trimEnd();
-    const [, claim, seal] = CLAIM.exec(text) ?? [];
+    const [, claim, checksum] = THEME_LINE.exec(text) ?? [];
     const [, source, quote] = QUOTE.exec(text) ?? [];
     const [, member] = MEMBER.exec(text) ?? [];
     if (/^\S/.test(text)) theme = undefined;
     if (text.startsWith('#')) section = text;
-    if (claim && seal === shortDigest(claim)) {
+    if (claim && checksum === shortDigest(claim)) {
       theme = { claim, quotes: [], lines: [line] };
       parts.themes.push(theme);
     } else if (theme && source && quote) {

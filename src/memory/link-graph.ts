@@ -71,11 +71,7 @@ export function missingPages(folder: Folder): string[] {
         `${withoutExtension(link.target)}.md`,
       ),
     )
-    .filter(
-      (path) =>
-        folder.catalog.hasDirectory(posix.dirname(path)) &&
-        PLAIN_NAME.test(posix.basename(path)) &&
-        folder.admitsNote(path),
-    );
+    .filter((path) => folder.catalog.hasDirectory(posix.dirname(path)))
+    .filter((path) => PLAIN_NAME.test(posix.basename(path)) && folder.admitsNote(path));
   return [...new Set(paths)].slice(0, MAX_MISSING);
 }

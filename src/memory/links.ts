@@ -25,16 +25,9 @@ const NOT_A_NAME = /^\s+[-$"!].*\s$|^:\w+:$|^[\d\s,.-]*,[\d\s,.-]*$|^["']/;
 
 /** Everything that is written like a link, even inside code. */
 export function scanLinks(text: string): Link[] {
-  const links: Link[] = [];
-  const collect = (form: Link['form'], pattern: RegExp): void => {
-    for (const match of text.matchAll(pattern)) {
-      const link = toLink(form, match);
-      if (link) links.push(link);
-    }
-  };
-  if (text.includes('[[')) collect('wiki', WIKI);
-  if (text.includes('](')) collect('inline', INLINE);
-  if (text.includes(']:')) collect('definition', DEFINITION);
+  const scan = (form: Link['form'], marker: string, pattern: RegExp): Link[] =>
+    text.includes(marker) ? [...text.matchAll(pattern)].flatMap((match) => toLink(form, match) ?? []) : [];
+  const links = [...scan('wiki', '[[', WIKI), ...scan('inline', '](', INLINE), ...scan('definition', ']:', DEFINITION)];
   return links.sort((a, b) => a.start - b.start);
 }
 
@@ -53,15 +46,8 @@ function toLink(form: Link['form'], match: RegExpExecArray): Link | undefined {
       : !EXTERNAL.test(target) && (target === '' || /\.md$/i.test(target) || posix.extname(target) === '');
   if (!pointsAtNote || (target === '' && heading === undefined)) return undefined;
   const label = (form === 'wiki' ? (match[2] ?? written) : match[1]) ?? '';
-  return {
-    form,
-    target,
-    heading,
-    label,
-    start: match.index,
-    end: match.index + match[0].length,
-    address: { start, end },
-  };
+  const span = { start: match.index, end: match.index + match[0].length };
+  return { form, target, heading, label, ...span, address: { start, end } };
 }
 
 function percentDecode(address: string): string {

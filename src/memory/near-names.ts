@@ -10,13 +10,13 @@ const sortedLetters = (word: string): string => [...word].sort().join('');
 
 export interface Name<T> {
   item: T;
-  folded: string;
+  normalised: string;
   words: string[];
   digits: string;
 }
 
 export function toName<T>(text: string, item: T): Name<T> {
-  return { item, folded: normaliseName(text), words: words(text), digits: digits(text) };
+  return { item, normalised: normaliseName(text), words: words(text), digits: digits(text) };
 }
 
 /** Finds names within two edits of `wanted`, or that start with its words. Several make a link ambiguous. */
@@ -25,14 +25,14 @@ export function rivals<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
     wanted.words.length > 0 && wanted.words.every((word, i) => name.words[i] === word);
   const near = (name: Name<T>): boolean =>
     name.digits === wanted.digits &&
-    Math.abs(name.folded.length - wanted.folded.length) <= 2 &&
-    distance(name.folded, wanted.folded) <= (wanted.folded.length < 5 ? 1 : 2);
+    Math.abs(name.normalised.length - wanted.normalised.length) <= 2 &&
+    distance(name.normalised, wanted.normalised) <= (wanted.normalised.length < 5 ? 1 : 2);
   return names.filter((name) => near(name) || startsWithWanted(name));
 }
 
 /** Whether the difference can only be a typo. In short words (`eu`, `us`), one letter changes the meaning. */
 export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
-  const edits = distance(wanted.folded, name.folded);
+  const edits = distance(wanted.normalised, name.normalised);
   if (wanted.digits !== name.digits || edits > 2) return false;
   if (wanted.words.length !== name.words.length)
     return edits <= 1 && name.words.every((word) => word.length > 1) && wanted.words.every((word) => word.length > 1);
@@ -52,5 +52,5 @@ export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
 
 /** Ranges from 0 to 1, where 1 means that the normalised names are equal. */
 export function similarity(a: Name<unknown>, b: Name<unknown>): number {
-  return 1 - distance(a.folded, b.folded) / Math.max(a.folded.length, b.folded.length, 1);
+  return 1 - distance(a.normalised, b.normalised) / Math.max(a.normalised.length, b.normalised.length, 1);
 }

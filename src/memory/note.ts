@@ -4,7 +4,7 @@ import { oneLine } from '../text/wording.ts';
 import { field, type Header, readHeader } from './header.ts';
 import { DEFAULT_LAYOUT, isAppendOnly, isIndexPath, type Layout } from './layout.ts';
 import { type Link, scanLinks } from './links.ts';
-import { firstDoubt, mayBeLiteral, type Outline, readOutline } from './outline.ts';
+import { complexCodeStart, mayBeLiteral, type Outline, readOutline } from './outline.ts';
 
 export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
 export const HUB_MARK = { key: 'memdream', value: 'hub' };
@@ -33,7 +33,7 @@ export class Note {
   #outline?: Outline;
   #candidates?: Link[];
   #links?: Link[];
-  #doubt?: number;
+  #complexFrom?: number;
 
   constructor(path: string, text: string, layout: Layout = DEFAULT_LAYOUT) {
     this.layout = layout;
@@ -63,8 +63,8 @@ export class Note {
   }
 
   isLink(candidate: Link): boolean {
-    this.#doubt ??= firstDoubt(this.text, this.header.end);
-    if (!mayBeLiteral(this.text, candidate.address.start, this.#doubt)) return true;
+    this.#complexFrom ??= complexCodeStart(this.text, this.header.end);
+    if (!mayBeLiteral(this.text, candidate.address.start, this.#complexFrom)) return true;
     return !overlapsAny(this.outline.literals, candidate.address);
   }
 

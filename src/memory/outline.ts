@@ -25,7 +25,7 @@ const LITERAL_HTML = /^\s*<(?:!--|pre|code|script|style)/i;
 const PIECE_LENGTH = 4000;
 const DEEP_MARKERS = /^((?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){20}[ \t]*)\S/gm;
 const PIECE_START = /\n(?:[-*+]|#{1,6}|\d{1,9}[.)]) \S/g;
-const DOUBT = /``|~~~|\\`|<(?:!--|pre|code|script|style)|^(?:[^`\n]*`[^`\n]*`)*[^`\n]*`[^`\n]*$/im;
+const COMPLEX_CODE = /``|~~~|\\`|<(?:!--|pre|code|script|style)|^(?:[^`\n]*`[^`\n]*`)*[^`\n]*`[^`\n]*$/im;
 
 export function readOutline(text: string, bodyStart: number): Outline {
   const outline: Outline = { literals: [], headings: [] };
@@ -65,14 +65,14 @@ function* parseInPieces(body: string): Generator<{ root: Root; offset: number }>
 }
 
 /** Returns an offset before which all code is either indented or between single backticks on one line. */
-export function firstDoubt(text: string, bodyStart: number): number {
-  const at = text.slice(bodyStart).search(DOUBT);
+export function complexCodeStart(text: string, bodyStart: number): number {
+  const at = text.slice(bodyStart).search(COMPLEX_CODE);
   return at === -1 ? text.length : bodyStart + at;
 }
 
 /** A quick test that is false for most links, so that most notes never need the Markdown parser. */
-export function mayBeLiteral(text: string, at: number, doubt: number): boolean {
-  if (at >= doubt) return true;
+export function mayBeLiteral(text: string, at: number, complexFrom: number): boolean {
+  if (at >= complexFrom) return true;
   const before = text.slice(text.lastIndexOf('\n', at) + 1, at);
   return before.length > PIECE_LENGTH || / {4}|\t/.test(before) || before.split('`').length % 2 === 0;
 }

@@ -35,15 +35,17 @@ export function bodyWithout(note: Note, dropped: Span[]): string {
     if (inside.length === 0) return rest;
     return rest.replace(MARKER, '').trim() === '' ? '' : rest.replace(/(?<![ \t])[ \t]+(?=\r?\n?$)/, '');
   });
-  const said = blocks.filter((block, i) => texts[i] !== '' && !['blank', 'heading', 'table-head'].includes(block.kind));
-  const needed = new Set(said.flatMap((block) => block.parents));
+  const content = blocks.filter(
+    (block, i) => texts[i] !== '' && !['blank', 'heading', 'table-head'].includes(block.kind),
+  );
+  const needed = new Set(content.flatMap((block) => block.parents));
   const emptied = new Set(blocks.filter((_, i) => texts[i] === '').flatMap((block) => block.parents));
 
   let afterBlank = true;
   return blocks
     .map((block, i) => {
-      const frames = block.kind === 'heading' || block.kind === 'table-head';
-      if (frames && emptied.has(block) && !needed.has(block)) return '';
+      const isStructure = block.kind === 'heading' || block.kind === 'table-head';
+      if (isStructure && emptied.has(block) && !needed.has(block)) return '';
       const text = block.kind === 'item' && needed.has(block) ? textOf(note.text, block) : texts[i];
       if (text === '' || (block.kind === 'blank' && afterBlank)) return '';
       afterBlank = block.kind === 'blank';

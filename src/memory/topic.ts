@@ -7,6 +7,7 @@ import { asTitle } from './index/entries.ts';
 import { Note, stem, withoutExtension } from './note.ts';
 import { bodyWithout } from './statements.ts';
 
+/** An episode that is being folded into a topic. Its `passing` statements are dropped. */
 export interface Contribution {
   note: Note;
   kept: Statement[];
@@ -31,11 +32,11 @@ export function sectionsOf(
   relinked: (note: Note, text: string) => string,
 ): Section[] {
   const alone = contributions.flatMap(({ kept }) => [
-    ...new Set(kept.filter((saying) => saying.standsAlone).map(({ key }) => key)),
+    ...new Set(kept.filter((statement) => statement.standsAlone).map(({ key }) => key)),
   ]);
-  const makers = groupBy(alone, String);
+  const occurrences = groupBy(alone, String);
   const isShared = ({ key, text, standsAlone }: Statement): boolean =>
-    standsAlone && ((makers.get(key)?.length ?? 0) > 1 || sourcesEnd(topic, text) !== undefined);
+    standsAlone && ((occurrences.get(key)?.length ?? 0) > 1 || sourcesEnd(topic, text) !== undefined);
 
   const passages = contributions.flatMap(({ note, kept, passing }) => {
     const shared = kept.filter(isShared);
@@ -66,12 +67,12 @@ export function sectionsText(sections: Section[]): string {
 
 /** If the topic already has a section with the same text, only that section's list of sources grows. */
 export function additionsTo(topic: Note, sections: Section[]): Splice[] {
-  const credits = sections.flatMap(({ text, notes }) => {
+  const newSources = sections.flatMap(({ text, notes }) => {
     const end = sourcesEnd(topic, text);
     return end === undefined ? [] : { start: end, end, text: notes.map((note) => `; ${label(note)}`).join('') };
   });
   const fresh = sections.filter(({ text }) => sourcesEnd(topic, text) === undefined);
-  return fresh.length > 0 ? [...credits, appendLines(topic, sectionsText(fresh))] : credits;
+  return fresh.length > 0 ? [...newSources, appendLines(topic, sectionsText(fresh))] : newSources;
 }
 
 /** Finds the section with exactly this text, and returns the offset at which its list of sources ends. */

@@ -25,8 +25,8 @@ export function hasModel({ via }: Via, env: NodeJS.ProcessEnv): boolean {
 }
 
 export async function batchesFor(env: NodeJS.ProcessEnv): Promise<Batches | undefined> {
-  const supply = await modelAccessFor({}, { env, batch: true });
-  return supply.kind === 'batch' ? supply.batches : undefined;
+  const modelAccess = await modelAccessFor({}, { env, batch: true });
+  return modelAccess.kind === 'batch' ? modelAccess.batches : undefined;
 }
 
 /** Prefers the `via` command to the API. With `batch`, replies cost half as much but may take hours. */

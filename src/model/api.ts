@@ -1,9 +1,9 @@
 import Anthropic, { APIError, type Middleware } from '@anthropic-ai/sdk';
 import { errorMessage } from '../errors.ts';
 import { clip } from '../text/wording.ts';
-import { NO_TOKENS } from './prices.ts';
-import { messageSchema, tokensOf, toReply } from './reply.ts';
+import { messageSchema, TOO_LARGE, tokensOf, toReply } from './reply.ts';
 import type { Halt, Transport } from './transport.ts';
+import { DEADLINE_MS, INTERRUPTED } from './transport.ts';
 
 export interface ApiAccess {
   apiKey: string;
@@ -16,7 +16,6 @@ export interface CallLimits {
   signal?: AbortSignal | undefined;
 }
 
-const DEADLINE_MS = 600_000;
 const IDLE_MS = 120_000;
 const LONGEST_RETRY_WAIT_S = 60;
 
@@ -63,57 +62,36 @@ export function apiTransport(
       if (message.stop_reason === null) throw new Error('the stream ended early');
       return { reply: toReply(messageSchema.parse(message)) };
     } catch (error) {
-      if (isTooLarge(error))
-        return { reply: { tokens: NO_TOKENS, failure: 'the request was too large for the model' } };
+      if (error instanceof APIError && isTooLarge(error)) return { reply: TOO_LARGE };
       // A broken stream is billed for its output but does not report it, so assume the maximum.
       const tokens = begun && { ...tokensOf(messageSchema.parse(begun)), output: params.max_tokens };
-      if (signal?.aborted)
-        return { tokens, halt: { kind: 'interrupted', message: 'The dream was stopped. Run it again to go on.' } };
+      if (signal?.aborted) return { tokens, halt: INTERRUPTED };
       const cause = deadline.aborted ? new Error(`no reply within ${Math.round(deadlineMs / 1000)} s`) : error;
       return { tokens, halt: toHalt(cause, access) };
     }
   };
 }
 
-function isTooLarge(error: unknown): boolean {
-  return (
-    error instanceof APIError &&
-    (error.status === 413 || (error.status === 400 && /too long|too large/i.test(error.message)))
-  );
+function isTooLarge({ status, message }: APIError): boolean {
+  return status === 413 || (status === 400 && /too long|too large/i.test(message));
 }
 
 export function toHalt(error: unknown, { apiKey }: ApiAccess): Halt {
   const api = error instanceof APIError ? error : undefined;
   const status = api?.status;
-  const detail = clip((api?.apiMessage ?? errorMessage(error)).replaceAll(apiKey.trim(), '***'), 200).replace(
-    /\.$/,
-    '',
-  );
-  if (!api && /[^!-~]/.test(apiKey.trim())) {
-    return {
-      kind: 'refused',
-      message: 'ANTHROPIC_API_KEY holds a line break or another character that no key has. Set it again.',
-    };
-  }
-  if (status === 401 || status === 403) {
-    return {
-      kind: 'refused',
-      message: `The API refused the key (${status}: ${detail}). Check ANTHROPIC_API_KEY, then run again.`,
-    };
-  }
-  if (status === 402 || (status === 400 && /credit balance|billing|usage limit/i.test(detail))) {
-    return {
-      kind: 'refused',
-      message: `The API account has no credit left (${status}: ${detail}). Add credit, then run again.`,
-    };
-  }
+  const masked = (api?.apiMessage ?? errorMessage(error)).replaceAll(apiKey.trim(), '***');
+  const detail = clip(masked, 200).replace(/\.$/, '');
+  const refused = (message: string): Halt => ({ kind: 'refused', message });
+  if (!api && /[^!-~]/.test(apiKey.trim()))
+    return refused('ANTHROPIC_API_KEY holds a line break or another character that no key has. Set it again.');
+  if (status === 401 || status === 403)
+    return refused(`The API refused the key (${status}: ${detail}). Check ANTHROPIC_API_KEY, then run again.`);
+  if (status === 402 || (status === 400 && /credit balance|billing|usage limit/i.test(detail)))
+    return refused(`The API account has no credit left (${status}: ${detail}). Add credit, then run again.`);
   if (status === 429 || status === 529 || api?.type === 'overloaded_error' || api?.type === 'rate_limit_error') {
     const retryAfterMs = Number(api?.headers?.get('retry-after')) * 1000 || undefined;
-    return {
-      kind: 'busy',
-      retryAfterMs,
-      message: `The API is rate limited or overloaded (${detail}). Run again later.`,
-    };
+    const message = `The API is rate limited or overloaded (${detail}). Run again later.`;
+    return { kind: 'busy', retryAfterMs, message };
   }
   const step =
     status === 400 || status === 404

@@ -2,21 +2,17 @@ import { APIError } from '@anthropic-ai/sdk';
 import type { MessageBatchResult } from '@anthropic-ai/sdk/resources/messages/batches';
 import { type ApiAccess, createClient, toHalt } from './api.ts';
 import { BatchError, type Batches } from './batch.ts';
-import { NO_TOKENS } from './prices.ts';
-import { messageSchema, type Reply, toReply } from './reply.ts';
+import { messageSchema, type Reply, TOO_LARGE, toReply } from './reply.ts';
 
 const CALL = { timeout: 120_000 };
 /** The tolerance on a batch's creation time. It allows for a slow upload and for clock skew. */
-const AROUND_MS = 15 * 60_000;
+const TOLERANCE_MS = 15 * 60_000;
 
 export function batchApi(access: ApiAccess): Batches {
   const { batches } = createClient(access).messages;
-  const failure = (error: unknown): BatchError => {
-    const status = error instanceof APIError ? error.status : undefined;
-    return new BatchError(toHalt(error, access), status !== undefined && (status < 500 || status === 529));
-  };
   const fail = (error: unknown): never => {
-    throw failure(error);
+    const status = error instanceof APIError ? error.status : undefined;
+    throw new BatchError(toHalt(error, access), status !== undefined && (status < 500 || status === 529));
   };
   const unless =
     (...statuses: number[]) =>
@@ -49,8 +45,8 @@ export function batchApi(access: ApiAccess): Batches {
       try {
         for await (const batch of batches.list({ limit: 1000 }, CALL)) {
           const later = Date.parse(batch.created_at) - Date.parse(time);
-          if (later < -AROUND_MS) break;
-          if (later <= AROUND_MS && Object.values(batch.request_counts).reduce((a, b) => a + b) === size)
+          if (later < -TOLERANCE_MS) break;
+          if (later <= TOLERANCE_MS && Object.values(batch.request_counts).reduce((a, b) => a + b) === size)
             ids.push(batch.id);
         }
       } catch (error) {
@@ -73,5 +69,5 @@ export function batchApi(access: ApiAccess): Batches {
 function replyIn(result: MessageBatchResult): Reply | undefined {
   if (result.type === 'succeeded') return toReply(messageSchema.parse(result.message));
   const tooLarge = result.type === 'errored' && /too long|too large/i.test(result.error.error.message);
-  return tooLarge ? { tokens: NO_TOKENS, failure: 'the request was too large for the model' } : undefined;
+  return tooLarge ? TOO_LARGE : undefined;
 }

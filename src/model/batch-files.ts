@@ -13,7 +13,7 @@ export function requestLine({ id, params }: Request): string {
   return `${JSON.stringify({ custom_id: id, params })}\n`;
 }
 
-export const resultSchema = z.object({
+const resultSchema = z.object({
   custom_id: z.string(),
   result: z.union([
     z.object({ type: z.literal('succeeded'), message: messageSchema }),

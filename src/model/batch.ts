@@ -48,7 +48,7 @@ export class BatchGatherer implements ReplySource {
   readonly #cap: Cap;
   readonly #capped = new Set<unknown>();
   #chars = 0;
-  #turn: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(tariff: Tariff, cap: Cap) {
     this.#tariff = tariff;
@@ -60,8 +60,8 @@ export class BatchGatherer implements ReplySource {
   }
 
   async get(request: Request): Promise<undefined> {
-    this.#turn = this.#turn.then(() => this.#take(request));
-    await this.#turn;
+    this.#queue = this.#queue.then(() => this.#take(request));
+    await this.#queue;
   }
 
   async #take(request: Request): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Turn } from '../evidence/transcripts/turn.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
-import { type Span, splice } from '../text/spans.ts';
+import { mergeSpans, type Span, splice } from '../text/spans.ts';
 
 /** A token must not start inside a word or slug. In unparsed JSON, an escape such as `\n` ends a word too. */
 const WORD_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
@@ -72,7 +72,7 @@ export async function redact(texts: string[]): Promise<string[]> {
       found.push({ start, end });
     }
   }
-  const secrets = united(found);
+  const secrets = mergeSpans(found);
   let start = 0;
   return texts.map((text) => {
     const from = start;
@@ -92,16 +92,6 @@ export async function redactData<T>(data: T): Promise<T> {
   );
   const redacted = await redact(strings);
   return JSON.parse(json, (_, value) => (typeof value === 'string' ? redacted[Number(value)] : value));
-}
-
-function united(spans: Span[]): Span[] {
-  const result: Span[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
-    const last = result.at(-1);
-    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
-    else result.push({ ...span });
-  }
-  return result;
 }
 
 /** Call this before clipping any text, because a truncated secret is not recognised. */

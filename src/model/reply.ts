@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { Tokens } from './prices.ts';
+import { NO_TOKENS } from './prices.ts';
 
 /** The outcome of a request. A failure records the attempt and its cost, but has no data. */
 export type Reply = { tokens: Tokens } & ({ data: unknown } | { failure: string });
+
+export const TOO_LARGE: Reply = { tokens: NO_TOKENS, failure: 'the request was too large for the model' };
 
 const count = z
   .number()

@@ -28,7 +28,7 @@ export interface Request {
   params: MessageCreateParamsNonStreaming;
 }
 
-const ROOM_TO_THINK: Partial<Record<ModelChoice['effort'], number>> = { high: 2, xhigh: 4, max: 4 };
+const MAX_TOKENS_FACTOR: Partial<Record<ModelChoice['effort'], number>> = { high: 2, xhigh: 4, max: 4 };
 
 const prompts = new Map<string, string>();
 
@@ -41,7 +41,7 @@ export function toRequest(question: Question<unknown>, { model, effort }: ModelC
 
   const params: MessageCreateParamsNonStreaming = {
     model,
-    max_tokens: question.maxTokens * (ROOM_TO_THINK[effort] ?? 1),
+    max_tokens: question.maxTokens * (MAX_TOKENS_FACTOR[effort] ?? 1),
     system,
     messages: [{ role: 'user', content }],
     output_config: { effort, format: { type: 'json_schema', schema: plainSchema(question.reply) } },

@@ -17,3 +17,6 @@ export type Delivery = { reply: Reply } | { halt: Halt; tokens?: Tokens };
 
 /** Gets one reply now. `onStart` is called when the reply begins, which is when its prompt is in the cache. */
 export type Transport = (request: Request, onStart: () => void) => Promise<Delivery>;
+
+export const DEADLINE_MS = 600_000;
+export const INTERRUPTED: Halt = { kind: 'interrupted', message: 'The dream was stopped. Run it again to go on.' };

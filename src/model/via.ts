@@ -5,6 +5,7 @@ import { NO_TOKENS, promptTokens, type Tokens } from './prices.ts';
 import { messageSchema, parseReply, tokensOf } from './reply.ts';
 import type { Request } from './request.ts';
 import type { Delivery, Halt, Transport } from './transport.ts';
+import { DEADLINE_MS, INTERRUPTED } from './transport.ts';
 
 export interface ViaOptions {
   signal?: AbortSignal | undefined;
@@ -12,9 +13,7 @@ export interface ViaOptions {
   deadlineMs?: number;
 }
 
-const DEADLINE_MS = 600_000;
 const BYTES_PER_TOKEN = 3;
-const INTERRUPTED: Halt = { kind: 'interrupted', message: 'The dream was stopped. Run it again to go on.' };
 
 /** What `claude -p --output-format json` prints. */
 const envelopeSchema = z.object({

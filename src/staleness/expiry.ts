@@ -1,4 +1,5 @@
 import { parseTime } from '../evidence/transcripts/time.ts';
+import { DAY_MS } from '../text/durations.ts';
 
 /** `end` is the first moment at which the note no longer holds. */
 type Expiry = { day: string; end: number } | 'never' | 'unclear';
@@ -6,7 +7,6 @@ type Expiry = { day: string; end: number } | 'never' | 'unclear';
 const NEVER = /^(?:never|no|none|false|null|n\/a|~|-|9999\b.*)$/i;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})\b/;
 const COMPACT_DAY = /^(\d{4})(\d\d)(\d\d)$/;
-const DAY_MS = 86_400_000;
 
 /** Reads a note's `expires:` as people type it. A date with no time holds throughout that day, in UTC. */
 export function expiryOf(typed: string): Expiry {

@@ -9,6 +9,7 @@ import { subjectPath } from '../state/leads.ts';
 import { exposure, follow } from '../state/ledger.ts';
 import type { NoteRecord, State } from '../state/state.ts';
 import type { Status } from '../state/statuses.ts';
+import { DAY_MS } from '../text/durations.ts';
 import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
 import { expiryOf } from './expiry.ts';
@@ -32,7 +33,6 @@ export interface NoteStatus {
 }
 
 export const DAYS = { stale: 90, staleIfVolatile: 30, unused: 90 };
-const DAY_MS = 86_400_000;
 
 /** Roughly how likely a note of each status is to be wrong. A note's risk is this weight times its exposure. */
 const WEIGHTS: Record<Status, number> = {

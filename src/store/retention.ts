@@ -8,10 +8,10 @@ import type { Problem } from '../problem.ts';
 import type { Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import type { LinkVerdict } from '../state/verdicts.ts';
+import { DAY_MS } from '../text/durations.ts';
 import { ignoring, remove, statOf } from './disk.ts';
 import { runFile, type Store, undoFile } from './store.ts';
 
-const DAY_MS = 86_400_000;
 const DAYS = { runs: 90, payments: 90, seenTurns: 30 };
 const NEWEST = { runs: 100, refusals: 100_000, linkVerdicts: 1000 };
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 
-export const SHORT_DIGEST_LENGTH = 10;
+const SHORT_DIGEST_LENGTH = 10;
 
 export function digest(content: string | Buffer): string {
   return hash('sha256', content);

@@ -3,18 +3,13 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** ISO 8601 times in UTC sort as text, and `undefined` always sorts last. */
 export function earliest(times: (string | undefined)[]): string | undefined {
-  return times.reduce(
-    (first, time) => (first === undefined || (time !== undefined && time < first) ? time : first),
-    undefined,
-  );
+  return times.toSorted()[0];
 }
 
 export function latest(times: (string | undefined)[]): string | undefined {
-  return times.reduce(
-    (last, time) => (last === undefined || (time !== undefined && time > last) ? time : last),
-    undefined,
-  );
+  return times.toSorted().findLast((time) => time !== undefined);
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {

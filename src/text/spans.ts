@@ -20,6 +20,17 @@ export function overlapsAny(spans: Span[], span: Span): boolean {
   return next !== undefined && overlap(next, span);
 }
 
+/** Joins the spans that touch or overlap, and returns the result in order. */
+export function mergeSpans(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  return merged;
+}
+
 /** Applies splices that do not overlap. Every other character stays. */
 export function splice(text: string, splices: Splice[]): string {
   let result = '';

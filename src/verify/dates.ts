@@ -1,6 +1,6 @@
+import { DAY_MS } from '../text/durations.ts';
 import type { Fact } from './facts.ts';
 
-const DAY_MS = 86_400_000;
 const LOCALES = ['en', 'fr', 'de', 'es'];
 
 function names(options: Intl.DateTimeFormatOptions, dates: number[]): [string, number][] {

@@ -66,11 +66,8 @@ export function knownFrom(sources: string[]): (fact: Fact) => boolean {
     if (fact.kind === 'number') return readings(fact.text).some((value) => numbers.has(value));
     const wanted = flatten(fact.text);
     for (let at = text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + 1)) {
-      if (
-        !cutsWord(text.charAt(at - 1), wanted.charAt(0)) &&
-        !cutsWord(wanted.slice(-1), text.charAt(at + wanted.length))
-      )
-        return true;
+      const [before, after] = [text.charAt(at - 1), text.charAt(at + wanted.length)];
+      if (!cutsWord(before, wanted.charAt(0)) && !cutsWord(wanted.slice(-1), after)) return true;
     }
     return false;
   };

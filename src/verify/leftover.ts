@@ -15,9 +15,7 @@ export function leftover(subject: Subject, edits: ProposedEdit[]): string | unde
     body: subject.text,
     description: subject.file.description ?? '',
     index: subject.entries
-      .map(({ file, link, start, end }) =>
-        textOf(file.text, { start, end }).replace(textOf(file.text, link.address), ''),
-      )
+      .map((entry) => textOf(entry.file.text, entry).replace(textOf(entry.file.text, entry.link.address), ''))
       .join('\n'),
   };
 
@@ -39,8 +37,6 @@ export function leftover(subject: Subject, edits: ProposedEdit[]): string | unde
 
 function without(text: string, old: string): string {
   const addressless = old.replace(/\]\([^)]*\)/, ']()');
-  return splice(
-    text,
-    findAll(text, addressless).map((span) => ({ ...span, text: ' ' })),
-  );
+  const blanks = findAll(text, addressless).map((span) => ({ ...span, text: ' ' }));
+  return splice(text, blanks);
 }

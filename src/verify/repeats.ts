@@ -16,11 +16,11 @@ export function isRepeatedAt(statement: string, text: string, quote: string): bo
   if (!span) return false;
   const passage = textOf(text, linesAround(text, span));
   // The same number elsewhere in the note may belong to something else: another invoice, another server.
-  const hasItsNumbers = factsIn(statement)
+  const hasSameNumbers = factsIn(statement)
     .filter((fact) => fact.kind === 'number')
     .every(knownFrom([passage]));
   return (
-    hasItsNumbers &&
+    hasSameNumbers &&
     agrees(statement, passage) &&
     coverage(statement, passage) >= SHARED_WORDS &&
     hasEveryFact(statement, text)

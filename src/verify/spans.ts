@@ -44,7 +44,7 @@ export function placeEdits(subject: Subject, proposed: ProposedEdit[]): Replacem
 
   const edits = [...groupBy(splices, ({ file }) => file.path).values()].flatMap((group) => {
     const { file } = group[0] as PlacedSplice;
-    refuseOverlaps(group);
+    assertNoOverlaps(group);
     return replacements(file.path, file.text, group);
   });
   if (edits.length === 0) throw new Rejection('it changes nothing');
@@ -55,7 +55,7 @@ function inBody({ file, body, text: shown }: Subject, edit: ProposedEdit): Place
   const source = textOf(file.text, body);
   // An index section was shown to the model without its entries, so a match inside an entry does not count.
   const wasShown = (span: Span): boolean => shown.includes(textOf(source, linesAround(source, span)).trim());
-  const span = theOnly(source, edit, wasShown);
+  const span = uniqueSpan(source, edit, wasShown);
   const [start, end] = [body.start + span.start, body.start + span.end];
   const text = withLineEnds(edit.old === edit.old.trim() ? edit.new.trimEnd() : edit.new.trim(), lineEnd(file.text));
   if (text !== '') return { file, start, end, text };
@@ -73,8 +73,8 @@ function inDescription(file: Note, edits: ProposedEdit[]): PlacedSplice[] {
   if (edits.length === 0) return [];
   const [value, span] = [file.description, valueSpan(file.text, file.header, 'description')];
   if (value === undefined || !span) throw new Rejection('the note has no description to edit');
-  const splices = edits.map((edit) => ({ ...theOnly(value, edit), text: oneLine(edit.new) }));
-  refuseOverlaps(splices);
+  const splices = edits.map((edit) => ({ ...uniqueSpan(value, edit), text: oneLine(edit.new) }));
+  assertNoOverlaps(splices);
   const raw = textOf(file.text, span);
   const updated = oneLine(splice(value, splices));
   // If YAML already misreads the unquoted value, it stays unquoted.
@@ -83,11 +83,11 @@ function inDescription(file: Note, edits: ProposedEdit[]): PlacedSplice[] {
 }
 
 function inEntries({ entries }: Subject, edit: ProposedEdit): PlacedSplice[] {
-  const holders = entries.filter((entry) => findAll(textOf(entry.file.text, entry), edit.old).length > 0);
-  if (holders.length === 0) throw notFound(edit);
-  return holders.map(({ file, link, ...entry }) => {
+  const matching = entries.filter((entry) => findAll(textOf(entry.file.text, entry), edit.old).length > 0);
+  if (matching.length === 0) throw notFound(edit);
+  return matching.map(({ file, link, ...entry }) => {
     const line = textOf(file.text, entry);
-    const span = theOnly(line, edit);
+    const span = uniqueSpan(line, edit);
     const text = oneLine(edit.new);
     if (!splice(line, [{ ...span, text }]).includes(textOf(file.text, link.address))) {
       throw new Rejection('it removes the link from the index line');
@@ -96,11 +96,10 @@ function inEntries({ entries }: Subject, edit: ProposedEdit): PlacedSplice[] {
   });
 }
 
-function theOnly(text: string, edit: ProposedEdit, counts: (span: Span) => boolean = () => true): Span {
-  const all = findAll(text, edit.old).filter(counts);
-  const wholeWords = all.filter(
-    ({ start, end }) =>
-      !/^\w\w$/.test(text.slice(start - 1, start + 1)) && !/^\w\w$/.test(text.slice(end - 1, end + 1)),
+function uniqueSpan(text: string, edit: ProposedEdit, counts: (span: Span) => boolean = () => true): Span {
+  const cutsWord = (at: number): boolean => /^\w\w$/.test(text.slice(at - 1, at + 1));
+  const wholeWords = findAll(text, edit.old).filter(
+    (span) => counts(span) && !cutsWord(span.start) && !cutsWord(span.end),
   );
   const [span, ...others] = wholeWords;
   if (!span) throw notFound(edit);
@@ -112,12 +111,11 @@ function theOnly(text: string, edit: ProposedEdit, counts: (span: Span) => boole
 }
 
 function notFound(edit: ProposedEdit): Rejection {
-  return new Rejection(
-    `"${clip(oneLine(edit.old), 80)}" is not in the ${edit.part === 'index' ? 'index line' : edit.part}`,
-  );
+  const place = edit.part === 'index' ? 'index line' : edit.part;
+  return new Rejection(`"${clip(oneLine(edit.old), 80)}" is not in the ${place}`);
 }
 
-function refuseOverlaps(spans: Span[]): void {
+function assertNoOverlaps(spans: Span[]): void {
   if (spans.some((a, i) => spans.some((b, k) => i < k && overlap(a, b))))
     throw new Rejection('two of its edits overlap');
 }

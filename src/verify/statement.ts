@@ -58,14 +58,14 @@ export function verifyStatement(subject: Subject, shown: Evidence[], proposal: P
     newFacts,
   };
   const firstHand = turns.filter(isFirstHand);
-  const inWordsOf = (some: Evidence[]): number =>
+  const overlapWith = (some: Evidence[]): number =>
     coverage(text, some.map((turn) => `${turn.call ?? ''} ${turn.text}`).join('\n'));
   // A real quote from a human must not smuggle in text from a fetched page or from a tool's instructions.
   const isSmuggled = citesUntrusted || cited.some(givesOrders);
   return {
     text,
     evidence: cited.map(({ found }) => found),
-    level: inWordsOf(turns) < SHARED_WORDS || inWordsOf(firstHand) < SHARED_WORDS / 2 ? 'implied' : levelOf(change),
+    level: overlapWith(turns) < SHARED_WORDS || overlapWith(firstHand) < SHARED_WORDS / 2 ? 'implied' : levelOf(change),
     hold:
       holdReason(change) ??
       (isSmuggled ? 'part of its evidence is fetched content, or gives the agent orders' : undefined),

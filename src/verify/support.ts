@@ -6,7 +6,7 @@ import { alteredParts, type Fact, factsIn, knownFrom } from './facts.ts';
 import { Rejection } from './rejection.ts';
 import type { Citation } from './trust.ts';
 
-const PASSING_DAY = /\b(?:yesterday|last night|tomorrow|hier|demain)\b/gi;
+const RELATIVE_DAY = /\b(?:yesterday|last night|tomorrow|hier|demain)\b/gi;
 
 /** Returns the facts that a change adds. Throws a `VerificationError` if one is not in the note or a cited turn. */
 export function supportedFacts(subject: Subject, cited: Citation[], before: string, after: string): Fact[] {
@@ -14,7 +14,7 @@ export function supportedFacts(subject: Subject, cited: Citation[], before: stri
   const said = cited.flatMap(({ turn }) => [turn.text, turn.call ?? '']);
   const [inNote, inEvidence, known] = [knownFrom(own), knownFrom(said), knownFrom([...own, ...said])];
 
-  const day = after.match(PASSING_DAY)?.find((text) => inEvidence({ kind: 'code', text }) && !before.includes(text));
+  const day = after.match(RELATIVE_DAY)?.find((text) => inEvidence({ kind: 'code', text }) && !before.includes(text));
   if (day) throw new Rejection(`"${day}" will be wrong when the note is read; give the date`);
 
   const sources = [...cited.map(({ turn, quote }) => ({ ...turn, quote })), ...own.map((text) => ({ text }))];

@@ -36,7 +36,7 @@ export function readStored(path: string, start: number, end: number): Buffer {
 }
 
 export function chunksOf(path: string, start: number, end: number): Generator<Buffer> {
-  return (isGzip(path) ? unpackedChunks : storedChunks)(path, start, end);
+  return isGzip(path) ? unpackedChunks(path, start, end) : storedChunks(path, start, end);
 }
 
 function* unpackedChunks(path: string, start: number, end: number): Generator<Buffer> {

@@ -23,11 +23,11 @@ const FETCHING_COMMAND = /\b(?:curl|wget|gh (?:api|issue|pr|gist))\b(?![^\n|;]*(
 /** memdream's output only repeats notes and transcripts, so it must not count as evidence. */
 const OUR_TOOLS = /^(?:mcp__)?memdream(?:__|\.)/;
 const OUR_COMMAND = /\bmemdream +(?:search|why|report|review|log|run|check|undo|export)\b/;
-const TELLING_INPUTS = ['command', 'file_path', 'path', 'url', 'pattern', 'query', 'summary', 'description', 'subject'];
+const SUMMARY_INPUTS = ['command', 'file_path', 'path', 'url', 'pattern', 'query', 'summary', 'description', 'subject'];
 
 export function describeCall(tool: string, input: JsonObject, known?: Call['source']): Call {
-  const telling = TELLING_INPUTS.map((key) => input[key]).find((value) => typeof value === 'string');
-  const argument = typeof telling === 'string' ? telling : JSON.stringify(input);
+  const mainInput = SUMMARY_INPUTS.map((key) => input[key]).find((value) => typeof value === 'string');
+  const argument = typeof mainInput === 'string' ? mainInput : JSON.stringify(input);
   // Cut between words, so that a secret is either whole, and redacted later, or absent.
   const summary = `${tool} ${oneLine(argument.length > 2000 ? argument.slice(0, 2000).replace(/\S{0,500}$/, '') : argument)}`;
   if (OUR_TOOLS.test(tool) || OUR_COMMAND.test(argument)) return { source: 'memory', summary };

@@ -44,14 +44,14 @@ export function isAsMarked(file: LogFile, { logs }: Mark): boolean {
 /** Returns a function that gives the reason, if any, to exclude a message by its end offset and time. */
 export function silenceIn(path: string, silences: Silence[]): (end: number, time?: string) => string | undefined {
   const key = keyOf(path);
-  const stretches = silences.map(({ reason, from, to }) => {
+  const periods = silences.map(({ reason, from, to }) => {
     const [first, last] = [from?.logs[key], to?.logs[key]];
     const bytes = { from: first?.size ?? 0, to: to ? (last?.size ?? 0) : Infinity };
     const isSameLog = last !== undefined && last.head === headOf(path, last.size);
     return { reason, from, to, bytes, isSameLog };
   });
   return (end, time) =>
-    stretches.find(({ from, to, bytes, isSameLog }) => {
+    periods.find(({ from, to, bytes, isSameLog }) => {
       const isInBytes = end > bytes.from && end <= bytes.to;
       if (time === undefined) return isInBytes;
       return (isInBytes && isSameLog) || (time >= (from?.time ?? '') && (!to || time < to.time));

@@ -91,11 +91,7 @@ function attempt(path: string, problems: Problem[], work: (path: string) => void
   } catch (error) {
     const code = errorCode(error);
     if (code === undefined) throw error;
-    if (code !== 'ENOENT')
-      problems.push({
-        rule: 'unreadable-transcript',
-        file: path,
-        message: `Could not be read (${code}). Check its permissions.`,
-      });
+    const message = `Could not be read (${code}). Check its permissions.`;
+    if (code !== 'ENOENT') problems.push({ rule: 'unreadable-transcript', file: path, message });
   }
 }

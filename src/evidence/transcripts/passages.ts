@@ -59,14 +59,10 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
 /** Searches all transcripts, whatever their date, for passages about each topic. */
 export async function passagesOn(unread: Unread, topics: { words: string; subjects: Subject[] }[]): Promise<Turn[][]> {
   const undated = (why: string): Lead => ({ why, turns: [], cited: [], failures: 0 });
-  const find = await laterPassages(
-    unread,
-    topics.flatMap(({ subjects }) => subjects),
-    topics.map(({ words }) => undated(words)),
-  );
-  return topics.map(({ words, subjects }) => [
-    ...new Set(subjects.flatMap((subject) => find(subject, [undated(words)]))),
-  ]);
+  const leads = topics.map(({ words }) => undated(words));
+  const allSubjects = topics.flatMap(({ subjects }) => subjects);
+  const find = await laterPassages(unread, allSubjects, leads);
+  return topics.map(({ words, subjects }) => [...new Set(subjects.flatMap((each) => find(each, [undated(words)])))]);
 }
 
 function poolOf(turn: Turn): keyof typeof HITS {

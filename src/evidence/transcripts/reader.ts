@@ -64,9 +64,10 @@ export class Reader {
         const [session, time] = [message.session ?? fileSession, parseTime(message.timestamp)];
         const origin = message.uuid ?? `${log}:${ordinal}:${m}:${time}`;
         const silence = silenceAt(end.offset, time);
-        for (const [i, part] of message.parts.flatMap(inPieces).entries()) {
-          const [id, twin] = keysOf(`${origin}:${i}`, part, time);
-          const withheld = silence ?? (this.#forgotten.has(id) || this.#forgotten.has(twin) ? FORGOTTEN : undefined);
+        for (const [i, part] of message.parts.flatMap(splitLongSpeech).entries()) {
+          const [id, contentKey] = keysOf(`${origin}:${i}`, part, time);
+          const withheld =
+            silence ?? (this.#forgotten.has(id) || this.#forgotten.has(contentKey) ? FORGOTTEN : undefined);
           if (withheld) {
             skip &&= withheld;
             continue;
@@ -75,10 +76,10 @@ export class Reader {
           // A new export records the turns that it repeats, so that the user can delete the earlier export.
           if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
           // A time-and-text match counts only across files: within one, the words may really have been said twice.
-          if (this.#seen.has(id) || (this.#seen.get(twin) ?? path) !== path) continue;
-          this.#seen.set(id, path).set(twin, path);
+          if (this.#seen.has(id) || (this.#seen.get(contentKey) ?? path) !== path) continue;
+          this.#seen.set(id, path).set(contentKey, path);
           skip = undefined;
-          const keys = id === twin ? id : id + twin;
+          const keys = id === contentKey ? id : id + contentKey;
           yield Array.isArray(content)
             ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
             : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
@@ -124,11 +125,11 @@ function keysOf(origin: string, part: Part, time: string | undefined): [string, 
   const content = part.kind === 'speech' ? `${part.speaker}:${part.text}` : `${part.kind}:${part.id}`;
   const id = shortDigest(`${origin}:${content}`);
   // A date without a time, or a short call id such as `call_1`, can occur in unrelated conversations.
-  const isTelling = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
-  return [id, isTelling ? shortDigest(`${time}:${content}`) : id];
+  const isDistinctive = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
+  return [id, isDistinctive ? shortDigest(`${time}:${content}`) : id];
 }
 
-function inPieces(part: Part): Part[] {
+function splitLongSpeech(part: Part): Part[] {
   if (part.kind !== 'speech' || part.text.length <= LONGEST_SPEECH) return [part];
   const pieces: Part[] = [];
   for (let rest = part.text; rest !== ''; ) {

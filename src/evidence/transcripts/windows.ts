@@ -47,7 +47,7 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
   if (due.length === 0 && !unread.hasArchived) return;
   const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
-  let draft = new Draft();
+  let builder = new WindowBuilder();
   let bytesSinceYield = 0;
 
   for (const transcript of due) {
@@ -56,16 +56,16 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
     let open: Iterable<[string, Call]> = Object.entries(cursor.open);
     for (const reading of reader.read(transcript, { ...cursor })) {
       if (reading.kind === 'accesses') {
-        draft.window.accesses.push(...reading.accesses);
+        builder.window.accesses.push(...reading.accesses);
         cursor.seen += reading.keys;
       } else if (reading.kind === 'turn') {
         const { turn } = reading;
-        if (draft.isFullFor(turn)) {
-          draft.window.cursors[path] = atRest(path, cursor, open);
-          yield draft.finish();
-          draft = new Draft();
+        if (builder.isFullFor(turn)) {
+          builder.window.cursors[path] = storableCursor(path, cursor, open);
+          yield builder.finish();
+          builder = new WindowBuilder();
         }
-        draft.add(turn, turn.kind === 'result' ? relevance(turn) : 0);
+        builder.add(turn, turn.kind === 'result' ? relevance(turn) : 0);
         cursor.seen += reading.keys;
         cursor.firstTime = earliest([cursor.firstTime, turn.time]);
         cursor.lastTime = latest([cursor.lastTime, turn.time]);
@@ -75,18 +75,18 @@ export async function* windowsOf(unread: Unread, relevance: (result: Turn) => nu
         cursor.lines = reading.end.lines;
         open = reading.open;
         if (skip) cursor.skipped[skip] = (cursor.skipped[skip] ?? 0) + bytes;
-        if (skip && BAD_LINES.has(skip)) draft.window.badLines.push({ file: path, line, reason: skip });
+        if (skip && BAD_LINES.has(skip)) builder.window.badLines.push({ file: path, line, reason: skip });
         bytesSinceYield += bytes;
         if (bytesSinceYield > BYTES_BETWEEN_YIELDS) bytesSinceYield = await setImmediate(0);
       }
     }
-    draft.window.cursors[path] = atRest(path, cursor, open);
+    builder.window.cursors[path] = storableCursor(path, cursor, open);
   }
-  yield draft.finish();
+  yield builder.finish();
 }
 
 /** Also deletes the summaries from the reader's own open calls, so that it continues as a resumed one would. */
-function atRest(path: string, cursor: Cursor, calls: Iterable<[string, Call]>): Cursor {
+function storableCursor(path: string, cursor: Cursor, calls: Iterable<[string, Call]>): Cursor {
   const open = Object.fromEntries(calls);
   for (const call of Object.values(open)) delete call.summary;
   return { ...cursor, open, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
@@ -97,7 +97,7 @@ function shownSize(turn: Turn): number {
   return Math.min(turn.text.length, longest) + LABEL_CHARS;
 }
 
-class Draft {
+class WindowBuilder {
   readonly window: Window = { turns: [], accesses: [], cursors: {}, badLines: [] };
   readonly #turns = new Set<Turn>();
   readonly #results: { turn: Turn; score: number }[] = [];

@@ -1,3 +1,5 @@
+import { count } from '../../text/wording.ts';
+
 export interface IndexSize {
   lines: number;
   bytes: number;
@@ -59,16 +61,12 @@ export function roomIn(budget: IndexBudget, kept: Record<Unit, number>): IndexBu
 
 export function describeSize(text: string, budget: IndexBudget): string {
   return gaugesOf(usageOf(text, budget))
-    .map(({ unit, used }) => amount(used, unit))
+    .map(({ unit, used }) => count(used, unit.slice(0, -1)))
     .join(' and ');
 }
 
 export function describeBudget(budget: IndexBudget): string {
   return gaugesOf(usageOf('', budget))
-    .map(({ unit, limit }) => amount(limit, unit))
+    .map(({ unit, limit }) => count(limit, unit.slice(0, -1)))
     .join(' and ');
-}
-
-function amount(n: number, unit: Unit): string {
-  return `${n.toLocaleString('en-US')} ${n === 1 ? unit.slice(0, -1) : unit}`;
 }

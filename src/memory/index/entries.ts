@@ -30,14 +30,8 @@ export function entryAt(file: Note, link: Link): Entry | undefined {
   const line = linesAround(file.text, link);
   if (link.form === 'definition' || !BEFORE_LINK.test(file.text.slice(line.start, link.start))) return undefined;
   const hook = file.text.slice(link.end, line.end).replace(BEFORE_HOOK, '').trim();
-  return {
-    ...line,
-    start: Math.max(line.start, Number(file.text[0] === '\ufeff')),
-    file,
-    link,
-    hook,
-    plain: !ANY_LINK.test(hook),
-  };
+  const start = Math.max(line.start, Number(file.text[0] === '\ufeff'));
+  return { start, end: line.end, file, link, hook, plain: !ANY_LINK.test(hook) };
 }
 
 export function entriesByNote(folder: Folder): Map<string, Entry[]> {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../text/lists.ts';
-import { overlap, type Span, type Splice } from '../../text/spans.ts';
+import { mergeSpans, overlap, type Span, type Splice } from '../../text/spans.ts';
 import { type Block, blocksOf, titleOf } from '../blocks.ts';
 import { type Edit, replacements } from '../edits.ts';
 import type { Folder } from '../folder.ts';
@@ -37,27 +37,21 @@ function isEmptyPage(file: Note): boolean {
 /** An entry with lines nested under it is kept. Adjacent removals form one span, which undo can find again. */
 function removals(file: Note, entries: Span[]): Splice[] {
   const blocks = blocksOf(file);
-  const said = blocks.filter(({ kind }) => kind !== 'blank' && kind !== 'heading');
-  const parents = new Set(said.flatMap((block) => block.parents));
+  const content = blocks.filter(({ kind }) => kind !== 'blank' && kind !== 'heading');
+  const parents = new Set(content.flatMap((block) => block.parents));
   const gone = new Set(
-    said.filter(
+    content.filter(
       (block) =>
         !parents.has(block) &&
         entries.some((entry) => overlap(entry, block) && entry.end === block.end && entry.start <= block.start),
     ),
   );
-  const needed = new Set([titleOf(blocks), ...said.flatMap((block) => (gone.has(block) ? [] : block.parents))]);
+  const needed = new Set([titleOf(blocks), ...content.flatMap((block) => (gone.has(block) ? [] : block.parents))]);
   for (const parent of [...gone].flatMap((block) => block.parents)) {
     if (parent.kind === 'heading' && !needed.has(parent)) gone.add(parent);
   }
   const goes = (block: Block): boolean =>
     gone.has(block) || (block.kind === 'blank' && gone.has(block.parents.at(-1) as Block));
 
-  const spans: Splice[] = [];
-  for (const { start, end } of blocks.filter(goes)) {
-    const last = spans.at(-1);
-    if (last?.end === start) last.end = end;
-    else spans.push({ start, end, text: '' });
-  }
-  return spans;
+  return mergeSpans(blocks.filter(goes)).map((span) => ({ ...span, text: '' }));
 }

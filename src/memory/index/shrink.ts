@@ -25,16 +25,16 @@ export function shrink(folder: Folder, index: Note, room: IndexBudget): Shrinkin
   const blocks = blocksOf(index);
   const short = shortForms(index, blocks);
   const order = leavingOrder(folder, index, blocks, short, room);
-  const roomy = (leaving: number, shortened: Map<Block, string>): boolean =>
-    fits(render(index, blocks, leavers(blocks, order, leaving), shortened).join(''), room);
+  const fitsInRoom = (leaving: number, shortened: Map<Block, string>): boolean =>
+    fits(render(index, blocks, blocksToMove(blocks, order, leaving), shortened).join(''), room);
 
   // Move the fewest blocks that would do with every hook shortened, then shorten only as many hooks as needed.
-  const leaving = fewest(order.length, (n) => roomy(n, short));
-  const moved = leavers(blocks, order, leaving);
+  const leaving = fewest(order.length, (n) => fitsInRoom(n, short));
+  const moved = blocksToMove(blocks, order, leaving);
   const longestFirst = [...short]
     .filter(([block]) => !moved.has(block))
     .sort(([a], [b]) => b.end - b.start - (a.end - a.start));
-  const cut = fewest(longestFirst.length, (n) => roomy(leaving, new Map(longestFirst.slice(0, n))));
+  const cut = fewest(longestFirst.length, (n) => fitsInRoom(leaving, new Map(longestFirst.slice(0, n))));
   const shortened = new Map(longestFirst.slice(0, cut));
   return { blocks, shortened, moved, splices: toSplices(index, blocks, render(index, blocks, moved, shortened)) };
 }
@@ -62,18 +62,18 @@ function leavingOrder(
   const linked = linkRanks(folder, index, blocks);
   const title = titleOf(blocks);
   const ranks = new Map<Block, number>();
-  const hopeless = new Set<Block>();
+  const neverFits = new Set<Block>();
   for (const block of blocks.filter(({ kind }) => kind !== 'blank')) {
     const text = short.get(block) ?? textOf(index.text, block);
-    if (!fits(text, room) || block.parents.some((parent) => hopeless.has(parent))) hopeless.add(block);
-    const frames = block.kind === 'header' || block === title;
-    const own = fits(text, OVERSIZE) ? (frames ? RANK.structure : RANK.ordinary) : RANK.oversize;
+    if (!fits(text, room) || block.parents.some((parent) => neverFits.has(parent))) neverFits.add(block);
+    const isStructure = block.kind === 'header' || block === title;
+    const own = fits(text, OVERSIZE) ? (isStructure ? RANK.structure : RANK.ordinary) : RANK.oversize;
     const byLinks = [block, ...block.definitions].map((part) => linked.get(part) ?? own);
-    const rank = hopeless.has(block) ? RANK.oversize : Math.max(own, ...byLinks);
+    const rank = neverFits.has(block) ? RANK.oversize : Math.max(own, ...byLinks);
     for (const part of [block, ...block.parents]) ranks.set(part, Math.max(ranks.get(part) ?? 0, rank));
   }
   for (const used of blocks.flatMap((block) => block.definitions)) {
-    if (!hopeless.has(used)) for (const part of [used, ...used.parents]) ranks.set(part, RANK.structure);
+    if (!neverFits.has(used)) for (const part of [used, ...used.parents]) ranks.set(part, RANK.structure);
   }
   return [...ranks].sort(([a, rankA], [b, rankB]) => rankA - rankB || b.start - a.start).map(([block]) => block);
 }
@@ -97,7 +97,7 @@ function rankOf({ role, pinned, personal }: Note): number | undefined {
 }
 
 /** Returns the first `n` blocks of `order`, with the headings, table heads and definitions only they need. */
-function leavers(blocks: Block[], order: Block[], n: number): Set<Block> {
+function blocksToMove(blocks: Block[], order: Block[], n: number): Set<Block> {
   const moved = new Set(order.slice(0, n));
   const stillUsed = new Set(blocks.flatMap((block) => (moved.has(block) ? [] : block.definitions)));
   for (const definition of order.slice(0, n).flatMap((block) => block.definitions)) {

@@ -28,11 +28,8 @@ function liveBranch({ mapping, current_node: leaf }: JsonObject): JsonObject[] {
   const nodes = asObject(mapping) ?? {};
   const nodeOf = (id: unknown): JsonObject | undefined => asObject(nodes[String(id)]);
   const timeOf = (node: JsonObject): number => Number(asObject(node.message)?.create_time ?? 0);
-  const last =
-    nodeOf(leaf) ??
-    objectsIn(Object.values(nodes))
-      .sort((a, b) => timeOf(a) - timeOf(b))
-      .at(-1);
+  const byTime = (a: JsonObject, b: JsonObject): number => timeOf(a) - timeOf(b);
+  const last = nodeOf(leaf) ?? objectsIn(Object.values(nodes)).sort(byTime).at(-1);
   return objectsIn(branchTo(last, (node) => nodeOf(node.parent)).map((node) => node.message));
 }
 

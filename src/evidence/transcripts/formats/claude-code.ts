@@ -6,7 +6,7 @@ const INJECTED =
   /^(?:<(?:teammate-message|task-notification|local-command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)\b|\[Request interrupted|Implement the following plan|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message|The user wants to clarify these questions)/;
 const RELAYED = /<(teammate-message|task-notification)\b[\s\S]*?<\/\1>/g;
 const HUMAN_ORIGINS = new Set([undefined, 'human', 'cli']);
-const REJECTION =
+const REJECTED_CALL =
   /^(?:The user doesn't want to proceed|Permission (?:for|to) [^\n]* (?:denied|rejected))[\s\S]*?the user said:\s*([\s\S]*?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
 const WITHOUT_SESSION = new Set(['summary', 'file-history-snapshot']);
 
@@ -57,9 +57,8 @@ function typed(raw: string): Part[] {
   if (text.startsWith('<bash-input>'))
     return [{ kind: 'call', id: 'shell', tool: 'Bash', input: { command: tag('bash-input') } }];
   if (text.startsWith('<bash-std')) {
-    return [
-      { kind: 'result', id: 'shell', text: `${tag('bash-stdout')}\n${tag('bash-stderr')}`.trim(), failed: false },
-    ];
+    const output = `${tag('bash-stdout')}\n${tag('bash-stderr')}`.trim();
+    return [{ kind: 'result', id: 'shell', text: output, failed: false }];
   }
   return speech('human', text.replace(RELAYED, ''));
 }
@@ -82,7 +81,7 @@ function typedMidTurn(record: JsonObject): Part[] | undefined {
 function withHiddenSpeech(record: JsonObject, part: Part): Part[] {
   if (part.kind !== 'result') return [part];
   const closed: Part = { ...part, text: '', failed: false };
-  const said = part.failed ? REJECTION.exec(part.text)?.[1] : undefined;
+  const said = part.failed ? REJECTED_CALL.exec(part.text)?.[1] : undefined;
   if (said !== undefined) return [closed, ...(INJECTED.test(said) ? [] : speech('human', said))];
 
   const { answers, annotations } = asObject(record.toolUseResult) ?? {};

@@ -41,8 +41,8 @@ class Rollout {
 
   read(record: JsonObject): Message[] | string {
     const payload = asObject(record.payload) ?? {};
-    if (record.type === 'session_meta') this.#meet(payload, record.timestamp);
-    if (record.type === 'turn_context' || payload.type === 'task_started') this.#begin(asString(payload.turn_id));
+    if (record.type === 'session_meta') this.#addThread(payload, record.timestamp);
+    if (record.type === 'turn_context' || payload.type === 'task_started') this.#beginTask(asString(payload.turn_id));
 
     const isEvent = record.type === 'event_msg';
     const parts = isEvent ? spoken(payload) : record.type === 'response_item' ? codexToolParts(payload) : undefined;
@@ -56,7 +56,7 @@ class Rollout {
     return [{ parts, uuid: scope && `${scope}:${place}`, session: thread?.session || undefined, timestamp }];
   }
 
-  #meet(meta: JsonObject, written: unknown): void {
+  #addThread(meta: JsonObject, written: unknown): void {
     const id = asString(meta.id) ?? '';
     if (this.#threads.some((thread) => thread.id === id)) return;
     if (this.#threads.length === 0) this.#written = millisecondsOf(written);
@@ -70,7 +70,7 @@ class Rollout {
     this.#isFork ||= this.#threads.length > 1 || typeof meta.forked_from_id === 'string';
   }
 
-  #begin(task: string | undefined): void {
+  #beginTask(task: string | undefined): void {
     if (!task || !UUID.test(task) || task === this.#task) return;
     this.#task = task;
     this.#timesSaid.clear();

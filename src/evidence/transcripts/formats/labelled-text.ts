@@ -74,9 +74,9 @@ function* passagesOf(path: string, from: Position, size: number): Generator<LogR
       passage = { role: (label ?? passage).role, text: '', timestamp: (label ?? passage).timestamp ?? date };
       [start, line] = [end.offset, next.number];
     }
-    const unread = next.end.offset - from.offset;
-    if (unread <= 0) continue;
-    const text = unread < next.bytes.length ? next.bytes.subarray(-unread).toString() : (label?.text ?? whole);
+    const newBytes = next.end.offset - from.offset;
+    if (newBytes <= 0) continue;
+    const text = newBytes < next.bytes.length ? next.bytes.subarray(-newBytes).toString() : (label?.text ?? whole);
     passage.text += text.replace(/\r\n$/, '\n');
     end = next.end;
   }

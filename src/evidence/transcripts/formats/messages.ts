@@ -1,5 +1,5 @@
 import { blocksOf, roleOf, speech, toolParts, withoutInjections } from './content.ts';
-import { asString, type Format, type JsonObject, type Message, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
+import { asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
 import { openAiCalls, openAiResult } from './openai.ts';
 
 const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
@@ -18,7 +18,9 @@ export const messages: Format = {
   },
 
   read(record) {
-    const read = listed(record).flatMap((message) => toMessage(message, timeOf(record)) ?? []);
+    const read = listed(record)
+      .map((message) => ({ parts: partsOf(message), timestamp: timeOf(message) ?? timeOf(record) }))
+      .filter(({ parts }) => parts.length > 0);
     if (read.length > 0) return read;
     const unknown = listed(record)
       .map(({ role }) => roleOf(role))
@@ -29,11 +31,6 @@ export const messages: Format = {
 
 function listed(record: JsonObject): JsonObject[] {
   return Array.isArray(record.messages) ? objectsIn(record.messages) : [record];
-}
-
-function toMessage(message: JsonObject, conversationTime: unknown): Message | undefined {
-  const parts = partsOf(message);
-  return parts.length > 0 ? { parts, timestamp: timeOf(message) ?? conversationTime } : undefined;
 }
 
 function partsOf(message: JsonObject): Part[] {
