@@ -1,7 +1,6 @@
 import { fstatSync } from 'node:fs';
 import type { Problem } from '../problem.ts';
-import { problemLine } from '../report/change-text.ts';
-import { paintFor, safe, safeLines } from '../report/terminal.ts';
+import { paintFor, problemLine, safe, safeLines } from '../report/terminal.ts';
 import { clip } from '../text/wording.ts';
 
 /** 0: done. 1: findings or unfinished work. A command that cannot run throws, and exits with 2. */

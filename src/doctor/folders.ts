@@ -5,7 +5,7 @@ import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts'
 import type { Namespace } from '../namespace/namespace.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Problem } from '../problem.ts';
-import { problemLine } from '../report/change-text.ts';
+import { problemLine } from '../report/terminal.ts';
 import { emptyState, type State } from '../state/state.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Diagnoses } from './diagnoses.ts';

@@ -5,7 +5,7 @@ import { MemdreamError } from '../errors.ts';
 import { modelAccessFor } from '../model/access.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { withOverrides } from '../namespace/settings.ts';
-import { problemLine } from '../report/change-text.ts';
+import { problemLine } from '../report/terminal.ts';
 import type { DreamRun } from '../state/runs.ts';
 import type {
   CheckOptions,

@@ -1,6 +1,5 @@
 import type { Quote } from '../evidence/quotes.ts';
 import { kindOf } from '../passes/all.ts';
-import type { Problem } from '../problem.ts';
 import type { Change, HeldChange, Read } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
@@ -82,10 +81,4 @@ export function sessionList(reads: Read[]): string {
     return time ? `${id} (${time.slice(0, 10)})` : id;
   });
   return named.join(', ') + (reads.length > named.length ? ` and ${reads.length - named.length} earlier` : '');
-}
-
-export function problemLine({ file, line, message }: Problem): string {
-  return file === '.'
-    ? safe(message)
-    : `${safe(shortPath(file))}${line === undefined ? '' : `:${line}`}: ${safe(message)}`;
 }

@@ -4,8 +4,7 @@ import type { UndoneNight } from '../fleet/undo-night.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { compareText } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
-import { problemLine } from './change-text.ts';
-import { joined, paragraphs, safe, type View } from './terminal.ts';
+import { joined, paragraphs, problemLine, safe, type View } from './terminal.ts';
 
 type Line = [name: string, text: string];
 

@@ -2,9 +2,9 @@ import type { Staleness } from '../actions/staleness.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import type { Status } from '../state/statuses.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
-import { problemLine, sessionList } from './change-text.ts';
+import { sessionList } from './change-text.ts';
 import { facts, harmful, listed, type Step, usage, verdict } from './staleness-facts.ts';
-import { columns, joined, type Paint, paragraphs, safe, shortPath } from './terminal.ts';
+import { columns, joined, type Paint, paragraphs, problemLine, safe, shortPath } from './terminal.ts';
 
 const MOST = { notes: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
 const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import picocolors from 'picocolors';
+import type { Problem } from '../problem.ts';
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 
@@ -61,4 +62,10 @@ export function columns(
 /** Joins the parts that are not empty. */
 export function joined(parts: (string | false | null | undefined)[], separator = ', '): string {
   return parts.filter(Boolean).join(separator);
+}
+
+export function problemLine({ file, line, message }: Problem): string {
+  return file === '.'
+    ? safe(message)
+    : `${safe(shortPath(file))}${line === undefined ? '' : `:${line}`}: ${safe(message)}`;
 }

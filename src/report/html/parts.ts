@@ -1,7 +1,6 @@
 import type { Problem } from '../../problem.ts';
 import type { Status } from '../../state/statuses.ts';
-import { problemLine } from '../change-text.ts';
-import { minute } from '../terminal.ts';
+import { minute, problemLine } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';
 
 export function link(href: string | undefined, label: Content): Html {
