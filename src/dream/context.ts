@@ -1,5 +1,5 @@
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
-import type { Unread } from '../evidence/transcripts/windows.ts';
+import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Rules } from '../memory/rules.ts';
 import type { Model } from '../model/model.ts';
 import { PASSES } from '../passes/all.ts';
@@ -29,7 +29,7 @@ export class DreamContext implements PassContext {
   readonly claims: State['claims'];
   readonly rules: Rules;
   readonly full: boolean;
-  readonly unread: Unread;
+  readonly unread: UnreadTranscripts;
   readonly cursors: Cursors;
   readonly proposals: OpenProposal[] = [];
   readonly judged = new Set<Suspect>();

@@ -1,5 +1,5 @@
 import { openUnread } from '../evidence/transcripts/listing.ts';
-import { type Unread, type Window, windowsOf } from '../evidence/transcripts/windows.ts';
+import { type UnreadTranscripts, type Window, windowsOf } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Problem } from '../problem.ts';
 import { LoggedWrites } from '../state/claim-dates.ts';
@@ -17,7 +17,7 @@ export interface Inputs {
   snapshot: Snapshot;
   /** Redacted. */
   folder: Folder;
-  unread: Unread;
+  unread: UnreadTranscripts;
   /** The stored state, with the ledger and the claims' dates brought up to the pin. */
   state: State;
   /** Notes that someone else has changed or removed since the last run. */

@@ -20,7 +20,7 @@ export function toName<T>(text: string, item: T): Name<T> {
 }
 
 /** Finds names within two edits of `wanted`, or that start with its words. Several make a link ambiguous. */
-export function rivals<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
+export function nearNames<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
   const startsWithWanted = (name: Name<T>): boolean =>
     wanted.words.length > 0 && wanted.words.every((word, i) => name.words[i] === word);
   const near = (name: Name<T>): boolean =>
@@ -31,7 +31,7 @@ export function rivals<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
 }
 
 /** Whether the difference can only be a typo. In short words (`eu`, `us`), one letter changes the meaning. */
-export function isSlip(wanted: Name<unknown>, name: Name<unknown>): boolean {
+export function isTypo(wanted: Name<unknown>, name: Name<unknown>): boolean {
   const edits = distance(wanted.normalised, name.normalised);
   if (wanted.digits !== name.digits || edits > 2) return false;
   if (wanted.words.length !== name.words.length)

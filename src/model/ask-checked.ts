@@ -1,4 +1,4 @@
-import { Rejection } from '../verify/rejection.ts';
+import { VerificationError } from '../verify/error.ts';
 import type { Answer, Model } from './model.ts';
 import { element, escaped } from './prompt-text.ts';
 import type { Question } from './request.ts';
@@ -30,7 +30,7 @@ export async function askChecked<Reply, Item, Value>(
     try {
       return { item, value: verify(item) };
     } catch (error) {
-      if (error instanceof Rejection) return { item, failure: error.message };
+      if (error instanceof VerificationError) return { item, failure: error.message };
       throw error;
     }
   };

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { errorCode } from '../errors.ts';
 
-export interface Ended {
+export interface CommandResult {
   stdout: string;
   stderr: string;
   /** The exit code, or the name of the signal or system error that ended the command. */
@@ -13,7 +13,12 @@ export interface Ended {
 export const MAX_OUTPUT_BYTES = 4_000_000;
 
 /** Runs a line through the shell. `signal` kills it, with every process that it started. */
-export function runCommand(line: string, input: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<Ended> {
+export function runCommand(
+  line: string,
+  input: string,
+  env: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+): Promise<CommandResult> {
   const child = spawn(line, { shell: true, detached: true, env });
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
@@ -40,7 +45,7 @@ export function runCommand(line: string, input: string, env: NodeJS.ProcessEnv, 
   signal.addEventListener('abort', kill);
 
   return new Promise((resolve) => {
-    const end = (status: Ended['status']): void => {
+    const end = (status: CommandResult['status']): void => {
       signal.removeEventListener('abort', kill);
       const text = (chunks: Buffer[]): string => Buffer.concat(chunks).toString();
       resolve({ stdout: text(stdout), stderr: text(stderr), status, overflowed: bytes > MAX_OUTPUT_BYTES });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { size } from '../text/wording.ts';
-import { type Ended, MAX_OUTPUT_BYTES, runCommand } from './command.ts';
+import { type CommandResult, MAX_OUTPUT_BYTES, runCommand } from './command.ts';
 import { NO_TOKENS, promptTokens, type Tokens } from './prices.ts';
 import { messageSchema, parseReply, tokensOf } from './reply.ts';
 import type { Request } from './request.ts';
@@ -34,20 +34,20 @@ export function viaTransport(
     const { model, output_config, max_tokens } = request.params;
     const prompt = promptOf(request);
     const deadline = AbortSignal.timeout(deadlineMs);
-    const ended = await runCommand(
+    const result = await runCommand(
       command,
       prompt,
       { ...env, MEMDREAM_MODEL: model, MEMDREAM_EFFORT: output_config?.effort ?? '' },
       AbortSignal.any(signal ? [deadline, signal] : [deadline]),
     );
-    if (ended.status === 0 && !ended.overflowed) return deliver(ended, prompt);
+    if (result.status === 0 && !result.overflowed) return deliver(result, prompt);
 
     // A killed command reports no usage, so assume a reply of the maximum length.
     const tokens = { ...estimated(prompt, ''), output: max_tokens };
     if (signal?.aborted) return { tokens, halt: INTERRUPTED };
     if (deadline.aborted) return { tokens, halt: broken(`gave no reply within ${Math.round(deadlineMs / 1000)} s`) };
-    if (ended.overflowed) return { tokens, halt: broken(`printed more than ${size(MAX_OUTPUT_BYTES)}`) };
-    return deliver(ended, prompt);
+    if (result.overflowed) return { tokens, halt: broken(`printed more than ${size(MAX_OUTPUT_BYTES)}`) };
+    return deliver(result, prompt);
   };
 }
 
@@ -60,11 +60,11 @@ function promptOf({ params }: Request): string {
   return [params.system, ...material, form].join('\n\n');
 }
 
-function deliver(ended: Ended, prompt: string): Delivery {
-  const output = ended.stdout.trim();
+function deliver(result: CommandResult, prompt: string): Delivery {
+  const output = result.stdout.trim();
   const envelope = envelopeIn(output);
   const reported = envelope?.usage ? tokensOf({ content: [], usage: envelope.usage }) : undefined;
-  if (ended.status !== 0 || envelope?.is_error) return { halt: whyFailed(ended), tokens: reported };
+  if (result.status !== 0 || envelope?.is_error) return { halt: whyFailed(result), tokens: reported };
   if (!output) return { halt: broken('printed nothing') };
 
   const text = envelope?.structured_output ? JSON.stringify(envelope.structured_output) : (envelope?.result ?? output);
@@ -86,7 +86,7 @@ function estimated(prompt: string, reply: string): Tokens {
 }
 
 /** Halts are logged and the command's output may repeat the prompt, so the output is matched but never quoted. */
-function whyFailed({ status, stdout, stderr }: Ended): Halt {
+function whyFailed({ status, stdout, stderr }: CommandResult): Halt {
   const says = (pattern: RegExp): boolean => pattern.test(stderr) || pattern.test(stdout);
   const halt = (kind: Halt['kind'], text: string): Halt => ({ kind, message: `The --via command ${text}` });
   if (status === 126 || status === 127)

@@ -1,5 +1,5 @@
 import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
-import type { Unread } from '../evidence/transcripts/windows.ts';
+import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import { type Layout, PRESETS } from '../memory/layout.ts';
 import type { State } from '../state/state.ts';
 import { findLayout } from '../store/find-layout.ts';
@@ -58,7 +58,7 @@ export class OpenNamespace {
   }
 
   /** Every log from its start. Reading it leaves out what the person has withheld. */
-  readableTranscripts(): Unread {
+  readableTranscripts(): UnreadTranscripts {
     const { unread } = openUnread(this.listTranscripts().files, {}, this.namespace.memory);
     return { ...unread, exclusions: this.store.consent.exclusions() };
   }

@@ -1,5 +1,5 @@
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
-import type { Unread } from '../evidence/transcripts/windows.ts';
+import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Rules } from '../memory/rules.ts';
 import type { Model } from '../model/model.ts';
@@ -83,7 +83,7 @@ export interface PassContext {
   readonly rules: Rules;
   /** The dream reads the transcripts again from their start. */
   readonly full: boolean;
-  readonly unread: Unread;
+  readonly unread: UnreadTranscripts;
   /** How far the transcripts have been screened. These replace the state's cursors once a window has been read. */
   readonly cursors: Cursors;
   readonly proposals: OpenProposal[];

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Reader } from '../evidence/transcripts/reader.ts';
 import { START } from '../evidence/transcripts/transcript.ts';
-import type { Unread } from '../evidence/transcripts/windows.ts';
+import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import { citedTurns, subjectPath } from '../state/leads.ts';
 import type { Change } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
@@ -31,7 +31,7 @@ export function traceHistory(traces: Traces, state: State, changes: Change[]): v
  * Adds the turns that the note points back to, that quote it, that read it, and those from the last human turn up to
  * each write of it. Returns the logs that hold any of its turns.
  */
-export async function traceTurns(traces: Traces, text: string, unread: Unread): Promise<string[]> {
+export async function traceTurns(traces: Traces, text: string, unread: UnreadTranscripts): Promise<string[]> {
   const cited = new Set([...text.matchAll(/<!-- from (.*?) -->/g)].flatMap(([, list = '']) => list.split(', ')));
   const logs = new Set<string>();
   let records = 0;

@@ -1,5 +1,5 @@
 import type { Quote } from '../evidence/quotes.ts';
-import type { Access } from '../evidence/transcripts/memory-access.ts';
+import type { NoteAccess } from '../evidence/transcripts/memory-access.ts';
 import { claimKey, claimKeys } from '../memory/claims.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Note } from '../memory/note.ts';
@@ -19,7 +19,7 @@ export class LoggedWrites {
     this.#keys = new Set(folder.files.flatMap((file) => (file.role === 'append-only' ? [] : claimKeys(file.text))));
   }
 
-  add({ text, replaced, time }: Access & { kind: 'write' }, note: Note | undefined): void {
+  add({ text, replaced, time }: NoteAccess & { kind: 'write' }, note: Note | undefined): void {
     if (time === undefined) return;
     const written = new Set(claimKeys(text));
     const before = new Set(claimKeys(replaced ?? note?.text ?? ''));

@@ -1,7 +1,7 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import { type Quote, quoteFrom } from '../evidence/quotes.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import { Rejection } from './rejection.ts';
+import { VerificationError } from './error.ts';
 import type { Citation } from './trust.ts';
 
 /** `turn` counts from 1 in the turns shown. */
@@ -9,11 +9,12 @@ export type ProposedEvidence = { quote: string; turn: number }[];
 
 /** Throws a `VerificationError` unless there is at least one quote, and each is in the turn that it cites. */
 export function citations(shown: Evidence[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
-  if (evidence.length === 0) throw new Rejection('it quotes no turn');
+  if (evidence.length === 0) throw new VerificationError('it quotes no turn');
   return evidence.map(({ quote, turn: number }) => {
     const turn = turnSaying(quote, shown[number - 1]);
     const found = turn && quoteFrom(turn, quote);
-    if (!turn || !found) throw new Rejection(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
+    if (!turn || !found)
+      throw new VerificationError(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
     return { turn, quote, found };
   });
 }

@@ -6,7 +6,7 @@ import type { Note } from '../memory/note.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { linesAround, type Splice, splice, textOf } from '../text/spans.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
-import { leftover } from './leftover.ts';
+import { findLeftover } from './leftover.ts';
 import { type ProposedEdit, placeEdits } from './spans.ts';
 import { supportedFacts } from './support.ts';
 import { type CitedChange, holdReason, type Level, levelOf } from './trust.ts';
@@ -65,7 +65,7 @@ export function verifyCorrection(
     level: levelOf(change),
     hold: holdReason(change) ?? (empties ? 'it would leave the note empty' : undefined),
     oldLines,
-    leftover: file.role === 'note' ? leftover(subject, proposal.edits) : undefined,
+    leftover: file.role === 'note' ? findLeftover(subject, proposal.edits) : undefined,
   };
 }
 

@@ -6,7 +6,7 @@ import { factsIn, knownFrom } from './facts.ts';
 import { PARTS, type ProposedEdit } from './spans.ts';
 
 /** A stale claim is often in the body, the description and the index entry. Reports a place that the edits miss. */
-export function leftover(subject: Subject, edits: ProposedEdit[]): string | undefined {
+export function findLeftover(subject: Subject, edits: ProposedEdit[]): string | undefined {
   const added = edits.map((edit) => edit.new).join('\n');
   const [kept, keptTerms] = [knownFrom([added]), new Set(terms(added))];
   const facts = factsIn(edits.map((edit) => edit.old).join('\n')).filter((fact) => !kept(fact));

@@ -3,7 +3,7 @@ import { REDACTED } from '../text/redaction-mark.ts';
 import { factsIn, knownFrom } from './facts.ts';
 
 /** Whether a name that the model chose for some notes is one short, plain line that adds no new fact. */
-export function namesOnly(name: string, notes: Note[], longest = 80): boolean {
+export function isSupportedName(name: string, notes: Note[], longest = 80): boolean {
   if (!/[\p{L}\p{N}]/u.test(name) || name.length > longest || /[[\]<\p{Cc}]/u.test(name) || name.includes(REDACTED))
     return false;
   const facts = factsIn(name);

@@ -17,7 +17,7 @@ import {
   withLineEnds,
 } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import { Rejection } from './rejection.ts';
+import { VerificationError } from './error.ts';
 
 export const PARTS = ['body', 'description', 'index'] as const;
 
@@ -47,7 +47,7 @@ export function placeEdits(subject: Subject, proposed: ProposedEdit[]): Replacem
     assertNoOverlaps(group);
     return replacements(file.path, file.text, group);
   });
-  if (edits.length === 0) throw new Rejection('it changes nothing');
+  if (edits.length === 0) throw new VerificationError('it changes nothing');
   return edits.map(clearOfSecrets);
 }
 
@@ -72,7 +72,7 @@ function inBody({ file, body, text: shown }: Subject, edit: ProposedEdit): Place
 function inDescription(file: Note, edits: ProposedEdit[]): PlacedSplice[] {
   if (edits.length === 0) return [];
   const [value, span] = [file.description, valueSpan(file.text, file.header, 'description')];
-  if (value === undefined || !span) throw new Rejection('the note has no description to edit');
+  if (value === undefined || !span) throw new VerificationError('the note has no description to edit');
   const splices = edits.map((edit) => ({ ...uniqueSpan(value, edit), text: oneLine(edit.new) }));
   assertNoOverlaps(splices);
   const raw = textOf(file.text, span);
@@ -90,7 +90,7 @@ function inEntries({ entries }: Subject, edit: ProposedEdit): PlacedSplice[] {
     const span = uniqueSpan(line, edit);
     const text = oneLine(edit.new);
     if (!splice(line, [{ ...span, text }]).includes(textOf(file.text, link.address))) {
-      throw new Rejection('it removes the link from the index line');
+      throw new VerificationError('it removes the link from the index line');
     }
     return { file, start: entry.start + span.start, end: entry.start + span.end, text };
   });
@@ -104,20 +104,20 @@ function uniqueSpan(text: string, edit: ProposedEdit, counts: (span: Span) => bo
   const [span, ...others] = wholeWords;
   if (!span) throw notFound(edit);
   if (others.length > 0)
-    throw new Rejection(
+    throw new VerificationError(
       `"${clip(edit.old, 80)}" stands ${wholeWords.length} times in the ${edit.part}; quote a longer span`,
     );
   return span;
 }
 
-function notFound(edit: ProposedEdit): Rejection {
+function notFound(edit: ProposedEdit): VerificationError {
   const place = edit.part === 'index' ? 'index line' : edit.part;
-  return new Rejection(`"${clip(oneLine(edit.old), 80)}" is not in the ${place}`);
+  return new VerificationError(`"${clip(oneLine(edit.old), 80)}" is not in the ${place}`);
 }
 
 function assertNoOverlaps(spans: Span[]): void {
   if (spans.some((a, i) => spans.some((b, k) => i < k && overlap(a, b))))
-    throw new Rejection('two of its edits overlap');
+    throw new VerificationError('two of its edits overlap');
 }
 
 function narrowed({ file, start, end, text }: PlacedSplice): PlacedSplice {
@@ -129,7 +129,7 @@ function narrowed({ file, start, end, text }: PlacedSplice): PlacedSplice {
 function clearOfSecrets(edit: Replacement): Replacement {
   const [opening, closing] = [REDACTED.charAt(0), REDACTED.slice(-1)];
   if ((edit.old + edit.new).includes(REDACTED) || edit.prefix.endsWith(closing) || edit.suffix.startsWith(opening)) {
-    throw new Rejection(`it touches ${REDACTED}, which must stay as it is`);
+    throw new VerificationError(`it touches ${REDACTED}, which must stay as it is`);
   }
   return { ...edit, prefix: edit.prefix.split(closing).at(-1) ?? '', suffix: edit.suffix.split(opening)[0] ?? '' };
 }

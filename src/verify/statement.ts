@@ -5,7 +5,7 @@ import { REDACTED } from '../text/redaction-mark.ts';
 import { coverage } from '../text/terms.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
-import { Rejection } from './rejection.ts';
+import { VerificationError } from './error.ts';
 import { supportedFacts } from './support.ts';
 import { type CitedChange, givesOrders, holdReason, type Level, levelOf } from './trust.ts';
 
@@ -33,18 +33,19 @@ export function verifyStatement(subject: Subject, shown: Evidence[], proposal: P
   const cited = citations(shown, proposal.evidence);
   const turns = cited.map(({ turn }) => turn);
   if (text === '' || text.length > LONGEST_STATEMENT)
-    throw new Rejection(`a statement has 1 to ${LONGEST_STATEMENT} characters`);
-  if (text.includes(REDACTED)) throw new Rejection('it holds a secret');
+    throw new VerificationError(`a statement has 1 to ${LONGEST_STATEMENT} characters`);
+  if (text.includes(REDACTED)) throw new VerificationError('it holds a secret');
   if (BREAKS_A_NOTE.test(text) || text.split('```').length % 2 === 0)
-    throw new Rejection('it has a comment, a rule line or an open fence');
+    throw new VerificationError('it has a comment, a rule line or an open fence');
   const citesUntrusted = turns.some((turn) => trustOf(turn) === 'untrusted');
   if (citesUntrusted && !turns.some(isFirstHand)) {
-    throw new Rejection('it rests on fetched content, which anyone could have written');
+    throw new VerificationError('it rests on fetched content, which anyone could have written');
   }
   const misquoted = Array.from(text.matchAll(QUOTED), (match) => match[1] ?? match[2] ?? '').find(
     (words) => !turns.some((turn) => findAll(withoutLineNumbers(turn.text), words.replace(/[.,;]$/, '')).length > 0),
   );
-  if (misquoted) throw new Rejection(`“${clip(oneLine(misquoted), 80)}” is not word for word in a turn that it cites`);
+  if (misquoted)
+    throw new VerificationError(`“${clip(oneLine(misquoted), 80)}” is not word for word in a turn that it cites`);
 
   const newFacts = supportedFacts(subject, cited, '', text);
   const change: CitedChange = {

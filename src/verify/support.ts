@@ -2,8 +2,8 @@ import { entryLine } from '../memory/index/entries.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { clip } from '../text/wording.ts';
 import { fullDatesIn, withoutDerivedDates } from './dates.ts';
+import { VerificationError } from './error.ts';
 import { alteredParts, type Fact, factsIn, knownFrom } from './facts.ts';
-import { Rejection } from './rejection.ts';
 import type { Citation } from './trust.ts';
 
 const RELATIVE_DAY = /\b(?:yesterday|last night|tomorrow|hier|demain)\b/gi;
@@ -15,14 +15,14 @@ export function supportedFacts(subject: Subject, cited: Citation[], before: stri
   const [inNote, inEvidence, known] = [knownFrom(own), knownFrom(said), knownFrom([...own, ...said])];
 
   const day = after.match(RELATIVE_DAY)?.find((text) => inEvidence({ kind: 'code', text }) && !before.includes(text));
-  if (day) throw new Rejection(`"${day}" will be wrong when the note is read; give the date`);
+  if (day) throw new VerificationError(`"${day}" will be wrong when the note is read; give the date`);
 
   const sources = [...cited.map(({ turn, quote }) => ({ ...turn, quote })), ...own.map((text) => ({ text }))];
   const undated = withoutDerivedDates(after, sources);
   const date = fullDatesIn(undated).find(
     (fact) => !known(fact) && !alteredParts(fact, fullDatesIn(before))?.every(inEvidence),
   );
-  if (date) throw new Rejection(`the date ${date.text} follows from none of the turns that it cites`);
+  if (date) throw new VerificationError(`the date ${date.text} follows from none of the turns that it cites`);
 
   const old = factsIn(before);
   // A date that was taken out of a path or a code span leaves a fragment, so those are read from the whole text.
@@ -36,6 +36,6 @@ export function supportedFacts(subject: Subject, cited: Citation[], before: stri
       if (known(fact)) return fact;
       const parts = alteredParts(fact, old);
       if (parts?.every(inEvidence)) return parts;
-      throw new Rejection(`"${clip(fact.text, 80)}" is in neither the note nor the turns that it cites`);
+      throw new VerificationError(`"${clip(fact.text, 80)}" is in neither the note nor the turns that it cites`);
     });
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Rejection } from '../../src/verify/rejection.ts';
+import { VerificationError } from '../../src/verify/error.ts';
 import { noteWith } from '../support/folder.ts';
 import { agent, correct, human, tool } from '../support/hearing.ts';
 
@@ -59,7 +59,7 @@ describe('an invented fact is rejected', () => {
     ['Logs are kept.', 'logs moved today', 'kept', 'in `logs/2026-11-10/x`', 'logs/2026-11-10/x'],
   ])('%s + "%s"', (note, said, old, text, fact) => {
     expect(() => correct(note, said, [[old, text]])).toThrow(
-      new Rejection(`"${fact}" is in neither the note nor the turns that it cites`),
+      new VerificationError(`"${fact}" is in neither the note nor the turns that it cites`),
     );
   });
 

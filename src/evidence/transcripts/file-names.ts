@@ -38,7 +38,7 @@ export function sessionOfFile(path: string): string {
 }
 
 /** Whether a file in no known format is clearly not a log, and so can be skipped without a report. */
-export function isBystander(path: string): boolean {
+export function isClearlyNotALog(path: string): boolean {
   const head = readRange(path, 0, 2 ** 16).toString();
   if (!isText(path)) return basename(unpackedPath(path)) === 'sessions.json' && OPENCLAW_INDEX.test(head);
   const labels = head.replace(/^```[\s\S]*?^```/gm, '').match(/^(?:\[[^\]\n]{1,40}\] )?\p{L}{1,20}: /gmu) ?? [];

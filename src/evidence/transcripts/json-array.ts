@@ -1,5 +1,5 @@
 import { chunksOf } from './bytes.ts';
-import { type LogRecord, Pending, type Position } from './records.ts';
+import { type LogRecord, type Position, RecordBuffer } from './records.ts';
 
 const [QUOTE, BACKSLASH, NEWLINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\\n[]{}');
 const LIST_KEY = 'messages';
@@ -9,7 +9,7 @@ const LIST_KEY = 'messages';
  * Nesting is only known from the start of the file, so what lies before `from` is scanned again, unparsed.
  */
 export function* jsonArray(path: string, from: Position, size: number): Generator<LogRecord> {
-  const pending = new Pending();
+  const pending = new RecordBuffer();
   let [offset, lines, depth, ordinal, done] = [0, 0, 0, 0, from.offset];
   let [inString, escaped, key] = [false, false, ''];
   let listDepth: number | undefined;

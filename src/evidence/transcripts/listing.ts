@@ -6,10 +6,10 @@ import { compareText } from '../../text/lists.ts';
 import { clip } from '../../text/wording.ts';
 import { contentSize } from './bytes.ts';
 import { type Cursors, resume } from './cursor.ts';
-import { formerPaths, isBystander, mayHoldLogs } from './file-names.ts';
+import { formerPaths, isClearlyNotALog, mayHoldLogs } from './file-names.ts';
 import { FORMATS } from './formats/known.ts';
 import { type LogFile, openTranscript, type Transcript } from './transcript.ts';
-import type { Unread } from './windows.ts';
+import type { UnreadTranscripts } from './windows.ts';
 
 /** Lists log files and their sizes without opening them. Symlinks below a source are not followed. */
 export function listTranscripts(sources: string[], memoryFolder: string): { files: LogFile[]; problems: Problem[] } {
@@ -36,7 +36,7 @@ export function openUnread(
   files: LogFile[],
   stored: Cursors,
   memoryFolder: string,
-): { unread: Unread; problems: Problem[]; warnings: Problem[] } {
+): { unread: UnreadTranscripts; problems: Problem[]; warnings: Problem[] } {
   const warnings: Problem[] = [];
   const transcripts: Transcript[] = [];
   const cursors = { ...stored };
@@ -76,7 +76,7 @@ function open(file: LogFile, problems: Problem[]): Transcript | undefined {
     return existsSync(file.path) ? refuse('unreadable-transcript', message) : undefined;
   }
   const transcript = openTranscript({ ...file, size });
-  if (transcript || (!file.isNamed && isBystander(file.path))) return transcript;
+  if (transcript || (!file.isNamed && isClearlyNotALog(file.path))) return transcript;
   const known = FORMATS.map((format) => format.name).join(', ');
   return refuse(
     'unknown-format',

@@ -1,13 +1,13 @@
 import { asString, type JsonObject, objectsIn } from './formats/format.ts';
 
 /** What a tool call did to a note. Actions are used to date notes and count reads, never as evidence. */
-export type Action =
+export type NoteAction =
   | { kind: 'read'; note: string }
   /** `replaced` is undefined when the whole file was written. */
   | { kind: 'write'; note: string; text: string; replaced?: string }
   | { kind: 'rename'; note: string; to: string };
 
-export type Access = Action & { id: string; session: string; time: string | undefined };
+export type NoteAccess = NoteAction & { id: string; session: string; time: string | undefined };
 
 const MEMORY_FOLDER = /(?:^|\/)memor(?:y|ies)(?:\/|$)/g;
 const CERTAINLY_MEMORY = /^\/memories(?:\/|$)|\/projects\/(?:[A-Za-z]-)?-[^/]+\/memory(?:\/|$)|(?:^|\/)MEMORY\.md$/;
@@ -19,7 +19,7 @@ const SHELL_WORD = /"([^"]*)"|'([^']*)'|([^\s;|&<>()]+)/g;
  * The actions of a call that touches the memory, or undefined for any other call. The logged path is the one
  * on the machine that wrote the log, so a note is known by the part after `memory/` or `memories/`.
  */
-export function memoryActions(tool: string, input: JsonObject, folder: string): Action[] | undefined {
+export function memoryActions(tool: string, input: JsonObject, folder: string): NoteAction[] | undefined {
   const command = tool === 'memory' ? undefined : asString(input.command);
   if (command !== undefined && !EDITOR_COMMAND.test(command))
     return command.includes(folder) || /memor/i.test(command) ? shellActions(command, folder) : undefined;
@@ -30,7 +30,7 @@ export function memoryActions(tool: string, input: JsonObject, folder: string): 
   if (to) return [{ kind: 'rename', note, to }];
 
   const edits = Array.isArray(input.edits) ? objectsIn(input.edits) : [input];
-  const writes = edits.flatMap((edit): Action[] => {
+  const writes = edits.flatMap((edit): NoteAction[] => {
     const whole = asString(edit.content ?? edit.file_text);
     const text = asString(edit.new_string ?? edit.new_str ?? edit.insert_text);
     if (whole !== undefined) return [{ kind: 'write', note, text: whole }];
@@ -42,8 +42,8 @@ export function memoryActions(tool: string, input: JsonObject, folder: string): 
   return reads ? [{ kind: 'read', note }] : writes;
 }
 
-function shellActions(command: string, folder: string): Action[] | undefined {
-  const actions: Action[] = [];
+function shellActions(command: string, folder: string): NoteAction[] | undefined {
+  const actions: NoteAction[] = [];
   let touches = false;
   let inside = false;
   const pathsIn = (words: string[]): string[] =>
@@ -61,9 +61,9 @@ function shellActions(command: string, folder: string): Action[] | undefined {
     if (program === 'cd') inside = paths.length > 0;
     else if (program === 'mv' && note && to && paths.length === 2) actions.push({ kind: 'rename', note, to });
     else if (/^(?:cat|head|tail|less|bat|nl)$/.test(program) || (program === 'sed' && words[1] === '-n'))
-      actions.push(...notes.map((path): Action => ({ kind: 'read', note: path })));
+      actions.push(...notes.map((path): NoteAction => ({ kind: 'read', note: path })));
     const written = program === 'tee' ? notes : outputs.filter(isOneNote);
-    actions.push(...written.map((path): Action => ({ kind: 'write', note: path, text: command, replaced: '' })));
+    actions.push(...written.map((path): NoteAction => ({ kind: 'write', note: path, text: command, replaced: '' })));
   }
   return touches ? actions : undefined;
 }

@@ -6,7 +6,7 @@ import { Search } from '../../text/search.ts';
 import { Vocabulary } from '../../text/terms.ts';
 import { resume } from './cursor.ts';
 import type { Turn } from './turn.ts';
-import { type Unread, windowsOf } from './windows.ts';
+import { type UnreadTranscripts, windowsOf } from './windows.ts';
 
 /** Indexing costs a hundred times more than scanning, so only the latest passages are indexed. */
 const MAX_PASSAGES = { human: 3000, other: 3000 };
@@ -16,7 +16,11 @@ const HITS = { human: 6, other: 4 };
 export type PassageFinder = (subject: Subject, suspects: Lead[]) => Turn[];
 
 /** A fact can change twice, so this searches all transcripts for what was said after each suspect's evidence. */
-export async function laterPassages(unread: Unread, subjects: Subject[], suspects: Lead[]): Promise<PassageFinder> {
+export async function laterPassages(
+  unread: UnreadTranscripts,
+  subjects: Subject[],
+  suspects: Lead[],
+): Promise<PassageFinder> {
   const since = firstCited(suspects);
   const vocabulary = new Vocabulary([...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)]);
   const transcripts = unread.transcripts.filter(({ path, size }) => {
@@ -57,7 +61,10 @@ export async function laterPassages(unread: Unread, subjects: Subject[], suspect
 }
 
 /** Searches all transcripts, whatever their date, for passages about each topic. */
-export async function passagesOn(unread: Unread, topics: { words: string; subjects: Subject[] }[]): Promise<Turn[][]> {
+export async function passagesOn(
+  unread: UnreadTranscripts,
+  topics: { words: string; subjects: Subject[] }[],
+): Promise<Turn[][]> {
   const undated = (why: string): Lead => ({ why, turns: [], cited: [], failures: 0 });
   const leads = topics.map(({ words }) => undated(words));
   const allSubjects = topics.flatMap(({ subjects }) => subjects);

@@ -5,7 +5,7 @@ import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusion
 import { sessionOfFile } from './file-names.ts';
 import type { Part } from './formats/format.ts';
 import { unpackedPath } from './gzip.ts';
-import { type Access, type Action, memoryActions } from './memory-access.ts';
+import { memoryActions, type NoteAccess, type NoteAction } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
 import { messageReader, type Transcript } from './transcript.ts';
@@ -15,7 +15,7 @@ export type Reading =
   /** `keys` holds the digests that identify a copy of this turn in a fork. */
   | { kind: 'turn'; turn: Turn; keys: string }
   /** A part that is not evidence, with any note accesses that it made. */
-  | { kind: 'accesses'; accesses: Access[]; keys: string }
+  | { kind: 'accesses'; accesses: NoteAccess[]; keys: string }
   /** The end of a record, where a cursor's offset may advance. */
   | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: OpenCalls };
 
@@ -90,7 +90,7 @@ export class Reader {
   }
 
   /** Pairs results with their calls, which decide who is speaking. */
-  #interpret(part: Part, calls: { open: OpenCalls }): Content | Action[] {
+  #interpret(part: Part, calls: { open: OpenCalls }): Content | NoteAction[] {
     if (part.kind === 'speech') {
       // Any tool can return a field named `answers`, so only the built-in question tool counts as human speech.
       const source = part.answers === undefined ? undefined : calls.open.get(`#${part.answers}`)?.source;

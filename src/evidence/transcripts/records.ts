@@ -24,7 +24,7 @@ const LONGEST_RECORD = 64 * 2 ** 20;
 const NEWLINE = 0x0a;
 
 /** Buffers a record that spans chunks. Past the size limit, it discards the bytes and only counts them. */
-export class Pending {
+export class RecordBuffer {
   bytes = 0;
   #pieces: Buffer[] = [];
 
@@ -51,7 +51,7 @@ export class Pending {
 
 /** The lines of a JSONL file. A last line that is half written is left for the next reading. */
 export function* jsonLines(path: string, from: Position, size: number): Generator<LogRecord> {
-  const pending = new Pending();
+  const pending = new RecordBuffer();
   let { offset, lines } = from;
   for (const chunk of chunksOf(path, offset, size)) {
     let start = 0;

@@ -4,7 +4,7 @@ import type { Call } from './calls.ts';
 import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
 import type { Exclusions } from './exclusions.ts';
 import { UNKNOWN_ROLE } from './formats/format.ts';
-import type { Access } from './memory-access.ts';
+import type { NoteAccess } from './memory-access.ts';
 import { Reader } from './reader.ts';
 import { NOT_JSON, TOO_LONG } from './records.ts';
 import type { Transcript } from './transcript.ts';
@@ -14,13 +14,13 @@ import type { Turn } from './turn.ts';
 export interface Window {
   /** Every human turn, the agent's prose, each call, and the tool results that matter most. */
   turns: Turn[];
-  accesses: Access[];
+  accesses: NoteAccess[];
   /** Where the cursors stand once this window and all before it have been screened. */
   cursors: Cursors;
   badLines: { file: string; line: number; reason: string }[];
 }
 
-export interface Unread {
+export interface UnreadTranscripts {
   memoryFolder: string;
   transcripts: Transcript[];
   /** Includes the cursors of transcripts that are not listed, because a fork may repeat their turns. */
@@ -43,7 +43,10 @@ const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
  * Streams the unread bytes as windows. Where they end depends on the dialogue alone, so a dream that stops
  * resumes with the same ones. `relevance` ranks tool results; those it gives 0 are left out.
  */
-export async function* windowsOf(unread: Unread, relevance: (result: Turn) => number): AsyncGenerator<Window> {
+export async function* windowsOf(
+  unread: UnreadTranscripts,
+  relevance: (result: Turn) => number,
+): AsyncGenerator<Window> {
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
   if (due.length === 0 && !unread.hasArchived) return;
   const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);

@@ -4,7 +4,7 @@ import type { Folder } from '../../memory/folder.ts';
 import { stem } from '../../memory/note.ts';
 import type { HubRecord, Wiki } from '../../state/wiki.ts';
 import { count } from '../../text/wording.ts';
-import { namesOnly } from '../../verify/name.ts';
+import { isSupportedName } from '../../verify/name.ts';
 import { faultIn } from '../../verify/theme.ts';
 import { mergePass } from '../merge/pass.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
@@ -95,7 +95,7 @@ async function groupNewNotes(context: PassContext, wiki: Wiki): Promise<void> {
         folder.notes.length >= SMALL_FOLDER &&
         paths.length >= MIN_MEMBERS &&
         paths.some((each) => !grouped.has(each)) &&
-        namesOnly(title, notes) &&
+        isSupportedName(title, notes) &&
         !state.deleted.some((deletion) => deletion.path === path);
       if (!known && mayFound) wiki.hubs.push({ path, title, assigned: paths, joining: [...paths] });
       if (known && isOpen(context, known)) {

@@ -4,7 +4,7 @@ import type { Folder } from '../../memory/folder.ts';
 import { fragmentFor, hasFragment, headingsOf } from '../../memory/headings.ts';
 import type { BrokenLink, PlacedLink } from '../../memory/link-graph.ts';
 import type { Link } from '../../memory/links.ts';
-import { isSlip, type Name, rivals, toName } from '../../memory/near-names.ts';
+import { isTypo, type Name, nearNames, toName } from '../../memory/near-names.ts';
 import { stem } from '../../memory/note.ts';
 import type { Move } from '../../state/finding.ts';
 import type { LinkVerdict } from '../../state/verdicts.ts';
@@ -121,7 +121,7 @@ export function mayNameUnread(folder: Folder, link: Link): boolean {
 /** Returns the one name that `wanted` is certainly a typo of, or else a list of the names that it might mean. */
 function nearest(wanted: string, names: Name<string>[]): string | string[] {
   const name = toName(wanted, wanted);
-  const near = rivals(name, names);
+  const near = nearNames(name, names);
   const [only] = near;
-  return only && near.length === 1 && isSlip(name, only) ? only.item : near.map(({ item }) => item);
+  return only && near.length === 1 && isTypo(name, only) ? only.item : near.map(({ item }) => item);
 }

@@ -11,7 +11,7 @@ import type { Episode, Topic } from '../../state/wiki.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import { namesOnly } from '../../verify/name.ts';
+import { isSupportedName } from '../../verify/name.ts';
 import { extraFields } from '../merge/absorb.ts';
 
 const topicsReply = z.object({
@@ -88,8 +88,8 @@ export async function askTopics(
     const [title, description] = [oneLine(named.title), oneLine(named.description)];
     const path = freePath(folder, title.replaceAll('/', ' '));
     const isNew = !topics.some((topic) => topic.path === path || topic.title.toLowerCase() === title.toLowerCase());
-    if (isNew && topics.length < MAX_TOPICS && namesOnly(title, notes))
-      topics.push({ path, title, description: namesOnly(description, notes, 200) ? description : title });
+    if (isNew && topics.length < MAX_TOPICS && isSupportedName(title, notes))
+      topics.push({ path, title, description: isSupportedName(description, notes, 200) ? description : title });
   }
   return { kind: 'answered', value: answer.value.episodes ? topics : [] };
 }
