@@ -16,7 +16,7 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
   const { namespace, store } = opened;
   await store.refresh();
   const state = store.state();
-  const { folder, problems } = opened.readFolder(state);
+  const { folder, problems } = opened.readFolder();
   const checked = await checkFolder({ folder, state, rules: readRules(namespace, folder) });
   const findings = [
     ...problems.map((problem) => ({ ...problem, note: problem.file })),

@@ -65,7 +65,7 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { supply }: DreamRequ
   const { fingerprint } = inputsOf(opened, transcripts);
   const state = opened.store.state();
   const isAsLeft = opened
-    .readFolder(state)
+    .readFolder()
     .folder.files.every((file) => state.ledger[file.path]?.hash === shortDigest(file.text));
   const unasked =
     supply.kind === 'offline' ? { kind: 'no-model' as const, message: 'It was dreamed offline.' } : undefined;

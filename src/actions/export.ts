@@ -44,7 +44,7 @@ export async function exportMemory(opened: OpenNamespace): Promise<Export> {
   await store.refresh();
   const state = store.state();
   const runs = [...store.runs()].reverse();
-  const { folder, problems } = opened.readFolder(state);
+  const { folder, problems } = opened.readFolder();
   const { layout } = folder;
   const others = [...folder.unread]
     .filter((path) => isInMemory(path, layout))

@@ -14,7 +14,7 @@ export async function commitManualRun(
   const run = await store.withRunLock(() =>
     commitRun(store, () => {
       const state = store.state();
-      return plan(opened.readFolder(state).folder, state);
+      return plan(opened.readFolder().folder, state);
     }),
   );
   await keepSummary(opened, run.id !== null);

@@ -76,7 +76,7 @@ export async function staleness(
   await store.refresh();
   const stored = store.state();
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
-  const known = await readInputs(await takeSnapshot(opened, stored, false), stored, namespace.memory);
+  const known = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory);
   const { state, folder, unread } = known;
   const assessor = new Assessor(state, now, ttlDays);
   const onDisk = readFolder(store.memory, folder.layout);

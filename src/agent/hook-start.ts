@@ -14,7 +14,7 @@ export function doubtsOf(opened: OpenNamespace): string | undefined {
   const { store } = opened;
   const state = store.state();
   const assessor = new Assessor(state, new Date());
-  const layout = opened.layout(state);
+  const layout = opened.layout();
   const doubted = Object.keys(state.ledger)
     .filter((path) => isInMemory(path, layout))
     .map((path) => assessor.assess(new Note(path, '', layout)))

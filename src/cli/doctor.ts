@@ -11,7 +11,7 @@ export default async function doctorCommand(target: string | undefined, flags: T
   const isNamed = target !== undefined || flags.transcripts !== undefined;
   const checkup = await doctor({
     openFleet: isConfigured ? () => openFleet(flags) : undefined,
-    openTarget: isNamed || !isConfigured ? () => openTarget(target, flags).opened.namespace : undefined,
+    openTarget: isNamed || !isConfigured ? () => openTarget(target, flags).opened : undefined,
     isNamed,
     state: flags.state,
     env,

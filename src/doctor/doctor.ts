@@ -21,14 +21,13 @@ import { checkDisks, checkState, checkStateRoot } from './state.ts';
 import { checkVia } from './via.ts';
 
 type ModelSettings = Pick<NamespaceSettings, 'model' | 'via'>;
-type Checked = Namespace & { memoryStore?: string };
 
 /** The config and the target come unopened, because a failure to open one is a diagnosis. */
 export interface Setup {
   /** Absent if there is no config. */
   openFleet: (() => Fleet) | undefined;
   /** Absent to check the whole fleet. */
-  openTarget: (() => Namespace & { settings?: ModelSettings }) | undefined;
+  openTarget: (() => OpenNamespace) | undefined;
   /** A target that nobody named may well not exist. */
   isNamed: boolean;
   state: string | undefined;
@@ -53,7 +52,7 @@ export async function doctor(setup: Setup): Promise<Checkup> {
 
   const target = openTarget && found.attempt('memory', openTarget, undefined, setup.isNamed ? 'wrong' : 'warning');
   const whole = openTarget ? undefined : fleet;
-  const namespaces: Checked[] = whole ? namespacesOf(found, whole) : target ? [target] : [];
+  const namespaces: Namespace[] = whole ? namespacesOf(found, whole) : target ? [target.namespace] : [];
   checkFiles(found, namespaces, fleet?.stateRoot ?? resolve(setup.state ?? defaultStateRoot()), setup);
   for (const { name, memoryStore } of namespaces) if (memoryStore) await checkHosted(found, name, memoryStore, env);
 
@@ -72,21 +71,21 @@ function namespacesOf(found: Diagnoses, { config }: Fleet): Namespace[] {
   return namespaces;
 }
 
-function checkFiles(found: Diagnoses, namespaces: Checked[], root: string, { onProgress }: Setup): void {
+function checkFiles(found: Diagnoses, namespaces: Namespace[], root: string, { onProgress }: Setup): void {
   found.attempt('state', () => checkStateRoot(root));
-  let [notes, transcripts] = [0, 0];
+  let [folders, notes, transcripts] = [0, 0, 0];
   for (const namespace of namespaces) {
     const { name, memory, memoryStore } = namespace;
     onProgress(`Checking ${name}`);
     const store = found.attempt('state', () => new Store(memory, root), name);
+    if (!store) continue;
     if (!memoryStore) {
-      if (store)
-        notes += found.attempt('memory', () => checkMemory(found, new OpenNamespace(namespace, store)), name) ?? 0;
+      folders++;
+      notes += found.attempt('memory', () => checkMemory(found, new OpenNamespace(namespace, store)), name) ?? 0;
       transcripts += found.attempt('transcripts', () => checkTranscripts(found, namespace), name) ?? 0;
     }
-    if (store) found.attempt('state', () => checkState(found, store, name), name);
+    found.attempt('state', () => checkState(found, store, name), name);
   }
-  const folders = namespaces.filter(({ memoryStore }) => !memoryStore).length;
   if (folders > 0)
     found.pass('memory', `${count(notes, 'note')} in ${count(folders, 'namespace')}, readable and writable.`);
   if (transcripts > 0) found.pass('transcripts', `${count(transcripts, 'file')}, readable and in a known format.`);

@@ -2,11 +2,12 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
+import type { Layout } from '../memory/layout.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Problem } from '../problem.ts';
 import { problemLine } from '../report/terminal.ts';
-import { emptyState, type State } from '../state/state.ts';
+import { readFolder } from '../store/read-folder.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
@@ -24,7 +25,7 @@ export function assertWritable(folder: string): void {
 /** Gives the number of notes. A note is replaced by a rename, so its folder must be writable, and not the note. */
 export function checkMemory(found: Diagnoses, opened: OpenNamespace): number {
   const { name, memory } = opened.namespace;
-  const { folder, problems } = opened.readFolder(stateOrEmpty(opened));
+  const { folder, problems } = readFolder(memory, layoutDespiteDamage(opened));
   for (const path of new Set([memory, ...folder.files.map(({ path }) => dirname(join(memory, path)))]))
     found.attempt('memory', () => assertWritable(path), name);
   for (const problem of problems) found.add('memory', resultOf(problem), problemLine(problem), name);
@@ -32,11 +33,11 @@ export function checkMemory(found: Diagnoses, opened: OpenNamespace): number {
 }
 
 /** A damaged state has a diagnosis of its own, and must not hide those of the notes. */
-function stateOrEmpty({ store }: OpenNamespace): State {
+function layoutDespiteDamage(opened: OpenNamespace): Layout | undefined {
   try {
-    return store.state();
+    return opened.layout();
   } catch {
-    return emptyState();
+    return undefined;
   }
 }
 

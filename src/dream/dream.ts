@@ -114,7 +114,7 @@ async function advance(
   const storedSnapshot = new StoredSnapshot(store, state.lastRun);
   const snapshot: Snapshot =
     (supply.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
-    (await takeSnapshot(opened, state, options.full || (account !== undefined && storedSnapshot.wasFull)));
+    (await takeSnapshot(opened, options.full || (account !== undefined && storedSnapshot.wasFull)));
   const known = await readInputs(snapshot, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (supply.kind === 'live' && options.onEstimate)

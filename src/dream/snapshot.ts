@@ -12,7 +12,6 @@ import type { Namespace } from '../namespace/namespace.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import type { Problem } from '../problem.ts';
-import type { State } from '../state/state.ts';
 import { findLayout } from '../store/find-layout.ts';
 import { RecordFile } from '../store/record-file.ts';
 import type { Store } from '../store/store.ts';
@@ -39,10 +38,10 @@ export interface Snapshot {
 
 const NOTES_PER_SCAN = 200;
 
-export async function takeSnapshot(opened: OpenNamespace, state: State, full: boolean): Promise<Snapshot> {
+export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promise<Snapshot> {
   const { namespace, store } = opened;
   const time = new Date().toISOString();
-  const { folder } = opened.readFolder(state);
+  const { folder } = opened.readFolder();
   const layout = unlessDefault(folder.layout);
   const { files: transcripts, problems } = opened.listTranscripts();
   const exclusions = store.consent.exclusions();

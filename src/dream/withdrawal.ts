@@ -32,7 +32,7 @@ export function whyWithdrawn(opened: OpenNamespace): string | undefined {
 export function withdrawnRun(opened: OpenNamespace, message: string, complete: boolean): DreamRun {
   const { store } = opened;
   const state = store.state();
-  const layout = opened.layout(state);
+  const layout = opened.layout();
   const notes = listFolder(store.memory, layout).filter(
     ({ path }) => !isIndexPath(path, layout) && !isRulePath(path) && !isAppendOnly(path, layout),
   ).length;

@@ -1,7 +1,6 @@
 import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import { type Layout, PRESETS } from '../memory/layout.ts';
-import type { State } from '../state/state.ts';
 import { findLayout } from '../store/find-layout.ts';
 import { listFolder, readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
@@ -26,12 +25,9 @@ export class OpenNamespace {
     this.fleet = fleet;
   }
 
-  /**
-   * The config's or the flag's, else the last dream's, else an erased workspace's, else the one that the folder shows.
-   * A caller that has read the state gives it, since it is slow to parse.
-   */
-  layout(state?: State): Layout {
-    const chosen = this.namespace.layout ?? (state ?? this.store.state()).layout;
+  /** The config's or the flag's, else the last dream's, else an erased workspace's, else what the folder shows. */
+  layout(): Layout {
+    const chosen = this.namespace.layout ?? this.store.storedLayout();
     return findLayout(this.store.memory, chosen ?? (this.wasWorkspace() ? PRESETS.openclaw : undefined));
   }
 
@@ -39,8 +35,8 @@ export class OpenNamespace {
     return this.store.consent.tombstone()?.workspace === true;
   }
 
-  readFolder(state?: State): ReturnType<typeof readFolder> {
-    return readFolder(this.store.memory, this.layout(state));
+  readFolder(): ReturnType<typeof readFolder> {
+    return readFolder(this.store.memory, this.layout());
   }
 
   /**

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
+import type { Layout } from '../memory/layout.ts';
 import type { Problem } from '../problem.ts';
 import { type Attempt, attemptSchema } from '../state/attempt.ts';
 import { type Pending, pendingSchema } from '../state/pending.ts';
@@ -13,6 +14,7 @@ import { Allowance } from './allowance.ts';
 import { type AuditEntry, AuditLog } from './audit.ts';
 import { type Commit, commit, needsRecovery, recover, type StorePaths } from './commit.ts';
 import { Consent, WithdrawnError } from './consent.ts';
+import { ignoring } from './disk.ts';
 import { evict, type Lock, withLock } from './lock.ts';
 import { RecordFile } from './record-file.ts';
 import { readRecord } from './records.ts';
@@ -70,6 +72,8 @@ export class Store implements StorePaths {
   readonly isHosted: boolean = false;
   readonly #attempt: RecordFile<Attempt>;
   #session?: Lock;
+  /** The layout in the state that was read last, and which version of the file that was. */
+  #lastRead?: { version: string | undefined; layout: Layout | undefined };
   /** Set within `withRunLock`. */
   protected running?: { dryRun?: boolean | undefined };
 
@@ -100,7 +104,9 @@ export class Store implements StorePaths {
   }
 
   state(): State {
+    const version = this.#stateVersion();
     const state = readRecord<State>(join(this.dir, STATE_FILE), stateSchema);
+    this.#lastRead = state && { version, layout: state.layout };
     const [newest = 0] = this.runIds();
     // A state restored from a backup must not give out the numbers of later runs again.
     if (state) return { ...state, lastRun: Math.max(state.lastRun, newest) };
@@ -108,6 +114,18 @@ export class Store implements StorePaths {
     throw new MemdreamError(
       `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or move the folder away to start afresh.`,
     );
+  }
+
+  /** The last dream's layout. The state is slow to parse, so it is read again only if its file has changed. */
+  storedLayout(): Layout | undefined {
+    return (this.#lastRead && this.#lastRead.version === this.#stateVersion() ? this.#lastRead : this.state()).layout;
+  }
+
+  #stateVersion(): string | undefined {
+    const stats = ignoring(['EACCES', 'ENOTDIR'], () =>
+      statSync(join(this.dir, STATE_FILE), { throwIfNoEntry: false }),
+    );
+    return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
   }
 
   /** Newest first. */

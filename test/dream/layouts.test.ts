@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { check } from '../../src/actions/check.ts';
+import { dream } from '../../src/actions/dream.ts';
 import { staleness } from '../../src/actions/staleness.ts';
 import { DEFAULT_LAYOUT, PRESETS } from '../../src/memory/layout.ts';
 import { indexRow } from '../../src/report/summary-rows.ts';
@@ -83,4 +84,17 @@ test("daily logs are safe when only the workspace's memory/ is named", () => {
   const { folder } = readFolder(`${tempNamespace(WORKSPACE).memory}/memory`);
   expect(folder.notes.map(({ path }) => path)).toEqual(['staging.md']);
   expect(folder.preview([{ op: 'delete', path: '2026-11-01.md', text: LOG }])).toBeUndefined();
+});
+
+test('an opened namespace parses its state once for the layout, and again after another dream', async () => {
+  const shop = tempNamespace({ 'a.md': 'A.\n' });
+  const dreamAs = (layout) =>
+    dream(opened({ namespace: { ...shop.namespace, layout }, store: shop.store.apart() }), OFFLINE);
+  await dreamAs(PRESETS['memory-tool']);
+  const parses = vi.spyOn(shop.store, 'state');
+  await check(opened(shop));
+  expect(opened(shop).layout()).toEqual(PRESETS['memory-tool']);
+  expect(parses).toHaveBeenCalledTimes(1);
+  await dreamAs(PRESETS['claude-code']);
+  expect(opened(shop).layout()).toEqual(PRESETS['claude-code']);
 });

@@ -6,10 +6,11 @@ import { loadConfig } from '../../src/config/config.ts';
 import { listNamespaces, namespaceNamed } from '../../src/config/namespaces.ts';
 import { withoutText } from '../../src/errors.ts';
 import { dueNamespaces } from '../../src/fleet/due.ts';
+import { PRESETS } from '../../src/memory/layout.ts';
 import { modelAccessFor } from '../../src/model/access.ts';
 import { Fleet } from '../../src/namespace/fleet.ts';
 import { metered } from '../dream/shop.ts';
-import { tempDir } from '../support/files.ts';
+import { tempDir, writeFiles } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';
 import { modelServer } from '../support/model-server.ts';
 import { scripted } from '../support/scripted-model.ts';
@@ -48,6 +49,18 @@ test('only new bytes and changed notes make a namespace due again', async () => 
   appendFileSync(path('bob/memory/plan.md'), 'Billed yearly.\n');
   writeFileSync(path('cat/chats/2.jsonl'), session('cat-2', human('Hello again.')));
   expect(await due()).toEqual(['bob', 'cat']);
+});
+
+test('a sweep watches the notes of the stored layout, even in a folder that has come to look like a workspace', async () => {
+  const { fleet, due, path } = await tenants(['ann']);
+  const ann = namespaceNamed(fleet.config, 'ann');
+  const offline = { supply: { kind: 'offline' } };
+  await dream(fleet.open({ ...ann, layout: PRESETS['memory-tool'] }), offline);
+  writeFiles(path('ann/memory'), { 'MEMORY.md': '- [plan](plan.md)\n', 'memory/2026-01-05.md': 'A quiet day.\n' });
+  await dream(fleet.open(ann), offline);
+  expect(await due({ hasModel: false })).toEqual([]);
+  appendFileSync(path('ann/memory/plan.md'), 'Billed yearly.\n');
+  expect(await due({ hasModel: false })).toEqual(['ann']);
 });
 
 test('a note written during the dream leaves it due', async () => {

@@ -74,7 +74,7 @@ export class HostedStore extends Store {
     });
   }
 
-  /** What was said of a placeholder gives way to the reason why it is one. */
+  /** A placeholder reads as an unreadable note, so that problem is replaced by the reason why it was left alone. */
   override withOwnProblems(problems: Problem[]): Problem[] {
     const own = this.#copy.problems;
     return [...problems.filter(({ file }) => !own.some((each) => each.file === file)), ...own, ...this.#conflicts];
