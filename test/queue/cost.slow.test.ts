@@ -82,6 +82,7 @@ test('a refused key stops the fleet with one message, even if Redis is lost, unt
   await site.redis.call('flushall');
   const asked = await site.run('enqueue e --wait');
   await until(() => worker.logged('Swept').length > 1);
+  await until(() => worker.logged('Set the schedule').length > 1);
   const status = await site.status();
   await worker.kill('SIGTERM');
 

@@ -75,8 +75,6 @@ test('a request outlives Redis, with its --full', async () => {
 test('SIGTERM ends an idle worker whose Redis is down, cleanly and with only JSON logs', async () => {
   const site = await tempFleet(['a']);
   const worker = await site.worker();
-  await until(async () => (await site.redis.call('keys', '*:swept')).length > 0);
-  await site.status();
   await site.redis.stop();
   await until(() => worker.logged('Lost the connection').length > 0);
 

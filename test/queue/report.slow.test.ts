@@ -82,14 +82,16 @@ test('a report that cannot be written shows in status, and is written once that 
   writeFiles(site.files.dir, { reports: 'in the way' });
   const worker = await site.worker({ env: { MEMDREAM_TIME_SCALE: '0.005' } });
   await until(() => worker.logged('EEXIST').length > 0);
-  expect(await site.status()).toMatchObject({
+  // A job logs its end just before Redis hears of it.
+  const status = () => expect.poll(site.status, { timeout: 90_000 });
+  await status().toMatchObject({
     code: 1,
     attention: [expect.stringMatching(/report could not.*EEXIST/)],
   });
 
   rmSync(folderOf(site));
   await reported(worker);
-  expect(await site.status()).toMatchObject({ code: 0 });
+  await status().toMatchObject({ code: 0 });
 });
 
 test('a report that keeps killing its worker falls back on the stored summaries', async () => {
