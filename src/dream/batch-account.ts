@@ -38,14 +38,8 @@ export class BatchAccount {
 
   async send(gatherer: BatchGatherer, { model, price }: Settings, day: string | undefined): Promise<void> {
     const { requests, reserved } = gatherer;
-    const batch: SentBatch = {
-      sentAt: new Date().toISOString(),
-      requestIds: [...requests.keys()],
-      model,
-      price,
-      reserved,
-      day,
-    };
+    const sentAt = new Date().toISOString();
+    const batch: SentBatch = { sentAt, requestIds: [...requests.keys()], model, price, reserved, day };
     this.pending.batches.push(batch);
     this.#save();
     try {
@@ -64,7 +58,7 @@ export class BatchAccount {
     for (const batch of [...this.pending.batches]) {
       const id = batch.id ?? (await this.#find(batch));
       if (id === null) await this.#close(batch, 0);
-      else if (id !== undefined && (await this.#api.hasEnded(id))) await this.#harvest(batch, id);
+      else if (id !== undefined && (await this.#api.hasEnded(id))) await this.#storeReplies(batch, id);
     }
   }
 
@@ -108,7 +102,7 @@ export class BatchAccount {
     return certain ? null : undefined;
   }
 
-  async #harvest(batch: SentBatch, batchId: string): Promise<void> {
+  async #storeReplies(batch: SentBatch, batchId: string): Promise<void> {
     const tariff = atBatchPrice(tariffFor(batch.model, batch.price));
     const wanted = new Set(batch.requestIds);
     const { spend } = this.pending;

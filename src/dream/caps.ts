@@ -11,7 +11,7 @@ export interface Limits {
   fleet: number;
 }
 
-const HOLDS_SETTLE_MS = 60_000;
+const RETRY_WHEN_RESERVED_MS = 60_000;
 
 export function capFor(store: Store, maxCost: number, alreadySpent: number, limits: Limits | undefined): Cap {
   const ownCap = dreamCap(maxCost, alreadySpent);
@@ -32,11 +32,11 @@ export function capFor(store: Store, maxCost: number, alreadySpent: number, limi
 export async function chargeReservation(
   store: Store,
   day: string | undefined,
-  held: number,
+  reserved: number,
   cost: number,
 ): Promise<void> {
   if (day === undefined) return;
-  for (const allowance of [store.ownAllowance, store.fleetAllowance]) await allowance.charge(day, held, cost);
+  for (const allowance of [store.ownAllowance, store.fleetAllowance]) await allowance.charge(day, reserved, cost);
 }
 
 function sharedCap(allowance: Allowance, day: string, limit: number, name: string): Cap {
@@ -46,7 +46,11 @@ function sharedCap(allowance: Allowance, day: string, limit: number, name: strin
     const left = Math.max(0, limit - balance.spent - balance.held);
     const message = `${name} of ${usd(limit)} has ${usd(left)} left for ${day}, and the next request could cost up to ${usd(worstCase)}. The work stays queued and goes first next time; raise that setting to go on now.`;
     // Requests cost a fraction of what is reserved for them, so budget is freed as the running ones finish.
-    const onlyHeld = balance.spent + worstCase <= limit;
-    return { kind: 'cost-cap', message, ...(onlyHeld && { retryAfterMs: HOLDS_SETTLE_MS, needs: worstCase }) };
+    const onlyReserved = balance.spent + worstCase <= limit;
+    return {
+      kind: 'cost-cap',
+      message,
+      ...(onlyReserved && { retryAfterMs: RETRY_WHEN_RESERVED_MS, needs: worstCase }),
+    };
   };
 }

@@ -39,7 +39,7 @@ export async function commitDream(
   const isScreened = context.isDone(screenPass);
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
-  const concluded = await commitRun(store, async () => {
+  const committed = await commitRun(store, async () => {
     const { folder, problems: noteProblems } = readFolder(store.memory, inputs.folder.layout);
     const { plan, state, newlyHeld } = await applyProposals(folder, snapshot, context, {
       settings,
@@ -72,17 +72,19 @@ export async function commitDream(
       after,
     };
     const eventful =
-      changes.length > 0 || ending.spend.requests > 0 || !isDeepStrictEqual(essence(state), essence(store.state()));
+      changes.length > 0 ||
+      ending.spend.requests > 0 ||
+      !isDeepStrictEqual(significant(state), significant(store.state()));
     if (!eventful || ending.dryRun) return { run };
     // Trim only when all is screened: an unread log may be a fork, and the old logs' turns are needed to detect that.
     return stored(store, isScreened ? trimState(state, plan.folder) : state, plan, run);
   });
-  if (concluded.id !== null) concluded.problems.push(...applyRetention(store));
-  return concluded;
+  if (committed.id !== null) committed.problems.push(...applyRetention(store));
+  return committed;
 }
 
 /** The state without the line dates and the snapshot time. A change to those alone is not worth a write. */
-function essence({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unknown {
+function significant({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): unknown {
   return JSON.parse(JSON.stringify(rest));
 }
 
@@ -103,10 +105,8 @@ async function totalsOf(input: CheckInput, context: PassContext): Promise<RunTot
   const { unread, cursors } = context;
   const transcripts = coverageOf(unread.transcripts, cursors);
   const checked = transcripts.read > 0 && (context.isDone(screenPass) || transcripts.waiting === 0);
-  const findings = groupBy(
-    (await checkFolder(input)).flatMap((each) => each.findings),
-    (finding) => finding.rule,
-  );
+  const all = (await checkFolder(input)).flatMap((each) => each.findings);
+  const findings = groupBy(all, (finding) => finding.rule);
   return {
     notes: folder.notes.length,
     unchecked: checked ? 0 : folder.notes.length,

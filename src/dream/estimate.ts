@@ -36,12 +36,6 @@ export async function estimateFrom(
   const model = new ReplayingModel(settings, { get: (id) => replies.get(id), put: () => {} }, collector);
   await new DreamContext(inputs, settings.apply, model).runPasses();
   const unreadBytes = coverageOf(inputs.unread.transcripts, inputs.unread.cursors).waiting;
-  return {
-    model: settings.model,
-    notes: inputs.folder.notes.length,
-    unreadBytes,
-    requests,
-    cost,
-    maxCost: settings.maxCost,
-  };
+  const notes = inputs.folder.notes.length;
+  return { model: settings.model, notes, unreadBytes, requests, cost, maxCost: settings.maxCost };
 }

@@ -14,11 +14,10 @@ export function restoreHeld(context: PassContext, edited: Set<string>): void {
     const isOutdated = proposal.notes.some((path) => edited.has(path)) && !claims?.every((key) => key in state.claims);
     const finding = isOutdated ? undefined : currentForm(plan.folder, proposal);
     if (!finding) requeue(state, proposal);
-    else
-      context.propose(kindOf(finding).rebuild ? holdIfTooMuch(plan.folder, finding) : finding, {
-        ...proposal,
-        carried: true,
-      });
+    else {
+      const checked = kindOf(finding).rebuild ? holdIfTooMuch(plan.folder, finding) : finding;
+      context.propose(checked, { ...proposal, carried: true });
+    }
   }
 }
 

@@ -19,27 +19,25 @@ export function noSpend(): Spend {
 
 export function pay(spend: Spend, tokens: Tokens, cost: number, log: Spending | undefined): void {
   log?.add(tokens, cost);
-  Object.assign(spend, {
-    requests: spend.requests + 1,
-    tokens: addTokens(spend.tokens, tokens),
-    cost: spend.cost + cost,
-  });
+  spend.requests++;
+  spend.tokens = addTokens(spend.tokens, tokens);
+  spend.cost += cost;
 }
 
 /** `spend` is what the dream has paid already, and is kept up to date. */
 export function sourceFor(
-  supply: ModelAccess,
+  access: ModelAccess,
   store: Store,
   settings: Settings,
   spend: Spend,
   limits?: Limits,
 ): ReplySource {
-  if (supply.kind === 'export') return new Collector(supply.onRequest);
-  if (supply.kind === 'offline' || supply.kind === 'none') return new NoSource({ kind: 'no-model', message: NO_MODEL });
+  if (access.kind === 'export') return new Collector(access.onRequest);
+  if (access.kind === 'offline' || access.kind === 'none') return new NoSource({ kind: 'no-model', message: NO_MODEL });
   const tariff = tariffFor(settings.model, settings.price);
   const cap = capFor(store, settings.maxCost, spend.cost, limits);
-  if (supply.kind === 'batch') return new BatchGatherer(atBatchPrice(tariff), cap);
-  return new Sender(supply.transport, tariff, cap, (tokens, cost) => pay(spend, tokens, cost, store.spending));
+  if (access.kind === 'batch') return new BatchGatherer(atBatchPrice(tariff), cap);
+  return new Sender(access.transport, tariff, cap, (tokens, cost) => pay(spend, tokens, cost, store.spending));
 }
 
 /** Stored replies plus those supplied in files. A supplied reply is stored only when a request uses it. */

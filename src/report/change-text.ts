@@ -22,11 +22,11 @@ export function titleOf(change: Change): string {
 export function changeLines(
   change: Change | HeldChange,
   { paint, target }: View,
-  options: { brief: boolean; stored: boolean; dismissed?: boolean },
+  options: { brief: boolean; stored: boolean; rejected?: boolean },
 ): string[] {
   const isHeld = 'reason' in change;
-  const fate = options.dismissed ? 'Rejected' : 'Held';
-  const title = isHeld ? paint.yellow(`${fate}: ${titleOf(change).toLowerCase()}`) : paint.cyan(titleOf(change));
+  const outcome = options.rejected ? 'Rejected' : 'Held';
+  const title = isHeld ? paint.yellow(`${outcome}: ${titleOf(change).toLowerCase()}`) : paint.cyan(titleOf(change));
   const remarks = [options.stored && change.id, change.undoneBy !== undefined && `undone by run ${change.undoneBy}`]
     .filter(Boolean)
     .join(', ');
@@ -40,7 +40,7 @@ export function changeLines(
     ...(diff.cut && options.stored && !isHeld ? [paint.dim(`All of it: memdream log ${target} ${change.id}`)] : []),
     ...evidenceLines(change.evidence, paint, options.brief),
     ...misledLines(change.misled ?? [], paint, options.brief),
-    ...(isHeld && !options.dismissed ? [paint.yellow(`Not applied: ${safe(change.reason)}.`)] : []),
+    ...(isHeld && !options.rejected ? [paint.yellow(`Not applied: ${safe(change.reason)}.`)] : []),
   ];
   const heading = `${paint.bold(title)}  ${safe(change.note)}:${change.line}${remarks && paint.dim(`  (${remarks})`)}`;
   return [heading, ...body.map((line) => `  ${line}`)];

@@ -16,15 +16,13 @@ type TargetOf = (name: string) => string;
 export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint): string {
   const ailing = report.namespaces.filter(troubles);
   const [more, well] = [ailing.length - MAX_ROWS, report.namespaces.length - ailing.length];
+  const rows = ailing.slice(0, MAX_ROWS).map((row): Fact => [row.name, troubles(row)]);
   const next = fleetSteps(report, targetOf);
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return paragraphs(
     [paint.bold(fleetVerdict(report))],
     indented([
-      ...columns(
-        ailing.slice(0, MAX_ROWS).map((row) => [row.name, troubles(row)]),
-        paint.cyan,
-      ),
+      ...columns(rows, paint.cyan),
       ...(more > 0 ? [paint.dim(`… and ${more} more; --format markdown lists all`)] : []),
       ...(well > 0 && ailing.length > 0 ? [paint.dim(`${well} more with nothing known to be wrong`)] : []),
     ]),

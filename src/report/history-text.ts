@@ -18,17 +18,13 @@ export function historyText({ path, status, formerly, held, changes, droppedRuns
       brief: true,
       stored: true,
     });
-  const rows: Fact[] = [...(status ? standing(status) : []), ['Formerly', formerly.join(', ')]];
+  const rows: Fact[] = [...(status ? statusFacts(status) : []), ['Formerly', formerly.join(', ')]];
+  const filled = rows.filter(([, text]) => text);
+  const reason = status ? safe(oneLine(status.reason)) : 'It is no longer in the memory.';
   return paragraphs(
     [
       `${paint.bold(safe(path))}  ${status ? statusWord(status.status, paint) : 'gone'}`,
-      ...[
-        status ? safe(oneLine(status.reason)) : 'It is no longer in the memory.',
-        ...columns(
-          rows.filter(([, text]) => text),
-          paint.dim,
-        ),
-      ].map((line) => `  ${line}`),
+      ...[reason, ...columns(filled, paint.dim)].map((line) => `  ${line}`),
     ],
     verification(status, paint),
     ...held.map(lines),
@@ -47,7 +43,7 @@ export function droppedText(runs: number | undefined): string[] {
   return runs ? [`${count(runs, 'earlier run is', 'earlier runs are')} gone. ${RUNS_KEPT}`] : [];
 }
 
-function standing(note: NoteStatus): Fact[] {
+function statusFacts(note: NoteStatus): Fact[] {
   const { description, written, lastVerified, verifiedBy, contradictions, volatile } = note;
   const unknown = verifiedBy ? 'at an unknown date' : 'not in its present text';
   return [

@@ -85,11 +85,9 @@ export function undoneNightText({ night, undone, failed }: UndoneNight): string 
     ...run.problems.map((problem): Line => [name, problemLine(problem)]),
   ]);
   const left = sum(undone, ({ run }) => run.problems.length);
+  const changes = sum(undone, ({ run }) => run.changes.length);
   const total = joined([
-    `${count(
-      sum(undone, ({ run }) => run.changes.length),
-      'change',
-    )} taken back`,
+    `${count(changes, 'change')} taken back`,
     left > 0 && `${left} left in place`,
     failed.length > 0 && `${count(failed.length, 'namespace')} failed`,
   ]);

@@ -19,28 +19,28 @@ export function runText(run: Run, view: View, brief = true): string {
     ...rows.map(([label, text]) => `  ${paint.dim(label.padEnd(width))}  ${text}`),
   ];
   if (run.kind !== 'dream') {
-    const dismissed = (run.dismissed ?? []).map((change) => changeLines(change, view, { ...options, dismissed: true }));
-    return paragraphs(...changes, ...dismissed, summary);
+    const rejected = (run.dismissed ?? []).map((change) => changeLines(change, view, { ...options, rejected: true }));
+    return paragraphs(...changes, ...rejected, summary);
   }
   const doubts = run.doubts.map(({ note, reason }) => [
     `${paint.bold(paint.yellow('In doubt'))}  ${safe(note)}`,
     `  ${safe(reason)}`,
   ]);
-  const rejected = run.rejected.map(({ note, reason }) =>
+  const failedChecks = run.rejected.map(({ note, reason }) =>
     paint.dim(`Rejected a proposal for ${safe(note)}: ${safe(reason)}.`),
   );
-  return paragraphs(...changes, ...doubts, rejected, summary);
+  return paragraphs(...changes, ...doubts, failedChecks, summary);
 }
 
 function headline(run: Run): string {
   const made = tally(run.changes);
   if (run.kind === 'dream' && run.dryRun) return `Dry run, so nothing was written. It would make ${made}.`;
   if (run.id === null) return 'Nothing changed.';
-  const rejected = dismissedIn(run) > 0 ? ` It rejected ${dismissedIn(run)}, which will not be proposed again.` : '';
+  const rejected = rejectedIn(run) > 0 ? ` It rejected ${rejectedIn(run)}, which will not be proposed again.` : '';
   return `Run ${run.id} ${run.kind === 'undo' ? 'took back' : 'made'} ${made}.${rejected}`;
 }
 
-function dismissedIn(run: Run): number {
+function rejectedIn(run: Run): number {
   return run.kind === 'review' ? (run.dismissed?.length ?? 0) : 0;
 }
 
@@ -60,7 +60,7 @@ export function runLine(run: Run, { paint }: View): string {
   const parts = [
     tally(run.changes),
     undone > 0 && `${undone} undone`,
-    dismissedIn(run) > 0 && `${dismissedIn(run)} rejected`,
+    rejectedIn(run) > 0 && `${rejectedIn(run)} rejected`,
   ];
   if (run.kind === 'dream')
     parts.push(

@@ -45,15 +45,13 @@ export function searchText({ notes, turns, matches, transcripts }: SearchResult,
     `  ${speaker}${kind === 'call' ? "'s call" : ''}, ${date ? minute(date) : 'date unknown'}  ${paint.dim(`${safe(shortPath(file))}:${line}`)}`,
     `    ${safe(excerpt)}`,
   ];
+  const byHuman = turns.filter(({ speaker }) => speaker === 'human');
+  const byOthers = turns.filter(({ speaker }) => speaker !== 'human');
   return paragraphs(
     notes.length + turns.length === 0 ? ['Nothing matches. Try other words.'] : [],
     section('Notes', notes.map(noteLines), matches.notes),
-    section('Said by a human', turns.filter(({ speaker }) => speaker === 'human').map(turnLines), matches.human),
-    section(
-      'From the agent and its tools',
-      turns.filter(({ speaker }) => speaker !== 'human').map(turnLines),
-      matches.other,
-    ),
+    section('Said by a human', byHuman.map(turnLines), matches.human),
+    section('From the agent and its tools', byOthers.map(turnLines), matches.other),
     transcripts === 0 ? ['No transcripts were found, so only the notes were searched.'] : [],
   );
 }

@@ -1,12 +1,12 @@
 import type { Staleness } from '../actions/staleness.ts';
 import { isOver } from '../memory/index/budget.ts';
 import { isInQuestion, type NoteStatus } from '../staleness/status.ts';
-import type { Change } from '../state/runs.ts';
+import type { Change, Read } from '../state/runs.ts';
 import { STATUSES } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { count, shellWord, size, usd } from '../text/wording.ts';
 import { indexRow, transcriptsRow } from './summary-rows.ts';
-import { joined, minute } from './terminal.ts';
+import { joined, minute, number } from './terminal.ts';
 
 /** A row of unescaped text. Each output format escapes it in its own way. */
 export type Fact = [label: string, text: string];
@@ -29,9 +29,7 @@ export function verdict({ notes, statuses, misled }: Pick<Summary, 'notes' | 'st
 }
 
 export function statusTally(statuses: Summary['statuses']): string {
-  return joined(
-    STATUSES.map((status) => statuses[status] > 0 && `${statuses[status].toLocaleString('en-US')} ${status}`),
-  );
+  return joined(STATUSES.map((status) => statuses[status] > 0 && `${number(statuses[status])} ${status}`));
 }
 
 /** The notes, led by the index and its pages when those may be wrong. */
@@ -40,13 +38,10 @@ export function listed({ notes, index, pages }: Staleness): NoteStatus[] {
 }
 
 /** Corrections, held or applied, whose note some session read while it was wrong. The widest harm comes first. */
-export function harmful({
-  held,
-  corrected,
-}: Staleness): (Change & Required<Pick<Change, 'misled'>> & { fate: string })[] {
+export function harmful({ held, corrected }: Staleness): (Change & { misled: Read[]; outcome: string })[] {
   return [
-    ...held.map((change) => ({ ...change, fate: 'still wrong' })),
-    ...corrected.map((change) => ({ ...change, fate: `corrected on ${change.time.slice(0, 10)}` })),
+    ...held.map((change) => ({ ...change, outcome: 'still wrong' })),
+    ...corrected.map((change) => ({ ...change, outcome: `corrected on ${change.time.slice(0, 10)}` })),
   ]
     .flatMap(({ misled, ...change }) => (misled?.length ? { ...change, misled } : []))
     .sort((a, b) => b.misled.length - a.misled.length);

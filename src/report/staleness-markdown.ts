@@ -15,10 +15,10 @@ export function stalenessMarkdown(report: Staleness, next: Step[]): string {
     tableSection(
       'Who was misled',
       ['Note', 'Correction', 'State', 'Sessions'],
-      harmful(report).map(({ note, message, fate, misled }) => [
+      harmful(report).map(({ note, message, outcome, misled }) => [
         note,
         message,
-        fate,
+        outcome,
         misled.map(({ session, time }) => (time ? `${session} (${day(time)})` : session)).join(', '),
       ]),
     ),

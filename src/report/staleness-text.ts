@@ -6,7 +6,7 @@ import { sessionList } from './change-text.ts';
 import { facts, harmful, listed, type Step, usage, verdict } from './staleness-facts.ts';
 import { columns, joined, type Paint, paragraphs, problemLine, safe, shortPath } from './terminal.ts';
 
-const MOST = { notes: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
+const MAX = { notes: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
 const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {
   contradicted: 'red',
   doubtful: 'red',
@@ -24,29 +24,29 @@ export function stalenessText(report: Staleness, next: Step[], paint: Paint): st
   const unused = notes.filter(({ status }) => status === 'unused');
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [paint.bold(title), ...lines.map((line) => `  ${line}`)] : [];
-  const some = <T>(items: T[], most: number, lines: (item: T) => string | string[]): string[] => [
-    ...items.slice(0, most).flatMap(lines),
-    ...(items.length > most ? [paint.dim(`… and ${items.length - most} more; --format markdown lists all`)] : []),
+  const some = <T>(items: T[], limit: number, lines: (item: T) => string | string[]): string[] => [
+    ...items.slice(0, limit).flatMap(lines),
+    ...(items.length > limit ? [paint.dim(`… and ${items.length - limit} more; --format markdown lists all`)] : []),
   ];
   return paragraphs(
     [paint.dim(safe(shortPath(report.namespace))), paint.bold(verdict(report.summary))],
     section(
       'Wrong or going stale',
-      some(ailing, MOST.notes, (note) => noteLines(note, paint)),
+      some(ailing, MAX.notes, (note) => noteLines(note, paint)),
     ),
     section(
       'Who was misled',
-      some(harmful(report), MOST.corrections, ({ note, message, misled, fate }) => [
-        `${safe(note)}  ${paint.dim(`(${fate})`)}`,
+      some(harmful(report), MAX.corrections, ({ note, message, misled, outcome }) => [
+        `${safe(note)}  ${paint.dim(`(${outcome})`)}`,
         `  ${brief(message)}`,
         `  ${paint.red(count(misled.length, 'session'))}: ${safe(sessionList(misled))}`,
       ]),
     ),
     section(
       'Unused',
-      some(unused, MOST.unused, ({ path, reason }) => `${safe(path)}  ${paint.dim(reason)}`),
+      some(unused, MAX.unused, ({ path, reason }) => `${safe(path)}  ${paint.dim(reason)}`),
     ),
-    section('Could not be used', some(report.problems, MOST.problems, problemLine)),
+    section('Could not be used', some(report.problems, MAX.problems, problemLine)),
     section('Health', columns(facts(report), paint.dim)),
     next.length > 0 ? section('Needs you', columns(next)) : [paint.green('Nothing needs you.')],
   );
@@ -65,5 +65,5 @@ function noteLines(note: NoteStatus, paint: Paint): string[] {
 }
 
 function brief(text: string): string {
-  return safe(clip(oneLine(text), MOST.chars));
+  return safe(clip(oneLine(text), MAX.chars));
 }

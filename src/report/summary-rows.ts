@@ -3,7 +3,7 @@ import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
 import type { DreamRun, Run, RunTotals, Spend } from '../state/runs.ts';
 import { count, size, usd } from '../text/wording.ts';
-import { safe, type View } from './terminal.ts';
+import { joined, number, safe, type View } from './terminal.ts';
 
 type Row = [label: string, text: string];
 type OptionalRow = [label: string, text: string | false | undefined];
@@ -76,7 +76,7 @@ export function transcriptsRow({ files, read, skipped, waiting }: RunTotals['tra
     passedOver > 0 && `${size(passedOver)} skipped`,
     waiting > 0 && `${size(waiting)} not read yet`,
   ];
-  return `${count(files, 'file')}: ${parts.filter(Boolean).join(', ') || 'empty'}`;
+  return `${count(files, 'file')}: ${joined(parts) || 'empty'}`;
 }
 
 function spendRow({ requests, replayed, tokens, cost }: Spend): string {
@@ -84,8 +84,4 @@ function spendRow({ requests, replayed, tokens, cost }: Spend): string {
   if (requests === 0) return stored;
   const used = `${count(promptTokens(tokens), 'token')} in (${number(tokens.cacheRead)} cached), ${number(tokens.output)} out`;
   return `${usd(cost)} for ${count(requests, 'request')}: ${used}${replayed > 0 ? `; ${stored}` : ''}`;
-}
-
-function number(n: number): string {
-  return n.toLocaleString('en-US');
 }

@@ -39,6 +39,10 @@ export function shortPath(path: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
 
+export function number(n: number): string {
+  return n.toLocaleString('en-US');
+}
+
 export function minute(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }

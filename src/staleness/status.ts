@@ -71,7 +71,7 @@ export class Assessor {
       this.#expired(note, latest([written, record?.verified?.time])) ??
       this.#stale(record, written) ??
       this.#unused(note, lastRead, written) ??
-      this.#standing(record);
+      this.#verification(record);
     return {
       path: note.path,
       description: clip(note.summary, 200),
@@ -138,7 +138,7 @@ export class Assessor {
     ];
   }
 
-  #standing(record: NoteRecord | undefined): Verdict {
+  #verification(record: NoteRecord | undefined): Verdict {
     const { verified } = record ?? {};
     if (verified) {
       return [

@@ -63,11 +63,12 @@ export async function judge(input: JudgeInput, model: Model): Promise<Answer<Jud
   // When corrections overlap, prefer a first attempt that drew no complaint, then a retry.
   const kept: Correction[] = [];
   const findings: Fixable[] = [];
-  for (const checked of [
+  const byPreference = [
     ...first.filter((each) => !each.complaint),
     ...second,
     ...first.filter((each) => each.complaint),
-  ]) {
+  ];
+  for (const checked of byPreference) {
     if ('failure' in checked || kept.some((other) => clash(other, checked.value))) continue;
     kept.push(checked.value);
     findings.push(toFinding(input, checked.item, checked.value));

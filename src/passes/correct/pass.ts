@@ -27,45 +27,33 @@ export const correctPass: Pass = { kinds: [CORRECTION], run: (context) => judgeQ
 /** Judges the queued suspects, the riskiest note first. A suspect stays queued until it is judged or fails too often. */
 export async function judgeQueued(context: PassContext, judged: Set<Suspect>): Promise<PassResult> {
   const { model, state } = context;
-  for (
-    let cases = nextCases(context, judged);
-    cases.length > 0 && !model.deferred;
-    cases = nextCases(context, judged)
-  ) {
-    context.progress(`Judging ${count(cases.length, 'suspect note')}`);
-    const withHeld = cases.map(({ subject, suspects }) => [
+  for (;;) {
+    const round = nextSubjects(context, judged);
+    if (round.length === 0 || model.deferred) break;
+    context.progress(`Judging ${count(round.length, 'suspect note')}`);
+    const withHeld = round.map(({ subject, suspects }) => [
       ...new Set([...heldFor(context, subject).flatMap((held) => held.suspects), ...suspects]),
     ]);
     const passagesFor = await laterPassages(
       context.unread,
-      cases.map(({ subject }) => subject),
+      round.map(({ subject }) => subject),
       withHeld.flat(),
     );
     const answers = await Promise.all(
-      cases.map(({ subject }, i) => {
+      round.map(({ subject }, i) => {
         const suspects = distinct(withHeld[i] ?? []);
-        return judge(
-          {
-            subject,
-            suspects,
-            passages: passagesFor(subject, suspects),
-            datesOf: (lines) => datesOf(context.claims, lines),
-          },
-          model,
-        );
+        const passages = passagesFor(subject, suspects);
+        return judge({ subject, suspects, passages, datesOf: (lines) => datesOf(context.claims, lines) }, model);
       }),
     );
     for (const [i, answer] of answers.entries()) {
-      const { subject, suspects } = cases[i] as SuspectedSubject;
+      const { subject, suspects } = round[i] as SuspectedSubject;
       for (const suspect of withHeld[i] ?? []) judged.add(suspect);
       if (answer.kind === 'waiting') continue;
       if (answer.kind === 'failed' && suspects.some(({ failures }) => failures + 1 < MAX_FAILURES)) {
         context.unanswered.push(...suspects);
-        context.problems.push({
-          rule: 'judge-failed',
-          file: subject.file.path,
-          message: `Not judged: ${answer.reason}. It stays queued; run again.`,
-        });
+        const message = `Not judged: ${answer.reason}. It stays queued; run again.`;
+        context.problems.push({ rule: 'judge-failed', file: subject.file.path, message });
         continue;
       }
       state.suspects = state.suspects.filter((suspect) => !suspects.includes(suspect));
@@ -76,7 +64,7 @@ export async function judgeQueued(context: PassContext, judged: Set<Suspect>): P
   return state.suspects.length === 0 ? 'done' : 'unfinished';
 }
 
-function nextCases(context: PassContext, judged: Set<Suspect>): SuspectedSubject[] {
+function nextSubjects(context: PassContext, judged: Set<Suspect>): SuspectedSubject[] {
   const { state, plan } = context;
   if (state.suspects.every((suspect) => judged.has(suspect))) return [];
   const subjects = new Map(subjectsOf(plan.folder).map((subject) => [subject.id, subject]));
@@ -88,14 +76,8 @@ function nextCases(context: PassContext, judged: Set<Suspect>): SuspectedSubject
   return [...groupBy(due, (suspect) => suspect.subject)]
     .flatMap(([id, suspects]) => {
       const subject = subjects.get(id);
-      return subject
-        ? [
-            {
-              subject,
-              suspects: fitting(suspects, JUDGED_CHARS, (suspect) => Math.min(JUDGED_CHARS, sizeOf(suspect))),
-            },
-          ]
-        : [];
+      const shown = fitting(suspects, JUDGED_CHARS, (suspect) => Math.min(JUDGED_CHARS, sizeOf(suspect)));
+      return subject ? [{ subject, suspects: shown }] : [];
     })
     .sort((a, b) => risk(b) - risk(a) || compareText(a.subject.id, b.subject.id));
 }
@@ -141,9 +123,9 @@ function record(context: PassContext, { subject, suspects }: SuspectedSubject, j
 
 function doubt({ state, doubts, plan }: PassContext, { subject, suspects }: SuspectedSubject, reason: string): void {
   const { path } = subject.file;
-  const standing = new Set(claimKeys(plan.folder.get(path)?.text ?? ''));
+  const current = new Set(claimKeys(plan.folder.get(path)?.text ?? ''));
   const lines = claimKeys(subject.text)
-    .filter((key) => standing.has(key))
+    .filter((key) => current.has(key))
     .join('');
   const entry = state.ledger[path];
   if (entry) entry.doubt = { reason, lines, time: timeOf(suspects) };

@@ -14,7 +14,7 @@ import {
 import { appendLines, insertLines } from '../../memory/index/append.ts';
 import { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
-import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import { copiedText, element, escaped } from '../../model/prompt-text.ts';
 import type { Fixable } from '../../state/finding.ts';
 import type { HubRecord } from '../../state/wiki.ts';
 import { shortDigest } from '../../text/digest.ts';
@@ -29,9 +29,10 @@ import {
   splice,
   withLineEnds,
 } from '../../text/spans.ts';
-import { clip, count, oneLine } from '../../text/wording.ts';
+import { count, oneLine } from '../../text/wording.ts';
 import { faultIn } from '../../verify/theme.ts';
 import { defineKind } from '../kind.ts';
+import { renderNote } from '../render-note.ts';
 
 const reply = z.object({
   themes: z.array(z.object({ claim: copiedText, quotes: z.array(z.object({ note: copiedText, quote: copiedText })) })),
@@ -75,14 +76,8 @@ export async function askThemes(
 ): Promise<Answer<Theme[]>> {
   const hub = folder.get(path);
   const claims = hub ? partsOf(folder, hub).themes.map(({ claim }) => escaped(claim)) : [];
-  const room = sources.reduce((sum, note) => sum + note.body.length, 0) > SOURCE_CHARS ? sources.length : 1;
-  const notes = sources.map((note) =>
-    element(
-      'note',
-      [optional('description', note.description), optional('body', clip(note.body.trim(), SOURCE_CHARS / room))],
-      { id: note.path },
-    ),
-  );
+  const shares = bodyChars(sources) > SOURCE_CHARS ? sources.length : 1;
+  const notes = sources.map((note) => renderNote(note, SOURCE_CHARS / shares));
   const input = [element('hub', claims, { title }), ...notes].join('\n');
   const answer = await model.ask({ prompt: 'hub', input, reply, maxTokens: 12_000 });
   if (answer.kind !== 'answered') return answer;
@@ -109,13 +104,9 @@ export function hubFinding(folder: Folder, record: HubRecord, proposed: Theme[])
     .join('');
 
   const bare = splice(hub.text, parts.themes.flatMap(({ lines }) => lines).map(removal));
-  const room = members.reduce((sum, note) => sum + note.body.length, 0) - bare.length - listing.length;
-  const standing = proposed.filter((theme) => !faultIn(folder, theme));
-  const themes = fitting(
-    standing.map((theme) => themeLines(folder, path, theme)),
-    room,
-    (lines) => withLineEnds(lines, '\r\n').length + 2,
-  );
+  const room = bodyChars(members) - bare.length - listing.length;
+  const verified = proposed.filter((theme) => !faultIn(folder, theme)).map((theme) => themeLines(folder, path, theme));
+  const themes = fitting(verified, room, (lines) => withLineEnds(lines, '\r\n').length + 2);
   if (!existing && themes.length === 0) return undefined;
 
   const withThemes = addUnder(new Note(path, bare), THEMES_HEADING, themes.join(''));
@@ -138,9 +129,9 @@ export function hubFinding(folder: Folder, record: HubRecord, proposed: Theme[])
 export function followSources(folder: Folder): Fixable[] {
   return folder.hubs.flatMap((hub) => {
     const { themes, members } = partsOf(folder, hub);
-    const fallen = themes.filter((theme) => faultIn(folder, theme));
+    const unsupported = themes.filter((theme) => faultIn(folder, theme));
     const gone = members.filter(({ note }, i) => note === '' || members.findIndex((each) => each.note === note) < i);
-    const lines = [...fallen.flatMap((theme) => theme.lines), ...gone.map(({ line }) => line)];
+    const lines = [...unsupported.flatMap((theme) => theme.lines), ...gone.map(({ line }) => line)];
     const isUnread = themes.some(({ quotes }) => quotes.some(({ note }) => folder.unread.has(note)));
     if (!lines[0] || hub.pinned || isUnread) return [];
     const sources = digestOf(members.flatMap(({ note }) => folder.get(note) ?? []));
@@ -148,7 +139,7 @@ export function followSources(folder: Folder): Fixable[] {
       rule: STALE_HUB.rule,
       note: hub.path,
       line: lineNumber(hub.text, lines[0].start),
-      message: `Its notes have changed: ${count(fallen.length, 'theme')} and ${count(gone.length, 'member')} no longer stand.`,
+      message: `Its notes have changed: ${count(unsupported.length, 'theme')} and ${count(gone.length, 'member')} no longer stand.`,
       evidence: [],
       fix: {
         edits: replacements(hub.path, hub.text, lines.map(removal)),
@@ -157,6 +148,10 @@ export function followSources(folder: Folder): Fixable[] {
       },
     };
   });
+}
+
+function bodyChars(notes: Note[]): number {
+  return notes.reduce((sum, note) => sum + note.body.length, 0);
 }
 
 function removal(span: Span): Splice {

@@ -91,13 +91,13 @@ async function groupNewNotes(context: PassContext, wiki: Wiki): Promise<void> {
       const known = wiki.hubs.find(
         (record) => normaliseName(record.title) === normaliseName(title) || record.path === path,
       );
-      const mayFound =
+      const mayCreate =
         folder.notes.length >= SMALL_FOLDER &&
         paths.length >= MIN_MEMBERS &&
         paths.some((each) => !grouped.has(each)) &&
         isSupportedName(title, notes) &&
         !state.deleted.some((deletion) => deletion.path === path);
-      if (!known && mayFound) wiki.hubs.push({ path, title, assigned: paths, joining: [...paths] });
+      if (!known && mayCreate) wiki.hubs.push({ path, title, assigned: paths, joining: [...paths] });
       if (known && isOpen(context, known)) {
         known.assigned.push(...paths);
         known.joining.push(...paths);

@@ -45,12 +45,8 @@ export function fitIndex(folder: Folder, key: string): Fixable[] {
     [MORE, [...moved]],
   ] as const) {
     if (gone.length === 0) continue;
-    const pointer = pointTo(
-      new Note(index.path, text),
-      kind,
-      firstPage(folder, kind),
-      kind === MORE ? topicsOf(index, gone) : [],
-    );
+    const topics = kind === MORE ? topicsOf(index, gone) : [];
+    const pointer = pointTo(new Note(index.path, text), kind, firstPage(folder, kind), topics);
     edits.push(...replacements(index.path, text, [pointer]));
     text = splice(text, [pointer]);
   }

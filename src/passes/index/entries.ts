@@ -4,7 +4,7 @@ import { appendLines, insertLines } from '../../memory/index/append.ts';
 import { asTitle, newEntry } from '../../memory/index/entries.ts';
 import { unreachable } from '../../memory/link-graph.ts';
 import type { Note } from '../../memory/note.ts';
-import type { Finding, Fixable, RuleId } from '../../state/finding.ts';
+import type { Finding, Fix, Fixable } from '../../state/finding.ts';
 import { compareText, groupBy } from '../../text/lists.ts';
 import { lineNumber, type Splice } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
@@ -38,25 +38,20 @@ export function addEntries(folder: Folder, wasRejected: (key: string) => boolean
   const pages = all.filter((note) => note.role === 'page');
   const lost = (pages.length > 0 ? pages : all).sort((a, b) => rank(b) - rank(a));
   if (lost.length === 0) return [];
-  const finding = (rule: RuleId, note: string, line: number, message: string, edits: Edit[]): Fixable[] => [
-    { rule, note, line, message, evidence: [], fix: { edits, level: 'structure', keys: lost.map(keyOf) } },
-  ];
+  const fix = (edits: Edit[]): Fix => ({ edits, level: 'structure', keys: lost.map(keyOf) });
 
   const { index } = folder;
   if (!index) {
     const message = `There was no index. The new one lists ${count(lost.length, 'note')}.`;
     const path = folder.layout.index;
-    return finding(MISSING_INDEX.rule, path, 1, message, [{ op: 'create', path, text: newIndex(lost) }]);
+    const edits: Edit[] = [{ op: 'create', path, text: newIndex(lost) }];
+    return [{ rule: MISSING_INDEX.rule, note: path, line: 1, message, evidence: [], fix: fix(edits) }];
   }
   const addition = placeFor(index, entryLines(lost));
   const message = `Added ${count(lost.length, 'note')} that the index did not lead to.`;
-  return finding(
-    UNREACHABLE.rule,
-    index.path,
-    lineNumber(index.text, addition.start),
-    message,
-    replacements(index.path, index.text, [addition]),
-  );
+  const line = lineNumber(index.text, addition.start);
+  const edits = replacements(index.path, index.text, [addition]);
+  return [{ rule: UNREACHABLE.rule, note: index.path, line, message, evidence: [], fix: fix(edits) }];
 }
 
 /** Lists notes in the index, if there is one. */

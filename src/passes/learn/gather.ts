@@ -30,7 +30,7 @@ export async function gather(
 ): Promise<Answer<Gathering>> {
   const missing = missingPages(folder);
   const gathering: Gathering = { due: new Map(), barred: [] };
-  if (!hasEarnedAPlace(lessons) && missing.length === 0) return { kind: 'answered', value: gathering };
+  if (!isDue(lessons) && missing.length === 0) return { kind: 'answered', value: gathering };
 
   const answer = await model.ask({
     prompt: 'gather',
@@ -49,15 +49,14 @@ export async function gather(
       missing.find(named) ??
       freePath(folder, note);
     if (deletion && !citedTurns(group).some(({ time = '' }) => time > deletion.time)) gathering.barred.push(...group);
-    else if (hasEarnedAPlace(group) || missing.includes(path))
-      placed.push(...group.map((lesson) => ({ path, lesson })));
+    else if (isDue(group) || missing.includes(path)) placed.push(...group.map((lesson) => ({ path, lesson })));
   }
   for (const [path, group] of groupBy(placed, (each) => each.path))
     gathering.due.set(path, [...new Set(group.map(({ lesson }) => lesson))]);
   return { kind: 'answered', value: gathering };
 }
 
-function hasEarnedAPlace(lessons: Lesson[]): boolean {
+function isDue(lessons: Lesson[]): boolean {
   return lessons.some((lesson) => lesson.asked) || new Set(citedTurns(lessons).map((turn) => turn.session)).size > 1;
 }
 
@@ -72,11 +71,9 @@ function render(folder: Folder, lessons: Lesson[], missing: string[], deleted: D
   const notes = folder.notes
     .filter((note) => !note.pinned)
     .map((note) => escaped(`${note.path}: ${clip(note.summary, 150)}`));
+  const catalogue = fitting(notes, CATALOGUE_CHARS, (line) => line.length);
   return [
-    element(
-      'notes',
-      fitting(notes, CATALOGUE_CHARS, (line) => line.length),
-    ),
+    element('notes', catalogue),
     optional('missing', missing.join('\n')),
     optional('deleted', deleted.map(({ path }) => path).join('\n')),
     element('lessons', lines),

@@ -105,11 +105,8 @@ function failed({ state, problems, unanswered }: PassContext, file: string, less
   unanswered.push(...lessons);
   state.lessons = state.lessons.filter((lesson) => !givenUp.includes(lesson));
   const next = givenUp.length > 0 ? 'Run with --full to try again.' : 'Run again.';
-  problems.push({
-    rule: 'lesson-failed',
-    file,
-    message: `${count(lessons.length, 'lesson')} not written: ${reason}. ${next}`,
-  });
+  const message = `${count(lessons.length, 'lesson')} not written: ${reason}. ${next}`;
+  problems.push({ rule: 'lesson-failed', file, message });
 }
 
 function blank(path: string): Subject {

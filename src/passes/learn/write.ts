@@ -107,16 +107,10 @@ export function lessonFinding(folder: Folder, writing: Writing, statements: Veri
 
   const note = folder.get(path);
   const addition = note && appendLines(note, body);
+  const newNote = (): string =>
+    composeNote(folder, path, { ...headerOf(writing, statements), body, session: evidence[0]?.session });
   const edits: Edit[] =
-    note && addition
-      ? replacements(path, note.text, [addition])
-      : [
-          {
-            op: 'create',
-            path,
-            text: composeNote(folder, path, { ...headerOf(writing, statements), body, session: evidence[0]?.session }),
-          },
-        ];
+    note && addition ? replacements(path, note.text, [addition]) : [{ op: 'create', path, text: newNote() }];
   const level = statements.some((each) => each.level === 'implied') ? 'implied' : 'stated';
   const keys = [...new Set(evidence.map((quote) => `lesson:${quote.turn}`))];
   return {

@@ -3,15 +3,15 @@ import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { fragmentFor } from '../../memory/headings.ts';
 import { entryAt } from '../../memory/index/entries.ts';
-import { type BrokenLink, brokenLinks } from '../../memory/link-graph.ts';
+import { type BrokenLink, brokenLinks, type PlacedLink } from '../../memory/link-graph.ts';
 import { readdress } from '../../memory/links.ts';
 import { isRulePath } from '../../memory/note.ts';
-import type { Finding, Fixable } from '../../state/finding.ts';
+import type { Finding, Fix, Fixable } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
 import { lineNumber, linesAround, type Splice, textOf } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
 import { defineKind } from '../kind.ts';
-import { type LinkKnowledge, linkKey, mayNameUnread, meantPath, type Repair, Repairer } from './repairer.ts';
+import { type LinkKnowledge, mayNameUnread, meantPath, type Repair, Repairer, repairableLinks } from './repairer.ts';
 
 export const BROKEN_LINK = defineKind('broken-link', { title: 'Link repair' });
 export const DEAD_ENTRY = defineKind('dead-entry', { title: 'Dead index entry', needsAcceptance: true });
@@ -31,15 +31,11 @@ export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[]
  */
 export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingModel: boolean): Fixable[] {
   const repairer = new Repairer(folder, knowledge);
-  const groups = groupBy(
-    brokenLinks(folder).filter(({ from }) => !from.pinned),
-    linkKey,
-  );
-  return [...groups].flatMap(([key, group]): Fixable[] => {
+  return repairableLinks(folder).flatMap(([key, group]): Fixable[] => {
     const first = group[0] as BrokenLink;
     const repair = repairer.repair(first);
     if (repair.kind === 'certain' || repair.kind === 'decided') {
-      const edits = editsFor(group, (broken) => retarget(folder, broken, repair));
+      const edits = spliceLinks(group, (broken) => retarget(folder, broken, repair));
       const message = `${count(group.length, 'link')} to ${named(first)} now ${group.length > 1 ? 'lead' : 'leads'} to ${repair.path}${repair.heading ? `#${repair.heading}` : ''}: ${repair.because}.`;
       const level = repair.kind === 'certain' ? 'structure' : 'stated';
       return edits.length > 0
@@ -50,14 +46,8 @@ export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingMo
       repair.kind === 'unknown' && (!awaitingModel || repairer.verdictOn(first)) ? deadEntries(folder, group) : [];
     if (!dead[0]) return [];
     const message = `The index linked to ${named(first)}, which is gone.`;
-    return [
-      {
-        ...placeOf(dead[0]),
-        rule: DEAD_ENTRY.rule,
-        message,
-        fix: { edits: editsFor(dead, drop), level: 'structure', keys: [`dead-entry:${key}`] },
-      },
-    ];
+    const fix: Fix = { edits: spliceLinks(dead, drop), level: 'structure', keys: [`dead-entry:${key}`] };
+    return [{ ...placeOf(dead[0]), rule: DEAD_ENTRY.rule, message, fix }];
   });
 }
 
@@ -82,7 +72,8 @@ function diagnosis({ resolution }: BrokenLink, repair: Repair): string {
   return resolution.kind === 'found' ? fault : `${fault} Write that note, or correct the name.`;
 }
 
-function editsFor(links: BrokenLink[], spliceFor: (broken: BrokenLink) => Splice): Edit[] {
+/** The edits that make one splice for each link, grouped by the file that contains it. */
+export function spliceLinks<T extends PlacedLink>(links: T[], spliceFor: (link: T) => Splice): Edit[] {
   return [...groupBy(links, ({ from }) => from.path)].flatMap(([path, group]) =>
     replacements(path, group[0]?.from.text ?? '', group.map(spliceFor)),
   );

@@ -2,17 +2,17 @@ import { z } from 'zod';
 import { findAll } from '../../evidence/quotes.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { headingsOf } from '../../memory/headings.ts';
-import { type BrokenLink, brokenLinks } from '../../memory/link-graph.ts';
+import type { BrokenLink } from '../../memory/link-graph.ts';
 import { similarity, toName } from '../../memory/near-names.ts';
 import { type Note, stem } from '../../memory/note.ts';
 import type { Model } from '../../model/model.ts';
 import { copiedText, element, escaped } from '../../model/prompt-text.ts';
 import type { LinkVerdict } from '../../state/verdicts.ts';
-import { chunks, groupBy } from '../../text/lists.ts';
+import { chunks } from '../../text/lists.ts';
 import { Search } from '../../text/search.ts';
 import { textOf } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import { type LinkKnowledge, linkKey, Repairer } from './repairer.ts';
+import { type LinkKnowledge, Repairer, repairableLinks } from './repairer.ts';
 
 const reply = z.object({ retargets: z.array(z.object({ quote: copiedText, candidate: copiedText, link: z.int() })) });
 
@@ -39,12 +39,7 @@ export async function relink(
 ): Promise<{ verdicts: LinkVerdict[]; complete: boolean; failure?: string }> {
   const repairer = new Repairer(folder, knowledge);
   const anyNew = folder.notes.some(isNew);
-  const open = [
-    ...groupBy(
-      brokenLinks(folder).filter(({ from }) => !from.pinned),
-      linkKey,
-    ),
-  ].filter(
+  const open = repairableLinks(folder).filter(
     ([, [first]]) => first && repairer.repair(first).kind === 'unknown' && (anyNew || !repairer.verdictOn(first)),
   );
   if (open.length === 0) return { verdicts: [], complete: true };
@@ -69,10 +64,8 @@ export async function relink(
     verdicts: queries.filter((query) => query.candidates.size === 0).map((query) => verdictOn(query, null)),
     complete: true,
   };
-  const groups = chunks(
-    queries.filter((query) => query.candidates.size > 0),
-    LINKS_PER_REQUEST,
-  );
+  const answerable = queries.filter((query) => query.candidates.size > 0);
+  const groups = chunks(answerable, LINKS_PER_REQUEST);
   const answers = await Promise.all(
     groups.map((group) => model.ask({ prompt: 'relink', input: group.map(render).join('\n'), reply, maxTokens: 8000 })),
   );
@@ -102,12 +95,10 @@ function candidatesFor(
 ): Query['candidates'] {
   const first = links[0] as BrokenLink;
   const target = first.resolution.kind === 'found' ? folder.get(first.resolution.path) : undefined;
-  if (target)
-    return new Map(
-      headingsOf(folder, target)
-        .slice(0, CANDIDATES.headings)
-        .map((heading) => [heading, heading]),
-    );
+  if (target) {
+    const headings = headingsOf(folder, target).slice(0, CANDIDATES.headings);
+    return new Map(headings.map((heading) => [heading, heading]));
+  }
 
   const wanted = toName(stem(first.link.target), undefined);
   const byName = repairer.names

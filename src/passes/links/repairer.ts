@@ -3,11 +3,13 @@ import { normaliseName } from '../../memory/catalog.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { fragmentFor, hasFragment, headingsOf } from '../../memory/headings.ts';
 import type { BrokenLink, PlacedLink } from '../../memory/link-graph.ts';
+import { brokenLinks } from '../../memory/link-graph.ts';
 import type { Link } from '../../memory/links.ts';
 import { isTypo, type Name, nearNames, toName } from '../../memory/near-names.ts';
 import { stem } from '../../memory/note.ts';
 import type { Move } from '../../state/finding.ts';
 import type { LinkVerdict } from '../../state/verdicts.ts';
+import { groupBy } from '../../text/lists.ts';
 
 export interface LinkKnowledge {
   moves: Move[];
@@ -23,6 +25,12 @@ export type Repair =
 export function linkKey({ from, link, resolution }: BrokenLink): string {
   if (resolution.kind === 'found') return `${resolution.path}#${normaliseName(link.heading ?? '')}`;
   return normaliseName(meantPath({ from, link }));
+}
+
+/** The broken links outside pinned notes, grouped by `linkKey`. */
+export function repairableLinks(folder: Folder): [key: string, links: BrokenLink[]][] {
+  const links = brokenLinks(folder).filter(({ from }) => !from.pinned);
+  return [...groupBy(links, linkKey)];
 }
 
 /** Where the link expects its note. A wiki link with a directory starts from the top of the folder. */
@@ -101,13 +109,11 @@ export class Repairer {
 
   #follow(name: string): string | undefined {
     const visited = new Set<string>();
-    for (
-      let path = this.#moves.get(normaliseName(name));
-      path && !visited.has(path);
-      path = this.#moves.get(normaliseName(path))
-    ) {
+    let path = this.#moves.get(normaliseName(name));
+    while (path && !visited.has(path)) {
       if (this.#folder.get(path)) return path;
       visited.add(path);
+      path = this.#moves.get(normaliseName(path));
     }
     return undefined;
   }

@@ -7,7 +7,7 @@ import { scanLinks } from '../../memory/links.ts';
 import type { Note } from '../../memory/note.ts';
 import { bodyWithout, statementsOf } from '../../memory/statements.ts';
 import type { Answer, Model } from '../../model/model.ts';
-import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import { copiedText, element, escaped } from '../../model/prompt-text.ts';
 import type { Fixable } from '../../state/finding.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { textOf } from '../../text/spans.ts';
@@ -15,6 +15,7 @@ import { clip, count, oneLine } from '../../text/wording.ts';
 import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
 import { factsIn, knownFrom } from '../../verify/facts.ts';
 import { isPlainlyIn, isRepeatedAt } from '../../verify/repeats.ts';
+import { renderNote } from '../render-note.ts';
 import { absorb, DUPLICATE, extraFields } from './absorb.ts';
 
 const reply = z.object({
@@ -61,19 +62,10 @@ export async function compare(folder: Folder, pair: [Note, Note], model: Model):
   ) as [Note, Note];
   const spans = statementsOf(absorbed);
   const hooks = (entriesByNote(folder).get(absorbed.path) ?? []).map((entry) => entry.hook);
-  const statements = [...spans.map((span) => textOf(absorbed.text, span)), absorbed.description ?? '', ...hooks].filter(
-    Boolean,
-  );
-  const input = [
-    element('note', [optional('description', keeper.description), optional('body', keeper.body.trim())], {
-      id: keeper.path,
-    }),
-    element(
-      'statements',
-      statements.map((text, i) => `[${i + 1}] ${escaped(oneLine(text))}`),
-      { id: absorbed.path },
-    ),
-  ].join('\n');
+  const inBody = spans.map((span) => textOf(absorbed.text, span));
+  const statements = [...inBody, absorbed.description ?? '', ...hooks].filter(Boolean);
+  const numbered = statements.map((text, i) => `[${i + 1}] ${escaped(oneLine(text))}`);
+  const input = [renderNote(keeper), element('statements', numbered, { id: absorbed.path })].join('\n');
 
   const answer = await model.ask({ prompt: 'merge', input, reply, maxTokens: 8000 });
   if (answer.kind !== 'answered') return answer;
@@ -120,15 +112,7 @@ function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeate
   );
   const inbound = inboundLinks(folder, [absorbedPath]).get(absorbedPath) ?? [];
   const fix = absorb(folder, { keeper, absorbed, addition, inbound, redundant });
+  if (!fix) return undefined;
   const message = `Merged into ${keeperPath}, which already makes ${dropped.length} of its ${count(all.length, 'statement')}.${dropped.length < all.length ? ' The rest moved over word for word.' : ''}`;
-  return (
-    fix && {
-      rule: DUPLICATE.rule,
-      note: absorbedPath,
-      line: 1,
-      message,
-      evidence: [],
-      fix: { ...fix, level: 'stated' },
-    }
-  );
+  return { rule: DUPLICATE.rule, note: absorbedPath, line: 1, message, evidence: [], fix: { ...fix, level: 'stated' } };
 }

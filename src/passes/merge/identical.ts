@@ -4,7 +4,7 @@ import { field } from '../../memory/header.ts';
 import { entriesByNote } from '../../memory/index/entries.ts';
 import { inboundLinks } from '../../memory/link-graph.ts';
 import { type Note, stem } from '../../memory/note.ts';
-import type { Finding } from '../../state/finding.ts';
+import type { Finding, Fix } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
 import { isPlainlyIn } from '../../verify/repeats.ts';
 import { absorb, DUPLICATE, extraFields } from './absorb.ts';
@@ -16,26 +16,18 @@ import { absorb, DUPLICATE, extraFields } from './absorb.ts';
 export function identicalNotes(folder: Folder): Finding[] {
   const sameness = (note: Note): string =>
     `${posix.dirname(note.path)}\n${note.body.trim().replace(/(?<![ \t\r])[ \t\r]+\n/g, '\n')}`;
-  const groups = [
-    ...groupBy(
-      folder.notes.filter((note) => /\S/.test(note.body)),
-      sameness,
-    ).values(),
-  ].filter((group) => group.length > 1);
+  const withBody = folder.notes.filter((note) => /\S/.test(note.body));
+  const groups = [...groupBy(withBody, sameness).values()].filter((group) => group.length > 1);
   if (groups.length === 0) return [];
-  const inbound = inboundLinks(
-    folder,
-    groups.flat().map((note) => note.path),
-  );
+  const paths = groups.flat().map((note) => note.path);
+  const inbound = inboundLinks(folder, paths);
   const entries = entriesByNote(folder);
-  const claim = (note: Note): number =>
+  const priority = (note: Note): number =>
     Number(note.pinned) * 1e9 + Number(note.personal) * 1e6 + (inbound.get(note.path)?.length ?? 0);
 
   return groups.flatMap((group) => {
-    const [keeper, ...copies] = group.sort((a, b) => claim(b) - claim(a) || a.path.length - b.path.length) as [
-      Note,
-      ...Note[],
-    ];
+    group.sort((a, b) => priority(b) - priority(a) || a.path.length - b.path.length);
+    const [keeper, ...copies] = group as [Note, ...Note[]];
     const listed = entries.get(keeper.path) ?? [];
     const said = [keeper.text, ...listed.map((entry) => entry.hook)].join('\n');
     return copies.flatMap((absorbed): Finding[] => {
@@ -48,18 +40,10 @@ export function identicalNotes(folder: Folder): Finding[] {
         (entry) => entry.plain && listed.some((other) => other.hook === entry.hook),
       );
       const links = inbound.get(absorbed.path) ?? [];
-      const fix = absorb(folder, { keeper, absorbed, addition: '', inbound: links, redundant });
+      const merge = absorb(folder, { keeper, absorbed, addition: '', inbound: links, redundant });
       const message = `Says the same as ${keeper.path}, word for word.`;
-      return [
-        {
-          rule: DUPLICATE.rule,
-          note: absorbed.path,
-          line: 1,
-          message,
-          evidence: [],
-          fix: fix && { ...fix, level: 'structure' },
-        },
-      ];
+      const fix: Fix | undefined = merge && { ...merge, level: 'structure' };
+      return [{ rule: DUPLICATE.rule, note: absorbed.path, line: 1, message, evidence: [], fix }];
     });
   });
 }

@@ -25,7 +25,7 @@ export async function nominate(notes: Note[], isNew: (note: Note) => boolean, mo
   const answers = await Promise.all(
     groups.map((group) => {
       const room = roomIn(group);
-      const lines = group.map((note) => escaped(`${isNew(note) ? '*' : '-'} ${note.path}: ${glimpse(note, room)}`));
+      const lines = group.map((note) => escaped(`${isNew(note) ? '*' : '-'} ${note.path}: ${preview(note, room)}`));
       return model.ask({ prompt: 'nominate', input: element('notes', lines), reply, maxTokens: 8000 });
     }),
   );
@@ -55,7 +55,7 @@ function wasReadWhole(pair: Note[], group: Note[]): boolean {
   return pair.every((note) => group.includes(note) && oneLine(note.body).length <= roomIn(group));
 }
 
-function glimpse({ description, body }: Note, room: number): string {
+function preview({ description, body }: Note, room: number): string {
   const start = clip(oneLine(body), room);
   return description ? `${clip(oneLine(description), 200)} | ${start}` : start;
 }

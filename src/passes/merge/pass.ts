@@ -38,11 +38,8 @@ async function mergeDuplicates(context: PassContext): Promise<PassResult> {
   context.progress('Looking for duplicates');
   const nominated = await nominate(candidates, isNewIn(context), model);
   if (nominated.kind === 'failed') {
-    problems.push({
-      rule: 'merge-failed',
-      file: '.',
-      message: `Not searched for duplicates: ${nominated.reason}. Run again.`,
-    });
+    const message = `Not searched for duplicates: ${nominated.reason}. Run again.`;
+    problems.push({ rule: 'merge-failed', file: '.', message });
   }
   if (nominated.kind !== 'answered') return 'unfinished';
 

@@ -48,20 +48,11 @@ export async function overlapFindings(rules: Rules, folder: Folder, overlaps: Ov
 
 function reportRuleFiles(rules: Note[], folder: Folder): Finding[] {
   const shown = shownRules(rules);
-  return [
-    ...rules.flatMap(tooLong),
-    ...overInjected(rules, folder),
-    ...rules
-      .filter((rule) => !shown.includes(rule))
-      .map(({ path }) =>
-        finding(
-          'rule-unread',
-          path,
-          1,
-          'The rules are too long for the notes to be read against this file. Shorten them.',
-        ),
-      ),
-  ];
+  const message = 'The rules are too long for the notes to be read against this file. Shorten them.';
+  const omitted = rules
+    .filter((rule) => !shown.includes(rule))
+    .map(({ path }) => finding('rule-unread', path, 1, message));
+  return [...rules.flatMap(tooLong), ...overInjected(rules, folder), ...omitted];
 }
 
 /** An overlap is reported only while both of its quoted lines still exist. */
@@ -77,8 +68,8 @@ function reportOverlap({ kind, note, rule }: Overlap, textAt: (path: string) => 
 }
 
 function lineOf({ claims }: Excerpt, text: string): number | undefined {
-  const standing = new Set(claimKeys(text));
-  if (!claims.every((key) => standing.has(key))) return undefined;
+  const current = new Set(claimKeys(text));
+  if (!claims.every((key) => current.has(key))) return undefined;
   return text.split('\n').findIndex((line) => claimKey(line) === claims[0]) + 1;
 }
 
@@ -108,13 +99,10 @@ function overInjected(rules: Note[], { index, layout }: Folder): Finding[] {
 
 function withoutComments(rule: Note): string {
   const { text } = rule;
-  const comments = text.includes('<!--')
-    ? rule.outline.literals.filter(({ start }) => text.startsWith('<!--', start))
-    : [];
-  return splice(
-    text,
-    comments.map((span) => ({ ...span, text: '' })),
-  );
+  if (!text.includes('<!--')) return text;
+  const comments = rule.outline.literals.filter(({ start }) => text.startsWith('<!--', start));
+  const removals = comments.map((span) => ({ ...span, text: '' }));
+  return splice(text, removals);
 }
 
 function finding(name: keyof typeof RULE_KINDS, note: string, line: number, message: string): Finding {

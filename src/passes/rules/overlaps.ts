@@ -2,11 +2,12 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
-import { copiedText, element, escaped, optional } from '../../model/prompt-text.ts';
+import { copiedText, element, escaped } from '../../model/prompt-text.ts';
 import type { Overlap } from '../../state/verdicts.ts';
 import { fitting } from '../../text/lists.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { excerptFrom } from '../../verify/excerpt.ts';
+import { renderNote } from '../render-note.ts';
 
 const KINDS = ['conflicts', 'repeats'] as const;
 const reply = z.object({
@@ -34,7 +35,7 @@ export function inRequests(notes: Note[]): Note[][] {
   const groups: Note[][] = [];
   let room = 0;
   for (const note of notes) {
-    const size = render(note).length;
+    const size = renderNote(note, LONGEST_BODY).length;
     if (size > room) {
       groups.push([]);
       room = NOTES_CHARS;
@@ -50,7 +51,10 @@ export async function readAgainst(rules: Note[], notes: Note[], model: Model): P
   const files = rules.map(({ path, text }, i) =>
     element('rule', escaped(text.trim()), { id: String(i + 1), file: posix.basename(path) }),
   );
-  const input = `${element('rules', files)}\n${element('notes', notes.map(render))}`;
+  const input = `${element('rules', files)}\n${element(
+    'notes',
+    notes.map((note) => renderNote(note, LONGEST_BODY)),
+  )}`;
   const answer = await model.ask({ prompt: 'rules', input, reply, maxTokens: 8000 });
   if (answer.kind !== 'answered') return answer;
 
@@ -66,9 +70,4 @@ export async function readAgainst(rules: Note[], notes: Note[], model: Model): P
     }
   }
   return { kind: 'answered', value };
-}
-
-function render({ path, description, body }: Note): string {
-  const parts = [optional('description', description), optional('body', clip(body.trim(), LONGEST_BODY))];
-  return element('note', parts, { id: path });
 }

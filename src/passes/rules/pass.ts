@@ -31,11 +31,11 @@ async function checkRules(context: PassContext): Promise<PassResult> {
   if (groups.length > 0) context.progress(`Reading ${count(groups.flat().length, 'note')} against the rules`);
   const answers = await Promise.all(groups.map((group) => readAgainst(rules, group, model)));
 
-  const unread = new Set(groups.filter((_, i) => answers[i]?.kind !== 'answered').flat());
-  const reread = new Set(groups.flat().flatMap((note) => (unread.has(note) ? [] : note.path)));
+  const unanswered = new Set(groups.filter((_, i) => answers[i]?.kind !== 'answered').flat());
+  const reread = new Set(groups.flat().flatMap((note) => (unanswered.has(note) ? [] : note.path)));
   const review: RuleReview = {
     digest,
-    notes: notes.flatMap((note) => (unread.has(note) ? [] : digestOf(note))).join(''),
+    notes: notes.flatMap((note) => (unanswered.has(note) ? [] : digestOf(note))).join(''),
     overlaps: state.rules?.overlaps.filter(({ note }) => plan.folder.get(note.path) && !reread.has(note.path)) ?? [],
   };
   for (const answer of answers) {
@@ -52,7 +52,7 @@ async function checkRules(context: PassContext): Promise<PassResult> {
   for (const { rule, note, line, message } of await overlapFindings(context.rules, plan.folder, fresh))
     context.warnings.push({ rule, file: note, line, message });
   state.rules = review;
-  return unread.size === 0 ? 'done' : 'unfinished';
+  return unanswered.size === 0 ? 'done' : 'unfinished';
 }
 
 /** The digest ignores link targets and line endings, so changing those does not cause another request. */

@@ -47,23 +47,16 @@ export class Briefing {
     const said = new Vocabulary(turns.filter(({ kind }) => kind === 'speech').map((turn) => turn.text));
     const ranked = [...scores].sort(([, a], [, b]) => b - a || 0).slice(0, 300);
     const notes = ranked.map(([subject]) => renderSubject(subject, said.excerpt(subject.text, LONGEST_SELECTED_BODY)));
-    return element(
-      'notes',
-      fitting(notes, SELECTION_CHARS, (note) => note.length),
-    );
+    const shown = fitting(notes, SELECTION_CHARS, (note) => note.length);
+    return element('notes', shown);
   }
 }
 
 /** Shortens descriptions evenly to fit. Notes that still do not fit reach the model only through search. */
 function catalogue(subjects: Subject[]): string[] {
   const room = Math.max(60, Math.floor(CATALOGUE_CHARS / subjects.length));
-  const lines = subjects.map((subject) =>
-    escaped(
-      clip(
-        `${subject.id}: ${subject.file.role === 'note' ? subject.file.summary : ''}`,
-        Math.max(room, subject.id.length + 2),
-      ),
-    ),
+  const lines = subjects.map(({ id, file }) =>
+    escaped(clip(`${id}: ${file.role === 'note' ? file.summary : ''}`, Math.max(room, id.length + 2))),
   );
   return fitting(lines, CATALOGUE_CHARS, (line) => line.length);
 }

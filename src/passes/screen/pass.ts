@@ -72,12 +72,12 @@ function record({ state, failedChecks }: PassContext, screening: Screening): voi
 /** Queues new lessons, except those from turns read before the user deleted a note: they would recreate it. */
 function queueLessons(state: State, lessons: Lesson[], full: boolean): void {
   const { minedUntil } = state;
-  const isUnmined = ({ time }: { time?: string }): boolean =>
+  const isAfterDeletion = ({ time }: { time?: string }): boolean =>
     minedUntil === undefined || (time === undefined ? !full : time > minedUntil);
   const queued = new Set(
     state.lessons.filter((lesson) => full || lesson.gathered).map((lesson) => lesson.cited.join()),
   );
   state.lessons.push(
-    ...lessons.filter((lesson) => citedTurns([lesson]).some(isUnmined) && !queued.has(lesson.cited.join())),
+    ...lessons.filter((lesson) => citedTurns([lesson]).some(isAfterDeletion) && !queued.has(lesson.cited.join())),
   );
 }

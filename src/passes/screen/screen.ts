@@ -80,13 +80,8 @@ export class Screen {
       this.#shortened(turn, turn.kind === 'result' ? RESULT_CHARS : Infinity),
     );
     const input = `${this.#briefing.selectionFor(turns, touched)}\n${dialogue}`.trim();
-    const answer = await this.#model.ask({
-      prompt: 'screen',
-      shared: this.#briefing.shared,
-      input,
-      reply,
-      maxTokens: 12_000,
-    });
+    const { shared } = this.#briefing;
+    const answer = await this.#model.ask({ prompt: 'screen', shared, input, reply, maxTokens: 12_000 });
     if (answer.kind === 'waiting') return undefined;
     if (answer.kind === 'answered') return this.#read(answer.value, turns);
     if (splits === MAX_SPLITS || turns.length === 1) return { ...nothing, gaps: gapsOver(turns, answer.reason) };
@@ -111,12 +106,10 @@ export class Screen {
       const subject = this.#named(note);
       const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
       if (subject && cited.length > 0) {
-        screening.suspects.push({ subject: subject.id, ...this.#citing(why, cited, turns) });
+        screening.suspects.push({ subject: subject.id, ...this.#lead(why, cited, turns) });
       } else {
-        screening.failedChecks.push({
-          note: clip(oneLine(note), 100),
-          reason: `screening named a ${subject ? 'turn' : 'note'} that does not exist`,
-        });
+        const reason = `screening named a ${subject ? 'turn' : 'note'} that does not exist`;
+        screening.failedChecks.push({ note: clip(oneLine(note), 100), reason });
       }
     }
     for (const { note, quote: words, turn: number, volatile } of confirmed) {
@@ -129,12 +122,12 @@ export class Screen {
       const cited = numbers.flatMap((number) => turns[number - 1] ?? []);
       const byHuman = cited.some((turn) => trustOf(turn) === 'human');
       if (cited.some((turn) => trustOf(turn) !== 'untrusted'))
-        screening.lessons.push({ ...this.#citing(lesson, cited, turns), asked: asked && byHuman, gathered: false });
+        screening.lessons.push({ ...this.#lead(lesson, cited, turns), asked: asked && byHuman, gathered: false });
     }
     return screening;
   }
 
-  #citing(why: string, cited: Turn[], turns: Turn[]): Lead {
+  #lead(why: string, cited: Turn[], turns: Turn[]): Lead {
     return {
       why: clip(oneLine(why), 400),
       turns: this.#inContext(cited, turns),

@@ -25,7 +25,7 @@ const foldReply = z.object({
 export interface Foldable {
   note: Note;
   entries: Entry[];
-  sayings: Statement[];
+  statements: Statement[];
 }
 
 const TINY_CHARS = 1200;
@@ -42,17 +42,15 @@ export function mayFold(note: Note): boolean {
 export function foldable(folder: Folder, notes: Note[]): Foldable[] {
   if (folder.indexUnread) return [];
   const entriesOf = entriesByNote(folder);
-  const inbound = inboundLinks(
-    folder,
-    notes.map(({ path }) => path),
-  );
+  const paths = notes.map(({ path }) => path);
+  const inbound = inboundLinks(folder, paths);
   return notes.flatMap((note) => {
     if (!canMove(folder, note) || inbound.get(note.path)?.some(({ from }) => from.pinned)) return [];
     const entries = (entriesOf.get(note.path) ?? []).filter((entry) => entry.plain);
-    const sayings = episodeStatements(note, entries, extraFields(NO_NOTE, note));
-    return sayings.length === 0 || sayings.some(({ text }) => text.includes(REDACTED))
+    const statements = episodeStatements(note, entries, extraFields(NO_NOTE, note));
+    return statements.length === 0 || statements.some(({ text }) => text.includes(REDACTED))
       ? []
-      : { note, entries, sayings };
+      : { note, entries, statements };
   });
 }
 
@@ -96,29 +94,24 @@ export async function askTopics(
 
 /** Asks which notes are episodes, of which topic, and which of their statements are passing state. */
 export async function askEpisodes(notes: Foldable[], topics: Topic[], model: Model): Promise<Answer<Episode[]>> {
-  const rendered = notes.map(({ note, sayings }) =>
-    element(
-      'note',
-      sayings.map(({ text }, i) => `[${i + 1}] ${escaped(oneLine(text))}`),
-      { id: note.path, title: titleIn(note) },
-    ),
-  );
+  const rendered = notes.map(({ note, statements }) => {
+    const lines = statements.map(({ text }, i) => `[${i + 1}] ${escaped(oneLine(text))}`);
+    return element('note', lines, { id: note.path, title: titleIn(note) });
+  });
   const input = [renderTopics(topics), ...rendered].join('\n');
   const answer = await model.ask({ prompt: 'fold', input, reply: foldReply, maxTokens: 10_000 });
   if (answer.kind !== 'answered') return answer;
-  const episodes = notes.flatMap(({ note, sayings }) => {
+  const episodes = notes.flatMap(({ note, statements }) => {
     const verdict = answer.value.episodes.find((each) => each.note === note.path);
     const topic = verdict && topics[verdict.topic - 1];
     if (!verdict || !topic) return [];
-    const passing = verdict.passing.flatMap((n) => sayings[n - 1]?.key ?? []);
+    const passing = verdict.passing.flatMap((n) => statements[n - 1]?.key ?? []);
     return { path: note.path, hash: shortDigest(note.text), topic: topic.path, passing };
   });
   return { kind: 'answered', value: episodes };
 }
 
 function renderTopics(topics: Topic[]): string {
-  return element(
-    'topics',
-    topics.map(({ title, description }, i) => escaped(`[${i + 1}] ${title}: ${description}`)),
-  );
+  const lines = topics.map(({ title, description }, i) => escaped(`[${i + 1}] ${title}: ${description}`));
+  return element('topics', lines);
 }

@@ -14,6 +14,7 @@ import { type Splice, splice, textOf } from '../../text/spans.ts';
 import { count, oneLine } from '../../text/wording.ts';
 import { entriesFor } from '../index/entries.ts';
 import { defineKind } from '../kind.ts';
+import { spliceLinks } from '../links/findings.ts';
 import { type Foldable, foldable } from './episodes.ts';
 
 /** Maps the path of each episode to the path of its topic. */
@@ -40,10 +41,10 @@ export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
     ({ path, hash, topic }) => topics.has(topic) && shortDigest(original.get(path)?.text ?? '') === hash,
   );
   const verdicts = new Map(unchanged.map((episode) => [episode.path, episode]));
-  const going = foldable(
-    original,
-    unchanged.flatMap(({ path }) => original.get(path) ?? []),
-  ).map((each) => sorted(each, verdicts.get(each.note.path) as Episode, topics));
+  const notes = unchanged.flatMap(({ path }) => original.get(path) ?? []);
+  const going = foldable(original, notes).map((each) =>
+    splitStatements(each, verdicts.get(each.note.path) as Episode, topics),
+  );
   if (going.length === 0) return undefined;
   const homes: Homes = new Map(going.map(({ note, topic }) => [note.path, topic.path]));
 
@@ -53,12 +54,8 @@ export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
     edits.push(...some);
     folder.apply(some);
   };
-  make(
-    removeEntries(
-      folder,
-      going.flatMap(({ entries }) => entries),
-    ),
-  );
+  const oldEntries = going.flatMap(({ entries }) => entries);
+  make(removeEntries(folder, oldEntries));
   const linked = new Set<string>();
   const follow = (from: string, text: string, link: Link, to: string): Splice => {
     linked.add(homes.get(to) ?? to);
@@ -90,12 +87,8 @@ export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
     }),
   );
   make(going.map(({ note }) => ({ op: 'delete', path: note.path, text: note.text })));
-  make(
-    entriesFor(
-      folder,
-      created.flatMap((path) => folder.get(path) ?? []),
-    ),
-  );
+  const newTopics = created.flatMap((path) => folder.get(path) ?? []);
+  make(entriesFor(folder, newTopics));
 
   const leftOut = going.flatMap(({ note, passing }) =>
     passing.map(({ text }) => ({ note: note.path, text: oneLine(text) })),
@@ -135,13 +128,17 @@ function newTopic(folder: Folder, { path, ...topic }: Topic, sections: string): 
   return new Note(path, text).description ? text : withBody(`${topic.description}\n\n${sections}`);
 }
 
-function sorted({ note, entries, sayings }: Foldable, { topic, passing }: Episode, topics: Map<string, Topic>) {
+function splitStatements(
+  { note, entries, statements }: Foldable,
+  { topic, passing }: Episode,
+  topics: Map<string, Topic>,
+) {
   return {
     note,
     entries,
     topic: topics.get(topic) as Topic,
-    kept: sayings.filter(({ key }) => !passing.includes(key)),
-    passing: sayings.filter(({ key }) => passing.includes(key)),
+    kept: statements.filter(({ key }) => !passing.includes(key)),
+    passing: statements.filter(({ key }) => passing.includes(key)),
   };
 }
 
@@ -154,11 +151,5 @@ function redirections(
   const links = [...inboundLinks(folder, [...homes.keys()])]
     .flatMap(([to, inbound]) => inbound.map((each) => ({ ...each, to })))
     .filter(({ from }) => !homes.has(from.path));
-  return [...groupBy(links, ({ from }) => from.path)].flatMap(([path, group]) =>
-    replacements(
-      path,
-      group[0]?.from.text ?? '',
-      group.map(({ from, link, to }) => follow(path, from.text, link, to)),
-    ),
-  );
+  return spliceLinks(links, ({ from, link, to }) => follow(from.path, from.text, link, to));
 }

@@ -9,19 +9,19 @@ import { askEpisodes, askTopics, foldable, mayFold } from './episodes.ts';
 import { FOLD, foldFinding, foldKey } from './fold.ts';
 
 /** How many new tiny notes justify a request: for the first fold, and for later ones. */
-const SPRAWL = { first: 60, later: 10 };
+const MIN_TINY_NOTES = { first: 60, later: 10 };
 const NOTES_PER_REQUEST = 40;
 const NOTES_PER_FOLD = 2000;
 
-export const topicsPass: Pass = { kinds: [FOLD], needs: [screenPass], run: foldSprawl };
+export const topicsPass: Pass = { kinds: [FOLD], needs: [screenPass], run: foldEpisodes };
 
 /** Folds episodes into topic notes, one fold at a time. */
-async function foldSprawl(context: PassContext): Promise<PassResult> {
+async function foldEpisodes(context: PassContext): Promise<PassResult> {
   const { model, plan, state } = context;
   const candidates = undisputedNotes(context);
   if (heldEpisodes(context).size > 0) return 'done';
   const existing = plan.folder.notes.filter((note) => state.ledger[note.path]?.topic && !note.pinned).map(topicIn);
-  const enough = existing.length > 0 ? SPRAWL.later : SPRAWL.first;
+  const enough = existing.length > 0 ? MIN_TINY_NOTES.later : MIN_TINY_NOTES.first;
   const unconsidered = candidates.filter((note) => {
     const record = state.ledger[note.path];
     return !record?.topic && !record?.staysApart && !plan.policy.isRejected(foldKey(note.path)) && mayFold(note);

@@ -25,18 +25,13 @@ export function heldView(change: HeldChange, routes?: Routes): Html {
 export function appliedView(change: Change & { time?: string }, routes?: Routes): Html {
   const { id, undoneBy, time } = change;
   if (undoneBy !== undefined)
-    return changeView(
-      change,
-      routes,
-      'past',
-      html`<p>Undone by ${link(routes?.run(undoneBy), `run ${undoneBy}`)}.</p>`,
-    );
+    return pastView(change, html`Undone by ${link(routes?.run(undoneBy), `run ${undoneBy}`)}.`, routes);
   const undo = routes && button(routes.action('undo', id), `Undo ${id}`);
   return changeView(change, routes, 'applied', html`<p>Applied${time && html` on ${day(time)}`}.</p>${undo}`);
 }
 
-/** A change that was held, and is no longer. */
-export function pastView(change: Change, outcome: string, routes?: Routes): Html {
+/** A change that is no longer in effect or held. */
+export function pastView(change: Change, outcome: Content, routes?: Routes): Html {
   return changeView(change, routes, 'past', html`<p>${outcome}</p>`);
 }
 

@@ -1,7 +1,8 @@
 import { STATUSES } from '../../state/statuses.ts';
 import type { Summary } from '../../state/summary.ts';
+import { number } from '../terminal.ts';
 import { type Html, html } from './markup.ts';
-import { badge, number } from './parts.ts';
+import { badge } from './parts.ts';
 
 /* Sizes are SVG attributes, because the content security policy allows no style attribute. */
 

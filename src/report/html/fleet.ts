@@ -3,11 +3,11 @@ import { gaugesOf, type IndexUse } from '../../memory/index/budget.ts';
 import type { Status } from '../../state/statuses.ts';
 import type { Summary } from '../../state/summary.ts';
 import { count, size, usd } from '../../text/wording.ts';
-import { minute } from '../terminal.ts';
+import { minute, number } from '../terminal.ts';
 import { columnChart, statusBar, statusOverview } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { matches, type Page, pageOf, pager, type Query, searchForm } from './paging.ts';
-import { badge, card, day, empty, facts, heading, link, number, section, table, tiles } from './parts.ts';
+import { badge, card, day, empty, facts, heading, link, section, table, tiles } from './parts.ts';
 import { Routes } from './routes.ts';
 import { troubleOf } from './upkeep.ts';
 
@@ -15,10 +15,8 @@ const NIGHTS_SHOWN = 30;
 
 export function fleetPage({ namespaces }: FleetReport, { q, status, page }: Query): Page<FleetRow> {
   const hasStatus = ({ summary }: FleetRow): boolean => !status || (summary?.statuses[status as Status] ?? 0) > 0;
-  return pageOf(
-    namespaces.filter((row) => hasStatus(row) && matches(row.name, q)),
-    page,
-  );
+  const matching = namespaces.filter((row) => hasStatus(row) && matches(row.name, q));
+  return pageOf(matching, page);
 }
 
 /** With a query this renders one page of the console. Without one it lists every namespace. */

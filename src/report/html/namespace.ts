@@ -2,25 +2,12 @@ import type { Staleness } from '../../actions/staleness.ts';
 import { isOver } from '../../memory/index/budget.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
 import { count, usd } from '../../text/wording.ts';
-import { minute, shortPath } from '../terminal.ts';
+import { minute, number, shortPath } from '../terminal.ts';
 import { appliedView, heldView } from './change.ts';
 import { statusOverview } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { matches, pageOf, pager, type Query, searchForm } from './paging.ts';
-import {
-  anchorOf,
-  badge,
-  day,
-  empty,
-  heading,
-  link,
-  list,
-  number,
-  problemItem,
-  section,
-  table,
-  tiles,
-} from './parts.ts';
+import { anchorOf, badge, day, empty, heading, link, list, problemItem, section, table, tiles } from './parts.ts';
 import type { Routes } from './routes.ts';
 import { deadLinksView, trendView, upkeepView } from './upkeep.ts';
 

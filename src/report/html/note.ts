@@ -1,9 +1,10 @@
 import type { History } from '../../actions/history.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
 import { droppedText } from '../history-text.ts';
+import { number } from '../terminal.ts';
 import { appliedView, heldView, quoteView, readView } from './change.ts';
 import { type Html, html } from './markup.ts';
-import { badge, card, day, empty, facts, heading, list, number, section } from './parts.ts';
+import { badge, card, day, empty, facts, heading, list, section } from './parts.ts';
 import type { Routes } from './routes.ts';
 
 /** `text` is redacted, and null if the note is gone. */

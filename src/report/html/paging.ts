@@ -1,7 +1,7 @@
 import { normaliseName } from '../../memory/catalog.ts';
 import { STATUSES } from '../../state/statuses.ts';
+import { number } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { number } from './parts.ts';
 
 /** A page's query string, as typed. */
 export type Query = Partial<Record<string, string>>;

@@ -1,6 +1,6 @@
 import type { Problem } from '../../problem.ts';
 import type { Status } from '../../state/statuses.ts';
-import { minute, problemLine } from '../terminal.ts';
+import { minute, number, problemLine } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';
 
 export function link(href: string | undefined, label: Content): Html {
@@ -34,10 +34,6 @@ export function empty(text: string): Html {
 /** The stylesheet gives each status a shape as well as a colour. */
 export function badge(status: Status | 'failed', label: string = status): Html {
   return html`<span class="badge ${status}">${label}</span>`;
-}
-
-export function number(n: number): string {
-  return n.toLocaleString('en-US');
 }
 
 export function day(time: string | null | undefined, otherwise = 'never'): Html {

@@ -1,10 +1,10 @@
 import type { DreamRun, HeldChange, Remark, Run } from '../../state/runs.ts';
 import { count, usd } from '../../text/wording.ts';
-import { minute } from '../terminal.ts';
+import { joined, minute, number } from '../terminal.ts';
 import { appliedView, heldView, pastView } from './change.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { type Page, pageOf, pager, type Query } from './paging.ts';
-import { badge, button, empty, heading, link, list, number, problemItem, section, table, tiles } from './parts.ts';
+import { badge, button, empty, heading, link, list, problemItem, section, table, tiles } from './parts.ts';
 import type { Routes } from './routes.ts';
 
 /** `stillHeld` is what the namespace holds now. */
@@ -16,7 +16,7 @@ export function runView(run: Run, stillHeld: HeldChange[], routes: Routes, query
       ? heldView(change, routes)
       : pastView(change, 'Decided or superseded since.', routes),
   );
-  const dismissed = run.kind === 'dream' ? [] : (run.dismissed ?? []);
+  const rejected = run.kind === 'dream' ? [] : (run.dismissed ?? []);
   const page = pageOf(changes, query.page, 200);
   return html`${heading(
     `Run ${id}`,
@@ -26,7 +26,7 @@ export function runView(run: Run, stillHeld: HeldChange[], routes: Routes, query
 ${run.kind === 'dream' && dreamView(run, routes)}
 ${problems.length > 0 && section('Problems', list(problems.map(problemItem)))}
 ${proposed.length > 0 && section('Held', proposed)}
-${dismissed.length > 0 && section('Rejected', ...dismissed.map((change) => pastView(change, 'It is not proposed again.', routes)))}
+${rejected.length > 0 && section('Rejected', ...rejected.map((change) => pastView(change, 'It is not proposed again.', routes)))}
 ${section(
   'Changes',
   changes.length > 0 ? page.items.map((change) => appliedView(change, routes)) : empty('This run changed no file.'),
@@ -34,13 +34,13 @@ ${section(
 )}`;
 }
 
-function dreamView({ changes, held, spend, halt, doubts, rejected }: DreamRun, routes: Routes): Content {
+function dreamView({ changes, held, spend, halt, doubts, rejected: failedChecks }: DreamRun, routes: Routes): Content {
   const remark = (label: Html, { note, reason }: Remark): Html =>
     html`${label}<span>${link(routes.note(note), note)}: ${reason}</span>`;
   const remarks = [
     ...(halt ? [html`${badge('failed', 'stopped')}<span>${halt.message}</span>`] : []),
     ...doubts.map((each) => remark(badge('doubtful'), each)),
-    ...rejected.map((each) => remark(badge('failed', 'failed a check'), each)),
+    ...failedChecks.map((each) => remark(badge('failed', 'failed a check'), each)),
   ];
   return [
     tiles(
@@ -71,14 +71,12 @@ export function runsView(page: Page<Run>, routes: Routes, query: Query): Html {
 
 function resultOf(run: Run): string {
   const undone = run.changes.filter((change) => change.undoneBy !== undefined).length;
-  const [aside, fate] = run.kind === 'dream' ? [run.held.length, 'held'] : [run.dismissed?.length ?? 0, 'rejected'];
-  return [
+  const [aside, outcome] = run.kind === 'dream' ? [run.held.length, 'held'] : [run.dismissed?.length ?? 0, 'rejected'];
+  return joined([
     count(run.changes.length, 'change'),
     undone > 0 && `${undone} undone`,
-    aside > 0 && `${aside} ${fate}`,
+    aside > 0 && `${aside} ${outcome}`,
     run.problems.length > 0 && count(run.problems.length, 'problem'),
     run.kind === 'dream' && run.halt && 'stopped early',
-  ]
-    .filter(Boolean)
-    .join(', ');
+  ]);
 }

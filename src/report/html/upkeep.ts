@@ -2,9 +2,10 @@ import type { Staleness, TrendPoint } from '../../actions/staleness.ts';
 import { gaugesOf } from '../../memory/index/budget.ts';
 import type { Attempt } from '../../state/attempt.ts';
 import { count, size, usd } from '../../text/wording.ts';
+import { number } from '../terminal.ts';
 import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { card, day, facts, link, list, number, section } from './parts.ts';
+import { card, day, facts, link, list, section } from './parts.ts';
 import type { Routes } from './routes.ts';
 
 const UNIT_LABELS = { lines: 'Lines', bytes: 'Bytes', characters: 'Characters' };
@@ -45,12 +46,10 @@ export function upkeepView({ index, transcripts, deadLinks, rules, spend }: Stal
 }
 
 export function trendView({ trend }: Staleness): Content {
-  const chart = (title: string, of: (point: TrendPoint) => number, format?: (n: number) => string): Html =>
-    columnChart(
-      title,
-      trend.map((point) => ({ label: point.time.slice(0, 10), value: of(point) })),
-      format,
-    );
+  const chart = (title: string, of: (point: TrendPoint) => number, format?: (n: number) => string): Html => {
+    const points = trend.map((point) => ({ label: point.time.slice(0, 10), value: of(point) }));
+    return columnChart(title, points, format);
+  };
   return (
     trend.length > 0 &&
     section(
