@@ -26,6 +26,21 @@ test('an archive comes in small chunks however far it expands, and however it is
   }
 });
 
+test('joined and padded archives are read wherever the input is cut, and a wrong checksum is noticed', () => {
+  const packed = Buffer.concat([gzipSync('one '), gzipSync('two'), Buffer.alloc(3)]);
+  const unpack = (...input) => {
+    const chunks = gunzip(input);
+    for (let text = ''; ; ) {
+      const { done, value } = chunks.next();
+      if (done) return value && text;
+      text += value;
+    }
+  };
+  for (const at of packed.keys()) expect(unpack(packed.subarray(0, at), packed.subarray(at))).toBe('one two');
+  packed[packed.length - 10] ^= 1;
+  expect(unpack(packed)).toBe(false);
+});
+
 test('joined archives are read, and their unpacked bytes counted', async () => {
   const { said, coverage } = await readLog(
     Buffer.concat([gzipSync(says('A')), gzipSync(`\n${says('B')}`)]),

@@ -1,15 +1,8 @@
-import { constants, createGunzip, type Gunzip } from 'node:zlib';
+// node:zlib can unpack a stream only asynchronously, and the readers of logs are synchronous.
+import { Inflate } from 'pako';
 
-/** Node has no public way to inflate a stream without waiting. This is what its own `gunzipSync` drives. */
-interface Engine extends Gunzip {
-  _handle: {
-    writeSync(flush: number, input: Buffer, at: number, length: number, out: Buffer, outAt: number, room: number): void;
-  };
-  /** After a write: the room left in the output, and the bytes left in the input. */
-  _writeState: Uint32Array;
-}
-
-const CHUNK = 2 ** 17;
+/** Deflate expands about 1,000 times at most, so a slice of this many bytes gives no more than about 4 MB. */
+const SLICE = 2 ** 12;
 
 export function isGzip(path: string): boolean {
   return /\.gz$/i.test(path);
@@ -22,24 +15,16 @@ export function unpackedPath(path: string): string {
 
 /** The content of an archive in small chunks, however far it expands. Returns whether it was whole and sound. */
 export function* gunzip(packed: Iterable<Buffer>): Generator<Buffer, boolean> {
-  const engine = createGunzip().on('error', () => {}) as Engine;
-  function* inflate(input: Buffer, flush: number): Generator<Buffer> {
-    for (let [room, left] = [0, input.length]; room === 0; ) {
-      const out = Buffer.allocUnsafe(CHUNK);
-      engine._handle.writeSync(flush, input, input.length - left, left, out, 0, CHUNK);
-      if (engine.errored) return;
-      [room = 0, left = 0] = engine._writeState;
-      if (room < CHUNK) yield out.subarray(0, CHUNK - room);
+  let inflate = new Inflate();
+  for (const chunk of packed) {
+    for (let at = 0; at < chunk.length; at += SLICE) {
+      // Archives may be joined, and the last may be padded with zeros.
+      if (inflate.ended && chunk[at] !== 0) inflate = new Inflate();
+      const unpacked: Buffer[] = [];
+      inflate.onData = ({ buffer, byteOffset, length }) => unpacked.push(Buffer.from(buffer, byteOffset, length));
+      if (!inflate.push(chunk.subarray(at, at + SLICE))) return false;
+      yield* unpacked;
     }
   }
-  try {
-    for (const chunk of packed) {
-      yield* inflate(chunk, constants.Z_NO_FLUSH);
-      if (engine.errored) return false;
-    }
-    yield* inflate(Buffer.alloc(0), constants.Z_FINISH);
-    return !engine.errored;
-  } finally {
-    engine.destroy();
-  }
+  return inflate.ended;
 }
