@@ -2,8 +2,8 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { read, readInSteps } from '../evidence/transcripts/read.ts';
 import { readFiles, tempDir } from '../support/files.ts';
-import { read, readInSteps } from '../transcripts/read.ts';
 
 const LOGS = fileURLToPath(new URL('../../../shared/corpus/transcripts/', import.meta.url));
 

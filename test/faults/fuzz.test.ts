@@ -19,9 +19,9 @@ import { readResultFiles } from '../../src/model/batch-files.ts';
 import { redact } from '../../src/model/redact.ts';
 import { REDACTED } from '../../src/text/redaction-mark.ts';
 import { splice, textOf } from '../../src/text/spans.ts';
+import { read } from '../evidence/transcripts/read.ts';
 import { tempDir } from '../support/files.ts';
 import { filesOf, folderOf, tidy, undo } from '../support/folder.ts';
-import { read } from '../transcripts/read.ts';
 import { LONG, SEED } from './size.ts';
 
 const START = { offset: 0, lines: 0 };

@@ -6,9 +6,9 @@ import { MemdreamError } from '../../src/errors.ts';
 import { listTranscripts } from '../../src/evidence/transcripts/listing.ts';
 import { movedMemory } from '../../src/namespace/claude-settings.ts';
 import { findNamespace } from '../../src/namespace/find.ts';
+import { jsonl } from '../evidence/transcripts/read.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { human, session } from '../support/logs.ts';
-import { jsonl } from '../transcripts/read.ts';
 
 /** A home folder. Paths are relative to it. */
 function machine(files = {}) {

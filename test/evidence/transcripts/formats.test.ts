@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { groupBy } from '../../src/text/lists.ts';
-import { correction, expectAtRest } from '../dream/shop.ts';
-import { readFiles, tempDir, writeFiles } from '../support/files.ts';
-import { indexed, tempNamespace } from '../support/namespace.ts';
-import { sampleCopy } from '../support/sample.ts';
+import { groupBy } from '../../../src/text/lists.ts';
+import { correction, expectAtRest } from '../../dream/shop.ts';
+import { readFiles, tempDir, writeFiles } from '../../support/files.ts';
+import { indexed, tempNamespace } from '../../support/namespace.ts';
+import { sampleCopy } from '../../support/sample.ts';
 import { read, readInSteps } from './read.ts';
 import { conversation, WRITERS } from './writers.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tempDir } from '../support/files.ts';
-import { agent, human, midTurn, session, tool } from '../support/logs.ts';
+import { tempDir } from '../../support/files.ts';
+import { agent, human, midTurn, session, tool } from '../../support/logs.ts';
 import { jsonl, read, readLog } from './read.ts';
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { tempDir, writeFiles } from '../support/files.ts';
+import { tempDir, writeFiles } from '../../support/files.ts';
 import { jsonl, read, readLog } from './read.ts';
 
 const user = (content, timestamp) => ({ role: 'user', content, timestamp });

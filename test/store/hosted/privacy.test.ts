@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { erase } from '../../src/actions/erase.ts';
-import { forget } from '../../src/actions/forget.ts';
-import { readFiles } from '../support/files.ts';
-import { indexed } from '../support/namespace.ts';
+import { erase } from '../../../src/actions/erase.ts';
+import { forget } from '../../../src/actions/forget.ts';
+import { readFiles } from '../../support/files.ts';
+import { indexed } from '../../support/namespace.ts';
 import { said, tempHosted } from './hosted.ts';
 
 const NOTES = indexed({ 'allergy.md': 'The customer is allergic to walnuts.\n', 'plan.md': 'They pay yearly.\n' });

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tempDir } from '../support/files.ts';
+import { tempDir } from '../../support/files.ts';
 import { jsonl, read, readLog } from './read.ts';
 
 const log = (...messages) =>

@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { tempDir, writeFiles } from '../support/files.ts';
-import { agent, human, session, tool } from '../support/logs.ts';
+import { tempDir, writeFiles } from '../../support/files.ts';
+import { agent, human, session, tool } from '../../support/logs.ts';
 import { jsonl, read, readLog } from './read.ts';
 
 /** What a second reading gives, after these files have been written over the first ones. */

@@ -1,5 +1,5 @@
 import { afterAll, expect, test, vi } from 'vitest';
-import { parseTime } from '../../src/evidence/transcripts/time.ts';
+import { parseTime } from '../../../src/evidence/transcripts/time.ts';
 
 vi.stubEnv('TZ', 'Asia/Tokyo');
 afterAll(() => vi.unstubAllEnvs());

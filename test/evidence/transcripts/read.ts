@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { coverageOf } from '../../src/evidence/transcripts/cursor.ts';
-import { listTranscripts, openUnread } from '../../src/evidence/transcripts/listing.ts';
-import { windowsOf } from '../../src/evidence/transcripts/windows.ts';
-import { tempDir } from '../support/files.ts';
+import { coverageOf } from '../../../src/evidence/transcripts/cursor.ts';
+import { listTranscripts, openUnread } from '../../../src/evidence/transcripts/listing.ts';
+import { windowsOf } from '../../../src/evidence/transcripts/windows.ts';
+import { tempDir } from '../../support/files.ts';
 
 /** Reads the logs in a folder as a dream does. The cursors go through JSON, as stored ones have. */
 export async function read(dir, stored = {}, { most = Infinity, relevance = () => 1 } = {}) {

@@ -1,10 +1,10 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { listTranscripts, openUnread } from '../../src/evidence/transcripts/listing.ts';
-import { windowsOf } from '../../src/evidence/transcripts/windows.ts';
-import { tempDir, writeFiles } from '../support/files.ts';
-import { human, session } from '../support/logs.ts';
+import { listTranscripts, openUnread } from '../../../src/evidence/transcripts/listing.ts';
+import { windowsOf } from '../../../src/evidence/transcripts/windows.ts';
+import { tempDir, writeFiles } from '../../support/files.ts';
+import { human, session } from '../../support/logs.ts';
 import { read } from './read.ts';
 
 test('lists each log once, and nothing from the memory or through a symlink', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tempDir } from '../support/files.ts';
+import { tempDir } from '../../support/files.ts';
 import { jsonl, read, readLog } from './read.ts';
 
 const at = (hour) => `2026-11-10T${hour}:00:00.000Z`;

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { dream } from '../../src/actions/dream.ts';
-import { resume } from '../../src/actions/pause.ts';
-import { staleness } from '../../src/actions/staleness.ts';
-import { createMemoryTool, createRecorder, erase, readIndex } from '../../src/index.ts';
-import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
-import { readFiles } from '../support/files.ts';
-import { indexed, OFFLINE } from '../support/namespace.ts';
+import { dream } from '../../../src/actions/dream.ts';
+import { resume } from '../../../src/actions/pause.ts';
+import { staleness } from '../../../src/actions/staleness.ts';
+import { createMemoryTool, createRecorder, erase, readIndex } from '../../../src/index.ts';
+import { DEFAULT_SETTINGS } from '../../../src/namespace/settings.ts';
+import { readFiles } from '../../support/files.ts';
+import { indexed, OFFLINE } from '../../support/namespace.ts';
 import { said, tempHosted } from './hosted.ts';
 
 const NOTES = indexed({ 'allergy.md': 'The customer is allergic to walnuts.\n' });

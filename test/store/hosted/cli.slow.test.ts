@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { memdream, start } from '../support/cli.ts';
-import { indexed } from '../support/namespace.ts';
+import { memdream, start } from '../../support/cli.ts';
+import { indexed } from '../../support/namespace.ts';
 import { tempHosted } from './hosted.ts';
 
 const TWIN = 'Deploys go out on Tuesdays, after the smoke tests have passed.\n';

@@ -1,15 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { dream } from '../../src/actions/dream.ts';
-import { undo } from '../../src/actions/undo.ts';
-import { SAMPLE_REPLIES } from '../../src/dream/sample.ts';
-import { readResultFiles } from '../../src/model/batch-files.ts';
-import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
-import { shippedFile } from '../../src/package.ts';
-import { Store } from '../../src/store/store.ts';
-import { readFiles } from '../support/files.ts';
-import { opened } from '../support/namespace.ts';
-import { sampleCopy } from '../support/sample.ts';
-import { MOUNT } from '../support/store-server.ts';
+import { dream } from '../../../src/actions/dream.ts';
+import { undo } from '../../../src/actions/undo.ts';
+import { SAMPLE_REPLIES } from '../../../src/dream/sample.ts';
+import { readResultFiles } from '../../../src/model/batch-files.ts';
+import { DEFAULT_SETTINGS } from '../../../src/namespace/settings.ts';
+import { shippedFile } from '../../../src/package.ts';
+import { Store } from '../../../src/store/store.ts';
+import { readFiles } from '../../support/files.ts';
+import { opened } from '../../support/namespace.ts';
+import { sampleCopy } from '../../support/sample.ts';
+import { MOUNT } from '../../support/store-server.ts';
 import { said, tempHosted } from './hosted.ts';
 
 const NOTES = readFiles(shippedFile('fixtures', 'sample', 'memory'));

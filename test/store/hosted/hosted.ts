@@ -1,13 +1,13 @@
 import { onTestFinished, vi } from 'vitest';
-import { dream } from '../../src/actions/dream.ts';
-import { loadConfig } from '../../src/config/config.ts';
-import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { apiTransport } from '../../src/model/api.ts';
-import { Fleet } from '../../src/namespace/fleet.ts';
-import { tempDir } from '../support/files.ts';
-import { API_KEY, modelServer } from '../support/model-server.ts';
-import { scripted } from '../support/scripted-model.ts';
-import { STORE, storeServer } from '../support/store-server.ts';
+import { dream } from '../../../src/actions/dream.ts';
+import { loadConfig } from '../../../src/config/config.ts';
+import { namespaceNamed } from '../../../src/config/namespaces.ts';
+import { apiTransport } from '../../../src/model/api.ts';
+import { Fleet } from '../../../src/namespace/fleet.ts';
+import { tempDir } from '../../support/files.ts';
+import { API_KEY, modelServer } from '../../support/model-server.ts';
+import { scripted } from '../../support/scripted-model.ts';
+import { STORE, storeServer } from '../../support/store-server.ts';
 
 export const said = (text, type = 'user.message') => ({ type, content: [{ type: 'text', text }] });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { memoryActions } from '../../src/evidence/transcripts/memory-access.ts';
-import { session, tool } from '../support/logs.ts';
+import { memoryActions } from '../../../src/evidence/transcripts/memory-access.ts';
+import { session, tool } from '../../support/logs.ts';
 import { readLog } from './read.ts';
 
 const LOGGED = '/Users/ana/.claude/projects/-Users-ana-app/memory';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { tempDir } from '../support/files.ts';
-import { agent, human, midTurn, session, tool } from '../support/logs.ts';
+import { tempDir } from '../../support/files.ts';
+import { agent, human, midTurn, session, tool } from '../../support/logs.ts';
 import { read, readLog } from './read.ts';
 
 const said = async (...records) => (await readLog(session('s', ...records))).said;

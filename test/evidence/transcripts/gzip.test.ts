@@ -2,12 +2,12 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { markOf, silenceIn } from '../../src/evidence/transcripts/exclusions.ts';
-import { gunzip } from '../../src/evidence/transcripts/gzip.ts';
-import { listTranscripts } from '../../src/evidence/transcripts/listing.ts';
-import { expectAtRest, HUMAN_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
-import { tempDir, writeFiles } from '../support/files.ts';
-import { tempNamespace } from '../support/namespace.ts';
+import { markOf, silenceIn } from '../../../src/evidence/transcripts/exclusions.ts';
+import { gunzip } from '../../../src/evidence/transcripts/gzip.ts';
+import { listTranscripts } from '../../../src/evidence/transcripts/listing.ts';
+import { expectAtRest, HUMAN_SAYS, SHOP, UPGRADE } from '../../dream/shop.ts';
+import { tempDir, writeFiles } from '../../support/files.ts';
+import { tempNamespace } from '../../support/namespace.ts';
 import { jsonl, read, readLog } from './read.ts';
 
 const says = (...texts) => jsonl(texts.map((content) => ({ role: 'user', content })));

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeFiles } from '../support/files.ts';
-import { tempNamespace } from '../support/namespace.ts';
-import { turnsIn } from '../support/scripted-model.ts';
+import { writeFiles } from '../../support/files.ts';
+import { tempNamespace } from '../../support/namespace.ts';
+import { turnsIn } from '../../support/scripted-model.ts';
 import { readLog } from './read.ts';
 import { chatGptConversation, claudeConversation, conversation, WRITERS } from './writers.ts';
 

@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listTranscripts, openUnread } from '../../src/evidence/transcripts/listing.ts';
-import { tempDir } from '../support/files.ts';
+import { listTranscripts, openUnread } from '../../../src/evidence/transcripts/listing.ts';
+import { tempDir } from '../../support/files.ts';
 import { read, readLog } from './read.ts';
 
 const DIALOGUE = 'User: Use pnpm\nAssistant: Done\n';
