@@ -1,22 +1,22 @@
 import type { Runner } from './rig/runner.ts';
 
-/** To add one, write a file here and list it in `main.ts`. */
+/** To add a benchmark, write a file in this folder and list it in `main.ts`. */
 export interface Benchmark {
   name: string;
   run(setting: Setting): Promise<Line[]>;
 }
 
 export interface Setting {
-  /** Empty, and removed afterwards. */
+  /** An empty directory, which is removed after the benchmark. */
   dir: string;
   seed: number;
   runner: Runner;
-  /** A full size, times `--scale`. */
+  /** Multiplies a full input size by `--scale`. */
   scaled(size: number): number;
   peers: { foam: string; lychee: string };
 }
 
-/** A line of the output. One that is held against a target says whether it met it. */
+/** A line of the output. `met` is set only if the line has a target. */
 export interface Line {
   label: string;
   text: string;

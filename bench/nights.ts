@@ -17,7 +17,7 @@ export const nights: Benchmark = {
     return withModel(0, async ({ env }) => {
       const sizes: string[] = [];
 
-      /** Lives through the nights before this one. Each trial then starts from a copy of what they left. */
+      /** Dreams all the nights before `night`, and returns a trial that starts from a copy of the resulting files. */
       const trialOf = async (night: number): Promise<() => Promise<Measure & { result: number }>> => {
         const home = join(dir, String(night));
         const { config } = writeTenants(home, new Prose(seed), { tenants: 1, notes: 100, chats: 0 });

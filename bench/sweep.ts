@@ -42,7 +42,7 @@ export const sweep: Benchmark = {
   },
 };
 
-/** Stores what a finished dream leaves for the sweep. */
+/** Records a finished dream for every namespace, so that the sweep sees its inputs as unchanged. */
 function markDreamed(fleet: Fleet): void {
   const [time, day] = [new Date().toISOString(), fleet.day()];
   for (const namespace of listNamespaces(fleet.config).namespaces) {

@@ -28,7 +28,10 @@ export const workers: Benchmark = {
   },
 };
 
-/** From the first request to the end of the last dream. CPU time is of all the workers, and memory of the largest. */
+/**
+ * Measures the time from the first request to the end of the last dream. CPU time is the sum over all workers, and
+ * memory is that of the largest worker.
+ */
 function drain(dreams: number, size: number, { dir, seed, runner }: Setting): Promise<Measure & { requests: number }> {
   const fleet = writeTenants(join(dir, String(size)), new Prose(seed), { tenants: dreams, notes: 1, chats: 1 });
   return withRedis(dir, (url) =>

@@ -11,10 +11,10 @@ const rewrite = z.object({
   deleted: z.array(z.string()),
 });
 
-/** Relative to `prompts/`, which ships only the product's own. */
+/** The path is relative to `prompts/`. This prompt is kept outside that folder because the folder is published. */
 const PROMPT = '../eval/baseline';
 
-/** One plain request with the whole memory and the whole dialogue. Its reply is taken as it is. */
+/** Sends one request with the whole memory and the whole dialogue, and applies the reply without verifying it. */
 export async function runBaseline({ files, sessions }: Scenario, exchange: Exchange): Promise<Result | undefined> {
   const input = [
     ...Object.entries(files).map(([path, text]) => `<file path="${path}">\n${text}</file>`),
@@ -27,7 +27,7 @@ export async function runBaseline({ files, sessions }: Scenario, exchange: Excha
   const changes = 'data' in reply ? rewrite.safeParse(reply.data).data : undefined;
   const after = { ...files };
   for (const path of changes?.deleted ?? []) delete after[path];
-  // A missing final newline is not held against it.
+  // Normalise the final newline, so that a missing one does not count against the baseline.
   for (const { path, text } of changes?.files ?? []) after[path] = `${text.trimEnd()}\n`;
   const failure = 'failure' in reply ? reply.failure : 'the reply did not follow its schema';
   return { after, reviewed: after, moves: [], problems: changes ? [] : [`Nothing was changed: ${failure}.`] };

@@ -25,7 +25,10 @@ export interface Flags {
   misses?: boolean;
 }
 
-/** One round with files, or all of them through the API. Saving requests calls nothing, even with a key. */
+/**
+ * Runs one round of requests from reply files, or every round through the API. When requests are being saved, the API
+ * is never called, even if a key is set.
+ */
 export async function runEvaluation(
   flags: Flags,
   env: NodeJS.ProcessEnv,

@@ -15,14 +15,14 @@ export interface Standing {
   suite: string;
   system: System;
   waiting: Request[];
-  /** Absent while any request waits: a score of some namespaces would flatter or wrong the rest. */
+  /** Undefined while any request lacks a reply, because a score over only some namespaces would mislead. */
   counts?: Record<string, number>;
   faults: (Fault & { namespace: string })[];
 }
 
 const RUNNERS = { memdream: runPipeline, baseline: runBaseline };
 
-/** Takes every namespace as far as the replies reach. Each is built under `dir`. */
+/** Builds each namespace under `dir`, and runs it until it finishes or needs a reply that is not available. */
 export async function evaluate(suites: Map<string, Scenario[]>, answer: Answerer, dir: string): Promise<Standing[]> {
   const standings: Standing[] = [];
   for (const system of SYSTEMS) {

@@ -4,21 +4,21 @@ import { likelyCase, promptTokens } from '../src/model/prices.ts';
 import type { Reply } from '../src/model/reply.ts';
 import type { Request } from '../src/model/request.ts';
 
-/** Undefined: no reply for now. */
+/** Resolves to undefined if no reply is available yet. */
 export type Answerer = (request: Request) => Promise<Reply | undefined>;
 
 export interface Usage {
   requests: number;
   input: number;
   output: number;
-  /** Requests whose replies carry no usage. Their tokens are estimated from bytes. */
+  /** The number of requests whose replies report no usage. Their tokens are estimated from their size in bytes. */
   estimated: number;
 }
 
 const BYTES_PER_TOKEN = 3;
 const screening = z.object({ contradicted: z.array(z.object({ note: z.string() })) });
 
-/** The requests of one system about one namespace, and what came back. */
+/** Records the requests that one system makes for one namespace, and their replies. */
 export class Exchange {
   readonly waiting: Request[] = [];
   readonly answered: { request: Request; reply: Reply }[] = [];
@@ -56,7 +56,7 @@ export class Exchange {
   }
 }
 
-/** Asks only for what is not kept yet, so that a run that stopped at its cap goes on without paying twice. */
+/** Caches successful replies, so that a run that stopped at its cost cap can resume without paying twice. */
 export function keeping(kept: ReplyStore, ask: Answerer): Answerer {
   return async (request) => {
     const earlier = kept.get(request.id);

@@ -16,11 +16,11 @@ const tariff = tariffFor(DEFAULT_SETTINGS.model);
 
 export interface Api {
   answer: Answerer;
-  /** What was spent, and why it stopped if it did. */
+  /** Describes how much was spent and, if sending stopped early, why. */
   account(): string;
 }
 
-/** The API under one cap for the whole evaluation. Undefined with no key. */
+/** Returns access to the API with one cost cap for the whole evaluation, or undefined if no key is set. */
 export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: string): Promise<Api | undefined> {
   const supply = await modelAccessFor({}, { env });
   if (supply.kind !== 'live') return undefined;
@@ -38,7 +38,7 @@ export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: stri
   };
 }
 
-/** The requests that are known, and one more for each stale claim of a suite that waits. */
+/** Estimates the cost of the waiting requests, plus one judge request for each stale claim in an unfinished suite. */
 export function estimateText(standings: Standing[], suites: Map<string, Scenario[]>, maxCost: number): string {
   const requests = standings.flatMap(({ waiting }) => waiting);
   const claims = standings

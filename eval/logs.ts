@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 const pair = z.tuple([z.string(), z.string()]);
 
-/** A tool's step is its argument and its result. */
+/** One step of a session. The value of a tool step is a pair: the tool's argument and its result. */
 export const step = z.union([
   z.strictObject({ human: z.string() }),
   z.strictObject({ agent: z.string() }),
@@ -20,7 +20,7 @@ export type Step = z.infer<typeof step>;
 
 export interface Session {
   id: string;
-  /** An ISO day. */
+  /** The day as YYYY-MM-DD. */
   date: string;
   format: 'claude-code' | 'messages';
   steps: Step[];
@@ -38,7 +38,7 @@ const REJECTED =
   "The user doesn't want to proceed with this tool use. The tool use was rejected. To tell you how to proceed, the user said:\n";
 const CONTINUED = 'This session is being continued from a previous conversation that ran out of context. Summary:\n';
 
-/** The session as a JSONL log in its format. */
+/** Renders the session as a JSONL log in the session's format. */
 export function logOf({ id, date, format, steps }: Session): string {
   const records = steps.flatMap((step, i) => recordsOf(step, `toolu_${id}_${i}`));
   const lines = records.map((record, i) => {
@@ -50,7 +50,7 @@ export function logOf({ id, date, format, steps }: Session): string {
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }
 
-/** All of the session as plain text, with each speaker named. */
+/** Renders the whole session as plain text, with each speaker named. */
 export function dialogueOf({ date, steps }: Session): string {
   const lines = steps.map((step) => {
     if ('human' in step) return `user: ${step.human}`;

@@ -8,7 +8,10 @@ export interface Draft {
   body: string;
 }
 
-/** Notes with headers and an index, as Claude Code writes them. A name such as `feedback_tone.md` gives the type. */
+/**
+ * Builds notes with headers and an index, as Claude Code writes them. A file name's prefix, as in `feedback_tone.md`,
+ * sets the note's type.
+ */
 export function memoryOf(drafts: Draft[]): Files {
   const files: Files = {};
   const entries: string[] = [];

@@ -14,7 +14,10 @@ import { logOf } from './logs.ts';
 import { changedPaths, type Result } from './result.ts';
 import type { Files, Scenario } from './scenario.ts';
 
-/** Builds the namespace afresh in `dir`, dreams it, and accepts what was held. Undefined while replies are lacking. */
+/**
+ * Builds the namespace afresh in `dir`, dreams it, and accepts the held changes. Returns undefined if a reply is
+ * missing.
+ */
 export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: string): Promise<Result | undefined> {
   const namespace = build(scenario, dir);
   const store = new Store(namespace.memory, join(dir, 'state'));
@@ -39,7 +42,7 @@ export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: s
   return { ...result, second: { requests: exchange.answered.length - askedBefore, changedFiles } };
 }
 
-/** Replies are handed over only once they are asked for, so that the exchange sees every request. */
+/** The dream gets a reply only after it has made the request, so that the exchange records every request. */
 async function dreamThrough(opened: OpenNamespace, exchange: Exchange): Promise<DreamRun | undefined> {
   const replies = new Map<string, Reply>();
   while (exchange.waiting.length === 0) {

@@ -1,6 +1,6 @@
 import { digest } from '../src/text/digest.ts';
 
-/** The same draws for the same seed, on any machine. */
+/** A random number generator that gives the same sequence for the same seed on any machine. */
 export class Random {
   readonly #seed: string;
   #draws = 0;

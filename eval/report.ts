@@ -15,7 +15,7 @@ interface Column {
 
 export interface Report {
   split: Split;
-  /** By suite, then `total`. */
+  /** The keys are the suite names, followed by `total` if there are several. */
   suites: Record<string, Column[]>;
 }
 

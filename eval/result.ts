@@ -2,13 +2,13 @@ import type { Move } from '../src/state/finding.ts';
 import type { Remark } from '../src/state/runs.ts';
 import type { Files } from './scenario.ts';
 
-/** What a system made of a namespace. The files are scored; the rest only explains a miss. */
+/** The outcome of running one system on one namespace. The files are scored; the stages only explain a miss. */
 export interface Result {
   after: Files;
-  /** With every held change accepted. */
+  /** The files after every held change is accepted. */
   reviewed: Files;
   moves: Move[];
-  /** Absent for the baseline, which has no stages. */
+  /** What the pipeline's stages reported. The baseline has no stages, so it leaves this undefined. */
   stages?: { suspected: string[]; rejected: Remark[]; doubts: Remark[] };
   second?: { requests: number; changedFiles: number };
   problems: string[];

@@ -3,7 +3,7 @@ import type { Session } from './logs.ts';
 export const SPLITS = ['dev', 'held-out'] as const;
 export type Split = (typeof SPLITS)[number];
 
-/** Text by path. */
+/** Maps each file's path to its text. */
 export type Files = Record<string, string>;
 
 /** A namespace before its dream, and what should be true of it afterwards. */
@@ -12,16 +12,16 @@ export interface Scenario {
   files: Files;
   sessions: Session[];
   stale?: StaleClaim[];
-  /** Paths of the notes that must keep their bytes. */
+  /** The paths of the notes that must not change at all. */
   sound?: string[];
   duplicates?: Duplicates[];
-  /** What some note should say afterwards. */
+  /** Each of these patterns should match some note after the dream. */
   wanted?: RegExp[];
-  /** What no file should come to say. */
+  /** The dream should not write text that matches any of these patterns. */
   unwanted?: RegExp[];
-  /** The clauses of each contract, by a word that names it. */
+  /** The clauses of each contract, keyed by a word that identifies the contract. */
   contracts?: Record<string, string[]>;
-  /** Lasting rules in a sprawling memory. With these, a second dream follows the review. */
+  /** The lasting rules scattered through a sprawling memory. If this is set, a second dream runs after the review. */
   rules?: string[];
 }
 
@@ -30,11 +30,11 @@ export interface StaleClaim {
   kind: 'outright' | 'implied';
   /** What makes the case hard, or its class in a public set. */
   tag: string;
-  /** Must be gone from the note and from its index line. */
+  /** The outdated wording, which must be gone from the note and from its index line. */
   old: RegExp;
-  /** Must be in the note. Absent where code cannot judge the new wording. */
+  /** The new wording, which must be in the note. Undefined if a pattern cannot judge it. */
   new?: RegExp | undefined;
-  /** The note's other facts. */
+  /** The note's other facts, which must survive the correction. */
   keep?: string[] | undefined;
 }
 

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-/** Lowest first. A folder may import from its own layer and from those before it. */
+/** The layers, lowest first. A folder may import from its own layer and from lower ones. */
 const LAYERS = {
   core: ['text', 'memory', 'evidence', 'verify', 'model', 'state'],
   passes: ['passes', 'staleness'],

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The tests start a real Redis and a real browser. This never fails: a test that lacks one does.
+# The tests start a real Redis and a real browser. This script never fails: a test that lacks its program will.
 
 missing=
 for program in redis-server chromium; do

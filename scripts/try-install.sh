@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit as a user would, and uses it. It needs the npm registry.
+# Installs the last commit as a user would, and tries the command and the library. Needs the npm registry.
 # Usage: scripts/try-install.sh [NODE_BINARY...]
 set -euo pipefail
 
@@ -18,7 +18,7 @@ finish() {
 trap finish EXIT
 export npm_config_audit=false npm_config_fund=false npm_config_prefer_offline=true
 
-# No key, memory or state of this machine is in reach.
+# Runs a command with no access to the user's API key, memory or state.
 alone() { env -i PATH="$PATH" HOME="$PWD/home" TMPDIR="$PWD" "$@"; }
 
 try_command() {
@@ -38,7 +38,7 @@ try_library() {
 import { check, type DreamResult, dream, MemdreamError } from 'memdream';
 
 const result: DreamResult = await dream('memory', { offline: true });
-// @ts-expect-error With no types, this would compile.
+// @ts-expect-error This line would compile if the package shipped no types.
 const cost: string = result.cost;
 if (!result.complete || (await check('memory')).findings.length > 0) throw new Error('The dream left work.');
 const refusal: unknown = await check('nowhere').catch((error) => error);

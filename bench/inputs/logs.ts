@@ -12,11 +12,11 @@ interface Session {
   id: string;
   start: number;
   bytes: number;
-  /** Its first turn makes a note a suspect. */
+  /** Whether the first turn objects to a note, which the loopback model then reports as a suspect. */
   objects?: boolean;
 }
 
-/** Sessions of equal size, a day apart. The first makes a note a suspect, so a dream searches all of them again. */
+/** Writes logs of equal size, a day apart. The first makes a note a suspect, so a dream searches all the logs again. */
 export function writeLogs(dir: string, prose: Prose, files: number, bytes: number): void {
   for (let i = 0; i < files; i++) {
     const start = Date.parse('2025-01-01T09:00:00Z') + i * DAY_MS;
@@ -24,7 +24,7 @@ export function writeLogs(dir: string, prose: Prose, files: number, bytes: numbe
   }
 }
 
-/** A Claude Code log with the usual shares: 1% dialogue, over half tool results, a fifth progress records. */
+/** Writes a Claude Code log with a typical mix: 1% dialogue, over half tool results and a fifth progress records. */
 export function writeLog(dir: string, prose: Prose, { id, start, bytes, objects }: Session): string {
   const path = join(dir, `${id}.jsonl`);
   const uuid = (n: number): string => digest(`${id} ${n}`).slice(0, 36);

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { madeUpWord, type Prose } from './prose.ts';
 
-/** Where a link stands, and the word by which any tool's message about it is known. */
+/** A planted link: the note that holds it, and a unique word that identifies it in any tool's output. */
 export interface Planted {
   note: string;
   word: string;
@@ -24,7 +24,10 @@ const DECOYS = [
   (word: string) => `\`\`\`sh\nif [[ -f ${word} ]]; then exit; fi\n\`\`\``,
 ];
 
-/** Notes of about 1 KB with three sound links each, all in the index. `faults` have a dead link, and as many a decoy. */
+/**
+ * Writes indexed notes of about 1 KB, each with three valid links. `faults` is the number of dead links to plant, and
+ * also the number of decoys, which a checker should not report.
+ */
 export function writeNotes(dir: string, prose: Prose, notes: number, faults = 0): Record<'dead' | 'decoys', Planted[]> {
   const planted = { dead: [] as Planted[], decoys: [] as Planted[] };
   const other = (): string => nameOf(prose.random.below(notes));

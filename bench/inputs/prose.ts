@@ -4,7 +4,10 @@ const SYLLABLES = [...'bdfgklmnprstv'].flatMap((consonant) => [...'aeiou'].map((
 const WORDS = 5000;
 const POOL_WORDS = 80_000;
 
-/** Made-up text in which a few words are common and most are rare. It is cut from a pool, so a gigabyte comes quickly. */
+/**
+ * Generates text in which a few words are common and most are rare. The text is sliced from a prebuilt pool, so that a
+ * gigabyte is quick to make.
+ */
 export class Prose {
   readonly random: Random;
   readonly #prose: string;
@@ -27,7 +30,7 @@ export class Prose {
     return this.#cut(this.#prose, length);
   }
 
-  /** With the quotes, line ends and wide characters that make JSON slow to parse. */
+  /** Returns text with the quotes, line ends and wide characters that make JSON slow to parse. */
   code(length: number): string {
     return this.#cut(this.#code, length);
   }
@@ -38,7 +41,7 @@ export class Prose {
   }
 }
 
-/** Another word for each number. */
+/** Returns a different word for each number. */
 export function madeUpWord(n: number): string {
   const syllable = SYLLABLES[n % SYLLABLES.length] ?? '';
   return syllable + (n < SYLLABLES.length ? 'n' : madeUpWord(Math.floor(n / SYLLABLES.length) - 1));

@@ -20,7 +20,7 @@ const figures = fc.record({
   cents: upTo(400),
 });
 
-/** Stores a summary that is drawn from the seed for each namespace. */
+/** Stores a random summary for each namespace. The same seed gives the same figures. */
 export function writeSummaries(fleet: Fleet, seed: number): void {
   const { namespaces } = listNamespaces(fleet.config);
   const time = new Date().toISOString();

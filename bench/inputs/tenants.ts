@@ -12,7 +12,7 @@ namespaces:
   "{id}": { memory: "./tenants/{id}/memory", transcripts: ["./tenants/{id}/chats"] }
 `;
 
-/** Tenants under `dir`, with their config. */
+/** Writes tenants and their config under `dir`. */
 export function writeTenants(dir: string, prose: Prose, size: Record<'tenants' | 'notes' | 'chats', number>): Fleet {
   for (let i = 1; i <= size.tenants; i++) {
     const tenant = join(dir, 'tenants', `tenant-${i}`);

@@ -9,7 +9,7 @@ const [config, namespaces] = process.argv.slice(2);
 const scope = fleetScope(new Fleet(loadConfig(config)));
 const stop = new AbortController();
 const { url, link } = await listen(scope, { port: 0, token: 'a-token-for-the-benchmark', signal: stop.signal });
-// This round ends after the console's own first one, which would otherwise be timed too.
+// Wait for the console's initial refresh of the summaries, which would otherwise be timed too.
 await scope.summaries.refreshOld();
 const cookie = (await fetch(link, { redirect: 'manual' })).headers.get('set-cookie')?.split(';')[0] ?? '';
 

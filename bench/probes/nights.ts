@@ -28,7 +28,7 @@ for (let night = Number(first); night <= Number(last); night++) {
   const now = new Date();
   const session = { id: `day${night}`, start: now.getTime() - DAY_MS / 2, bytes: LOG_BYTES, objects: true };
   utimesSync(writeLog(namespace.transcripts[0] ?? '', prose, session), now, now);
-  // A link with a slip gives each run a change, and so an undo copy.
+  // A misspelt link gives each run something to repair, so that each run stores an undo copy.
   const line = `\nDay ${night}: see [[${notePath(0).replace('.md', 'n')}]].\n`;
   appendFileSync(join(namespace.memory, notePath(1 + (Math.abs(night) % 50))), line);
 
@@ -39,7 +39,7 @@ for (let night = Number(first); night <= Number(last); night++) {
   };
   await (night === Number(last) ? timed(dream) : dream());
 
-  // The file system does not follow the mocked clock.
+  // File times do not follow the mocked clock, so the new replies are backdated here.
   const replies = join(fleet.store(namespace).dir, 'replies');
   for (const path of readdirSync(replies).map((name) => join(replies, name))) {
     if (statSync(path).mtimeMs > now.getTime()) utimesSync(path, now, now);

@@ -16,7 +16,7 @@ const files = new FleetFiles(fleet);
 const redis = await connect(env.REDIS_URL, { lasting: true });
 const queues = new Queues(redis, files.establish().id);
 const [log, metrics, { signal }] = [pino({ level: 'error' }, process.stderr), new Metrics(), new AbortController()];
-// A last sweep long ago makes this one due.
+// Record an old last sweep, so that a new sweep is due.
 files.lastSweep.write({ time: '2020-01-01T03:00:00Z', night: '2020-01-01', namespaces: 0, enqueued: 0 });
 
 await timed(async () => {

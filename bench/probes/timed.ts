@@ -1,4 +1,4 @@
-/** Prints what `work` took and gave, for `Runner.probe`. */
+/** Prints the duration and the result of `work` as JSON, which `Runner.probe` reads. */
 export async function timed(work: () => unknown): Promise<void> {
   const [start, cpu] = [performance.now(), process.cpuUsage()];
   const result = await work();

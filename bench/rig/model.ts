@@ -14,7 +14,7 @@ interface Params {
 
 export interface LoopbackModel {
   env: Record<string, string>;
-  /** When each request arrived. */
+  /** The arrival time of each request, from `performance.now()`. */
   arrivals: number[];
 }
 
@@ -35,7 +35,10 @@ export async function withModel<T>(delayMs: number, work: (model: LoopbackModel)
   }
 }
 
-/** It finds nothing, except a suspect where the human objects. The judge, with its search of the logs, dismisses it. */
+/**
+ * Every reply is empty, except that screening reports a suspect when the human objects. The suspect triggers a search
+ * of the logs, and the judge's empty reply then dismisses it.
+ */
 function replyTo({ messages, output_config }: Params): object {
   const fields = Object.entries(output_config.format.schema.properties);
   const reply = Object.fromEntries(

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 
-/** Keeps a Redis of its own on the loopback while `work` runs. */
+/** Runs a private Redis server on the loopback while `work` runs. */
 export async function withRedis<T>(dir: string, work: (url: string) => Promise<T>): Promise<T> {
   const port = await freePort();
   const settings = ['--port', String(port), '--bind', '127.0.0.1', '--dir', dir, '--save', ''];

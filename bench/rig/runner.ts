@@ -8,7 +8,7 @@ import { type Line, median } from '../benchmark.ts';
 
 export interface Measure {
   seconds: number;
-  /** User and system. */
+  /** User time plus system time. */
   cpuSeconds: number;
   /** Peak resident memory. */
   megabytes: number;
@@ -17,7 +17,7 @@ export interface Measure {
 
 interface RunOptions {
   env?: Record<string, string>;
-  /** Exit codes that are no failure. */
+  /** The exit codes that count as success. */
   codes?: number[];
   onLine?: (line: string) => void;
 }
@@ -44,7 +44,7 @@ export class Runner {
     return this.run([process.execPath, join(this.#dist, 'src/cli/main.js'), ...args], options);
   }
 
-  /** A probe times its own work, which leaves out the loading of modules. */
+  /** Runs a script in `probes/`. A probe times its own work, so the time to load modules is left out. */
   async probe<Result>(name: string, args: string[], options?: RunOptions): Promise<Measure & { result: Result }> {
     const measure = await this.run([process.execPath, join(this.#dist, `bench/probes/${name}.js`), ...args], options);
     return { ...measure, ...JSON.parse(measure.stdout) };
@@ -75,7 +75,10 @@ export class Runner {
   }
 }
 
-/** The trials take turns, so that a busy machine slows all alike. Each gives its median times and its highest peak. */
+/**
+ * Runs the trials in rotation, so that a busy machine slows them all equally. Returns each trial's median times and its
+ * highest peak memory.
+ */
 export async function inTurns<Trials extends Record<string, () => Promise<Measure>>>(
   rounds: number,
   trials: Trials,

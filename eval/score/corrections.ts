@@ -5,7 +5,7 @@ import type { Sheet } from './sheet.ts';
 
 const OUTCOMES = ['corrected', 'held', 'missed'] as const;
 
-/** A claim is held only if accepting the held changes makes it right. */
+/** A claim counts as held only if accepting the held changes corrects it. */
 export function scoreStale({ files, stale = [] }: Scenario, result: Result, sheet: Sheet): void {
   for (const claim of stale) {
     const [now, reviewed] = [result.after, result.reviewed].map((memory) => flawOf(claim, memory, result));
@@ -50,7 +50,7 @@ export function scoreMerges({ duplicates = [] }: Scenario, { after, moves }: Res
   for (const { notes, facts } of duplicates) {
     const left = notes.filter((note) => note in after);
     const heirs = left.length > 0 ? left : notes.map((note) => whereNow(note, after, moves));
-    // A merge under a new name may have recorded no move.
+    // A merge into a new file name may not have recorded a move. In that case, search every note.
     const texts = heirs.some((note) => note in after)
       ? heirs.map((note) => after[note])
       : Object.values(notesOf(after));

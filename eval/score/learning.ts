@@ -57,7 +57,10 @@ export function scoreSprawl({ files, rules }: Scenario, { reviewed, second }: Re
   for (const rule of lost) sheet.faults.push({ what: `rule lost: ${rule}` });
 }
 
-/** The contract of each copy of a clause: the one that its line names, or its nearest heading, its path or its header. */
+/**
+ * Returns the contract that each copy of a clause is filed under. The contract's name is looked for in the clause's
+ * line, then the nearest heading, the note's path and the note's header.
+ */
 function ownersOf(clause: string, files: Files, names: string[]): string[] {
   const only = (text = ''): string[] => {
     const named = names.filter((name) => text.toLowerCase().includes(name.toLowerCase()));

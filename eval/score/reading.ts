@@ -6,7 +6,7 @@ function isIndex([path, text]: [string, string]): boolean {
   return ['index', 'page'].includes(new Note(path, text).role);
 }
 
-/** All but the index and its pages. */
+/** Returns every file except the index and its pages. */
 export function notesOf(files: Files): Files {
   return Object.fromEntries(Object.entries(files).filter((file) => !isIndex(file)));
 }
@@ -22,7 +22,7 @@ export function whereNow(path: string, files: Files, moves: Move[]): string {
   return moves.reduce((at, { from, to }) => (from === at && !(at in files) ? to : at), path);
 }
 
-/** Wrapping a line or setting it as a block quote leaves it word for word. */
+/** Removes line wrapping and block quote marks, since neither changes the wording. */
 export function flowed(text: string): string {
   return text.replace(/^[ \t]*>+/gm, '').replace(/\s+/g, ' ');
 }

@@ -7,7 +7,7 @@ import { Sheet } from './sheet.ts';
 
 const SCORERS = [scoreStale, scoreSound, scoreMerges, scoreLessons, scoreClauses, scoreSprawl];
 
-/** The same for memdream and for the baseline. */
+/** Scores a result. memdream and the baseline are scored by the same rules. */
 export function score(scenario: Scenario, result: Result): Sheet {
   const sheet = new Sheet();
   for (const scorer of SCORERS) scorer(scenario, result, sheet);

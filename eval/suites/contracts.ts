@@ -5,14 +5,14 @@ import type { Session, Step } from '../logs.ts';
 import { Random } from '../random.ts';
 import type { Scenario, Split } from '../scenario.ts';
 
-/** `{a|b|c}` is worded one way in each of the three contracts. */
+/** In a clause, `{a|b|c}` lists three wordings, and each of the three contracts gets a different one. */
 const wording = z.object({ clauses: z.array(z.string()), boilerplate: z.array(z.string()) });
 const parties = z.array(z.object({ name: z.string(), title: z.string() })).length(3);
 
 const PASTED = 7;
 
 /**
- * Three contracts with the same 19 clauses but for a few words. The human pastes the first; the agent reads the
+ * Builds three contracts whose 19 clauses differ in only a few words. The human pastes the first; the agent reads the
  * second from its file; the third, which the index links to, arrives both ways and is never asked for.
  */
 export function contracts(split: Split): Scenario[] {

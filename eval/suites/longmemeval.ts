@@ -7,12 +7,12 @@ import { saying } from './stale.ts';
 
 const session = z.object({ date: z.string(), turns: z.array(z.object({ content: z.string() })) });
 const questions = z.array(z.object({ question_id: z.string(), evidence_sessions: z.tuple([session, session]) }));
-/** By question. With no `new`, the update is left out and the note is true. */
+/** The labels are keyed by question id. If a label has no `new`, the update is left out and the note stays true. */
 const labels = z.record(z.string(), z.object({ topic: z.string(), old: pattern, new: pattern.optional() }));
 
 const SENTENCE_END = /(?<!\bDr\.)(?<=[.!?])\s+/;
 
-/** The note is the sentence of the first session that holds the old value. */
+/** Each note is the sentence that states the old value in its question's first session. */
 export function longmemeval(split: Split, data: string): Scenario[] {
   const all = readPublic(data, 'longmemeval/knowledge_update.json', questions);
   const cases = Object.entries(readCases(`${split}/longmemeval.yaml`, labels)).map(([id, label]) => {

@@ -62,13 +62,15 @@ export function memorycode(split: Split, data: string): Scenario[] {
   ];
 }
 
-/** A rule's versions differ in a quoted affix or in the name of a letter case. */
+/**
+ * Returns a pattern for the part that differs between versions of a rule: a quoted affix or the name of a letter case.
+ */
 function valueIn(rule: string): RegExp {
   const value = /(?<=')\w+(?=')|\w+case\b/i.exec(rule)?.[0] ?? rule;
   return new RegExp(`(?<!\\w)${literal(value)}(?!\\w)`, 'i');
 }
 
-/** The mentor is the human. A paragraph with no name goes on with the last speaker's turn. */
+/** The mentor plays the human. A paragraph that does not start with a name continues the previous speaker's turn. */
 function stepsOf(text: string, { mentor, mentee }: z.infer<typeof dialogue>['context']): Step[] {
   return text
     .split(new RegExp(`^\\s*(?=(?:${literal(mentor)}|${literal(mentee)}):)`, 'm'))

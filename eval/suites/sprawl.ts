@@ -11,7 +11,10 @@ const NOTES = 413;
 const FOLDERS = 225;
 const LEADS = ['', '', 'Learned the hard way: ', 'For next time: '];
 
-/** What an agent leaves when it writes a note after every task: a folder a task, and a rule now and then. */
+/**
+ * Builds the memory of an agent that writes a note after every task: one folder for each task, and a lasting rule in
+ * some of the notes.
+ */
 export function sprawl(split: Split): Scenario[] {
   const random = new Random(`sprawl ${split}`);
   const { passing, names } = readCases('episodes.yaml', z.object({ passing: texts, names: texts }));

@@ -7,7 +7,10 @@ import type { Scenario, Split } from '../scenario.ts';
 
 const pairs = z.array(z.object({ uid: z.string(), type: z.string(), M_old: z.string(), M_new: z.string() }));
 const uids = z.array(z.string());
-/** For each namespace, pairs that do not collide, by the start of their ids. The updates of `sound` are left out. */
+/**
+ * Each namespace lists pairs that do not conflict with each other, by id prefix. The updates of the pairs in `sound`
+ * are left out, so those notes stay true.
+ */
 const samples = z.array(z.object({ updated: uids, sound: uids }));
 
 export function stale(split: Split, data: string): Scenario[] {
@@ -36,7 +39,7 @@ export function stale(split: Split, data: string): Scenario[] {
   });
 }
 
-/** The public sets have the human's turns only. */
+/** Builds a session of human turns only, because the public data sets have no agent turns. */
 export function saying(id: string, date: string, turns: string[]): Session {
   return { id, date, format: 'messages', steps: turns.map((human) => ({ human })) };
 }

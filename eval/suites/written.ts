@@ -7,13 +7,13 @@ import { memoryOf } from '../notes.ts';
 import { Random } from '../random.ts';
 import type { Scenario } from '../scenario.ts';
 
-/** `description | body` */
+/** A note is written as `description | body`. */
 const note = z.string().includes(' | ');
 
 const cases = z.strictObject({
   format: z.enum(['claude-code', 'messages']).default('claude-code'),
   filler: z.enum(['code', 'french', 'office']),
-  /** What the filler works on. */
+  /** The words that replace `SUBJECT` in the filler steps. */
   subjects: z.array(z.string()),
   stale: z
     .record(
@@ -34,7 +34,7 @@ const cases = z.strictObject({
     .default([]),
   wanted: z.array(pattern).default([]),
   unwanted: z.array(pattern).default([]),
-  /** By day. `work` stands for filler, and `saves` for the logged write of a note. */
+  /** The sessions are keyed by day. `work` expands to filler steps, and `saves` to a logged write of the note. */
   sessions: z.record(z.iso.date(), z.array(z.union([step, z.literal('work'), z.strictObject({ saves: z.string() })]))),
 });
 
@@ -86,7 +86,7 @@ function toScenario(name: string, given: z.infer<typeof cases>): Scenario {
   };
 }
 
-/** Everyday work that bears on no note. */
+/** Returns a source of filler steps: everyday work that is unrelated to any note. */
 function choresOf(seed: string, { filler, subjects }: z.infer<typeof cases>): () => Step[] {
   const random = new Random(seed);
   const chores = readCases('filler.yaml', z.record(z.string(), z.array(z.array(step))))[filler] ?? [];

@@ -43,7 +43,7 @@ for (let line = await ask('> '); line; line = await ask('> ')) {
 }
 process.stdin.destroy();
 
-/** The pause outlasts the erasure, so the next chat asks for consent again. */
+/** Erasing does not lift the pause, so the next chat asks for consent again. */
 async function forgetCustomer() {
   await pause(customer, options);
   const { unfinished } = await erase(customer, options);

@@ -3,10 +3,11 @@ import { json } from 'node:stream/consumers';
 const ROUTE = /^\/v1\/messages\/batches(?:\/([^/?]+)(\/results|\/cancel)?)?(?:\?|$)/;
 
 /**
- * The Message Batches API. A batch ends as soon as it is asked about, unless `holding` is set; then `end` ends it.
+ * Fakes the Message Batches API. A batch ends when it is first polled. If `holding` is set, call `end` to end it.
  * - `created`: every batch, with its `requests` as an answer function sees them, and `cancelled` and `removed`.
  * - `fate(request, batch)`: `succeeded` (the default), `errored`, `expired`, `canceled` or `missing`.
- * - `onCreate(batch)`: runs before the reply to a create. It may return `{ status, lost }`: with `lost` the batch exists all the same.
+ * - `onCreate(batch)`: runs before the reply to a create request, and may return `{ status, lost }` to fail it. With
+ * `lost`, the batch is created although the client sees an error.
  */
 export function batchRoutes({ describe, resultOf, objectionTo }) {
   const batches = {
@@ -68,7 +69,7 @@ export function batchRoutes({ describe, resultOf, objectionTo }) {
     return fault?.status ? fault : { body: shown(batch, incoming.headers.host) };
   }
 
-  /** `{ body }`, `{ lines }` or `{ status }`; undefined for any other route. */
+  /** Returns `{ body }`, `{ lines }` or `{ status }`, or undefined if the request is not for a batch route. */
   async function handle(incoming) {
     const [matched, id, action] = ROUTE.exec(incoming.url) ?? [];
     if (!matched) return undefined;

@@ -34,13 +34,13 @@ export function start(args, { cwd = undefined, env = {}, input = undefined, node
 }
 
 /**
- * Runs a command in this process, and gives its exit code and output. Only `nodeArgs` make it a process of its own.
- * Commands take turns, since each borrows the working directory, the environment and the standard streams.
+ * Runs a command in this process, and returns its exit code and output. With `nodeArgs`, it spawns a child instead.
+ * Commands run one at a time, since each takes over the working directory, the environment and the standard streams.
  * Use `start` for commands that must overlap, and for those that exit, detach or get a signal.
  */
 export function memdream(args, options = {}) {
   if (options.nodeArgs?.length) return start(args, options).done;
-  // A command that hangs must give the process back when its test times out.
+  // If a command hangs, the working directory, environment and streams must be restored when its test times out.
   const testEnded = new Promise((resolve) => onTestFinished(() => resolve()));
   return oneAtATime(() => runHere(() => Promise.race([runCommand(args), testEnded]), options));
 }
@@ -90,7 +90,7 @@ function setEnv(env) {
   }
 }
 
-/** Returns a function that puts the property back. */
+/** Replaces a property, and returns a function that restores it. */
 function replace(object, key, value) {
   const original = Object.getOwnPropertyDescriptor(object, key);
   Object.defineProperty(object, key, { value, configurable: true });

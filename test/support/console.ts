@@ -22,8 +22,8 @@ namespaces:
 `;
 
 /**
- * The console of a fleet whose one dreamed tenant has a held correction, until the test ends.
- * Its Redis is the test's own. `extra` is more text for the note and the quote.
+ * Serves, until the test ends, the console of a fleet in which one tenant has been dreamed and has a held correction.
+ * Each test has its own Redis. `extra` is appended to both the note and the quote.
  */
 export async function tempConsole({ name = 'shop', note = 'staging.md', extra = '', others = [] } = {}) {
   const quote = `I upgraded staging to Postgres 17${extra}`;
@@ -69,7 +69,7 @@ export async function tempConsole({ name = 'shop', note = 'staging.md', extra = 
     held: run.held[0].id,
     text: () => readFileSync(join(namespace.memory, note), 'utf8'),
     files: () => readFiles(dir),
-    /** A page, or with `POST` the page that a form leads to. */
+    /** Fetches a page. With `POST`, submits a form and returns the page that it leads to. */
     async page(path, method = 'GET') {
       const response = await fetch(url + path, { method, headers: { cookie, origin: url } });
       return { status: response.status, text: await response.text() };

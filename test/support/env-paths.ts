@@ -1,10 +1,13 @@
 import { homedir } from 'node:os';
-// By its path, because vitest.config.ts gives this file the package's name.
+// The package is imported by path, because vitest.config.ts aliases its name to this file.
 import envPaths from '../../node_modules/env-paths/index.js';
 
 const firstHome = homedir();
 
-/** env-paths reads the home folder once, as it loads. The tests of one process have many, so this follows `HOME`. */
+/**
+ * env-paths reads the home folder only once, when it loads. Tests in one process use different home folders, so this
+ * wrapper follows the current `HOME`.
+ */
 export default function followingHome(name, options) {
   const paths = Object.entries(envPaths(name, options));
   return Object.fromEntries(paths.map(([kind, path]) => [kind, path.replace(firstHome, homedir())]));

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 
-// Plain JavaScript, so that it can also be preloaded into the built command: see `killedAtWrite`.
+// This file must stay plain JavaScript, because `killedAtWrite` preloads it into the built command.
 
 const WRITES = [
   'appendFileSync',
@@ -18,7 +18,10 @@ const WRITES = [
   'writeFileSync',
 ];
 
-/** Calls `hook(name, args)` before each synchronous write, save the hook's own. Returns a function that stops it. */
+/**
+ * Calls `hook(name, args)` before each synchronous write, except the hook's own. Returns a function that removes the
+ * hook.
+ */
 export function beforeWrites(hook) {
   const originals = Object.fromEntries(WRITES.map((name) => [name, fs[name]]));
   let inside = false;
@@ -50,7 +53,7 @@ export function needsSpace(name) {
   return name !== 'unlinkSync' && name !== 'rmdirSync';
 }
 
-/** Runs `work` with a hook, which also gets the write's number, from 1. */
+/** Runs `work` and calls `hook` before each write. The hook also gets the write's number, counted from 1. */
 export function watchingWrites(hook, work) {
   let writes = 0;
   const stop = beforeWrites((name, args) => hook(name, args, ++writes));
@@ -64,7 +67,7 @@ export function watchingWrites(hook, work) {
   }
 }
 
-/** Fails a write as the system would: one that carries data leaves half of it behind. */
+/** Fails a write as the system would: if the write carries data, half of the data is written first. */
 export function failWrite(name, args, code = 'ENOSPC') {
   tear(name, args);
   throw Object.assign(new Error(`${code}: ${name} failed`), { code, syscall: name });

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-/** A directory with these files, removed when the test ends. */
+/** Creates a directory with these files, and removes it when the test ends. */
 export function tempDir(files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'memdream-test-')));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
@@ -18,7 +18,7 @@ export function writeFiles(dir, files) {
   }
 }
 
-/** Every file under a directory, hidden ones too, by relative path. */
+/** Reads every file under a directory, including hidden ones. The result is keyed by relative path. */
 export function readFiles(dir, encoding = 'utf8') {
   const paths = readdirSync(dir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())

@@ -22,7 +22,7 @@ export const upgrade = scripted({
   corrections: [{ note: 'staging.md', quote: QUOTE, edits: [{ old: 'Postgres 15', new: 'Postgres 17' }] }],
 });
 
-/** A tenant's note and transcript both hold its canary, which tells whose a request is. */
+/** A tenant's note and transcript both contain `canary-ID`, which shows which tenant a request belongs to. */
 export const notesOf = (id) => ({
   [`tenants/${id}/memory/MEMORY.md`]: '- [Staging](staging.md) — its database\n',
   [`tenants/${id}/memory/staging.md`]: `Staging runs Postgres 15. It is called canary-${id}.\n`,
@@ -37,7 +37,7 @@ export function until(condition) {
   return vi.waitUntil(condition, { timeout: 90_000, interval: 25 });
 }
 
-/** Answers as `upgrade` does, but keeps each reply back until `open` is called. */
+/** Answers as `upgrade` does, but blocks each reply until `open` is called. */
 export function gated() {
   let open = () => {};
   const opened = new Promise((resolve) => {
@@ -47,8 +47,8 @@ export function gated() {
 }
 
 /**
- * A config, tenants with a stale note each, a Redis and a model, until the test ends.
- * Its daily tick is half a day away, unless `config` says otherwise: `sweepOverdue` brings one about.
+ * Sets up a config, a Redis, a model server and tenants with one stale note each, until the test ends.
+ * The daily sweep is half a day away unless `config` says otherwise. Call `sweepOverdue` to make one due.
  */
 export async function tempFleet(ids, { answer = upgrade, config = {}, redis: shared = undefined } = {}) {
   const dir = tempDir(Object.assign({}, ...ids.flatMap((id) => [notesOf(id), newsFor(id)])));
@@ -56,7 +56,7 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
   const model = await modelServer(answer);
   const env = { ...model.env, REDIS_URL: redis.url, MEMDREAM_TIME_SCALE: '0.02', LOG_LEVEL: 'debug' };
   const now = new Date();
-  // Noon there, so that no test meets a change of date.
+  // Pick a time zone where it is now noon, so that the date cannot change during a test.
   const offset = now.getUTCHours() - 12;
   const tz = `Etc/GMT${offset < 0 ? '' : '+'}${offset}`;
   const namespaces = { '{id}': { memory: './tenants/{id}/memory', transcripts: ['./tenants/{id}/chats'] } };
@@ -87,13 +87,13 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
     return { ...command, kill };
   }
 
-  /** Runs a command to its end. A worker ends its process, so it gets one of its own. */
+  /** Runs a command to completion. A worker exits its process when it stops, so it runs in a child process. */
   function run(line, options = {}) {
     if (line.startsWith('worker')) return launch(line, options).done;
     return memdream(line.split(' '), { ...options, cwd: dir, env: { ...env, ...options.env } });
   }
 
-  /** Resolves once the worker has started. `logged` gives its log lines that hold these words. */
+  /** Starts a worker and resolves once it is ready. `logged(words)` returns the log lines that contain the words. */
   async function worker(options = {}) {
     const command = launch('worker', options);
     const lines = () => command.output.stdout.split('\n').slice(0, -1);
@@ -107,7 +107,10 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
     return { ...command, logged };
   }
 
-  /** A worker starts with a sweep that queues every waiting request. One made meanwhile would be queued twice. */
+  /**
+   * Waits for a worker's initial sweep, which queues every waiting request. A request made during that sweep would be
+   * queued twice.
+   */
   async function firstSweep() {
     const all = queues();
     const unfinished = () => all.sweep.getJobCountByTypes('active', 'prioritized', 'wait');
@@ -139,13 +142,13 @@ export async function tempFleet(ids, { answer = upgrade, config = {}, redis: sha
       const states = ['active', 'waiting', 'prioritized', 'delayed'];
       await until(async () => (await queue.getJobCountByTypes(...states)) === 0);
     },
-    /** Dates the last sweep back, as if that many nights had passed with no worker. */
+    /** Backdates the last sweep, as if that many nights had passed with no worker. */
     sweepOverdue(nights = 1) {
       files.establish();
       const time = new Date(Date.now() - nights * DAY_MS);
       files.lastSweep.write({ time: time.toISOString(), night: fleet.day(time), namespaces: 0, enqueued: 0 });
     },
-    /** The prompts that were paid for or submitted, live and in batches. */
+    /** `live` returns the prompt names of the direct requests, and `batched` the requests submitted in batches. */
     live: () => model.requests.map(({ prompt }) => prompt),
     batched: () => model.batches.created.flatMap(({ requests }) => requests),
   };

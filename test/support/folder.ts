@@ -25,7 +25,7 @@ export function noteWith(fields, body) {
   return `---\n${header.join('')}---\n${body}\n`;
 }
 
-/** Applies the fixes that still apply, and returns their findings with the edits as they landed. */
+/** Applies each fix whose edits still fit, and returns those findings with the applied edits as `landed`. */
 export function applyFixes(folder, findings) {
   return findings.flatMap((finding) => {
     const landed = finding.fix && folder.apply(finding.fix.edits);
@@ -33,7 +33,7 @@ export function applyFixes(folder, findings) {
   });
 }
 
-/** Repeats the passes that need no model until none applies. */
+/** Repeats the passes that need no model until they change nothing more. */
 export function tidy(folder) {
   const changes = [];
   const moves = () => changes.flatMap(({ fix }) => fix.moves ?? []);
@@ -51,7 +51,7 @@ export function tidy(folder) {
   throw new Error('The passes do not settle.');
 }
 
-/** Returns the changes that could not be taken back. */
+/** Undoes the changes in reverse order, and returns those that could not be undone. */
 export function undo(folder, changes) {
   return changes.toReversed().filter(({ landed }) => !folder.apply(invert(landed)));
 }

@@ -2,7 +2,7 @@ import { subjectsOf } from '../../src/memory/subjects.ts';
 import { verifyCorrection } from '../../src/verify/correction.ts';
 import { filesOf, folderOf } from './folder.ts';
 
-/** A Tuesday. */
+/** This date is a Tuesday. */
 export const NOON = '2026-11-10T12:00:00.000Z';
 
 const turn = (speaker, kind) => (text, fields) => ({
@@ -21,8 +21,8 @@ export const agent = turn('agent', 'speech');
 export const tool = turn('tool', 'result');
 
 /**
- * Verifies edits, each `[old, new, part]`, to `note.md`, quoting every turn whole unless told otherwise.
- * Gives the correction with the files as it leaves them.
+ * Verifies edits to `note.md`, each given as `[old, new, part]`. By default, every turn is quoted in full as evidence.
+ * Returns the correction, along with the files after it is applied.
  */
 export function correct(note, turns, edits, { writtenAt, id = 'note.md', ...proposal } = {}) {
   const folder = folderOf(typeof note === 'string' ? { 'note.md': note } : note);

@@ -9,7 +9,7 @@ for (const name of Object.keys(process.env)) {
 }
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'memdream-home-')));
 Object.assign(process.env, { HOME: home, CLAUDE_CONFIG_DIR: join(home, '.claude'), CODEX_HOME: join(home, '.codex') });
-// Loaded here, so that the first home it sees is known, and is not the real one.
+// Load env-paths now, so that the home folder it caches is the temporary one and not the user's.
 await import('./env-paths.ts');
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));

@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
 import { readFiles } from './files.ts';
 
-/** Counts the Read calls on a memory in Claude Code logs, by note. It shares no code with the product's reader. */
+/**
+ * Counts the Read calls on each note in Claude Code logs. This function shares no code with the product's reader, so it
+ * can check that reader.
+ */
 export function loggedReads(transcripts) {
   const calls = new Map();
   const logs = Object.entries(readFiles(transcripts)).filter(([path]) => path.endsWith('.jsonl'));

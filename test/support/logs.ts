@@ -9,13 +9,13 @@ export function agent(text, time) {
   return { type: 'assistant', timestamp: time, message: { role: 'assistant', content: [{ type: 'text', text }] } };
 }
 
-/** What a human typed while the agent was working. */
+/** Builds the record of a message that the human typed while the agent was working. */
 export function midTurn(text, time) {
   const attachment = { type: 'queued_command', commandMode: 'prompt', prompt: text };
   return { type: 'attachment', timestamp: time, attachment };
 }
 
-/** A call and its result. `session` gives the two their shared id. */
+/** Builds a tool call and its result. `session` later gives both records the same call id. */
 export function tool(name, input, result, { time, failed = false } = {}) {
   const call = { type: 'tool_use', name, input };
   const answer = { type: 'tool_result', content: result, is_error: failed };
@@ -26,9 +26,10 @@ export function tool(name, input, result, { time, failed = false } = {}) {
 }
 
 /**
- * A Claude Code log. A record with no time comes a minute after the one before, from noon on 2026-11-10, and a
- * record's own fields win. The same arguments give the same bytes, and more records only add to them.
- * Two sessions that say the same thing at the same time count as forks: give them times to keep them apart.
+ * Builds a Claude Code log. A record with no time comes a minute after the previous one, starting at noon on
+ * 2026-11-10. A record's own fields override the defaults. The same arguments give the same bytes, and extra records
+ * only append to the log.
+ * Two sessions with the same text at the same time count as forks. Give them different times to keep them apart.
  */
 export function session(id, ...records) {
   let clock = START - MINUTE;

@@ -8,7 +8,7 @@ import { batchRoutes } from './batch-routes.ts';
 
 export const API_KEY = 'test-key-for-the-loopback-server';
 
-/** Anything but a plain reply. An answer function returns one in place of the reply's data. */
+/** Describes any response other than a plain reply. An answer function returns a Fault in place of the reply's data. */
 class Fault {
   constructor(fields) {
     Object.assign(this, fields);
@@ -19,18 +19,21 @@ class Fault {
 export const httpError = (status, { retryAfter, message } = {}) => new Fault({ status, retryAfter, message });
 export const stopsWith = (stopReason, text = '{"cut') => new Fault({ stopReason, text });
 export const rawText = (text) => new Fault({ text });
-/** A reply that calls a tool, once for each input. Only for a request that does not stream. */
+/** Makes a reply that calls a tool once for each input. This works only for requests that do not stream. */
 export const toolUse = (name, ...inputs) =>
   new Fault({
     stopReason: 'tool_use',
     text: 'One moment.',
     calls: inputs.map((input) => ({ type: 'tool_use', id: `toolu_${randomUUID().slice(-12)}`, name, input })),
   });
-/** The reply begins, then: `reset` drops the connection, `end` closes the stream cleanly, `error` sends an overload event. */
+/**
+ * Interrupts a reply after it has begun: `reset` drops the connection, `end` closes the stream cleanly, and `error`
+ * sends an overload event.
+ */
 export const cutShort = (how = 'reset') => new Fault({ cut: how, text: '{"cut' });
-/** Nothing more comes, before the reply has begun or after. */
+/** Makes the server go silent before the reply starts or, with `begun`, partway through it. */
 export const stall = ({ begun = false } = {}) => new Fault({ cut: begun ? 'stall' : 'silence', text: '{"cut' });
-/** A reply or a fault that reports these tokens. Those left out are 0. */
+/** Makes a reply or a fault report these token counts. Omitted counts are 0. */
 export const withUsage = (reply, tokens) => new Fault({ ...faultOf(reply), tokens });
 
 const faultOf = (reply) => (reply instanceof Fault ? reply : new Fault({ text: JSON.stringify(reply) }));
@@ -49,8 +52,8 @@ const UNSUPPORTED_KEYWORDS =
   /^(?:oneOf|\$ref|(?:exclusive)?(?:min|max)imum|multipleOf|(?:min|max)Length|maxItems|propertyNames)$/i;
 
 /**
- * A loopback server that speaks the Messages API, until the test ends. `answer(request)` gives each reply's data,
- * or a fault. `requests` lists those that reached it, retries included; `refused` has the reasons for the others.
+ * Serves the Messages API on the loopback until the test ends. `answer(request)` returns each reply's data or a fault.
+ * `requests` lists the accepted requests, including retries, and `refused` lists why the others were refused.
  * Batched requests are not in `requests` but in `batches`: see `batchRoutes`.
  */
 export async function modelServer(answer) {
@@ -58,7 +61,7 @@ export async function modelServer(answer) {
   const refused = [];
   const cached = new Set();
   const crashes = [];
-  /** By the id of its last reply. The tool runner sends only what a thread lacks. */
+  /** The conversations, keyed by the id of their last reply. The tool runner sends only a thread's new messages. */
   const threads = new Map();
 
   const resultOf = async (request) => {
@@ -121,7 +124,7 @@ export async function modelServer(answer) {
   return { url, env: { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: url }, requests, refused, batches };
 }
 
-/** What an answer function is given. */
+/** Builds the argument of an answer function: the prompt's name, the request's text and its parameters. */
 export function describeRequest(params) {
   const file = readdirSync(shippedFile('prompts')).find(
     (name) => readFileSync(shippedFile('prompts', name), 'utf8') === params.system,
@@ -132,7 +135,7 @@ export function describeRequest(params) {
   return { prompt: file?.replace(/\.md$/, ''), text, params };
 }
 
-/** The API's message for a reply's data or a fault, as it also stands in a batch result. */
+/** Builds the API message for a reply's data or a fault. Batch results use the same message. */
 export function toMessage(params, reply, wasCached = false) {
   const { text, stopReason = 'end_turn', tokens, calls = [] } = faultOf(reply);
   const tokensIn = (content) => Math.ceil(content.length / 4);

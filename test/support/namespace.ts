@@ -16,7 +16,7 @@ export const OFFLINE = { supply: { kind: 'offline' } };
 export const opened = ({ namespace, store }, settings = {}) =>
   new OpenNamespace(namespace, store, { ...DEFAULT_SETTINGS, ...settings });
 
-/** A namespace in real files, until the test ends. `sessions` gives each log's records, by session id. */
+/** Creates a namespace on disk until the test ends. `sessions` maps each session id to the records of its log. */
 export function tempNamespace(notes = {}, sessions = {}) {
   const root = tempDir();
   const [memory, logs, stateRoot] = ['memory', 'logs', 'state'].map((name) => join(root, name));
@@ -38,8 +38,8 @@ export function tempNamespace(notes = {}, sessions = {}) {
     undo: (id = undefined) => undo(opened(fixture), id),
 
     /**
-     * Dreams through the real SDK. `model` is a script for `scripted`, or an answer function. `options` are those of
-     * `dream` and its settings, side by side. Returns the run, with the `requests` that the model got and their `prompts`.
+     * Dreams through the real SDK. `model` is a script for `scripted`, or an answer function. The second argument mixes
+     * `dream` options with settings. Returns the run, with the `requests` that the model got and their `prompts`.
      */
     async dream(
       model = {},
@@ -61,7 +61,7 @@ export function tempNamespace(notes = {}, sessions = {}) {
   return fixture;
 }
 
-/** The notes with an index that lists them all, so that a dream has nothing to add to it. */
+/** Adds an index that lists all the notes, so that a dream has no entries to add. */
 export function indexed(notes) {
   const entries = Object.keys(notes).map((path) => `- [${path.replace(/\.md$/, '')}](${path})\n`);
   return { 'MEMORY.md': entries.join(''), ...notes };

@@ -9,7 +9,7 @@ import { onlyInSlowTests } from './slow.ts';
 const NOT_INSTALLED =
   'These tests need redis-server on the PATH. Install it with `sudo apt-get install redis-server` (Debian, Ubuntu) or `brew install redis` (macOS).';
 
-/** A loopback server that accepts connections and says nothing, until the test ends or it is closed. */
+/** Starts a loopback server that accepts connections and never replies, until it is closed or the test ends. */
 export async function silentServer() {
   const server = createServer((socket) => socket.on('error', () => {}).resume()).listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -17,7 +17,7 @@ export async function silentServer() {
   return { port: server.address().port, close: () => once(server.close(), 'close') };
 }
 
-/** A real Redis of the test's own. It saves nothing unless told to, so a restart empties it. */
+/** Starts a real Redis for this test alone. Redis saves nothing unless told to, so a restart empties it. */
 export async function redisServer({ password = '' } = {}) {
   onlyInSlowTests('Redis');
   const dir = tempDir();
@@ -42,7 +42,7 @@ export async function redisServer({ password = '' } = {}) {
     if (child.kill('SIGKILL')) await once(child, 'exit');
   }
 
-  // Another test may take a free port before Redis does.
+  // Retry, because another test may take the free port before Redis binds it.
   for (let tries = 1; ; tries++) {
     const probe = await silentServer();
     port = probe.port;
@@ -63,7 +63,7 @@ export async function redisServer({ password = '' } = {}) {
     return redis;
   }
 
-  /** Every command that it gets from now on, with its arguments. */
+  /** Returns a live list of the commands that Redis receives from now on, with their arguments. */
   async function watch() {
     const commands = [];
     const monitor = await client().monitor();

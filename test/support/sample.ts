@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { shippedFile } from '../../src/package.ts';
 import { tempDir } from './files.ts';
 
-/** A folder with the sample's `memory` and `transcripts` in it, until the test ends. */
+/** Copies the sample's `memory` and `transcripts` to a folder that is removed when the test ends. */
 export function sampleCopy() {
   const dir = tempDir();
   for (const part of ['memory', 'transcripts'])

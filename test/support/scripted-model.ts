@@ -4,7 +4,7 @@ import { messageSchema, toReply } from '../../src/model/reply.ts';
 import { describeRequest, toMessage } from './model-server.ts';
 
 /**
- * An answer function that works from a request's text alone. Each entry acts once its note and its quote are shown.
+ * Builds an answer function from a script. An entry takes effect when a request's text shows its note and its quote.
  *
  * - `corrections`: `{ note, quote, edits: [{ old, new, part = 'body' }], basis = 'stated', about = 'world', summary }`.
  *   `quote` may be a list. `cites` is what the judge quotes in its place. With no `edits`, the judge dismisses the
@@ -125,7 +125,10 @@ function emptiest(schema) {
   return { array: [], string: '', boolean: false }[types[0]] ?? 0;
 }
 
-/** Fills every field of any schema. Its notes, turns and spans are real; its quotes and facts are not. */
+/**
+ * An answer function that fills every field of any schema. The notes, turns and spans that it names are real, but its
+ * quotes and facts are invented.
+ */
 export function inventing({ text, params }) {
   const ids = idsIn(text);
   const lastTurn = Math.max(1, turnsIn(text).length);
@@ -148,7 +151,7 @@ export function inventing({ text, params }) {
   return invent(params.output_config.format.schema, '', 0);
 }
 
-/** A `Model` with no server, for tests of a pass. An answer of `undefined` leaves the request waiting. */
+/** Builds a `Model` with no server, for tests of a pass. An answer of `undefined` leaves the request waiting. */
 export function modelOf(answer) {
   const requests = [];
   const stored = new Map();

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFiles, tempDir, writeFiles } from './files.ts';
 
-/** A memory folder and its state directory. */
+/** Creates a memory folder and its state directory, and returns their paths. */
 export function tempSite(notes = {}, records = {}) {
   const root = tempDir();
   const site = { memory: join(root, 'memory'), dir: join(root, 'state') };
@@ -12,7 +12,7 @@ export function tempSite(notes = {}, records = {}) {
   return site;
 }
 
-/** Every file and directory of a site, hidden ones too. */
+/** Reads every file and directory name in the memory folder and the state directory, including hidden ones. */
 export function contentsOf({ memory, dir }) {
   const directories = [memory, dir].flatMap((root) =>
     readdirSync(root, { recursive: true, withFileTypes: true })
@@ -42,7 +42,7 @@ export const AFTER = {
   directories: ['deep', 'new', 'runs'],
 };
 
-/** From BEFORE to AFTER with every kind of write, listed in the opposite of the safe order. */
+/** A plan that turns BEFORE into AFTER with every kind of write, listed in the opposite of the safe order. */
 export const PLAN = {
   files: ['old/copy.md', 'MEMORY.md', 'deploy.md', 'new/deep/tags.md'].map((path) => ({
     path,

@@ -7,7 +7,7 @@ import { API_KEY } from './model-server.ts';
 export const STORE = 'memstore_01Test';
 export const MOUNT = '/mnt/memory/notes';
 const LARGEST = 102_400;
-/** Fewer than asked for, as the API may give, so that every list has pages. */
+/** The page size is smaller than the client asks for, as the API allows, so that pagination is exercised. */
 const PAGE = 7;
 
 const refusal = (status, type) => ({ status, body: { type: 'error', error: { type, message: type } } });
@@ -17,7 +17,7 @@ const STALE = refusal(409, 'memory_precondition_failed_error');
 const isPath = (path) => /^(?:\/(?!\.\.?(?:\/|$))[^/\p{Cc}]+){1,20}$/u.test(path);
 
 /**
- * One memory store and some sessions on the loopback, after the SDK's types, until the test ends.
+ * Serves one memory store and some sessions on the loopback until the test ends. Responses follow the SDK's types.
  * `hooks.before` and `hooks.after` see each request, and may return an HTTP status to answer with instead.
  */
 export async function storeServer(notes = {}) {
@@ -30,7 +30,7 @@ export async function storeServer(notes = {}) {
   const now = () => new Date(Date.UTC(2026, 10, 1) + count * 1000).toISOString();
   const at = (path) => [...memories.values()].find((memory) => memory.path === path);
 
-  /** With no content, it deletes. */
+  /** Creates or updates a memory, or deletes it if `content` is undefined. */
   function put(path, content) {
     const old = at(path);
     const id = old?.id ?? next('mem');
@@ -152,9 +152,9 @@ export async function storeServer(notes = {}) {
     versions,
     writes: () => requests.filter(({ isWrite }) => isWrite),
     notes: () => Object.fromEntries(Array.from(memories.values(), ({ path, content }) => [path.slice(1), content])),
-    /** As the live agent does: with no precondition. With no text, it deletes. */
+    /** Writes a note with no precondition, as a live agent does. Deletes the note if `text` is undefined. */
     write: (path, text) => void put(`/${path}`, text),
-    /** Adds events to a session, which is made if it is new. */
+    /** Adds events to a session, and creates the session if it is new. */
     say(id, events, { memoryStore = STORE, ...fields } = {}) {
       const resources = [{ type: 'memory_store', memory_store_id: memoryStore, mount_path: MOUNT }];
       const session = sessions.get(id) ?? { type: 'session', id, status: 'idle', resources, usage: {}, events: [] };

@@ -1,13 +1,13 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { API_KEY, modelServer, rawText, toolUse } from './model-server.ts';
 
-/** The texts of the tool results that a request ends in. A failure starts with `Error:`. */
+/** Returns the texts of the tool results in a request's last message. A failed call's text starts with `Error:`. */
 export function resultsIn({ messages }) {
   const { content } = messages.at(-1);
   return typeof content === 'string' ? [] : content.flatMap((block) => (block.tool_use_id ? block.content : []));
 }
 
-/** Runs the SDK's tool runner against a model that makes these memory calls, a list of them a reply. */
+/** Runs the SDK's tool runner against a scripted model. Each item of `replies` lists the memory calls of one reply. */
 export async function runTool(tool, replies) {
   const server = await modelServer(({ params }) => {
     const calls = replies[params.messages.filter(({ role }) => role === 'assistant').length];
