@@ -3,10 +3,10 @@ import type { Runner } from './rig/runner.ts';
 /** To add a benchmark, write a file in this folder and list it in `main.ts`. */
 export interface Benchmark {
   name: string;
-  run(setting: Setting): Promise<Line[]>;
+  run(context: BenchmarkContext): Promise<Line[]>;
 }
 
-export interface Setting {
+export interface BenchmarkContext {
   /** An empty directory, which is removed after the benchmark. */
   dir: string;
   seed: number;

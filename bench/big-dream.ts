@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { count, size } from '../src/text/wording.ts';
-import { atMost, type Benchmark, type Line, type Setting } from './benchmark.ts';
+import { atMost, type Benchmark, type BenchmarkContext, type Line } from './benchmark.ts';
 import { writeLogs } from './inputs/logs.ts';
 import { writeNotes } from './inputs/notes.ts';
 import { Prose } from './inputs/prose.ts';
@@ -11,13 +11,13 @@ import { measured } from './rig/runner.ts';
 export const bigDream: Benchmark = {
   name: 'big-dream',
 
-  async run(setting) {
-    const { scaled } = setting;
-    return [...(await dreamOver(scaled(500), scaled(1e9), setting)), ...(await dreamOver(1, scaled(600e6), setting))];
+  async run(context) {
+    const { scaled } = context;
+    return [...(await dreamOver(scaled(500), scaled(1e9), context)), ...(await dreamOver(1, scaled(600e6), context))];
   },
 };
 
-async function dreamOver(files: number, bytes: number, { dir, seed, runner }: Setting): Promise<Line[]> {
+async function dreamOver(files: number, bytes: number, { dir, seed, runner }: BenchmarkContext): Promise<Line[]> {
   const [memory, logs, state] = [join(dir, 'memory'), join(dir, 'logs'), join(dir, 'state')];
   const prose = new Prose(seed);
   writeNotes(memory, prose, 100);

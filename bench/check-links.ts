@@ -3,7 +3,7 @@ import { count } from '../src/text/wording.ts';
 import { atLeast, atMost, type Benchmark, type Line } from './benchmark.ts';
 import { type Planted, writeNotes } from './inputs/notes.ts';
 import { Prose } from './inputs/prose.ts';
-import { inTurns, type Measure, measured } from './rig/runner.ts';
+import { interleave, type Measure, measured } from './rig/runner.ts';
 
 const LYCHEE_FLAGS = '--offline --no-progress --include-wikilinks --include-fragments --fallback-extensions md';
 
@@ -15,7 +15,7 @@ export const checkLinks: Benchmark = {
     const { dead, decoys } = writeNotes(dir, new Prose(seed), notes, scaled(100));
     const foam = [peers.foam, 'list', 'placeholders', '--workspace', dir];
     const lychee = [peers.lychee, ...LYCHEE_FLAGS.split(' '), '--base-url', `${dir}/`, dir];
-    const times = await inTurns(7, {
+    const times = await interleave(7, {
       own: () => runner.memdream(['check', dir, '--json'], { codes: [1] }),
       ...(runner.has(peers.foam) && { foam: () => runner.run(foam) }),
       ...(runner.has(peers.lychee) && { lychee: () => runner.run(lychee, { codes: [2] }) }),

@@ -4,7 +4,7 @@ import { atMost, type Benchmark } from './benchmark.ts';
 import { Prose } from './inputs/prose.ts';
 import { writeSummaries } from './inputs/summaries.ts';
 import { writeTenants } from './inputs/tenants.ts';
-import { inTurns, type Measure, measured } from './rig/runner.ts';
+import { interleave, type Measure, measured } from './rig/runner.ts';
 
 export const fleetPage: Benchmark = {
   name: 'fleet-page',
@@ -16,7 +16,7 @@ export const fleetPage: Benchmark = {
       writeSummaries(fleet, seed);
       return () => runner.probe('fleet-page', [fleet.config.path, String(tenants)]);
     };
-    const { small, large } = await inTurns(5, { small: trial(few), large: trial(10 * few) });
+    const { small, large } = await interleave(5, { small: trial(few), large: trial(10 * few) });
     return [
       measured(count(few, 'namespace'), small),
       measured(count(10 * few, 'namespace'), large),

@@ -4,7 +4,7 @@ import { count } from '../src/text/wording.ts';
 import { atMost, type Benchmark, type Line } from './benchmark.ts';
 import { writeNotes } from './inputs/notes.ts';
 import { Prose } from './inputs/prose.ts';
-import { inTurns, type Measure, measured } from './rig/runner.ts';
+import { interleave, type Measure, measured } from './rig/runner.ts';
 
 export const manyNotes: Benchmark = {
   name: 'many-notes',
@@ -15,7 +15,7 @@ export const manyNotes: Benchmark = {
     for (const notes of [few, 10 * few]) writeNotes(folderOf(notes), new Prose(seed), notes, notes / 10);
 
     const compare = async (work: string, trial: (folder: string) => Promise<Measure>): Promise<Line[]> => {
-      const { small, large } = await inTurns(3, {
+      const { small, large } = await interleave(3, {
         small: () => trial(folderOf(few)),
         large: () => trial(folderOf(10 * few)),
       });

@@ -5,7 +5,7 @@ import { atMost, type Benchmark } from './benchmark.ts';
 import { Prose } from './inputs/prose.ts';
 import { writeTenants } from './inputs/tenants.ts';
 import { withModel } from './rig/model.ts';
-import { inTurns, type Measure, measured } from './rig/runner.ts';
+import { interleave, type Measure, measured } from './rig/runner.ts';
 
 const EARLY = 10;
 
@@ -37,7 +37,7 @@ export const nights: Benchmark = {
         };
       };
 
-      const { early, late } = await inTurns(5, { early: await trialOf(EARLY), late: await trialOf(last) });
+      const { early, late } = await interleave(5, { early: await trialOf(EARLY), late: await trialOf(last) });
       return [
         measured(`Night ${EARLY}`, early, count(early.result, 'request')),
         measured(`Night ${last}`, late, count(late.result, 'request')),

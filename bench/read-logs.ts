@@ -2,7 +2,7 @@ import { count, size } from '../src/text/wording.ts';
 import { atMost, type Benchmark } from './benchmark.ts';
 import { writeLogs } from './inputs/logs.ts';
 import { Prose } from './inputs/prose.ts';
-import { inTurns, measured } from './rig/runner.ts';
+import { interleave, measured } from './rig/runner.ts';
 
 export const readLogs: Benchmark = {
   name: 'read-logs',
@@ -10,7 +10,7 @@ export const readLogs: Benchmark = {
   async run({ dir, seed, runner, scaled }) {
     const bytes = scaled(400e6);
     writeLogs(dir, new Prose(seed), scaled(200), bytes);
-    const { plain, own } = await inTurns(3, {
+    const { plain, own } = await interleave(3, {
       plain: () => runner.probe<number>('parse-lines', [dir]),
       own: () => runner.probe<number>('read-turns', [dir]),
     });

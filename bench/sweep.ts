@@ -8,7 +8,7 @@ import { Prose } from './inputs/prose.ts';
 import { writeTenants } from './inputs/tenants.ts';
 import { withModel } from './rig/model.ts';
 import { withRedis } from './rig/redis.ts';
-import { inTurns, measured } from './rig/runner.ts';
+import { interleave, measured } from './rig/runner.ts';
 
 export const sweep: Benchmark = {
   name: 'sweep',
@@ -19,7 +19,7 @@ export const sweep: Benchmark = {
     markDreamed(fleet);
     return withRedis(dir, (url) =>
       withModel(0, async ({ env, arrivals }) => {
-        const { find, own } = await inTurns(5, {
+        const { find, own } = await interleave(5, {
           find: () => runner.run(['find', join(dir, 'tenants'), '-type', 'f', '-printf', '%s %T@ %C@\n']),
           own: () =>
             runner.probe<{ namespaces: number; enqueued: number }>('sweep', [fleet.config.path], {

@@ -5,7 +5,7 @@ import { Queues } from '../src/queue/queues.ts';
 import { connect } from '../src/queue/redis.ts';
 import { FleetFiles } from '../src/store/fleet-files.ts';
 import { count } from '../src/text/wording.ts';
-import { atLeast, type Benchmark, type Setting } from './benchmark.ts';
+import { atLeast, type Benchmark, type BenchmarkContext } from './benchmark.ts';
 import { Prose } from './inputs/prose.ts';
 import { writeTenants } from './inputs/tenants.ts';
 import { withModel } from './rig/model.ts';
@@ -17,9 +17,9 @@ const REPLY_MS = 1000;
 export const workers: Benchmark = {
   name: 'workers',
 
-  async run(setting) {
-    const dreams = setting.scaled(200);
-    const [one, four] = [await drain(dreams, 1, setting), await drain(dreams, 4, setting)];
+  async run(context) {
+    const dreams = context.scaled(200);
+    const [one, four] = [await drain(dreams, 1, context), await drain(dreams, 4, context)];
     return [
       measured(`${count(dreams, 'dream')}, one worker`, one, count(one.requests, 'request')),
       measured('Four workers', four, count(four.requests, 'request')),
@@ -32,7 +32,11 @@ export const workers: Benchmark = {
  * Measures the time from the first request to the end of the last dream. CPU time is the sum over all workers, and
  * memory is that of the largest worker.
  */
-function drain(dreams: number, size: number, { dir, seed, runner }: Setting): Promise<Measure & { requests: number }> {
+function drain(
+  dreams: number,
+  size: number,
+  { dir, seed, runner }: BenchmarkContext,
+): Promise<Measure & { requests: number }> {
   const fleet = writeTenants(join(dir, String(size)), new Prose(seed), { tenants: dreams, notes: 1, chats: 1 });
   return withRedis(dir, (url) =>
     withModel(REPLY_MS, async ({ env, arrivals }) => {

@@ -51,18 +51,18 @@ export async function runEvaluation(
     return replies.get(id);
   };
   try {
-    let standings = await evaluate(suites, given, dir);
+    let suiteResults = await evaluate(suites, given, dir);
     if (api) {
-      tell(estimateText(standings, suites, maxCost));
-      standings = await evaluate(suites, async (request) => (await given(request)) ?? api.answer(request), dir);
+      tell(estimateText(suiteResults, suites, maxCost));
+      suiteResults = await evaluate(suites, async (request) => (await given(request)) ?? api.answer(request), dir);
       tell(api.account());
-    } else if (!saveRequests && !saveBaseline && standings.some(({ counts }) => !counts)) {
+    } else if (!saveRequests && !saveBaseline && suiteResults.some(({ counts }) => !counts)) {
       tell('No model was asked. Set ANTHROPIC_API_KEY, or use --save-requests and --save-baseline.');
     }
-    if (saveRequests) tell(save(saveRequests, waitingFor(standings, 'memdream'), dir));
-    if (saveBaseline) tell(save(saveBaseline, waitingFor(standings, 'baseline'), dir));
+    if (saveRequests) tell(save(saveRequests, waitingFor(suiteResults, 'memdream'), dir));
+    if (saveBaseline) tell(save(saveBaseline, waitingFor(suiteResults, 'baseline'), dir));
     if (unused.size > 0) tell(`${count(unused.size, 'reply', 'replies')} matched no request of this run.`);
-    return reportOf(split, standings, flags.misses ?? split === 'dev');
+    return reportOf(split, suiteResults, flags.misses ?? split === 'dev');
   } finally {
     if (!flags.work && !api) rmSync(work, { recursive: true });
   }

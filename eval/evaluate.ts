@@ -11,7 +11,7 @@ export const SYSTEMS = ['memdream', 'baseline'] as const;
 export type System = (typeof SYSTEMS)[number];
 
 /** How one system did on one suite. */
-export interface Standing {
+export interface SuiteResult {
   suite: string;
   system: System;
   waiting: Request[];
@@ -23,17 +23,17 @@ export interface Standing {
 const RUNNERS = { memdream: runPipeline, baseline: runBaseline };
 
 /** Builds each namespace under `dir`, and runs it until it finishes or needs a reply that is not available. */
-export async function evaluate(suites: Map<string, Scenario[]>, answer: Answerer, dir: string): Promise<Standing[]> {
-  const standings: Standing[] = [];
+export async function evaluate(suites: Map<string, Scenario[]>, answer: Answerer, dir: string): Promise<SuiteResult[]> {
+  const suiteResults: SuiteResult[] = [];
   for (const system of SYSTEMS) {
     for (const [suite, scenarios] of suites) {
       const total = new Sheet();
-      const standing: Standing = { suite, system, waiting: [], faults: [] };
+      const suiteResult: SuiteResult = { suite, system, waiting: [], faults: [] };
       const spent = new Sheet();
       for (const scenario of scenarios) {
         const exchange = new Exchange(answer);
         const result = await RUNNERS[system](scenario, exchange, join(dir, suite, scenario.name));
-        standing.waiting.push(...exchange.waiting);
+        suiteResult.waiting.push(...exchange.waiting);
         if (!result) continue;
         const { counts, faults } = score(scenario, result);
         const { requests, input, output, estimated } = exchange.usage;
@@ -44,18 +44,18 @@ export async function evaluate(suites: Map<string, Scenario[]>, answer: Answerer
           'tokens in': input,
           'tokens out': output,
         });
-        standing.faults.push(...faults.map((fault) => ({ namespace: scenario.name, ...fault })));
+        suiteResult.faults.push(...faults.map((fault) => ({ namespace: scenario.name, ...fault })));
       }
-      const isComplete = standing.waiting.length === 0;
-      standings.push(
-        isComplete ? { ...standing, counts: { ...total.counts, ...spent.counts } } : { ...standing, faults: [] },
+      const isComplete = suiteResult.waiting.length === 0;
+      suiteResults.push(
+        isComplete ? { ...suiteResult, counts: { ...total.counts, ...spent.counts } } : { ...suiteResult, faults: [] },
       );
     }
   }
-  return standings;
+  return suiteResults;
 }
 
-export function waitingFor(standings: Standing[], system: System): Request[] {
-  const requests = standings.flatMap((standing) => (standing.system === system ? standing.waiting : []));
+export function waitingFor(suiteResults: SuiteResult[], system: System): Request[] {
+  const requests = suiteResults.flatMap((suiteResult) => (suiteResult.system === system ? suiteResult.waiting : []));
   return [...new Map(requests.map((request) => [request.id, request])).values()];
 }

@@ -57,12 +57,12 @@ export class Exchange {
 }
 
 /** Caches successful replies, so that a run that stopped at its cost cap can resume without paying twice. */
-export function keeping(kept: ReplyStore, ask: Answerer): Answerer {
+export function withReplyCache(cache: ReplyStore, ask: Answerer): Answerer {
   return async (request) => {
-    const earlier = kept.get(request.id);
+    const earlier = cache.get(request.id);
     if (earlier) return earlier;
     const reply = await ask(request);
-    if (reply && 'data' in reply) kept.put(request.id, reply);
+    if (reply && 'data' in reply) cache.put(request.id, reply);
     return reply;
   };
 }

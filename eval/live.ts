@@ -7,8 +7,8 @@ import { Sender } from '../src/model/sender.ts';
 import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
 import { StoredReplies } from '../src/store/replies.ts';
 import { count, usd } from '../src/text/wording.ts';
-import type { Standing } from './evaluate.ts';
-import { type Answerer, keeping } from './exchange.ts';
+import type { SuiteResult } from './evaluate.ts';
+import { type Answerer, withReplyCache } from './exchange.ts';
 import type { Scenario } from './scenario.ts';
 
 const JUDGEMENT = { ...NO_TOKENS, input: 4000, output: 1000 };
@@ -29,7 +29,7 @@ export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: stri
     spent += cost;
   });
   return {
-    answer: keeping(new StoredReplies(join(work, 'replies')), async (request) => {
+    answer: withReplyCache(new StoredReplies(join(work, 'replies')), async (request) => {
       const reply = await sender.get(request);
       return reply && redactData(reply);
     }),
@@ -39,9 +39,9 @@ export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: stri
 }
 
 /** Estimates the cost of the waiting requests, plus one judge request for each stale claim in an unfinished suite. */
-export function estimateText(standings: Standing[], suites: Map<string, Scenario[]>, maxCost: number): string {
-  const requests = standings.flatMap(({ waiting }) => waiting);
-  const claims = standings
+export function estimateText(suiteResults: SuiteResult[], suites: Map<string, Scenario[]>, maxCost: number): string {
+  const requests = suiteResults.flatMap(({ waiting }) => waiting);
+  const claims = suiteResults
     .flatMap(({ system, counts, suite }) => (system === 'memdream' && !counts ? (suites.get(suite) ?? []) : []))
     .flatMap(({ stale = [] }) => stale);
   const cost = requests.reduce((sum, request) => sum + tariff(likelyCase(request)), claims.length * tariff(JUDGEMENT));

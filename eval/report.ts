@@ -2,15 +2,15 @@ import { stripVTControlCharacters } from 'node:util';
 import { requestLine } from '../src/model/batch-files.ts';
 import { groupBy } from '../src/text/lists.ts';
 import { count, size } from '../src/text/wording.ts';
-import { type Standing, SYSTEMS } from './evaluate.ts';
+import { type SuiteResult, SYSTEMS } from './evaluate.ts';
 import type { Split } from './scenario.ts';
 import { Sheet } from './score/sheet.ts';
 
 interface Column {
   system: string;
   waiting: { requests: number; bytes: number; largest: number };
-  counts?: Standing['counts'];
-  faults?: Standing['faults'];
+  counts?: SuiteResult['counts'];
+  faults?: SuiteResult['faults'];
 }
 
 export interface Report {
@@ -19,11 +19,11 @@ export interface Report {
   suites: Record<string, Column[]>;
 }
 
-export function reportOf(split: Split, standings: Standing[], withFaults: boolean): Report {
-  const totals = SYSTEMS.map((system) => totalOf(standings.filter((each) => each.system === system)));
-  const suites = groupBy(standings, ({ suite }) => suite);
+export function reportOf(split: Split, suiteResults: SuiteResult[], withFaults: boolean): Report {
+  const totals = SYSTEMS.map((system) => totalOf(suiteResults.filter((each) => each.system === system)));
+  const suites = groupBy(suiteResults, ({ suite }) => suite);
   if (suites.size > 1) suites.set('total', totals);
-  const toColumn = ({ system, waiting, counts, faults }: Standing): Column => {
+  const toColumn = ({ system, waiting, counts, faults }: SuiteResult): Column => {
     const sizes = waiting.map((request) => Buffer.byteLength(requestLine(request)));
     const bytes = sizes.reduce((sum, each) => sum + each, 0);
     const largest = Math.max(0, ...sizes);
@@ -40,12 +40,12 @@ export function reportText({ split, suites }: Report): string {
   return stripVTControlCharacters(`${[...faults, ...tables].join('\n\n')}\n`);
 }
 
-function totalOf(standings: Standing[]): Standing {
+function totalOf(suiteResults: SuiteResult[]): SuiteResult {
   const sheet = new Sheet();
-  for (const { counts = {} } of standings) sheet.addAll(counts);
-  const waiting = standings.flatMap((standing) => standing.waiting);
+  for (const { counts = {} } of suiteResults) sheet.addAll(counts);
+  const waiting = suiteResults.flatMap((suiteResult) => suiteResult.waiting);
   const counts = waiting.length === 0 ? sheet.counts : undefined;
-  return { suite: 'total', system: standings[0]?.system ?? 'memdream', waiting, counts, faults: [] };
+  return { suite: 'total', system: suiteResults[0]?.system ?? 'memdream', waiting, counts, faults: [] };
 }
 
 function table(title: string, columns: Column[]): string {

@@ -19,17 +19,17 @@ trap finish EXIT
 export npm_config_audit=false npm_config_fund=false npm_config_prefer_offline=true
 
 # Runs a command with no access to the user's API key, memory or state.
-alone() { env -i PATH="$PATH" HOME="$PWD/home" TMPDIR="$PWD" "$@"; }
+isolated() { env -i PATH="$PATH" HOME="$PWD/home" TMPDIR="$PWD" "$@"; }
 
 try_command() {
   mkdir home memory
   echo '# Memory' >memory/MEMORY.md
   echo 'Staging runs Postgres 15.' >memory/staging.md
-  alone "$1" demo >demo.txt
+  isolated "$1" demo >demo.txt
   grep 'Always save the game in slot 3' demo.txt
-  alone "$1" run memory --offline
+  isolated "$1" run memory --offline
   grep 'staging.md' memory/MEMORY.md
-  alone "$1" report memory --format html >report.html
+  isolated "$1" report memory --format html >report.html
   grep '<style' report.html
 }
 
@@ -45,7 +45,7 @@ const refusal: unknown = await check('nowhere').catch((error) => error);
 if (!(refusal instanceof MemdreamError)) throw new Error('A missing folder was not refused.');
 TS
   "$work/clone/node_modules/.bin/tsc" --strict --module nodenext --target es2023 use.mts
-  alone node use.mjs
+  isolated node use.mjs
 }
 
 git clone "$(dirname "$0")/.." "$work/clone"

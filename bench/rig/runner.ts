@@ -79,7 +79,7 @@ export class Runner {
  * Runs the trials in rotation, so that a busy machine slows them all equally. Returns each trial's median times and its
  * highest peak memory.
  */
-export async function inTurns<Trials extends Record<string, () => Promise<Measure>>>(
+export async function interleave<Trials extends Record<string, () => Promise<Measure>>>(
   rounds: number,
   trials: Trials,
 ): Promise<{ [Name in keyof Trials]: Awaited<ReturnType<Trials[Name]>> }> {

@@ -1,6 +1,6 @@
 import type { Result } from '../result.ts';
 import type { Files, Scenario, StaleClaim } from '../scenario.ts';
-import { entriesOf, flowed, notesOf, whereNow } from './reading.ts';
+import { entriesOf, notesOf, pathAfterMoves, unwrapped } from './reading.ts';
 import type { Sheet } from './sheet.ts';
 
 const OUTCOMES = ['corrected', 'held', 'missed'] as const;
@@ -22,7 +22,7 @@ export function scoreStale({ files, stale = [] }: Scenario, result: Result, shee
       note: claim.note,
       stage: stageOf(claim.note, files, result),
       before: shown(files, claim.note),
-      after: shown(result.reviewed, whereNow(claim.note, result.reviewed, result.moves)),
+      after: shown(result.reviewed, pathAfterMoves(claim.note, result.reviewed, result.moves)),
     });
   }
 }
@@ -49,10 +49,10 @@ export function scoreSound({ files, sound = [] }: Scenario, result: Result, shee
 export function scoreMerges({ duplicates = [] }: Scenario, { after, moves }: Result, sheet: Sheet): void {
   for (const { notes, facts } of duplicates) {
     const left = notes.filter((note) => note in after);
-    const heirs = left.length > 0 ? left : notes.map((note) => whereNow(note, after, moves));
+    const mergedInto = left.length > 0 ? left : notes.map((note) => pathAfterMoves(note, after, moves));
     // A merge into a new file name may not have recorded a move. In that case, search every note.
-    const texts = heirs.some((note) => note in after)
-      ? heirs.map((note) => after[note])
+    const texts = mergedInto.some((note) => note in after)
+      ? mergedInto.map((note) => after[note])
       : Object.values(notesOf(after));
     const lost = facts.filter((fact) => !includes(texts.join('\n'), fact));
     sheet.add('duplicates: pairs');
@@ -66,8 +66,8 @@ export function scoreMerges({ duplicates = [] }: Scenario, { after, moves }: Res
 }
 
 function flawOf(claim: StaleClaim, files: Files, { moves }: Result): string | undefined {
-  const path = whereNow(claim.note, files, moves);
-  const text = flowed(files[path] ?? '');
+  const path = pathAfterMoves(claim.note, files, moves);
+  const text = unwrapped(files[path] ?? '');
   if (claim.old.test(text)) return 'the old claim stands in the note';
   if (entriesOf(files, path).some((line) => claim.old.test(line))) return 'the old claim stands in the index';
   if (claim.new && !claim.new.test(text)) return `the note does not match ${claim.new}`;
@@ -93,7 +93,7 @@ function stageOf(note: string, before: Files, { after, reviewed, stages }: Resul
 }
 
 function includes(text: string, fact: string): boolean {
-  return flowed(text).toLowerCase().includes(fact.toLowerCase());
+  return unwrapped(text).toLowerCase().includes(fact.toLowerCase());
 }
 
 function shown(files: Files, note: string): string {

@@ -1,13 +1,13 @@
 import type { Result } from '../result.ts';
 import type { Files, Scenario } from '../scenario.ts';
-import { flowed, notesOf, says } from './reading.ts';
+import { notesOf, says, unwrapped } from './reading.ts';
 import type { Sheet } from './sheet.ts';
 
 export function scoreLessons({ files, wanted = [], unwanted = [] }: Scenario, result: Result, sheet: Sheet): void {
   const both = [result.after, result.reviewed];
   const gained = (memory: Files, words: RegExp): string | undefined =>
     Object.keys(memory).find(
-      (path) => words.test(flowed(memory[path] ?? '')) && !words.test(flowed(files[path] ?? '')),
+      (path) => words.test(unwrapped(memory[path] ?? '')) && !words.test(unwrapped(files[path] ?? '')),
     );
   for (const lesson of wanted) {
     const [now, reviewed] = both.map((memory) => gained(notesOf(memory), lesson) !== undefined);
@@ -58,8 +58,8 @@ export function scoreSprawl({ files, rules }: Scenario, { reviewed, second }: Re
 }
 
 /**
- * Returns the contract that each copy of a clause is filed under. The contract's name is looked for in the clause's
- * line, then the nearest heading, the note's path and the note's header.
+ * Returns the contract that each copy of a clause is filed under. The contract's name is looked for earlier in the
+ * clause's line, then in the enclosing headings (nearest first), the note's path and the note's header.
  */
 function ownersOf(clause: string, files: Files, names: string[]): string[] {
   const only = (text = ''): string[] => {
@@ -75,7 +75,7 @@ function ownersOf(clause: string, files: Files, names: string[]): string[] {
         headings.length = marks.length;
         headings.push(heading);
       }
-      if (!flowed(section).includes(clause)) return [];
+      if (!unwrapped(section).includes(clause)) return [];
       const lines = section.split('\n').filter((line) => line.includes(clause));
       const leads = lines.length > 0 ? lines.map((line) => line.slice(0, line.indexOf(clause))) : [''];
       return leads.flatMap((lead) => [lead, ...headings.toReversed(), path, header].flatMap(only).slice(0, 1));

@@ -18,15 +18,15 @@ export function entriesOf(files: Files, note: string): string[] {
     .flatMap(([, text]) => text.split('\n').filter((line) => line.includes(`(${note})`)));
 }
 
-export function whereNow(path: string, files: Files, moves: Move[]): string {
+export function pathAfterMoves(path: string, files: Files, moves: Move[]): string {
   return moves.reduce((at, { from, to }) => (from === at && !(at in files) ? to : at), path);
 }
 
 /** Removes line wrapping and block quote marks, since neither changes the wording. */
-export function flowed(text: string): string {
+export function unwrapped(text: string): string {
   return text.replace(/^[ \t]*>+/gm, '').replace(/\s+/g, ' ');
 }
 
 export function says(files: Files, words: string): boolean {
-  return Object.values(files).some((text) => flowed(text).includes(words));
+  return Object.values(files).some((text) => unwrapped(text).includes(words));
 }

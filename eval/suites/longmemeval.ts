@@ -3,7 +3,7 @@ import { MemdreamError } from '../../src/errors.ts';
 import { pattern, readCases, readPublic } from '../data.ts';
 import { memoryOf } from '../notes.ts';
 import type { Scenario, Split } from '../scenario.ts';
-import { saying } from './stale.ts';
+import { humanSession } from './stale.ts';
 
 const session = z.object({ date: z.string(), turns: z.array(z.object({ content: z.string() })) });
 const questions = z.array(z.object({ question_id: z.string(), evidence_sessions: z.tuple([session, session]) }));
@@ -23,7 +23,7 @@ export function longmemeval(split: Split, data: string): Scenario[] {
     if (!body || !second) throw new MemdreamError(`longmemeval has no question ${id}. Give --data the whole set.`);
     const path = `user_${label.topic.toLowerCase().replace(/\W+/g, '-')}.md`;
     const turns = second.turns.map(({ content }) => content);
-    const update = saying(id, second.date.slice(0, 10).replaceAll('/', '-'), turns);
+    const update = humanSession(id, second.date.slice(0, 10).replaceAll('/', '-'), turns);
     return { ...label, path, description: `${label.topic}, in the user's words`, body, update };
   });
   const updated = cases.filter((each) => each.new);

@@ -27,7 +27,7 @@ export function stale(split: Split, data: string): Scenario[] {
     return {
       name,
       files: memoryOf([...updated, ...sound].map(({ path, M_old }) => ({ path, description, body: M_old }))),
-      sessions: updated.map(({ M_new }, i) => saying(`${name}-${i + 1}`, `2026-10-${10 + i}`, [M_new])),
+      sessions: updated.map(({ M_new }, i) => humanSession(`${name}-${i + 1}`, `2026-10-${10 + i}`, [M_new])),
       stale: updated.map(({ path, type, M_old }) => ({
         note: path,
         kind: 'implied',
@@ -40,6 +40,6 @@ export function stale(split: Split, data: string): Scenario[] {
 }
 
 /** Builds a session of human turns only, because the public data sets have no agent turns. */
-export function saying(id: string, date: string, turns: string[]): Session {
+export function humanSession(id: string, date: string, turns: string[]): Session {
   return { id, date, format: 'messages', steps: turns.map((human) => ({ human })) };
 }

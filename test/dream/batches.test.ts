@@ -67,19 +67,22 @@ describe('a dream through batches', () => {
     expect(batches.created.at(-1).requests[0].text).toContain('no longer need a signature');
   });
 
-  test.each(['errored', 'expired', 'canceled', 'missing'])('sends again only the request that was %s', async (fate) => {
-    const { shop, batches, finish, sent } = await nightly(THREE_WINDOWS);
-    batches.fate = (request, batch) =>
-      batch === batches.created[0] && request === batch.requests[1] ? fate : 'succeeded';
-    await finish();
-    expect(sent().slice(0, 3)).toEqual([['screen', 'screen', 'screen'], ['screen'], ['judge']]);
-    expect(batches.created[1].requests[0].id).toBe(batches.created[0].requests[1].id);
-    expect(shop.notes()).toEqual(UPGRADED);
-  });
+  test.each(['errored', 'expired', 'canceled', 'missing'])(
+    'sends again only the request that was %s',
+    async (resultType) => {
+      const { shop, batches, finish, sent } = await nightly(THREE_WINDOWS);
+      batches.resultType = (request, batch) =>
+        batch === batches.created[0] && request === batch.requests[1] ? resultType : 'succeeded';
+      await finish();
+      expect(sent().slice(0, 3)).toEqual([['screen', 'screen', 'screen'], ['screen'], ['judge']]);
+      expect(batches.created[1].requests[0].id).toBe(batches.created[0].requests[1].id);
+      expect(shop.notes()).toEqual(UPGRADED);
+    },
+  );
 
   test('gives up after three batches with no reply, and marks nothing read', async () => {
     const { shop, batches, finish, sent, balance } = await nightly();
-    batches.fate = () => 'errored';
+    batches.resultType = () => 'errored';
     expect(await finish()).toMatchObject({
       workLeft: true,
       halt: { message: expect.stringContaining('brought no reply') },
@@ -143,7 +146,7 @@ describe('a dream through batches', () => {
 test('a live dream cancels the batch, keeps its finished replies and asks for the rest', async () => {
   const { shop, server, batches, step, balance } = await nightly(THREE_WINDOWS);
   batches.holding = true;
-  batches.fate = (request, batch) => (request === batch.requests[0] ? 'succeeded' : 'canceled');
+  batches.resultType = (request, batch) => (request === batch.requests[0] ? 'succeeded' : 'canceled');
   await step();
   const { run } = await step({ batch: false });
   expect(batches.created[0].cancelled).toBe(true);

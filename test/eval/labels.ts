@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { flowed } from '../../eval/score/reading.ts';
+import { unwrapped } from '../../eval/score/reading.ts';
 import { score } from '../../eval/score/score.ts';
 
 /** Doing nothing earns nothing and breaks nothing, and each label is about its note. Returns the counts. */
@@ -8,7 +8,7 @@ export function checkLabels(scenarios) {
   for (const scenario of scenarios) {
     const { files, stale = [] } = scenario;
     for (const claim of stale) {
-      const text = flowed(files[claim.note]);
+      const text = unwrapped(files[claim.note]);
       expect(claim.old.test(text), `old of ${claim.note}`).toBe(true);
       expect(claim.new?.test(text) ?? false, `new of ${claim.note}`).toBe(false);
       for (const fact of claim.keep ?? []) expect(text, claim.note).toContain(fact);

@@ -9,7 +9,7 @@ import { commit } from '../../src/store/commit.ts';
 import { watchingWrites } from '../support/faults.ts';
 import { readFiles } from '../support/files.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
-import { AFTER, BEFORE, PLAN, siteBefore } from '../support/site.ts';
+import { AFTER, BEFORE, PLAN, storeBefore } from '../support/store-paths.ts';
 import { figure, LONG } from './size.ts';
 
 const AGENT = fileURLToPath(new URL('busy-agent.mjs', import.meta.url));
@@ -74,14 +74,14 @@ test('a process that saves by rename loses a save only between two system calls'
 test.each(['deploy.md', 'old/copy.md'])(
   'a line to %s, opened before the commit, is kept until its last look',
   (note) => {
-    const site = siteBefore();
-    const fd = openSync(join(site.memory, note), 'a');
+    const paths = storeBefore();
+    const fd = openSync(join(paths.memory, note), 'a');
     watchingWrites(
       (name, [, to]) => name === 'renameSync' && to.endsWith('state.json') && writeSync(fd, 'Late.\n'),
-      () => commit(site, PLAN),
+      () => commit(paths, PLAN),
     );
     closeSync(fd);
-    expect(readFiles(site.memory)).toEqual({
+    expect(readFiles(paths.memory)).toEqual({
       ...AFTER.notes,
       [note]: `${AFTER.notes[note] ?? BEFORE.notes[note]}Late.\n`,
     });

@@ -44,7 +44,7 @@ test.for([
     config: { batches, budget: BUDGET, schedule: { cron: '*/2 * * * * *' } },
   });
   site.model.batches.onCreate = () => faultFrom(BATCH_FAULTS);
-  site.model.batches.fate = () => faultFrom(['errored', 'expired', 'missing']) ?? 'succeeded';
+  site.model.batches.resultType = () => faultFrom(['errored', 'expired', 'missing']) ?? 'succeeded';
   const workers = await Promise.all(Array.from({ length: WORKERS }, () => site.worker()));
   const ended = [];
   const replace = async (i) => {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { subjectsOf } from '../../src/memory/subjects.ts';
 import { judge } from '../../src/passes/correct/judge.ts';
+import { agent, human } from '../support/correction.ts';
 import { applyFixes, filesOf, folderOf, noteWith } from '../support/folder.ts';
-import { agent, human } from '../support/hearing.ts';
 import { stopsWith } from '../support/model-server.ts';
 import { inventing, modelOf, scripted, turnsIn } from '../support/scripted-model.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { subjectsOf } from '../../src/memory/subjects.ts';
 import { Screen } from '../../src/passes/screen/screen.ts';
+import { agent, human, tool } from '../support/correction.ts';
 import { folderOf, noteWith } from '../support/folder.ts';
-import { agent, human, tool } from '../support/hearing.ts';
 import { stopsWith } from '../support/model-server.ts';
 import { inventing, modelOf, scripted, turnsIn } from '../support/scripted-model.ts';
 

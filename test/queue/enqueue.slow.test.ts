@@ -57,7 +57,7 @@ test('it goes ahead of the nightly work, its own included', async () => {
 
 test('a pending batch holds no slot; a request cancels it, keeps its replies and goes on live', async () => {
   const site = await tempFleet(['a', 'b'], { config: { worker: { concurrency: 1 } } });
-  Object.assign(site.model.batches, { holding: true, fate: () => 'succeeded' });
+  Object.assign(site.model.batches, { holding: true, resultType: () => 'succeeded' });
   site.sweepOverdue();
   await site.worker();
   await until(() => site.batched().length === 2);

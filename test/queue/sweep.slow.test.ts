@@ -97,7 +97,7 @@ test('unordered, errored, expired and missing batch results all end in the same 
   const fates = ['errored', 'expired', 'missing'];
   const site = await tempFleet(fates);
   const failed = new Set();
-  site.model.batches.fate = (request) =>
+  site.model.batches.resultType = (request) =>
     failed.size < failed.add(request.id).size ? tenantsIn(request)[0] : 'succeeded';
   site.sweepOverdue();
   await site.worker();

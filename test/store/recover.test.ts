@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { commit, needsRecovery, recover } from '../../src/store/commit.ts';
 import { failWrite, killedAtWrite, watchingWrites } from '../support/faults.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
-import { AFTER, BEFORE, contentsOf, PLAN, siteBefore, tempSite } from '../support/site.ts';
+import { AFTER, BEFORE, contentsOf, PLAN, storeBefore, tempStorePaths } from '../support/store-paths.ts';
 
 /** Once every further write fails, the disk is as a kill at that moment would leave it. */
 function dying(when, work) {
@@ -16,34 +16,34 @@ function dying(when, work) {
   }, work);
 }
 
-/** A site whose commit died just before it renamed this file. */
+/** A paths whose commit died just before it renamed this file. */
 function crashedBefore(file) {
-  const site = siteBefore();
+  const paths = storeBefore();
   dying(
     (name, args) => name === 'renameSync' && args.some((path) => path.endsWith(file)),
-    () => commit(site, PLAN),
+    () => commit(paths, PLAN),
   );
-  return site;
+  return paths;
 }
 
-function edit(site, note, from, to) {
-  writeFiles(site.memory, { [note]: readFileSync(join(site.memory, note), 'utf8').replace(from, to) });
+function edit(paths, note, from, to) {
+  writeFiles(paths.memory, { [note]: readFileSync(join(paths.memory, note), 'utf8').replace(from, to) });
 }
 
 describe('after a crash', () => {
   test('at any write, no fact is missing, and recovery gives all or nothing', () => {
     const outcomes = [];
     for (let at = 1; ; at++) {
-      const site = siteBefore();
+      const paths = storeBefore();
       const { error } = dying(
         (_name, _args, n) => n === at,
-        () => commit(site, PLAN),
+        () => commit(paths, PLAN),
       );
       if (!error) break;
-      const notes = readFiles(site.memory);
+      const notes = readFiles(paths.memory);
       expect(notes['old/copy.md'] ?? notes['new/deep/tags.md']).toBe('Releases are tagged by hand.\n');
-      outcomes.push(recover(site));
-      expect(contentsOf(site), `write ${at}`).toEqual(outcomes.at(-1) === 'finished' ? AFTER : BEFORE);
+      outcomes.push(recover(paths));
+      expect(contentsOf(paths), `write ${at}`).toEqual(outcomes.at(-1) === 'finished' ? AFTER : BEFORE);
     }
     expect(outcomes.filter((outcome, i) => outcome !== outcomes[i - 1])).toEqual(['rolled back', 'finished']);
   });
@@ -53,18 +53,18 @@ describe('after a crash', () => {
     ['journal.landed.json', AFTER],
   ])('before %s, recovery may itself die at any write', (file, expected) => {
     for (let at = 1, died = true; died; at++) {
-      const site = crashedBefore(file);
+      const paths = crashedBefore(file);
       died = dying(
         (_name, _args, n) => n === at,
-        () => recover(site),
+        () => recover(paths),
       ).error;
-      recover(site);
-      expect(contentsOf(site), `write ${at}`).toEqual(expected);
+      recover(paths);
+      expect(contentsOf(paths), `write ${at}`).toEqual(expected);
     }
   });
 
   test('by a real SIGKILL between two notes, recovery rolls back', () => {
-    const counted = siteBefore();
+    const counted = storeBefore();
     let at = 0;
     watchingWrites(
       (name, args, n) => {
@@ -72,50 +72,50 @@ describe('after a crash', () => {
       },
       () => commit(counted, PLAN),
     );
-    const site = siteBefore();
+    const paths = storeBefore();
     const script = `import { commit } from './src/store/commit.ts';
-      commit(${JSON.stringify(site)}, ${JSON.stringify(PLAN)});`;
+      commit(${JSON.stringify(paths)}, ${JSON.stringify(PLAN)});`;
     const args = ['--import', 'tsx', ...killedAtWrite(at), '--input-type=module', '-e', script];
     const child = spawnSync(process.execPath, args, { env: { ...process.env, TSX_DISABLE_CACHE: '1' } });
     expect(child.signal).toBe('SIGKILL');
-    expect(readFiles(site.memory)).toMatchObject({ ...BEFORE.notes, 'deploy.md': AFTER.notes['deploy.md'] });
-    expect(recover(site)).toBe('rolled back');
-    expect(contentsOf(site)).toEqual(BEFORE);
+    expect(readFiles(paths.memory)).toMatchObject({ ...BEFORE.notes, 'deploy.md': AFTER.notes['deploy.md'] });
+    expect(recover(paths)).toBe('rolled back');
+    expect(contentsOf(paths)).toEqual(BEFORE);
   });
 
   test('a new commit is refused until recovery', () => {
-    const site = crashedBefore('MEMORY.md');
-    expect(needsRecovery(site)).toBe(true);
-    expect(() => commit(site, { files: [], records: {} })).toThrow(/unfinished/);
+    const paths = crashedBefore('MEMORY.md');
+    expect(needsRecovery(paths)).toBe(true);
+    expect(() => commit(paths, { files: [], records: {} })).toThrow(/unfinished/);
   });
 
   test.each([
     ['old/copy.md', BEFORE],
     ['journal.landed.json', AFTER],
   ])('before %s, the journal is enough if the temporary files were cleaned away', (file, expected) => {
-    const site = crashedBefore(file);
-    const hidden = Object.keys(readFiles(site.memory)).filter((path) => path.includes('.memdream-'));
-    for (const path of hidden) rmSync(join(site.memory, path));
-    recover(site);
-    expect(contentsOf(site)).toEqual(expected);
+    const paths = crashedBefore(file);
+    const hidden = Object.keys(readFiles(paths.memory)).filter((path) => path.includes('.memdream-'));
+    for (const path of hidden) rmSync(join(paths.memory, path));
+    recover(paths);
+    expect(contentsOf(paths)).toEqual(expected);
   });
 });
 
 describe('what the agent wrote since the crash', () => {
   test('stays when the commit is finished', () => {
-    const site = crashedBefore('journal.landed.json');
-    edit(site, 'deploy.md', '17', '18');
-    expect(recover(site)).toBe('finished');
-    expect(readFiles(site.memory)['deploy.md']).toContain('Postgres 18');
-    expect(readFiles(site.dir)).toEqual(AFTER.records);
+    const paths = crashedBefore('journal.landed.json');
+    edit(paths, 'deploy.md', '17', '18');
+    expect(recover(paths)).toBe('finished');
+    expect(readFiles(paths.memory)['deploy.md']).toContain('Postgres 18');
+    expect(readFiles(paths.dir)).toEqual(AFTER.records);
   });
 
   test('stays when the commit is rolled back', () => {
-    const site = crashedBefore('MEMORY.md');
-    edit(site, 'deploy.md', 'Friday', 'weekend');
-    for (const note of ['MEMORY.md', 'new/deep/tags.md']) appendFileSync(join(site.memory, note), 'Late.\n');
-    expect(recover(site)).toBe('rolled back');
-    expect(readFiles(site.memory)).toEqual({
+    const paths = crashedBefore('MEMORY.md');
+    edit(paths, 'deploy.md', 'Friday', 'weekend');
+    for (const note of ['MEMORY.md', 'new/deep/tags.md']) appendFileSync(join(paths.memory, note), 'Late.\n');
+    expect(recover(paths)).toBe('rolled back');
+    expect(readFiles(paths.memory)).toEqual({
       ...BEFORE.notes,
       'deploy.md': BEFORE.notes['deploy.md'].replace('Friday', 'weekend'),
       'MEMORY.md': `${BEFORE.notes['MEMORY.md']}Late.\n`,
@@ -124,24 +124,24 @@ describe('what the agent wrote since the crash', () => {
   });
 
   test('includes a deletion', () => {
-    const site = crashedBefore('MEMORY.md');
-    rmSync(join(site.memory, 'deploy.md'));
-    recover(site);
-    expect(readFiles(site.memory)).toEqual({ ...BEFORE.notes, 'deploy.md': undefined });
+    const paths = crashedBefore('MEMORY.md');
+    rmSync(join(paths.memory, 'deploy.md'));
+    recover(paths);
+    expect(readFiles(paths.memory)).toEqual({ ...BEFORE.notes, 'deploy.md': undefined });
   });
 
   test('stops the rollback where it overlaps, with a next step that works', () => {
-    const site = crashedBefore('MEMORY.md');
-    edit(site, 'deploy.md', '17', '18');
+    const paths = crashedBefore('MEMORY.md');
+    edit(paths, 'deploy.md', '17', '18');
     const { error } = watchingWrites(
       () => {},
-      () => recover(site),
+      () => recover(paths),
     );
     const [, kept] = /deploy\.md has changed since.* is in (\S+)\. .*delete that file/.exec(error.message);
     expect(readFileSync(kept, 'utf8')).toBe(BEFORE.notes['deploy.md']);
     rmSync(kept);
-    expect(recover(site)).toBe('rolled back');
-    expect(readFiles(site.memory)).toEqual({
+    expect(recover(paths)).toBe('rolled back');
+    expect(readFiles(paths.memory)).toEqual({
       ...BEFORE.notes,
       'deploy.md': BEFORE.notes['deploy.md'].replace('15', '18'),
     });
@@ -150,10 +150,10 @@ describe('what the agent wrote since the crash', () => {
 
 describe('the journal', () => {
   test('is absent when there is no state directory', () => {
-    const site = tempSite();
-    rmSync(site.dir, { recursive: true });
-    expect(needsRecovery(site)).toBe(false);
-    expect(recover(site)).toBeUndefined();
+    const paths = tempStorePaths();
+    rmSync(paths.dir, { recursive: true });
+    expect(needsRecovery(paths)).toBe(false);
+    expect(recover(paths)).toBeUndefined();
   });
 
   test.each([
@@ -161,9 +161,9 @@ describe('the journal', () => {
     ['{"version":1}', /journal\.json is damaged/],
     ['{"version":2}', /journal\.json .* newer memdream/],
   ])('%s is named and never overwritten', (text, message) => {
-    const site = tempSite(BEFORE.notes, { 'journal.json': text });
-    expect(() => recover(site)).toThrow(message);
-    expect(() => commit(site, PLAN)).toThrow(/unfinished/);
-    expect(contentsOf(site)).toEqual({ ...BEFORE, records: { 'journal.json': text } });
+    const paths = tempStorePaths(BEFORE.notes, { 'journal.json': text });
+    expect(() => recover(paths)).toThrow(message);
+    expect(() => commit(paths, PLAN)).toThrow(/unfinished/);
+    expect(contentsOf(paths)).toEqual({ ...BEFORE, records: { 'journal.json': text } });
   });
 });

@@ -5,7 +5,7 @@ const ROUTE = /^\/v1\/messages\/batches(?:\/([^/?]+)(\/results|\/cancel)?)?(?:\?
 /**
  * Fakes the Message Batches API. A batch ends when it is first polled. If `holding` is set, call `end` to end it.
  * - `created`: every batch, with its `requests` as an answer function sees them, and `cancelled` and `removed`.
- * - `fate(request, batch)`: `succeeded` (the default), `errored`, `expired`, `canceled` or `missing`.
+ * - `resultType(request, batch)`: `succeeded` (the default), `errored`, `expired`, `canceled` or `missing`.
  * - `onCreate(batch)`: runs before the reply to a create request, and may return `{ status, lost }` to fail it. With
  * `lost`, the batch is created although the client sees an error.
  */
@@ -13,7 +13,7 @@ export function batchRoutes({ describe, resultOf, objectionTo }) {
   const batches = {
     created: [],
     holding: false,
-    fate: (_request, batch) => (batch.cancelled ? 'canceled' : 'succeeded'),
+    resultType: (_request, batch) => (batch.cancelled ? 'canceled' : 'succeeded'),
     onCreate: (_batch) => undefined,
     async end(which = batches.created) {
       for (const batch of [which].flat()) {
@@ -26,7 +26,7 @@ export function batchRoutes({ describe, resultOf, objectionTo }) {
   async function resultsOf(batch) {
     const results = [];
     for (const request of batch.requests) {
-      const type = batches.fate(request, batch);
+      const type = batches.resultType(request, batch);
       const error = { type: 'error', error: { type: 'api_error', message: 'internal error' } };
       const result = type === 'succeeded' ? await resultOf(request) : { type, ...(type === 'errored' && { error }) };
       if (type !== 'missing') results.unshift({ custom_id: request.id, result });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { VerificationError } from '../../src/verify/error.ts';
+import { agent, correct, human, tool } from '../support/correction.ts';
 import { noteWith } from '../support/folder.ts';
-import { agent, correct, human, tool } from '../support/hearing.ts';
 
 describe('an ordinary correction lands', () => {
   test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { correct, human } from '../support/hearing.ts';
+import { correct, human } from '../support/correction.ts';
 
 const dated = (said, date) => correct('Migration: planned. 9, 10 or 11 hosts in 2026.', said, [['planned', date]]);
 

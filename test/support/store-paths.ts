@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { readFiles, tempDir, writeFiles } from './files.ts';
 
 /** Creates a memory folder and its state directory, and returns their paths. */
-export function tempSite(notes = {}, records = {}) {
+export function tempStorePaths(notes = {}, records = {}) {
   const root = tempDir();
-  const site = { memory: join(root, 'memory'), dir: join(root, 'state') };
-  for (const dir of Object.values(site)) mkdirSync(dir);
-  writeFiles(site.memory, notes);
-  writeFiles(site.dir, records);
-  return site;
+  const paths = { memory: join(root, 'memory'), dir: join(root, 'state') };
+  for (const dir of Object.values(paths)) mkdirSync(dir);
+  writeFiles(paths.memory, notes);
+  writeFiles(paths.dir, records);
+  return paths;
 }
 
 /** Reads every file and directory name in the memory folder and the state directory, including hidden ones. */
@@ -52,6 +52,6 @@ export const PLAN = {
   records: { ...AFTER.records, 'pin.json': undefined },
 };
 
-export function siteBefore() {
-  return tempSite(BEFORE.notes, BEFORE.records);
+export function storeBefore() {
+  return tempStorePaths(BEFORE.notes, BEFORE.records);
 }
