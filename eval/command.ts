@@ -70,7 +70,7 @@ export async function runEvaluation(
 
 function save(path: string, requests: Request[], dir: string): string {
   const file = new RequestFile(path, dir);
-  for (const request of requests) if (file.supply.kind === 'export') file.supply.onRequest(request);
+  for (const request of requests) if (file.modelAccess.kind === 'export') file.modelAccess.onRequest(request);
   file.close();
   return `Saved ${count(requests.length, 'request')} to ${path}.`;
 }

@@ -10,14 +10,14 @@ import type { Fleet } from '../src/namespace/fleet.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';
-import { asItBindsFleet } from '../src/queue/shared-model.ts';
+import { haltForFleet } from '../src/queue/shared-model.ts';
 import { Inbox, wantsFull } from '../src/store/inbox.ts';
 import { LockedError } from '../src/store/lock.ts';
+import { DAY_MS } from '../src/text/durations.ts';
 
 const MAX_CRASHES = 5;
-const NIGHT_MS = 86_400_000;
 
-/** One namespace's dream, by the same code as `run`. Whenever it must wait, it gives up its slot and starts over later. */
+/** Dreams one namespace, as `run` does. When the job must wait, it frees its slot and starts over later. */
 export const dreamJob: JobType = {
   name: 'dream',
   slots: (fleet) => fleet.config.worker.concurrency,
@@ -41,14 +41,15 @@ async function nightly(job: Job<DreamData>, began: string, context: JobContext):
   // A job that outlasts its night spends from the next one's budget, not from both.
   const latest = files.lastSweep.read()?.night ?? began;
   const night = latest > began ? latest : began;
-  if (!isHeldUp(fleet, namespace, night)) return (await dreamOnce(job, namespace, context, { night })).pause;
-  return Date.now() - job.timestamp < NIGHT_MS ? { why: 'Waiting for room under a cap', ms: waits.holds } : undefined;
+  if (!isBlockedByReservations(fleet, namespace, night))
+    return (await dreamOnce(job, namespace, context, { night })).pause;
+  return Date.now() - job.timestamp < DAY_MS ? { why: 'Waiting for room under a cap', ms: waits.holds } : undefined;
 }
 
 async function onDemand(job: Job<DreamData>, state: string, context: JobContext): Promise<Pause | undefined> {
   const { fleet } = context;
   const inbox = new Inbox(join(fleet.stateRoot, state));
-  // Only these are closed below. One that arrives later gets the follow-up.
+  // Only these tickets are closed below. One that arrives later is handled by the follow-up job.
   const tickets = inbox.tickets();
   if (tickets.length === 0) return undefined;
   const onProgress = (doing: string): void => inbox.report(tickets, { doing });
@@ -81,7 +82,7 @@ async function dreamOnce(
     const outcome = await dream(opened, { ...options, supply, lockWaitMs: 0 });
     context.metrics.countDream(outcome);
     const { run } = outcome;
-    const halt = asItBindsFleet(outcome.halt, fleet.config, namespace);
+    const halt = haltForFleet(outcome.halt, fleet.config, namespace.settings.via);
     if (halt?.kind === 'refused' && files.stop(halt.message))
       log.error(`The fleet is stopped, and its work is kept. ${halt.message} Restart the workers to resume.`);
     const pause = pauseAfter({ ...outcome, halt }, job.data, waits);
@@ -97,8 +98,8 @@ async function dreamOnce(
   }
 }
 
-/** Whether holds still keep out the request at which the last dream stopped. It spares reading the transcripts to see. */
-function isHeldUp(fleet: Fleet, namespace: ConfiguredNamespace, night: string): boolean {
+/** Whether reservations still block the request at which the last dream stopped. This avoids rereading transcripts. */
+function isBlockedByReservations(fleet: Fleet, namespace: ConfiguredNamespace, night: string): boolean {
   const store = fleet.store(namespace);
   const last = store.lastAttempt();
   const needs = last?.day === night ? last.halt?.needs : undefined;
@@ -107,12 +108,12 @@ function isHeldUp(fleet: Fleet, namespace: ConfiguredNamespace, night: string): 
     { ...fleet.allowance.balance(night), limit: fleet.config.nightBudget },
     { ...store.ownAllowance.balance(night), limit: namespace.settings.dayBudget },
   ];
-  // Once spending alone is in the way, one more dream records that the cap was met.
+  // If spending alone exceeds a cap, waiting cannot help, so let the dream run and record that it met the cap.
   const isSpent = caps.some(({ spent, limit }) => spent + needs > limit);
   return !isSpent && caps.some(({ spent, held, limit }) => spent + held + needs > limit);
 }
 
-/** A namespace that takes its worker down must not do so all night. */
+/** Fails the job, so that a namespace that crashes its worker does not do so all night. */
 function giveUp(fleet: Fleet, namespace: ConfiguredNamespace, day: string): never {
   const error = new MemdreamError(
     `Its worker died or froze ${MAX_CRASHES} times while dreaming it. Check the worker's memory limit, or run this namespace by hand.`,

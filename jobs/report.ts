@@ -13,7 +13,7 @@ import { LockedError } from '../src/store/lock.ts';
 
 const MAX_CRASHES = 3;
 
-/** The fleet's report, after each night. Running it twice is harmless: the second finds its night reported. */
+/** Writes the fleet's report after each night. A second run finds the night reported, and does nothing. */
 export const reportJob: JobType = {
   name: 'report',
   slots: () => 1,
@@ -37,39 +37,39 @@ async function report(job: Job, context: JobContext): Promise<void> {
   const began = Date.now();
   const due = await unreported(context);
   if (!due) return;
-  // A namespace that takes its worker down must not do so all day.
-  const isDeadly = job.stalledCounter >= MAX_CRASHES;
-  if (isDeadly)
+  // After repeated crashes, use the stored summaries, so that one namespace cannot keep crashing workers.
+  const keepsCrashing = job.stalledCounter >= MAX_CRASHES;
+  if (keepsCrashing)
     log.error(
       `A worker died or froze ${MAX_CRASHES} times in this report, so it uses the summaries as they are stored. Check the worker's memory limit.`,
     );
-  // Notes go stale by themselves, so those that no dream touched are looked at too.
+  // Notes go stale with time alone, so namespaces that no dream touched are refreshed too.
   const refreshed = async (opened: OpenNamespace): Promise<Summary> => {
     await setImmediate(undefined, { signal });
     return (await refreshSummary(opened)).summary;
   };
-  const report = await (isDeadly ? storedFleetReport(fleet) : fleetReport(fleet, refreshed));
+  const report = await (keepsCrashing ? storedFleetReport(fleet) : fleetReport(fleet, refreshed));
   signal.throwIfAborted();
   files.reports.write({ time: report.time, ...due }, rendered(report, fleet));
   const counts = { namespaces: report.namespaces.length, errors: report.totals.errors, ms: Date.now() - began };
   log[counts.errors > 0 ? 'warn' : 'info']({ ...due, ...counts, path: files.reports.last()?.path }, 'Reported');
 }
 
-/** The sweep that is owed a report now. Files decide this, so a lost Redis can only put it off. */
+/** Returns the sweep that needs a report now, if any. State files decide this, so losing Redis only delays it. */
 async function unreported({ fleet, files, queues, waits }: JobContext): Promise<Omit<Reported, 'time'> | undefined> {
   const sweep = files.lastSweep.read();
   const last = files.reports.last();
   if (!sweep || (last?.sweep === sweep.time && last.dreamsLeft === 0)) return undefined;
   const since = Date.parse(last?.time ?? files.establish().since);
-  const hasRested = Math.abs(Date.now() - since) >= waits.report;
-  if (last && !hasRested) return undefined;
+  const isIntervalOver = Math.abs(Date.now() - since) >= waits.report;
+  if (last && !isIntervalOver) return undefined;
 
-  // Counted first: an empty queue says nothing unless Redis still has this sweep's mark afterwards.
+  // Count before reading the mark: an empty queue means "done" only if Redis has not lost this sweep.
   const { active, waiting, delayed } = await queues.depth();
   if ((await queues.mark()) !== sweep.time) return undefined;
   const dreamsLeft = active + waiting + delayed;
   // A night that outlasts the next tick is reported as it stands, or a busy or stopped fleet would have no report.
   const nightBegan = last?.dreamsLeft ? since : tickAfter(fleet, since);
-  const isOutlasted = hasRested && Date.parse(sweep.time) >= tickAfter(fleet, nightBegan);
+  const isOutlasted = isIntervalOver && Date.parse(sweep.time) >= tickAfter(fleet, nightBegan);
   return dreamsLeft === 0 || isOutlasted ? { night: sweep.night, sweep: sweep.time, dreamsLeft } : undefined;
 }

@@ -7,7 +7,7 @@ import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { hasLostJobs, markFor, sweepDueAt } from '../src/queue/schedule.ts';
 import { Inbox } from '../src/store/inbox.ts';
 
-/** Enqueues the namespaces that have work. Running it twice is harmless: the second finds its tick answered. */
+/** Enqueues the namespaces that have work. A second run for the same tick finds it recorded, and adds nothing. */
 export const sweepJob: JobType = {
   name: 'sweep',
   slots: () => 1,
@@ -16,10 +16,10 @@ export const sweepJob: JobType = {
     const { fleet, files, queues, log, env } = context;
     const now = new Date();
     const isTick = sweepDueAt(fleet, files) <= now.getTime();
-    // With no tick due, it only restores the jobs that Redis lost, within their own night's budget.
+    // If no tick is due, only restore the jobs that Redis lost, under the budget of their original night.
     const lostNight = (await hasLostJobs(queues, files)) ? files.lastSweep.read()?.night : undefined;
     const night = isTick ? fleet.day(now) : lostNight;
-    // Marked first and recorded last, so that a crash or a loss in between shows as a difference.
+    // Mark Redis first and write the file last, so that a crash or data loss in between leaves them different.
     await queues.setMark(night ? now.toISOString() : markFor(files));
 
     const listed = listNamespaces(fleet.config);
@@ -28,10 +28,8 @@ export const sweepJob: JobType = {
 
     const { due, failed } = await dueNamespaces(fleet, listed.namespaces, ({ settings }) => hasModel(settings, env));
     for (const { name, error } of [...listed.failed, ...failed]) log.error({ namespace: name }, error);
-    await queues.addNightly(
-      due.map(({ name }) => name),
-      night,
-    );
+    const names = due.map(({ name }) => name);
+    await queues.addNightly(names, night);
     const counts = { night, namespaces: listed.namespaces.length, enqueued: due.length };
     files.lastSweep.write({ time: now.toISOString(), ...counts });
     log.info({ ...counts, ms: Date.now() - now.getTime() }, 'Swept');

@@ -5,7 +5,7 @@ const require = createRequire(import.meta.url);
 
 export const VERSION: string = require('memdream/package.json').version;
 
-/** A file shipped with the package, such as a prompt. The same from `src/` and from `dist/`. */
+/** The path of a file shipped with the package, such as a prompt. It works from both `src/` and `dist/`. */
 export function shippedFile(...parts: string[]): string {
   return join(dirname(require.resolve('memdream/package.json')), ...parts);
 }

@@ -1,6 +1,6 @@
 import { REDACTED } from '../text/redaction-mark.ts';
 
-/** Whole, or in the groups that cards are printed in. Not part of a longer number or id. */
+/** Matches a card number, unbroken or in its printed groups, unless it is part of a longer number or id. */
 const CARD =
   /(?<![A-Za-z\d]|\d[-._/])(?:\d{13,19}|\d{4}([ \u00a0.-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{4}))(?!\w|[.-]\d)/g;
 /** One number in ten passes Luhn's check, so it must also have a card network's prefix and length. */
@@ -16,7 +16,7 @@ const LABELLED = new RegExp(
   'gi',
 );
 
-/** The text with its card numbers, IBANs and labelled bank numbers replaced. Its lines stay where they are. */
+/** Redacts card numbers, IBANs and labelled bank numbers. Line numbers do not change. */
 export function maskAccountNumbers(text: string): string {
   return text
     .replace(IBAN, maskIban)
@@ -43,7 +43,7 @@ function maskIban(candidate: string): string {
 }
 
 function isIban(code: string): boolean {
-  // Hashes and prose can have the shape too, and one in 97 of them the checksum.
+  // Hashes and prose can look like an IBAN too, and one in 97 of them passes the checksum.
   const isPlausible = code.length >= SHORTEST_IBAN && /\d{7}/.test(code) && !/^[a-f\d]{4,}[a-f][a-f\d]*$/.test(code);
   const digits = [...code.slice(4), ...code.slice(0, 4)].map((character) => Number.parseInt(character, 36)).join('');
   return isPlausible && BigInt(digits) % 97n === 1n;

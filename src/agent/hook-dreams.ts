@@ -9,28 +9,28 @@ import type { Store } from '../store/store.ts';
 const schema = z.object({
   askedAt: z.number().optional(),
   isRunning: z.boolean().optional(),
-  /** What the next session's start has to tell. It holds no text of a note or transcript. */
+  /** A failure for the next session's start to report. It holds no text of a note or transcript. */
   trouble: z.string().optional(),
 });
-type Last = z.infer<typeof schema>;
+type LastDream = z.infer<typeof schema>;
 
 const HOUR_MS = 3_600_000;
 const CUT_SHORT = 'It has not ended; the machine may have shut down. The next dream goes on from there.';
 
-/** The dreams that sessions' ends ask for. Nobody watches them, so they are spaced out and their troubles are kept. */
+/** Tracks the dreams that SessionEnd starts. They run unwatched, so they are rate-limited and failures are stored. */
 export class HookDreams {
   readonly #store: Store;
-  readonly #slot: RecordFile<Last>;
+  readonly #file: RecordFile<LastDream>;
 
   constructor(store: Store) {
     this.#store = store;
-    this.#slot = new RecordFile(join(store.dir, 'hook.json'), schema);
+    this.#file = new RecordFile(join(store.dir, 'hook.json'), schema);
   }
 
-  /** Calls `dream`, which returns its trouble if it had any, unless one was asked for in the last `hours`. */
+  /** Calls `dream` unless one was started in the last `hours`. `dream` returns a message if it did not finish. */
   async ask(hours: number, dream: () => Promise<string | undefined>): Promise<void> {
     const askedAt = Date.now();
-    const isRecent = (last: Last): boolean => Math.abs(askedAt - (last.askedAt ?? 0)) < hours * HOUR_MS;
+    const isRecent = (last: LastDream): boolean => Math.abs(askedAt - (last.askedAt ?? 0)) < hours * HOUR_MS;
     this.#store.create();
     const before = await this.#update((last) => (isRecent(last) ? last : { ...last, askedAt, isRunning: true }));
     if (isRecent(before)) return;
@@ -38,26 +38,26 @@ export class HookDreams {
     await this.#update((last) => ({ askedAt: last.askedAt, trouble }));
   }
 
-  /** No dream could be asked for, so the next session's end may try again. */
+  /** Records why no dream could start. The time is not recorded, so the next session's end may try again. */
   async decline(trouble: string): Promise<void> {
     this.#store.create();
     await this.#update((last) => ({ ...last, trouble }));
   }
 
-  /** Each trouble is given once. */
+  /** Returns the stored failure and clears it, so that it is reported once. */
   async takeTrouble(): Promise<string | undefined> {
-    const troubleOf = ({ trouble, isRunning, askedAt = 0 }: Last): string | undefined =>
+    const troubleOf = ({ trouble, isRunning, askedAt = 0 }: LastDream): string | undefined =>
       trouble ?? (isRunning && Date.now() - askedAt > HOUR_MS ? CUT_SHORT : undefined);
-    if (!troubleOf(this.#slot.read() ?? {})) return undefined;
+    if (!troubleOf(this.#file.read() ?? {})) return undefined;
     return troubleOf(await this.#update(({ askedAt }) => ({ askedAt })));
   }
 
-  /** Returns the record as it was. A namespace that was erased meanwhile gets none. */
-  async #update(change: (last: Last) => Last): Promise<Last> {
+  /** Returns the record from before the change. Nothing is written if the namespace was erased meanwhile. */
+  async #update(change: (last: LastDream) => LastDream): Promise<LastDream> {
     if (!existsSync(this.#store.dir)) return {};
     return withLock(join(this.#store.dir, 'hook.lock'), async () => {
-      const last = this.#slot.read() ?? {};
-      this.#slot.write(change(last));
+      const last = this.#file.read() ?? {};
+      this.#file.write(change(last));
       return last;
     });
   }

@@ -13,7 +13,7 @@ export interface HookInput {
   transcript: string | undefined;
 }
 
-/** What Claude Code sends a hook on its standard input. */
+/** Parses the JSON that Claude Code sends to a hook's standard input. */
 export function parseHookInput(text: string): HookInput {
   const input = inputSchema.safeParse(parsed(text)).data;
   if (!input) {

@@ -7,7 +7,7 @@ import { fewest } from '../text/lists.ts';
 import { reading } from './locking.ts';
 import { shown } from './memory-tool-paths.ts';
 
-/** The index as far as its budget goes, in whole lines. Empty while paused, or when there is none. */
+/** Returns the whole lines of the index that fit its budget, or '' if the memory is paused or has no index. */
 export async function injectedIndex(opened: OpenNamespace): Promise<string> {
   const { store } = opened;
   if (opened.isPaused()) return '';

@@ -1,10 +1,10 @@
 import { LockedError } from '../store/lock.ts';
 import type { Store } from '../store/store.ts';
 
-/** The lock keeps no queue, so in a crowd one writer can be passed over for longer than a command would wait. */
+/** The lock has no queue, so under contention a writer can wait longer than the usual timeout. */
 const LOCK_WAITS = 5;
 
-/** Runs `work`, which takes the write lock, and waits for that lock longer than a command would. */
+/** Runs `work`, which takes the write lock, and retries it when waiting for the lock times out. */
 export async function patiently<T>(work: () => Promise<T>): Promise<T> {
   for (let waits = 1; ; waits++) {
     try {
@@ -15,7 +15,7 @@ export async function patiently<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** Never sees half a commit. Taking the lock would give an erased namespace a state directory again. */
+/** Reads under the lock, so as not to see half a commit. An erased namespace is not locked: that would recreate it. */
 export async function reading<T>(store: Store, read: () => T): Promise<T> {
   return store.isErased() ? read() : patiently(() => store.withWriteLock(async () => read()));
 }

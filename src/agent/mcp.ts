@@ -82,10 +82,10 @@ async function readNote(opened: OpenNamespace, target: string, typed: string, pa
   if (shown === undefined) throw new MemdreamError(`${history.path} has only ${count(pages.length, 'page')}.`);
   assertServable(opened);
   store.audit({ actor: 'mcp', action: 'read', note: history.path, size: Buffer.byteLength(shown) });
-  // The note comes last, so that nothing in it can pass for its status.
+  // The note comes last, so that nothing in its text can be mistaken for its status.
   const heading = `Its text${pages.length > 1 ? `, page ${page} of ${pages.length},` : ''} follows, to the end of this reply.`;
-  const standing = bounded(historyText(history, { paint, target }), CHARS.history);
-  return history.status ? `${standing}\n${heading}\n\n${safeLines(shown)}` : standing;
+  const summary = bounded(historyText(history, { paint, target }), CHARS.history);
+  return history.status ? `${summary}\n${heading}\n\n${safeLines(shown)}` : summary;
 }
 
 async function readReport(opened: OpenNamespace, target: string): Promise<string> {

@@ -7,7 +7,7 @@ import { Refusal, shown } from './memory-tool-paths.ts';
 
 export const MAX_BYTES = 100_000;
 
-/** Refuses what an edit would add. What the file held before is no reason, or it could never be cleaned up. */
+/** Checks only what an edit adds. If existing content counted, a bad file could never be cleaned up. */
 export async function assertFitText(path: string, before: string, after: string): Promise<void> {
   const refusal = (why: string): Refusal => new Refusal(`Nothing was written to ${shown(path)}. ${why}`);
   const bytes = Buffer.byteLength(after);
@@ -37,7 +37,7 @@ export async function assertFitName(path: string): Promise<void> {
     throw new Refusal('The path holds a secret, or a card or bank account number. Choose another name.');
 }
 
-/** From 1; 0 when the masking changed no new line. */
+/** The 1-based number of the first new line that masking changed, or 0 if there is none. */
 function firstMaskedLine(before: string, after: string, masked: string): number {
   const harmless = new Set([...before.split(/\r?\n/), ...masked.split(/\r?\n/)]);
   return after.split(/\r?\n/).findIndex((line) => !harmless.has(line)) + 1;

@@ -7,13 +7,13 @@ import { assertFitText } from './memory-tool-content.ts';
 import { assertNoFileAbove, isHidden, Refusal, ROOT, shown } from './memory-tool-paths.ts';
 import { numberedLines, readText } from './memory-tool-view.ts';
 
-/** What a command would do. The replies are the tool's documented ones, which the model knows best. */
+/** The planned effect of a command. Replies use the tool's documented wording, which the model knows best. */
 export interface Edit {
   files: FileChange[];
   reply: string;
-  /** The directories that go once their files have, innermost first. */
+  /** The directories to remove once their files are gone, innermost first. */
   emptied?: string[];
-  /** By path: the file whose mode a new one takes. */
+  /** Maps each renamed file's new path to its old path, whose file mode it keeps. */
   origins?: Record<string, string>;
 }
 
@@ -30,7 +30,7 @@ export async function create(memory: string, path: string, text: string): Promis
 export async function replace(memory: string, path: string, old: string, text: string): Promise<Edit> {
   const before = readText(memory, path);
   if (before === undefined) throw new Refusal(`The path ${shown(path)} does not exist. Please provide a valid path.`);
-  // A view shows no CR, so the model's line ends stand for the file's.
+  // A view hides CRs, so the model's text is first converted to the file's line endings.
   const sought = [withLineEnds(old, lineEnd(before)), old].find((form) => before.includes(form)) ?? old;
   const [start, ...others] = placesOf(sought, before);
   if (start === undefined)
@@ -44,10 +44,8 @@ export async function replace(memory: string, path: string, old: string, text: s
   const added = withLineEnds(text, lineEnd(before));
   const after = splice(before, [{ start, end: start + sought.length, text: added }]);
   await assertFitText(path, before, after);
-  const snippet = numberedLines(after).slice(
-    Math.max(0, lineNumber(after, start) - 1 - SNIPPET_MARGIN),
-    lineNumber(after, start + added.length) + SNIPPET_MARGIN,
-  );
+  const first = Math.max(0, lineNumber(after, start) - 1 - SNIPPET_MARGIN);
+  const snippet = numberedLines(after).slice(first, lineNumber(after, start + added.length) + SNIPPET_MARGIN);
   return { files: [{ path, before, after }], reply: ['The memory file has been edited.', ...snippet].join('\n') };
 }
 

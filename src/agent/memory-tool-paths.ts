@@ -7,7 +7,7 @@ import { parentsOf } from '../store/paths.ts';
 
 export const ROOT = '/memories';
 
-/** A command that was not carried out, in words for the model. */
+/** An error for a command that was not carried out. Its message is written for the model. */
 export class Refusal extends MemdreamError {}
 
 const EXAMPLE = `Use a plain path such as ${ROOT}/notes.md.`;
@@ -21,7 +21,7 @@ const FAULTS: [RegExp, string][] = [
   [/\/(?:\.|node_modules(?:\/|$))/, 'has a hidden name: one that starts with a dot, or node_modules'],
 ];
 
-/** A path of the tool's as one relative to the memory folder. The folder itself is the empty path. */
+/** Converts a /memories path to one relative to the memory folder. The folder itself becomes the empty path. */
 export function pathIn(memory: string, layout: Layout, given: string): string {
   const [, top, ...names] = given.replace(/\/+/g, '/').replace(/\/$/, '').split('/');
   if (Buffer.byteLength(given) > LONGEST_PATH_BYTES || names.some((n) => Buffer.byteLength(n) > LONGEST_NAME_BYTES))
@@ -49,7 +49,7 @@ export function isHidden(name: string): boolean {
   return name.startsWith('.') || name === 'node_modules';
 }
 
-/** In any letter case, since many file systems ignore it. */
+/** Rule files are recognised in any letter case, since many file systems ignore case. */
 export function assertNoRules(path: string): void {
   if (!usualName(path)) return;
   throw new Refusal(`${shown(path)} is a rule file, which only people may change. Keep your notes in another file.`);

@@ -19,7 +19,7 @@ export function view(memory: string, layout: Layout, path: string, range?: [numb
   return `Here's the content of ${shown(path)} with line numbers:\n${page(numberedLines(text), range)}`;
 }
 
-/** Undefined unless a regular file is there. */
+/** Returns undefined unless the path is a regular file. */
 export function readText(memory: string, path: string): string | undefined {
   const file = join(memory, path);
   const refusal = (why: string): Refusal =>

@@ -7,8 +7,7 @@ import type { Layout } from '../memory/layout.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { modesOf } from '../store/commit.ts';
 import { ignoring } from '../store/disk.ts';
-import type { Store } from '../store/store.ts';
-import { type Planned, RaceError } from '../store/store.ts';
+import { type Planned, RaceError, type Store } from '../store/store.ts';
 import { patiently, reading } from './locking.ts';
 import { assertFitName } from './memory-tool-content.ts';
 import { create, type Edit, insert, remove, rename, replace } from './memory-tool-edits.ts';
@@ -27,14 +26,14 @@ const commands = z.discriminatedUnion('command', [
 type Command = z.infer<typeof commands>;
 type Write = Exclude<Command, { command: 'view' }>;
 
-/** Carries out the commands of the `memory_20250818` tool. It rejects with a message that is meant for the model. */
+/** Runs the commands of the `memory_20250818` tool. The message of any error is written for the model. */
 export function memoryCommands(opened: OpenNamespace): (input: unknown) => Promise<string> {
   if (opened.store.isHosted) {
     throw new MemdreamError(
       `${opened.namespace.name} is a hosted store, which the memory tool does not serve. Attach the store to the agent's session, or give the namespace a memory folder.`,
     );
   }
-  // The calls of one reply are started together, and a later one may build on an earlier.
+  // The SDK starts all tool calls of a reply at once, but a later call may depend on an earlier one.
   const inOrder = pLimit(1);
   return (input) =>
     inOrder(() => run(opened, input)).catch((error) => {
@@ -60,7 +59,7 @@ async function run(opened: OpenNamespace, input: unknown): Promise<string> {
       return reply;
     });
   }
-  // Before the lock, since the first scan loads its rules.
+  // Check the name before taking the lock, because the first scan for secrets has to load its rules.
   await assertFitName(newName(command));
   return patiently(() => store.commitPlanned(() => planWrite(opened, command)));
 }

@@ -9,18 +9,11 @@ import { readRecord, toRecord } from '../store/records.ts';
 import type { Planned } from '../store/store.ts';
 import { unpackDigests } from '../text/digest.ts';
 import { patiently } from './locking.ts';
-import {
-  type GivenMessage,
-  isHuman,
-  keyOf,
-  type RecordedMessage,
-  recordedMessages,
-  toLines,
-} from './recorded-message.ts';
+import { type GivenMessage, isHuman, keyOf, type RecordedMessage, recordedMessages, toLines } from './recording.ts';
 
-/** How far a conversation has been dealt with. It holds no text. */
+/** Tracks which messages of a conversation have been processed. It holds no text. */
 const progressSchema = z.object({
-  /** Packed keys of its messages so far, recorded or withheld. */
+  /** The concatenated keys of all messages seen so far, whether recorded or withheld. */
   seen: z.string(),
   time: z.string(),
   paused: z.boolean(),
@@ -34,7 +27,7 @@ export class Recorder {
   readonly #started = new Date().toISOString();
   readonly #inOrder = pLimit(1);
 
-  /** `conversation` is fit to be a file name. */
+  /** The caller has checked that `conversation` is a safe file name. */
   constructor(opened: OpenNamespace, conversation: string) {
     const { dir, recordings } = opened.store;
     this.#opened = opened;
@@ -48,7 +41,7 @@ export class Recorder {
     const { store } = this.#opened;
     const messages = recordedMessages(history);
     return this.#inOrder(async () => {
-      // Only something new may give an erased namespace a state directory again.
+      // Writing would recreate an erased namespace's state directory, so it needs a message from after the erasure.
       if (store.isErased() && !messages.some(this.#consented(messages, undefined)))
         return { recorded: 0, withheld: messages.length };
       return patiently(() => store.commitPlanned(() => this.#planAppend(messages)));
@@ -58,7 +51,7 @@ export class Recorder {
   async #planAppend(messages: RecordedMessage[]): Promise<Planned<{ recorded: number; withheld: number }>> {
     const { store } = this.#opened;
     const last = readRecord<Progress>(join(store.dir, this.#paths.progress), progressSchema);
-    const { fresh, seen } = news(messages, unpackDigests(last?.seen ?? ''));
+    const { fresh, seen } = newMessages(messages, unpackDigests(last?.seen ?? ''));
     const kept = fresh.filter(this.#consented(fresh, last));
     const progress: Progress = { seen, time: new Date().toISOString(), paused: this.#opened.isPaused() };
     const records = { [this.#paths.progress]: toRecord(progress) };
@@ -85,17 +78,17 @@ export class Recorder {
 
     return ({ timestamp }, i) => {
       if (timestamp) return isClear(timestamp, timestamp);
-      // An application that records while paused records every exchange, so its latest came after the resume.
+      // The last call came during a pause. The application calls after each exchange, so only the latest is new.
       if (last?.paused) return latestExchange !== -1 && i >= latestExchange;
-      // An erasure takes the progress along, so a history that seems new may be older than it.
+      // An erasure deletes the progress too, so earlier messages that look new may predate the erasure.
       if (!last && store.consent.tombstone() && i < latestExchange) return false;
       return isClear(last?.time ?? this.#started, now);
     };
   }
 }
 
-/** By a diff and not by position, since a history may have been trimmed, compacted or retried. */
-function news(messages: RecordedMessage[], seen: string[]): { fresh: RecordedMessage[]; seen: string } {
+/** Finds new messages by a diff and not by position, since a history may have been trimmed, compacted or retried. */
+function newMessages(messages: RecordedMessage[], seen: string[]): { fresh: RecordedMessage[]; seen: string } {
   const parts = diffArrays(seen, messages.map(keyOf));
   const isFresh = parts.flatMap(({ value, added, removed }) => (removed ? [] : value.map(() => added)));
   return { fresh: messages.filter((_, i) => isFresh[i]), seen: parts.flatMap(({ value }) => value).join('') };

@@ -17,13 +17,13 @@ const CAMEL_HUMP = /\p{Ll}\p{Lu}/u;
 const SUFFIX = /(?<=[a-z]{4})(?:ing|ed|ion|e)$/;
 const ENDING = /^s?(?:es|ed|ing|ions?|e)?/i;
 const SHORT_ENDING = /^(?:s|es|ed|ing)?/i;
-/** Words of a question that say nothing of its subject. They still count in the phrase. */
+/** Question words that say nothing about the subject. They still count for an exact phrase match. */
 const FILLER = /\b(?:why|not?|\w+n['’]t)(?!\S)|['’](?:s|d|m|ll|re|ve)\b/gi;
-/** So long that a word which starts with it is related, whatever its ending. */
+/** A stem of six letters or more matches any word that starts with it. */
 const LONG_STEM = /^\p{L}{6}\p{L}*$/u;
 const MAX_MENTIONS = 5000;
 
-/** The words to look for. It finds them without splitting a text into words, which is what makes a rescan cheap. */
+/** A parsed query. It matches with one regular expression and never tokenises a text, which keeps a full scan cheap. */
 export class Query {
   readonly terms: string[];
   readonly #phrase: string;
@@ -62,7 +62,7 @@ export class Query {
     for (const term of termsOf(mentions)) this.#textsWith.set(term, (this.#textsWith.get(term) ?? 0) + 1);
   }
 
-  /** The rarer the terms are in the texts observed so far, the more. */
+  /** Sums the terms' weights. A term weighs more the rarer it is in the texts observed so far. */
   weight(some: string[]): number {
     return some.reduce((sum, term) => sum + Math.log(1 + (this.#texts + 1) / (this.#textsWith.get(term) ?? 1)), 0);
   }
@@ -72,7 +72,7 @@ export class Query {
     return plain(text).includes(this.#phrase);
   }
 
-  /** The stretch of about `length` characters that mentions the most. `at` is its first mention. */
+  /** Finds the span of about `length` characters with the best matches. `at` is the offset of its first match. */
   passage(text: string, length: number, mentions = this.mentions(text)): Span & { at: number; terms: string[] } {
     const present = termsOf(mentions).length;
     let best = { at: 0, last: 0, terms: [] as string[], weight: 0 };

@@ -7,19 +7,18 @@ import { type Query, termsOf } from './search-query.ts';
 
 interface Item {
   time?: string | undefined;
-  /** What it is about, redacted. A mention here counts for more. */
+  /** The item's subject, already redacted. A match here scores higher than one in the text. */
   title?: string;
-  /** Multiplies its score. */
   boost?: number;
 }
 
 interface Candidate<T> {
   item: T;
-  /** What is ranked. */
+  /** The part of the text that is indexed and ranked. */
   passage: string;
   terms: string[];
   isPhrase: boolean;
-  /** The passage with enough on both sides that a secret in it is whole, and so is redacted. */
+  /** The passage with enough text on both sides to hold a whole secret, so that redaction recognises it. */
   context: string;
   /** Where the context starts in the text. */
   offset: number;
@@ -27,15 +26,15 @@ interface Candidate<T> {
 
 const KEPT = 500;
 const CHARS = { passage: 600, excerpt: 280, context: 12_000 };
-/** A hit must have this share of the weight of the best one. Below it, only the query's common words match. */
-const LEAST_SHARE = 0.5;
+/** A hit needs this share of the best hit's weight. Below it, only the query's common words match. */
+const MIN_SHARE = 0.5;
 
-/** The best of any number of texts for a query, in bounded memory. Only these are indexed. */
+/** Keeps the best candidates for a query in bounded memory, however many texts are offered, and indexes only those. */
 export class Shortlist<T extends Item> {
   /** How many texts mentioned the query. */
   matches = 0;
   readonly #query: Query;
-  /** By passage, because logs repeat themselves. */
+  /** Candidates are keyed by passage, because logs repeat themselves. */
   #candidates = new Map<string, Candidate<T>>();
 
   constructor(query: Query) {
@@ -51,11 +50,9 @@ export class Shortlist<T extends Item> {
     const { start, end, terms: inPassage } = this.#query.passage(text, CHARS.passage, mentions);
     const terms = [...new Set([...inPassage, ...termsOf(inTitle)])];
     const offset = Math.max(0, start - CHARS.context);
-    // A slice would keep the whole text alive.
-    const { passage, context } = structuredClone({
-      passage: text.slice(start, end),
-      context: text.slice(offset, end + CHARS.context),
-    });
+    // Copy the strings, because V8 keeps the whole text in memory for as long as a slice of it lives.
+    const passage = structuredClone(text.slice(start, end));
+    const context = structuredClone(text.slice(offset, end + CHARS.context));
     const candidate = { item, passage, terms, isPhrase: this.#query.isPhraseOf(passage), context, offset };
     const key = `${item.title}:${passage}`;
     const twin = this.#candidates.get(key);
@@ -67,11 +64,11 @@ export class Shortlist<T extends Item> {
     return Math.max(0, ...Array.from(this.#candidates.values(), ({ terms }) => this.#query.weight(terms)));
   }
 
-  /** Best first, each with a redacted excerpt and its place in the text. `bestWeight` may be that of a rival list. */
+  /** Returns hits, best first, with redacted excerpts and their offsets. `bestWeight` may come from another list. */
   async best(limit: number, bestWeight: number): Promise<{ item: T; at: number; excerpt: string }[]> {
     const query = this.#query;
     const ranked = this.#ranked()
-      .filter(({ terms }) => query.weight(terms) >= bestWeight * LEAST_SHARE)
+      .filter(({ terms }) => query.weight(terms) >= bestWeight * MIN_SHARE)
       .slice(0, 2 * limit);
     const texts = await redact(ranked.map(({ context }) => context));
     const hits = ranked.flatMap(({ item, context, offset }, i) => {
@@ -85,8 +82,8 @@ export class Shortlist<T extends Item> {
   }
 
   #prune(): void {
-    const promise = (candidate: Candidate<T>): number => this.#query.weight(candidate.terms) * boostOf(candidate);
-    const sorted = [...this.#candidates].sort(([, a], [, b]) => promise(b) - promise(a) || newestFirst(a, b));
+    const roughScore = (candidate: Candidate<T>): number => this.#query.weight(candidate.terms) * boostOf(candidate);
+    const sorted = [...this.#candidates].sort(([, a], [, b]) => roughScore(b) - roughScore(a) || newestFirst(a, b));
     this.#candidates = new Map(sorted.slice(0, KEPT));
   }
 
@@ -119,7 +116,7 @@ function boostOf({ item, isPhrase }: Candidate<Item>): number {
   return (item.boost ?? 1) * (isPhrase ? 2 : 1);
 }
 
-/** Between words, if there is a space nearby, and never within a character. */
+/** Cuts an excerpt at word boundaries where a space is near, and never inside a surrogate pair. */
 function cut(text: string, start: number, end: number): string {
   let excerpt = oneLine(text.slice(start, end));
   if (start > 0) excerpt = excerpt.replace(/^(?:\S{0,15} )?/, '…');

@@ -13,17 +13,12 @@ import { lineNumber } from '../text/spans.ts';
 import { Query } from './search-query.ts';
 import { Shortlist } from './search-shortlist.ts';
 
-/** A call names many things and says little about any. */
+/** Tool calls rank lowest, because they name many things and say little about any. */
 const BOOSTS: Record<Turn['kind'], number> = { speech: 1.5, result: 1, call: 0.6 };
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
 
 /** Notes, what people said, and all other turns are ranked apart, each up to `limit`. No index is stored. */
-export async function search(
-  opened: OpenNamespace,
-  actor: 'person' | 'mcp',
-  typed: string,
-  limit: number,
-): Promise<SearchResult> {
+export async function search(opened: OpenNamespace, actor: Actor, typed: string, limit: number): Promise<SearchResult> {
   const query = new Query(typed);
   assertServable(opened);
   const notes = await searchNotes(opened, new Query(typed), limit);
@@ -35,17 +30,12 @@ export async function search(
   const turns = [...(await human.best(limit, bestWeight)), ...(await other.best(limit, bestWeight))].map(
     ({ item: { time, boost: _, ...place }, excerpt }): TurnHit => ({ ...place, date: time ?? null, excerpt }),
   );
-  // A long scan may have been overtaken by a pause.
+  // The memory may have been paused during a long scan.
   assertServable(opened);
   const size = Buffer.byteLength([...notes.hits, ...turns].map(({ excerpt }) => excerpt).join(''));
   opened.store.audit({ actor, action: 'search', size });
-  return {
-    notes: notes.hits,
-    turns,
-    matches: { notes: notes.matches, human: human.matches, other: other.matches },
-    transcripts: notes.transcripts,
-    problems: notes.problems,
-  };
+  const matches = { notes: notes.matches, human: human.matches, other: other.matches };
+  return { notes: notes.hits, turns, matches, transcripts: notes.transcripts, problems: notes.problems };
 }
 
 export function assertServable(opened: OpenNamespace): void {
@@ -53,6 +43,8 @@ export function assertServable(opened: OpenNamespace): void {
     throw new MemdreamError('This memory is paused, so none of it is served. Its owner can run `memdream resume`.');
 }
 
+type Actor = 'person' | 'mcp';
+type NoteMatches = { hits: NoteHit[]; matches: number; transcripts: number; problems: Problem[] };
 type Place = Pick<Turn, 'speaker' | 'kind' | 'file' | 'line' | 'time'> & { boost: number };
 
 async function* turnsOf(opened: OpenNamespace): AsyncGenerator<Turn> {
@@ -69,11 +61,7 @@ async function* turnsOf(opened: OpenNamespace): AsyncGenerator<Turn> {
 }
 
 /** The statuses come from the report, so that the two never disagree. */
-async function searchNotes(
-  opened: OpenNamespace,
-  query: Query,
-  limit: number,
-): Promise<{ hits: NoteHit[]; matches: number; transcripts: number; problems: Problem[] }> {
+async function searchNotes(opened: OpenNamespace, query: Query, limit: number): Promise<NoteMatches> {
   const { notes, index, pages, transcripts, problems } = await staleness(opened);
   const { folder } = opened.readFolder();
   const shortlist = new Shortlist<{ note: NoteStatus; text: string; title: string }>(query);

@@ -1,10 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { examples, lazily, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+import { InvalidArgumentError, Option } from 'commander';
+import { type CliCommand, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const MAX_HITS = 100;
-const TRANSCRIPTS = ['--transcripts <path>', 'a log file or folder, in place of those found (repeatable)'] as const;
 
-export function addAgentCommands(program: Command): void {
+export function addAgentCommands(program: CliCommand): void {
   program.commandsGroup('For the agent:');
 
   withCommonFlags(program.command('search'))
@@ -12,37 +11,29 @@ export function addAgentCommands(program: Command): void {
     .usage('[options] [target] <query>')
     .argument('<target>', TARGET_HELP)
     .argument('[query...]', 'a few telling words; in quotes, if there is no target')
-    .option(...TRANSCRIPTS, repeatable)
+    .transcriptsFlag()
     .option('--limit <n>', 'the most hits among notes, among human turns, and among other turns', limit, 5)
-    .addHelpText(
-      'after',
-      examples(
-        ['search "staging postgres"', "in this project's memory and sessions"],
-        ['search shop ECONNRESET --limit 20', 'in another'],
-      ),
+    .examples(
+      ['search "staging postgres"', "in this project's memory and sessions"],
+      ['search shop ECONNRESET --limit 20', 'in another'],
     )
-    .action(lazily(() => import('./search.ts')));
+    .lazyAction(() => import('./search.ts'));
 
   withCommonFlags(program.command('mcp'))
     .description('serve search, notes and the report to an MCP client, over stdio')
     .argument('[target]', TARGET_HELP)
-    .option(...TRANSCRIPTS, repeatable)
-    .addHelpText('after', examples(['mcp', "as the command in a client's settings"]))
-    .action(lazily(() => import('./mcp.ts')));
+    .transcriptsFlag()
+    .examples(['mcp', "as the command in a client's settings"])
+    .lazyAction(() => import('./mcp.ts'));
 
   withCommonFlags(program.command('hook'))
     .description("for Claude Code: name doubted notes at a session's start, and dream at its end")
     .argument('[target]', TARGET_HELP)
     .option('--every <hours>', 'ask for a dream of one memory at most this often', hours, 6)
     .addOption(new Option('--detached').hideHelp())
-    .addHelpText(
-      'after',
-      `\nIt reads the event from standard input, and always exits 0. At SessionEnd it can spend.\n${examples([
-        'hook',
-        'as the command for SessionStart and SessionEnd',
-      ])}`,
-    )
-    .action(lazily(() => import('./hook.ts')));
+    .helpNote('It reads the event from standard input, and always exits 0. At SessionEnd it can spend.')
+    .examples(['hook', 'as the command for SessionStart and SessionEnd'])
+    .lazyAction(() => import('./hook.ts'));
 }
 
 function limit(value: string): number {

@@ -11,7 +11,7 @@ export default async function checkCommand(target: string | undefined, flags: Ta
   return result.findings.length > 0 ? 1 : 0;
 }
 
-/** Loading is half of this command's time, so what reads a config is loaded only if there is one. */
+/** Loading modules takes half of this command's time, so the config reader is loaded only if there is a config. */
 async function open(target: string | undefined, flags: TargetFlags): Promise<Target> {
   if (hasConfig(flags.config, process.cwd(), process.env))
     return (await import('./target.ts')).openTarget(target, flags);

@@ -1,18 +1,45 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { PRESET_NAMES } from '../memory/layout.ts';
 
 type Action = (...args: never[]) => Promise<number>;
 
-/** A command's code is loaded only when it runs, so that `--help` and each command start quickly. */
-export function lazily(load: () => Promise<{ default: Action }>): (...args: unknown[]) => Promise<void> {
-  return async (...args) => {
-    process.exitCode = await (await load()).default(...(args as never[]));
-  };
+/** Commander's command, with the options and help sections that memdream's commands share. */
+export class CliCommand extends Command {
+  override createCommand(name?: string): CliCommand {
+    return new CliCommand(name);
+  }
+
+  transcriptsFlag(): this {
+    return this.option(
+      '--transcripts <path>',
+      'a log file or folder, in place of those found (repeatable)',
+      repeatable,
+    );
+  }
+
+  helpNote(text: string): this {
+    return this.addHelpText('after', `\n${text}`);
+  }
+
+  examples(...pairs: [command: string, meaning: string][]): this {
+    const width = Math.max(...pairs.map(([command]) => command.length));
+    const lines = pairs.map(([command, meaning]) => `  memdream ${command.padEnd(width)}  ${meaning}`);
+    return this.helpNote(`Examples:\n${lines.join('\n')}`);
+  }
+
+  /** A command's code is loaded only when it runs, so that `--help` and each command start quickly. */
+  lazyAction(load: () => Promise<{ default: Action }>): this {
+    return this.action(async (...args) => {
+      process.exitCode = await (await load()).default(...(args as never[]));
+    });
+  }
 }
 
 export const TARGET_HELP = "a configured namespace or a memory folder (default: this project's Claude Code memory)";
+export const FLEET_TARGET_HELP =
+  "a configured namespace or a memory folder (default: all in the config, else this project's memory)";
 
-export function withCommonFlags(command: Command): Command {
+export function withCommonFlags(command: CliCommand): CliCommand {
   return command
     .option('--json', 'print the result as JSON')
     .option('--state <dir>', 'where memdream keeps its state', path)
@@ -21,20 +48,20 @@ export function withCommonFlags(command: Command): Command {
 
 export function layoutOption(): Option {
   const help = 'how the folder is arranged (default: as in its last dream, else as the folder shows)';
-  const option = new Option('--layout <preset>', help).choices(PRESET_NAMES);
+  return oneOf('--layout <preset>', help, PRESET_NAMES);
+}
+
+/** An option that takes one of `words`, in any letter case. */
+export function oneOf(flags: string, description: string, words: readonly string[]): Option {
+  const option = new Option(flags, description).choices(words);
   const strict = option.parseArg;
-  return option.argParser((value, earlier) => strict?.call(option, value.trim().toLowerCase(), earlier));
+  return option.argParser((value, previous) => strict?.(value.trim().toLowerCase(), previous));
 }
 
 /** An unset shell variable gives an empty path, which must not mean the current folder. */
 export function path(value: string): string {
   if (value === '') throw new InvalidArgumentError('Name a folder or file, or leave the option out.');
   return value;
-}
-
-export function examples(...pairs: [command: string, meaning: string][]): string {
-  const width = Math.max(...pairs.map(([command]) => command.length));
-  return `\nExamples:\n${pairs.map(([command, meaning]) => `  memdream ${command.padEnd(width)}  ${meaning}`).join('\n')}`;
 }
 
 export function repeatable(value: string, earlier: string[] = []): string[] {

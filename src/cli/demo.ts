@@ -24,10 +24,7 @@ export default async function demoCommand(flags: TargetFlags): Promise<ExitCode>
   if (!run || run.halt)
     throw new MemdreamError('The stored replies do not match this version of the sample. Install memdream again.');
   const outro = [`The copy is yours to explore, and the commands above work in it: cd ${safe(dir)}`];
-  print(
-    flags.json,
-    { ...run, memory: opened.namespace.memory, state },
-    () => `${paragraphs(INTRODUCTION)}\n${runText(run, view)}\n${paragraphs(outro)}`,
-  );
+  const text = `${paragraphs(INTRODUCTION)}\n${runText(run, view)}\n${paragraphs(outro)}`;
+  print(flags.json, { ...run, memory: opened.namespace.memory, state }, () => text);
   return 0;
 }

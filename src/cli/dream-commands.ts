@@ -1,57 +1,41 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { LEVELS } from '../verify/trust.ts';
-import { dollars, examples, layoutOption, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+import { type CliCommand, dollars, layoutOption, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const { apply, maxCost, model } = DEFAULT_SETTINGS;
+const NEED_ONE_TARGET = ['transcripts', 'rules', 'saveRequests', 'replies'];
+const NEED_A_MODEL = ['saveRequests', 'replies', 'estimate', 'full', 'via'];
 
 const rulesOption = (): Option =>
   new Option('--rules <path>', 'a rule file or folder, in place of those found (repeatable)').argParser(
     (value, earlier: string[] | undefined) => repeatable(path(value), earlier),
   );
 
-export function addDreamCommands(program: Command): void {
+export function addDreamCommands(program: CliCommand): void {
   program.commandsGroup('Dream:');
 
   withCommonFlags(program.command('demo'))
     .description('dream a copy of the sample; needs no key or network')
-    .action(lazily(() => import('./demo.ts')));
+    .lazyAction(() => import('./demo.ts'));
 
   withCommonFlags(program.command('check'))
     .description('find broken links and index faults; free, read-only')
     .argument('[target]', TARGET_HELP)
     .addOption(rulesOption())
     .addOption(layoutOption())
-    .addHelpText(
-      'after',
-      examples(['check', "this project's memory"], ['check ./memory --json', 'findings for a script']),
-    )
-    .action(lazily(() => import('./check.ts')));
+    .examples(['check', "this project's memory"], ['check ./memory --json', 'findings for a script'])
+    .lazyAction(() => import('./check.ts'));
 
   withCommonFlags(program.command('run'))
     .description('correct, merge, repair links and fit the index')
     .argument('[target]', TARGET_HELP)
-    .addOption(
-      new Option('--all', 'dream every configured namespace that changed').conflicts([
-        'transcripts',
-        'rules',
-        'saveRequests',
-        'replies',
-      ]),
-    )
-    .option('--transcripts <path>', 'a log file or folder, in place of those found (repeatable)', repeatable)
+    .addOption(new Option('--all', 'dream every configured namespace that changed').conflicts(NEED_ONE_TARGET))
+    .transcriptsFlag()
     .addOption(rulesOption())
     .addOption(layoutOption().conflicts('all'))
     .option('--dry-run', 'show the changes and write none; the replies are kept, so applying them is free')
-    .addOption(
-      new Option('--offline', 'ask no model: make only the repairs that code can').conflicts([
-        'saveRequests',
-        'replies',
-        'estimate',
-        'full',
-        'via',
-      ]),
-    )
+    .addOption(new Option('--offline', 'ask no model: make only the repairs that code can').conflicts(NEED_A_MODEL))
     .option('--full', 'read every transcript again from its start')
     .addOption(new Option('--apply <level>', `hold changes above this level (default: ${apply})`).choices(LEVELS))
     .option('--max-cost <usd>', `never spend more than this on a namespace (default: ${maxCost})`, dollars)
@@ -64,35 +48,35 @@ export function addDreamCommands(program: Command): void {
     .addOption(new Option('--estimate', 'print what it would cost, and stop').conflicts('saveRequests'))
     .option('--save-requests <file>', 'write the requests that lack a reply as Message Batches JSONL, and call nothing')
     .option('--replies <file>', 'read replies from Message Batches results (repeatable)', repeatable)
-    .addHelpText(
-      'after',
-      `\nClaude is called only when ANTHROPIC_API_KEY is set or --via names a command. Flags beat the config.\n${examples(
-        ['run --estimate', 'what it would cost'],
-        ['run --dry-run', 'what it would change'],
-        ['run', "dream this project's memory"],
-        ['run ./memory --transcripts ./chats', 'dream any folder of notes'],
-        ['run --all', 'dream a whole night, from cron'],
-      )}`,
+    .helpNote('Claude is called only when ANTHROPIC_API_KEY is set or --via names a command. Flags beat the config.')
+    .examples(
+      ['run --estimate', 'what it would cost'],
+      ['run --dry-run', 'what it would change'],
+      ['run', "dream this project's memory"],
+      ['run ./memory --transcripts ./chats', 'dream any folder of notes'],
+      ['run --all', 'dream a whole night, from cron'],
     )
-    .action(lazily(() => import('./run.ts')));
+    .lazyAction(() => import('./run.ts'));
 
   withCommonFlags(program.command('log'))
     .description('list past runs, or show one in full')
     .argument('[target]', TARGET_HELP)
     .argument('[id]', 'a run (3) or a change (3.2)')
-    .addHelpText('after', examples(['log', 'every run'], ['log ./memory 3.2', 'one change, with its whole diff']))
-    .action(lazily(() => import('./log.ts')));
+    .examples(['log', 'every run'], ['log ./memory 3.2', 'one change, with its whole diff'])
+    .lazyAction(() => import('./log.ts'));
 
   withCommonFlags(program.command('undo'))
     .description('take back a run, one change or a whole night')
     .argument('[target]', 'a memory folder or a configured namespace; needed unless --night is given')
     .argument('[id]', 'a run (3) or a change (3.2); the last run if left out')
     .option('--night <date>', 'every run of that night, in all namespaces: YYYY-MM-DD or last', night)
-    .addHelpText(
-      'after',
-      `\nWhat you undo is not proposed again. To bring it back, undo the undo.\n${examples(['undo ./memory', 'the last run'], ['undo ./memory 3.2', 'one change'], ['undo --night last', 'the last night, everywhere'])}`,
+    .helpNote('What you undo is not proposed again. To bring it back, undo the undo.')
+    .examples(
+      ['undo ./memory', 'the last run'],
+      ['undo ./memory 3.2', 'one change'],
+      ['undo --night last', 'the last night, everywhere'],
     )
-    .action(lazily(() => import('./undo.ts')));
+    .lazyAction(() => import('./undo.ts'));
 }
 
 /** An unset shell variable gives an empty command, which must not fall back on a key that costs money. */
@@ -101,7 +85,7 @@ function shellLine(value: string): string {
   return value;
 }
 
-/** Only the year first is never ambiguous. */
+/** The year must come first, because other date orders are ambiguous. */
 function night(value: string): string {
   const typed = value.trim().toLowerCase();
   if (typed === 'last') return typed;

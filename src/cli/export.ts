@@ -6,10 +6,9 @@ import { writeNew } from '../store/disk.ts';
 import { type ExitCode, inform, print, warnOf } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
-export default async function exportCommand(
-  target: string | undefined,
-  flags: TargetFlags & { output?: string },
-): Promise<ExitCode> {
+type ExportFlags = TargetFlags & { output?: string };
+
+export default async function exportCommand(target: string | undefined, flags: ExportFlags): Promise<ExitCode> {
   const { opened } = openTarget(target, flags);
   const held = await exportMemory(opened);
   const { output, json = /\.json$/i.test(output ?? '') } = flags;
@@ -23,10 +22,9 @@ function save(path: string, text: string): void {
   try {
     writeNew(path, text, { mode: 0o600 });
   } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    throw new MemdreamError(
-      `Could not write ${path} (${errorCode(error)}). Give --output a new file in a folder that exists.`,
-    );
+    const code = errorCode(error);
+    if (code === undefined) throw error;
+    throw new MemdreamError(`Could not write ${path} (${code}). Give --output a new file in a folder that exists.`);
   }
   inform(`Wrote ${safe(path)}. Only you can read it.`);
 }

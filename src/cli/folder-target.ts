@@ -21,18 +21,12 @@ export interface TargetFlags extends FleetFlags {
   layout?: PresetName;
 }
 
-/** What a target means without a config, whose libraries are slow to load. `memory` is the folder that a name stands for. */
-export function findTarget(
-  target: string | undefined,
-  flags: TargetFlags,
-  memory = target,
-): { found: Namespace; view: View } {
-  const found = findNamespace(memory, {
-    transcripts: flags.transcripts,
-    rules: flags.rules,
-    cwd: process.cwd(),
-    env: process.env,
-  });
+type FoundTarget = { found: Namespace; view: View };
+
+/** Resolves a target without the config reader, which is slow to load. `memory` is a configured name's folder. */
+export function findTarget(target: string | undefined, flags: TargetFlags, memory = target): FoundTarget {
+  const { transcripts, rules } = flags;
+  const found = findNamespace(memory, { transcripts, rules, cwd: process.cwd(), env: process.env });
   if (flags.layout) found.layout = PRESETS[flags.layout];
   if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
   return { found, view: viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags) };
@@ -43,12 +37,12 @@ export interface Target {
   view: View;
 }
 
-/** A folder that is in no config. */
-export function folderTarget({ found, view }: ReturnType<typeof findTarget>, stateRoot: string | undefined): Target {
+/** Opens a folder that is in no config. */
+export function folderTarget({ found, view }: FoundTarget, stateRoot: string | undefined): Target {
   return { opened: new OpenNamespace(found, new Store(found.memory, stateRoot)), view };
 }
 
-/** For output about one namespace. `word` is its name or folder, as it has to be typed. */
+/** Builds the view for one namespace. `word` is its name or folder, quoted for use in suggested commands. */
 export function viewOf(word: string, flags: FleetFlags): View {
   const options = (['config', 'state'] as const).flatMap((name) =>
     flags[name] ? [`--${name}`, shellWord(flags[name])] : [],
@@ -60,7 +54,7 @@ function typedWord(target: string): string {
   return shellWord(target.startsWith('-') ? `./${target}` : target);
 }
 
-/** A bare word could be taken for a configured name. */
+/** A relative folder gets a leading `./`, or it could be mistaken for a configured name. */
 function folderWord(memory: string): string {
   const path = shortPath(memory);
   if (path.startsWith('~/')) return `~/${shellWord(path.slice(2))}`;

@@ -17,7 +17,7 @@ const NO_MODEL =
 
 /** `additionalContext` goes to the agent, and `systemMessage` to the person. */
 export async function beforeSession(target: string | undefined, flags: HookFlags): Promise<ExitCode> {
-  const { opened, view } = openUnlessIdle(target, flags) ?? {};
+  const { opened, view } = openIfActive(target, flags) ?? {};
   if (!opened || !view) return 0;
   const additionalContext = doubtsOf(opened);
   const trouble = await new HookDreams(opened.store).takeTrouble();
@@ -31,9 +31,9 @@ export async function beforeSession(target: string | undefined, flags: HookFlags
   return 0;
 }
 
-/** In a process of its own. What stops it from opening the namespace stops the next session's start too, which tells. */
+/** Runs in a detached process. If the namespace cannot be opened, the next session's start reports the same error. */
 export async function afterSession(target: string | undefined, flags: HookFlags): Promise<ExitCode> {
-  const opened = openUnlessIdle(target, flags)?.opened;
+  const opened = openIfActive(target, flags)?.opened;
   if (!opened) return 0;
   const { namespace, store, settings, fleet } = opened;
   const dreams = new HookDreams(store);
@@ -43,8 +43,8 @@ export async function afterSession(target: string | undefined, flags: HookFlags)
   return 0;
 }
 
-/** The hook runs in every project, and many have no memory. */
-function openUnlessIdle(target: string | undefined, flags: HookFlags): Target | undefined {
+/** Returns undefined if the memory is paused or missing. The hook runs in every project, and many have no memory. */
+function openIfActive(target: string | undefined, flags: HookFlags): Target | undefined {
   try {
     const found = openTarget(target, flags);
     return found.opened.isPaused() ? undefined : found;

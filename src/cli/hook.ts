@@ -7,18 +7,18 @@ import type { TargetFlags } from './folder-target.ts';
 import type { ExitCode } from './output.ts';
 
 export interface HookFlags extends TargetFlags {
-  /** In hours. */
+  /** The minimum number of hours between two dreams. */
   every: number;
   detached?: boolean;
 }
 
-/** Claude Code gives a session's end 1.5 seconds, so that only starts a process, and loads no more than it takes. */
+/** Claude Code allows a SessionEnd hook 1.5 seconds, so the hook loads little and dreams in a detached process. */
 export default async function hookCommand(target: string | undefined, flags: HookFlags): Promise<ExitCode> {
   const session = () => import('./hook-session.ts');
   if (flags.detached) return (await session()).afterSession(target, flags);
 
   const { event, cwd, transcript } = parseHookInput(process.stdin.isTTY ? '' : await text(process.stdin));
-  // Only a `via` command has this variable. The session that it starts is part of a dream.
+  // This variable is set only for a `via` command, whose session is part of a dream and must not start another.
   if (process.env.MEMDREAM_MODEL !== undefined) return 0;
   // The agent may have moved to another repository, and a worktree may be gone by now.
   process.chdir([process.env.CLAUDE_PROJECT_DIR, cwd].find((folder) => folder && existsSync(folder)) ?? '.');

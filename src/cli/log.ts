@@ -23,12 +23,8 @@ export default async function logCommand(
       runs.length > 0
         ? `To see one in full: memdream log ${view.target} ${runs[0]?.id}`
         : `No runs yet. Start with: memdream run ${view.target}`;
-    print(flags.json, { runs, droppedRuns }, () =>
-      paragraphs(
-        runs.map((run) => runLine(run, view)),
-        [...droppedText(droppedRuns), hint],
-      ),
-    );
+    const lines = runs.map((run) => runLine(run, view));
+    print(flags.json, { runs, droppedRuns }, () => paragraphs(lines, [...droppedText(droppedRuns), hint]));
     return 0;
   }
   const { run, change } = await pastRun(opened, id);

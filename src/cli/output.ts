@@ -10,19 +10,19 @@ const { stdout, stderr } = process;
 const CLEAR_LINE = '\r\u001b[K';
 const showsProgress = stderr.isTTY && process.env.TERM !== 'dumb';
 
-/** The command's result, on standard output. */
+/** Prints the command's result on standard output. */
 export function print(json: boolean | undefined, data: unknown, text: () => string): void {
   progress('');
-  // What `safe` writes is also a JSON escape, so the data stays the same.
+  // The escapes that `safeLines` writes are valid in JSON, so the data stays the same.
   stdout.write(json ? `${safeLines(JSON.stringify(data, null, 2))}\n` : text());
 }
 
-/** One line that the next replaces. Only a terminal gets it. */
+/** Shows a status line that the next output replaces. It is shown only on a terminal. */
 export function progress(doing: string): void {
   if (showsProgress) stderr.write(CLEAR_LINE + (doing && clip(`${safe(doing)}…`, (stderr.columns || 80) - 1)));
 }
 
-/** `text` is ours, or already safe. */
+/** `text` is not escaped here, so pass any user content through `safe` first. */
 export function inform(text: string): void {
   progress('');
   stderr.write(`${text}\n`);
@@ -36,13 +36,13 @@ export function warnOf(problems: Problem[]): void {
   for (const problem of problems) warn(problemLine(problem));
 }
 
-/** Repeats a line of the result on standard error, unless the two streams have one reader. */
+/** Repeats a line of the result on standard error, unless both streams go to the same place. */
 export function warnIfUnseen(text: string, json: boolean | undefined): void {
   const [out, err] = [fstatSync(stdout.fd), fstatSync(stderr.fd)];
   if (json || out.dev !== err.dev || out.ino !== err.ino) warn(text);
 }
 
-/** Why the command could not run. A script that asked for JSON gets it too. */
+/** Prints why the command could not run, also as JSON if that was asked for. */
 export function fail(message: string, json: boolean): void {
   inform(`memdream: ${safeLines(message)}`);
   if (json) print(json, { error: message }, () => '');

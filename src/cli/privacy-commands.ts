@@ -1,50 +1,41 @@
-import type { Command } from 'commander';
-import { examples, lazily, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+import { type CliCommand, path, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const NAMED = 'a configured namespace or a memory folder';
 
-export function addPrivacyCommands(program: Command): void {
+export function addPrivacyCommands(program: CliCommand): void {
   program.commandsGroup('For the person whose memory it is:');
-  const command = (name: string): Command =>
-    withCommonFlags(program.command(name)).option(
-      '--transcripts <path>',
-      'a log file or folder, in place of those found (repeatable)',
-      repeatable,
-    );
+  const command = (name: string): CliCommand => withCommonFlags(program.command(name)).transcriptsFlag();
 
   command('export')
     .description('write all that is held about a memory, as one readable file')
     .argument('[target]', TARGET_HELP)
     .option('--output <file>', 'a new file, in place of standard output', path)
-    .addHelpText(
-      'after',
-      examples(['export shop --output shop.md', 'Markdown'], ['export shop --json', 'the same, as data']),
-    )
-    .action(lazily(() => import('./export.ts')));
+    .examples(['export shop --output shop.md', 'Markdown'], ['export shop --json', 'the same, as data'])
+    .lazyAction(() => import('./export.ts'));
 
   command('pause')
     .description('stop learning, serving and recording')
     .argument('[target]', TARGET_HELP)
-    .addHelpText('after', examples(['pause shop', 'what is said from now on is never read']))
-    .action(lazily(() => import('./pause.ts')));
+    .examples(['pause shop', 'what is said from now on is never read'])
+    .lazyAction(() => import('./pause.ts'));
 
   command('resume')
     .description('go on after a pause, or give the first consent')
     .argument('[target]', TARGET_HELP)
-    .addHelpText('after', examples(['resume shop', 'from now on']))
-    .action(lazily(() => import('./resume.ts')));
+    .examples(['resume shop', 'from now on'])
+    .lazyAction(() => import('./resume.ts'));
 
   command('forget')
     .description('remove a note and all that derives from it, for good')
     .argument('<target>', NAMED)
     .argument('<note>', "a note's path or name")
-    .addHelpText('after', examples(['forget shop address.md', 'and list the copies that survive']))
-    .action(lazily(() => import('./forget.ts')));
+    .examples(['forget shop address.md', 'and list the copies that survive'])
+    .lazyAction(() => import('./forget.ts'));
 
   command('erase')
     .description('remove a whole memory and its state, for good')
     .argument('<target>', NAMED)
     .option('--yes', 'do it; without this, only list what would go')
-    .addHelpText('after', examples(['erase shop', 'list what would go'], ['erase shop --yes', 'there is no undo']))
-    .action(lazily(() => import('./erase.ts')));
+    .examples(['erase shop', 'list what would go'], ['erase shop --yes', 'there is no undo'])
+    .lazyAction(() => import('./erase.ts'));
 }

@@ -1,14 +1,13 @@
-import { Command, CommanderError } from 'commander';
-import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import { CommanderError } from 'commander';
+import { errorMessage, isSystemError, MemdreamError } from '../errors.ts';
 import { VERSION } from '../package.ts';
 import { addAgentCommands } from './agent-commands.ts';
-import { examples } from './define.ts';
+import { CliCommand } from './define.ts';
 import { addDreamCommands } from './dream-commands.ts';
 import { fail, print } from './output.ts';
 import { addPrivacyCommands } from './privacy-commands.ts';
 import { addQueueCommands } from './queue-commands.ts';
 import { addReportCommands } from './report-commands.ts';
-import { addServeCommand } from './serve-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
 
 const COULD_NOT_RUN = 2;
@@ -30,8 +29,8 @@ export async function runCommand(args: string[]): Promise<void> {
   }
 }
 
-function createProgram(): Command {
-  const program = new Command('memdream')
+function createProgram(): CliCommand {
+  const program = new CliCommand('memdream')
     .description("Keeps an AI agent's Markdown memory true, by reading it beside the transcripts.")
     .version(VERSION)
     .exitOverride()
@@ -41,13 +40,10 @@ function createProgram(): Command {
     })
     .commandsGroup('Help:')
     .helpCommand('help [command]', "show a command's options and examples")
-    .addHelpText(
-      'after',
-      `${examples(['demo', 'see what it does'], ['run --dry-run', "see what it would do to this project's memory"])}\n\nExit codes: 0 done, 1 findings or unfinished work, 2 could not run.`,
-    );
+    .examples(['demo', 'see what it does'], ['run --dry-run', "see what it would do to this project's memory"])
+    .helpNote('Exit codes: 0 done, 1 findings or unfinished work, 2 could not run.');
   addDreamCommands(program);
   addReportCommands(program);
-  addServeCommand(program);
   addQueueCommands(program);
   addAgentCommands(program);
   addPrivacyCommands(program);
@@ -58,7 +54,7 @@ function createProgram(): Command {
 function explain(error: unknown): string {
   if (error instanceof MemdreamError) return error.message;
   if (error instanceof CommanderError) return `${error.message.replace(/^error: /, '')}\nAdd --help to see the usage.`;
-  if (errorCode(error)?.match(/^E[A-Z]+$/))
+  if (isSystemError(error))
     return `${errorMessage(error)}. Check the disk space and permissions there, then run again; nothing is lost.`;
   return `This is a bug in memdream. Please report it.\n${error instanceof Error ? error.stack : error}`;
 }

@@ -27,16 +27,15 @@ export class ReportOutput {
     this.#format = json ? 'json' : (format ?? BY_EXTENSION[extname(output ?? '').toLowerCase()] ?? 'text');
   }
 
-  /** In the memory a report would become a note, and among the transcripts it could replace one. */
+  /** Refuses an output path in the memory, where it would become a note, or where it could overwrite a transcript. */
   keepOutOf({ memory, transcripts }: Namespace): void {
     if (this.#file === undefined) return;
     const typed = resolve(this.#file);
     const real = realIfExists(join(realIfExists(dirname(typed)), basename(typed)));
     const isLog = /\.jsonl?$/i.test(real) && transcripts.some((source) => isWithin(real, realIfExists(source)));
+    const place = isLog ? 'among the transcripts' : 'inside the memory';
     if (isWithin(real, memory) || isLog)
-      throw new MemdreamError(
-        `${this.#file} is ${isLog ? 'among the transcripts' : 'inside the memory'}. Give --output another path.`,
-      );
+      throw new MemdreamError(`${this.#file} is ${place}. Give --output another path.`);
   }
 
   async write(data: unknown, renderings: Renderings): Promise<void> {
@@ -46,7 +45,7 @@ export class ReportOutput {
       format === 'json' ? `${safeLines(JSON.stringify(data, null, 2))}\n` : await renderings[format](paint);
     if (file === undefined) return print(false, data, () => content);
     try {
-      // It quotes the memory, so it is as private as the state.
+      // The report quotes the memory, so it is as private as the state.
       writeFileSync(file, content, { mode: 0o600 });
     } catch (error) {
       throw new MemdreamError(`Could not write ${file} (${errorCode(error)}). Check the path given to --output.`);

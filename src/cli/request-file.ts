@@ -23,13 +23,12 @@ export class RequestFile {
       this.#fd = openSync(path, 'w', 0o600);
     } catch (error) {
       if (error instanceof MemdreamError) throw error;
-      throw new MemdreamError(
-        `Could not write ${path} (${errorCode(error)}). Check the path given to --save-requests.`,
-      );
+      const code = errorCode(error);
+      throw new MemdreamError(`Could not write ${path} (${code}). Check the path given to --save-requests.`);
     }
   }
 
-  readonly supply: ModelAccess = {
+  readonly modelAccess: ModelAccess = {
     kind: 'export',
     onRequest: (request) => {
       writeFileSync(this.#fd, requestLine(request));
@@ -42,7 +41,7 @@ export class RequestFile {
   }
 }
 
-/** Each round replaces the last one's requests. A transcript or paid replies must survive a mistyped name. */
+/** An old request file may be overwritten, but a transcript or paid replies must survive a mistyped name. */
 function holdsSomethingElse(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size === 0) return false;

@@ -5,8 +5,7 @@ import { openTarget, type TargetFlags } from './target.ts';
 export default async function resumeCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
   const { opened } = openTarget(target, flags);
   const changed = await resume(opened);
-  print(flags.json, { paused: false, changed }, () =>
-    changed ? 'Resumed. What was said while it was paused stays unread.\n' : 'It is not paused.\n',
-  );
+  const text = changed ? 'Resumed. What was said while it was paused stays unread.\n' : 'It is not paused.\n';
+  print(flags.json, { paused: false, changed }, () => text);
   return 0;
 }

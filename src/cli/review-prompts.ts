@@ -5,13 +5,11 @@ import type { View } from '../report/terminal.ts';
 import type { HeldChange } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 
+type Choices = Required<Decisions>;
+
 /** Ctrl-C or Escape ends the questions, and keeps the answers so far. */
-export async function askAbout(
-  held: HeldChange[],
-  view: View,
-  terminal: CommonOptions = {},
-): Promise<Required<Decisions>> {
-  const decisions: Required<Decisions> = { accept: [], reject: [] };
+export async function askAbout(held: HeldChange[], view: View, terminal: CommonOptions = {}): Promise<Choices> {
+  const decisions: Choices = { accept: [], reject: [] };
   intro(`${count(held.length, 'held change')}. Ctrl-C stops, and keeps your answers.`, terminal);
   for (const [i, change] of held.entries()) {
     log.message(heldLines(change, view), terminal);

@@ -18,7 +18,7 @@ export default async function reviewCommand(name: string | undefined, flags: Rev
   const { opened, view } = target;
   const ids = await heldIds(opened);
   if (flags.accept || flags.reject || flags.acceptAll || flags.rejectAll)
-    return conclude(await review(opened, decisionsIn(flags, ids)), target, flags);
+    return printReview(await review(opened, decisionsIn(flags, ids)), target, flags);
 
   const held = ids.length > 0 ? (await staleness(opened)).held : [];
   if (held.length === 0 || flags.json || !process.stdin.isTTY || !process.stdout.isTTY) {
@@ -32,17 +32,12 @@ export default async function reviewCommand(name: string | undefined, flags: Rev
     inform(`To give the same answers again: memdream review ${view.target} ${options.join(' ')}`);
     throw error;
   });
-  return conclude(run, target, flags);
+  return printReview(run, target, flags);
 }
 
 function decisionsIn(flags: ReviewFlags, held: string[]): Decisions {
-  const ids = (typed: string[] = []): string[] =>
-    typed.flatMap((list) =>
-      list
-        .trim()
-        .toLowerCase()
-        .split(/\s*,\s*/),
-    );
+  const split = (list: string): string[] => list.trim().split(/\s*,\s*/);
+  const ids = (typed: string[] = []): string[] => typed.flatMap((list) => split(list.toLowerCase()));
   const [accept, reject] = [ids(flags.accept), ids(flags.reject)];
   const rest = held.filter((id) => !accept.includes(id) && !reject.includes(id));
   return {
@@ -51,7 +46,7 @@ function decisionsIn(flags: ReviewFlags, held: string[]): Decisions {
   };
 }
 
-function conclude(run: ManualRun, { opened, view }: Target, flags: ReviewFlags): ExitCode {
+function printReview(run: ManualRun, { opened, view }: Target, flags: ReviewFlags): ExitCode {
   const left = opened.store.state().held.length;
   const still =
     left > 0 ? `${count(left, 'change is', 'changes are')} still held: memdream review ${view.target}\n` : '';

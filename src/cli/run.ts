@@ -37,7 +37,7 @@ export default async function runCommand(target: string | undefined, flags: RunF
 
   const file =
     flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, opened.namespace.memory);
-  const supply = file?.supply ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
+  const supply = file?.modelAccess ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
   const outcome = await dream(opened, { ...options, supply, onEstimate: (result) => inform(estimateText(result)) });
   const { unusedReplies } = outcome;
   file?.close();

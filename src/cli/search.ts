@@ -3,11 +3,9 @@ import { searchText } from '../report/search-text.ts';
 import { type ExitCode, print, progress, warnOf } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
-export default async function searchCommand(
-  first: string,
-  rest: string[],
-  flags: TargetFlags & { limit: number },
-): Promise<ExitCode> {
+type SearchFlags = TargetFlags & { limit: number };
+
+export default async function searchCommand(first: string, rest: string[], flags: SearchFlags): Promise<ExitCode> {
   const [target, query] = rest.length === 0 ? [undefined, first] : [first, rest.join(' ')];
   const { opened, view } = openTarget(target, flags);
   progress('Searching');

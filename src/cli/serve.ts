@@ -14,11 +14,8 @@ interface ServeFlags extends TargetFlags {
 export default async function serveCommand(target: string | undefined, flags: ServeFlags): Promise<ExitCode> {
   const token = tokenFrom(process.env);
   const { url, link, ended } = await listen(scopeOf(target, flags), { port: flags.port, token, signal: onInterrupt() });
-  print(
-    flags.json,
-    { url, link, token },
-    () => `The console is at\n\n  ${link}\n\nWhoever has this link can change the memory. Ctrl-C stops it.\n`,
-  );
+  const text = `The console is at\n\n  ${link}\n\nWhoever has this link can change the memory. Ctrl-C stops it.\n`;
+  print(flags.json, { url, link, token }, () => text);
   await ended;
   return 0;
 }

@@ -9,14 +9,11 @@ export default async function statusCommand(flags: TargetFlags & { alive?: boole
   const fleet = openFleet(flags);
   if (flags.alive) {
     const alive = new Heartbeats(new FleetFiles(fleet)).isAliveHere();
-    print(
-      flags.json,
-      { alive },
-      () => `${alive ? 'A' : 'No'} worker on this host has reached Redis in the last minute.\n`,
-    );
+    const text = `${alive ? 'A' : 'No'} worker on this host has reached Redis in the last minute.\n`;
+    print(flags.json, { alive }, () => text);
     return alive ? 0 : 1;
   }
-  // A health check runs all day, and need not load BullMQ.
+  // BullMQ is loaded only here, because `--alive` runs all day as a health check and does not need it.
   const { statusOf } = await import('../queue/status.ts');
   const status = await statusOf(fleet, process.env.REDIS_URL);
   const { lastReport } = status;

@@ -17,7 +17,7 @@ export function openFleet(flags: FleetFlags): Fleet {
   return new Fleet(loadConfig(flags.config), flags.state);
 }
 
-/** A configured name, else a folder, else the memory of the current project. */
+/** Opens a configured name, else a folder, else the memory of the current project. */
 export function openTarget(target: string | undefined, flags: TargetFlags): Target {
   const [cwd, env] = [process.cwd(), process.env];
   const fleet = hasConfig(flags.config, cwd, env) ? openFleet(flags) : undefined;
@@ -26,8 +26,8 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
   if (!fleet || !own) return folderTarget({ found, view }, flags.state);
 
-  // A config that was merely found may have come with a clone. Unless the user clearly meant it, its command
-  // does not run, and it cannot give their own memory other transcripts or a higher cap.
+  // A config in the current folder may come from a cloned repository. Unless the user clearly chose it, its `via`
+  // command does not run, and it cannot change the transcripts or the cap of a memory outside its folder.
   const isMeant =
     configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
   const isBeside = (path: string): boolean => isWithin(realIfExists(path), realIfExists(dirname(fleet.config.path)));

@@ -22,7 +22,7 @@ export default async function whyCommand(
   return 0;
 }
 
-/** A path that the shell completed names its memory too, or only that. Any other word is a note of this project's. */
+/** Splits a shell-completed path into a memory folder and a note. Any other word names a note of this project. */
 function split(word: string): [target: string | undefined, note: string | undefined] {
   const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   if (isFolder(word) && (word.includes('/') || isNamedMemory(word))) return [word, undefined];

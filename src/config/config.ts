@@ -19,17 +19,17 @@ export interface Config {
   path: string;
   stateRoot: string | undefined;
   schedule: { cron: string; tz: string; quietForMs: number };
-  /** USD for all namespaces together. */
+  /** The cap in USD for all namespaces together. */
   nightBudget: number;
   batches: boolean;
-  /** With a `port`, it serves its health and metrics. */
+  /** When `port` is set, the worker serves its health and metrics. */
   worker: { concurrency: number; host: string; port?: number };
-  /** What a namespace gets unless it says otherwise. */
+  /** The settings of a namespace that overrides none. */
   defaults: NamespaceSettings;
   entries: (Entry & { settings: NamespaceSettings })[];
-  /** The settings of every Claude Code project, if they are namespaces. */
+  /** The settings of every Claude Code project, or undefined if those projects are not dreamed. */
   claudeCode: NamespaceSettings | undefined;
-  /** The home folder, and Claude Code's. */
+  /** The home folder and Claude Code's config folder. */
   places: { home: string; config: string };
 }
 
@@ -64,10 +64,8 @@ export function loadConfig(
     try {
       if (own.model) tariffFor(settings.model, settings.price);
     } catch (error) {
-      faults.push({
-        key: [...key, 'model'],
-        message: `needs "price: { input, output }", in USD a million tokens. ${errorMessage(error)}`,
-      });
+      const message = `needs "price: { input, output }", in USD a million tokens. ${errorMessage(error)}`;
+      faults.push({ key: [...key, 'model'], message });
     }
     const message = own.layout && settings.layout && layoutFault(settings.layout);
     if (message) faults.push({ key: [...key, 'layout'], message });
@@ -89,10 +87,9 @@ export function loadConfig(
   }));
   faults.push(...entryFaults(entries));
   if (entries.length === 0 && !claudeCode) {
-    faults.push({
-      key: ['namespaces'],
-      message: 'names nothing to dream. Add "shop: { memory: ./shop/memory }" under it, or set "claudeCode: true".',
-    });
+    const message =
+      'names nothing to dream. Add "shop: { memory: ./shop/memory }" under it, or set "claudeCode: true".';
+    faults.push({ key: ['namespaces'], message });
   }
   if (faults.length > 0) throw refusal(faults);
 

@@ -3,25 +3,25 @@ import { basename, dirname, join, relative } from 'node:path';
 import { isNamedMemory } from '../namespace/folder.ts';
 import { entriesOf, isWithin } from '../namespace/paths.ts';
 import { groupBy } from '../text/lists.ts';
-import { claudeCodeClaims } from './claims.ts';
+import { claudeCodeCandidates } from './candidates.ts';
 import type { Config } from './config.ts';
 import { ID } from './pattern.ts';
 
 export interface Discovery {
   claudeCodeProjects: number;
-  /** Paths are absolute. A pattern has the number of its tenants. */
+  /** Paths are absolute. `tenants` is set only for a pattern. */
   entries: { name: string; memory: string; tenants?: number }[];
 }
 
 const DEEPEST = 4;
 const NOT_SEARCHED = /^\.|^(?:node_modules|vendor|dist|build|target)$|[{}\p{Cc}]/u;
-/** Two folders of one shape may be two projects. */
+/** Two folders with the same layout may just be two projects, so a pattern needs three. */
 const MIN_TENANTS = 3;
 const TENANTS_NAME = /^(?:tenants|customers|users|accounts|clients|agents)$/i;
 
-/** The memory on this machine that a config could name: Claude Code's, and what lies below `folder`. */
+/** Finds the memory that a config could name: Claude Code's projects, and the memory folders below `folder`. */
 export function discover(folder: string, places: Config['places']): Discovery {
-  const projects = claudeCodeClaims(places);
+  const projects = claudeCodeCandidates(places);
   const memories = memoriesBelow(folder, places, DEEPEST).filter(
     (memory) => !projects.some((project) => isWithin(memory, project.memory) || isWithin(project.memory, memory)),
   );
@@ -35,17 +35,16 @@ export function discover(folder: string, places: Config['places']): Discovery {
   };
 
   const shapes = [...groupBy(memories, (memory) => shapeOf(memory, folder))];
-  const trees = shapes.filter(
-    ([shape, { length }]) =>
-      shape.includes(ID) && (length >= MIN_TENANTS || TENANTS_NAME.test(basename(baseOf(shape)))),
-  );
+  const isTenantTree = (shape: string, size: number): boolean =>
+    shape.includes(ID) && (size >= MIN_TENANTS || TENANTS_NAME.test(basename(baseOf(shape))));
+  const trees = shapes.filter(([shape, members]) => isTenantTree(shape, members.length));
   const inTrees = new Set(trees.flatMap(([, members]) => members));
   const fixed = memories
     .filter((memory) => !inTrees.has(memory))
     .map((memory) => ({ name: unique(basename(ownerOf(memory))), memory }));
   const patterns = trees.map(([shape, members]) => {
     const isBare = trees.length === 1 && !members.some((memory) => taken.has(basename(ownerOf(memory))));
-    // No other name has a dot, so these cannot meet one.
+    // No other generated name has a dot, so a tenant's name cannot collide with one.
     return { name: isBare ? ID : `${unique(basename(baseOf(shape)))}.${ID}`, memory: shape, tenants: members.length };
   });
   return { claudeCodeProjects: projects.length, entries: [...fixed, ...patterns] };
@@ -59,7 +58,7 @@ function memoriesBelow(folder: string, places: Config['places'], depth: number):
     .flatMap((path) => (isMemory(path, places) ? [path] : memoriesBelow(path, places, depth - 1)));
 }
 
-/** A dream rewrites Markdown, so source code that is merely called `memory`, or has a MEMORY.md, is passed over. */
+/** A folder must be mostly Markdown, so that source code named `memory`, or with a MEMORY.md, is never rewritten. */
 function isMemory(path: string, places: Config['places']): boolean {
   const files = entriesOf(path).filter((entry) => entry.isFile() && !entry.name.startsWith('.'));
   const notes = files.filter(({ name }) => /\.md$/i.test(name) && !/^readme\./i.test(name));

@@ -13,7 +13,7 @@ export interface Entry {
   rules?: string[] | undefined;
 }
 
-/** A name must never pass for a path or an option. */
+/** A name must never look like a path or a command-line option. */
 const UNFIT_NAME = /^$|^[-.~]|[/\\\p{Cc}]/u;
 export const NAME_RULE = 'A name cannot start with "-", "." or "~", or hold a slash or a control character.';
 
@@ -25,35 +25,32 @@ export function isPattern(entry: Entry): boolean {
   return entry.name.includes(ID);
 }
 
-/** What is wrong with the entries, whichever tenants exist. */
+/** Finds the faults that do not depend on which tenants exist. */
 export function entryFaults(entries: Entry[]): Fault[] {
-  const claims = entries.map((entry) => ({ ...entry, memory: realIfExists(entry.memory) }));
+  const resolved = entries.map((entry) => ({ ...entry, memory: realIfExists(entry.memory) }));
   const patterns = entries.filter(isPattern);
-  return [
-    ...entries.flatMap((entry) => faultsOf(entry, patterns)),
-    ...[...overlaps(claims)].map(([claim, rival]) => ({
-      key: ['namespaces', claim.name, claim.memoryStore ? 'memoryStore' : 'memory'],
-      message: claim.memoryStore
-        ? `is also the store of ${rival.name}. Give each namespace a store of its own.`
-        : overlapText(claim, rival),
-    })),
-  ];
+  const shared = [...overlaps(resolved)].map(([entry, rival]) => ({
+    key: ['namespaces', entry.name, entry.memoryStore ? 'memoryStore' : 'memory'],
+    message: entry.memoryStore
+      ? `is also the store of ${rival.name}. Give each namespace a store of its own.`
+      : overlapText(entry, rival),
+  }));
+  return [...entries.flatMap((entry) => faultsOf(entry, patterns)), ...shared];
 }
 
 function faultsOf(entry: Entry, patterns: Entry[]): Fault[] {
   const { name, memory, transcripts = [] } = entry;
+  const atName = (message: string): Fault => ({ key: ['namespaces', name], message });
   if (entry.memoryStore && isPattern(entry))
-    return [
-      { key: ['namespaces', name], message: `has ${ID}, but one memoryStore is one namespace. List each store.` },
-    ];
+    return [atName(`has ${ID}, but one memoryStore is one namespace. List each store.`)];
   const paths = [{ key: 'memory', path: memory }, ...transcripts.map((path) => ({ key: 'transcripts', path }))];
-  const faults = paths.flatMap(({ key, path }) => {
+  const faults: Fault[] = paths.flatMap(({ key, path }) => {
     const message = whyUnfit(path, entry, patterns);
     return message ? [{ key: ['namespaces', name, key], message }] : [];
   });
-  if (!isFitName(name)) faults.push({ key: ['namespaces', name], message: `needs another name. ${NAME_RULE}` });
+  if (!isFitName(name)) faults.push(atName(`needs another name. ${NAME_RULE}`));
   const [other] = /\{(?!id\})[^{}]*\}/.exec(name) ?? [];
-  return other ? [{ key: ['namespaces', name], message: `has ${other}, but the only placeholder is ${ID}.` }] : faults;
+  return other ? [atName(`has ${other}, but the only placeholder is ${ID}.`)] : faults;
 }
 
 function whyUnfit(path: string, entry: Entry, patterns: Entry[]): string | undefined {

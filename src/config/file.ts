@@ -5,7 +5,7 @@ import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { nearest } from './nearest.ts';
 import { type ConfigFile, configSchema } from './schema.ts';
 
-/** What is wrong at a key. The message goes on from the key's name. */
+/** An error at a key of the config. The message is printed after the key's name, and continues that sentence. */
 export interface Fault {
   key: PropertyKey[];
   message: string;
@@ -13,11 +13,11 @@ export interface Fault {
 
 const LARGEST_BYTES = 4_000_000;
 const FAULTS_SHOWN = 10;
-/** A web page gives no-break spaces, which look like YAML's indentation but are not. */
+/** Text pasted from a web page can have no-break spaces, which YAML does not accept as indentation. */
 const PASTED_SPACES = /(?<=^|:)[ \u00a0]+/gm;
 const YAML_HINT = 'Indent with spaces, and put quotes around a cron line and around anything with {id}.';
 
-/** A valid file's content, and a way to refuse it for faults found later, with their lines. */
+/** Parses and validates the file. `refusal` builds an error, with line numbers, for faults that are found later. */
 export function readConfigFile(path: string): { content: ConfigFile; refusal: (faults: Fault[]) => MemdreamError } {
   const text = textOf(path)
     .replace(/\r\n?/g, '\n')
@@ -27,7 +27,7 @@ export function readConfigFile(path: string): { content: ConfigFile; refusal: (f
     schema: 'failsafe',
     merge: true,
     stringKeys: true,
-    // The library compares each key with every other, and searches the whole file for each alias.
+    // The library's own check takes quadratic time, so `refuseAmbiguity` looks for duplicate keys instead.
     uniqueKeys: false,
     prettyErrors: false,
     lineCounter,
@@ -46,7 +46,7 @@ export function readConfigFile(path: string): { content: ConfigFile; refusal: (f
   refuseAmbiguity(document, place);
   const namespaces = document.get('namespaces');
   visit(document, {
-    // A key with nothing after it, as when its lines are commented out, is not set. A namespace must not vanish so.
+    // A key with no value counts as unset. An empty namespace is kept, so that it fails and is not ignored.
     Pair(_, { value }, parents) {
       const isEmpty = isScalar(value) && value.type === 'PLAIN' && /^(?:|null|~)$/.test(String(value.value));
       return isEmpty && parents.at(-1) !== namespaces ? visit.REMOVE : undefined;
@@ -81,8 +81,9 @@ function textOf(path: string): string {
   try {
     if (statSync(path).size <= LARGEST_BYTES) return readFileSync(path, 'utf8');
   } catch (error) {
+    const code = errorCode(error);
     throw new MemdreamError(
-      `Could not read the config ${path} (${errorCode(error)}). Give --config a YAML file that you can read.`,
+      `Could not read the config ${path} (${code}). Give --config a YAML file that you can read.`,
     );
   }
   throw new MemdreamError(`${path} is over 4 MB. For many namespaces, use one "{id}" pattern.`);
@@ -112,7 +113,7 @@ function faultsOf(issues: z.core.$ZodIssue[]): Fault[] {
   return [...unknown, ...new Map(wrong.map((fault) => [fault.key.join('.'), fault])).values()];
 }
 
-/** Where the key stands or, if it is missing, the nearest key above it. */
+/** The offset of the key in the file or, if the key is missing, of its nearest ancestor. */
 function offsetOf(document: Document, key: PropertyKey[]): number {
   if (key.length === 0) return 0;
   const parent = document.getIn(key.slice(0, -1));

@@ -2,7 +2,7 @@ import { DEFAULT_LAYOUT, isAppendOnly, type Layout, PRESETS } from '../memory/la
 import { withoutExtension } from '../memory/note.ts';
 import type { Overrides } from './schema.ts';
 
-/** A preset starts afresh. Without one, the keys go over the layout that is inherited, and its globs stay. */
+/** A preset replaces the inherited layout. Other keys override their base, except that globs are added to it. */
 export function layoutFrom(own: Overrides['layout'], inherited: Layout | undefined): Layout | undefined {
   if (!own) return inherited;
   const base = own.preset ? PRESETS[own.preset] : (inherited ?? DEFAULT_LAYOUT);
@@ -16,7 +16,7 @@ export function layoutFrom(own: Overrides['layout'], inherited: Layout | undefin
   };
 }
 
-/** An index that may not be written, or may not overflow, could not be kept within its budget. */
+/** The index and its pages must stay writable, or the index could not be kept within its budget. */
 export function layoutFault(layout: Layout): string | undefined {
   const pages = ['more', 'details'].map((kind) => `${withoutExtension(layout.index)}-${kind}.md`);
   const covered = [layout.index, ...pages].find((path) => isAppendOnly(path, layout));

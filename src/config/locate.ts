@@ -4,12 +4,10 @@ import { expandHome, homeOf } from '../namespace/paths.ts';
 
 export const CONFIG_NAME = 'memdream.yaml';
 
-/** Where the config is or would be, and whether a person said so. */
-export function configPath(
-  typed: string | undefined,
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-): { path: string; isChosen: boolean } {
+type ConfigLocation = { path: string; isChosen: boolean };
+
+/** The config's path, whether or not it exists. `isChosen` means that a flag or MEMDREAM_CONFIG named it. */
+export function configPath(typed: string | undefined, cwd: string, env: NodeJS.ProcessEnv): ConfigLocation {
   const chosen = typed ?? (env.MEMDREAM_CONFIG || undefined);
   return { path: resolve(cwd, expandHome(chosen ?? CONFIG_NAME, homeOf(env))), isChosen: chosen !== undefined };
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { memoryFolder } from '../namespace/folder.ts';
 import { compareText, groupBy } from '../text/lists.ts';
-import { type Claim, claudeCodeClaims, fixedClaim, hostedClaim, Tenants } from './claims.ts';
+import { type Candidate, claudeCodeCandidates, fixedCandidate, hostedCandidate, Tenants } from './candidates.ts';
 import type { Config, ConfiguredNamespace } from './config.ts';
 import { isPattern } from './entries.ts';
 import { nearest } from './nearest.ts';
@@ -14,14 +14,14 @@ export interface Listing {
   failed: { name: string; error: string }[];
 }
 
-/** Sorted by name. One broken namespace never hides the others. */
+/** Lists the namespaces by name. A broken one goes into `failed`, so that it never hides the others. */
 export function listNamespaces(config: Config): Listing {
   const listing: Listing = { namespaces: [], failed: [] };
-  const all = claims(config, ({ memory }) => memory.ids());
+  const all = candidates(config, ({ memory }) => memory.ids());
   const refusals = refusalsAmong(all);
-  for (const [name, [claim]] of [...groupBy(all, ({ name }) => name)].sort(([a], [b]) => compareText(a, b))) {
+  for (const [name, [candidate]] of [...groupBy(all, ({ name }) => name)].sort(([a], [b]) => compareText(a, b))) {
     try {
-      if (claim) listing.namespaces.push(granted(config, claim, refusals));
+      if (candidate) listing.namespaces.push(toNamespace(config, candidate, refusals));
     } catch (error) {
       listing.failed.push({ name, error: errorMessage(error) });
     }
@@ -32,57 +32,59 @@ export function listNamespaces(config: Config): Listing {
 export function namespaceNamed(config: Config, name: string): ConfiguredNamespace {
   const namespace = lookUp(config, { name });
   if (namespace) return namespace;
-  const names = claims(config, ({ memory }) => memory.ids()).map((claim) => claim.name);
+  const names = candidates(config, ({ memory }) => memory.ids()).map((candidate) => candidate.name);
   const near = nearest(name, names);
   const some = `${names.sort(compareText).slice(0, 5).join(', ')}${names.length > 5 ? ' and more' : ''}`;
   const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `It has ${some || 'none yet'}.`;
   throw new MemdreamError(`There is no namespace "${name}" in ${config.path}. ${hint}`);
 }
 
-/** By name, or by the real path of its memory. Of a pattern's tenants, it looks only at those that could be rivals. */
+/** Finds a namespace by name or by its memory's real path. Only tenants that could conflict with it are examined. */
 export function lookUp(config: Config, wanted: { name?: string; memory?: string }): ConfiguredNamespace | undefined {
-  const around = ({ name, memory }: typeof wanted): Claim[] =>
-    claims(config, (tenants) => {
+  const around = ({ name, memory }: typeof wanted): Candidate[] =>
+    candidates(config, (tenants) => {
       const id = name === undefined ? undefined : idIn(name, tenants.entry.name);
       const named = id !== undefined && tenants.memory.admits(id) ? [id] : [];
-      return [
-        ...new Set([...named, ...(memory && existsSync(tenants.memory.base) ? tenants.memory.idsNear(memory) : [])]),
-      ];
+      const near = memory && existsSync(tenants.memory.base) ? tenants.memory.idsNear(memory) : [];
+      return [...new Set([...named, ...near])];
     });
-  const isWanted = (claim: Claim): boolean => claim.name === wanted.name || claim.memory === wanted.memory;
+  const isWanted = (candidate: Candidate): boolean =>
+    candidate.name === wanted.name || candidate.memory === wanted.memory;
   const first = around(wanted).find(isWanted);
   const near = first ? around(first) : [];
-  const claim = near.find(isWanted);
+  const candidate = near.find(isWanted);
   try {
-    return claim && granted(config, claim, refusalsAmong(near));
+    return candidate && toNamespace(config, candidate, refusalsAmong(near));
   } catch (error) {
-    throw new MemdreamError(`The namespace ${claim?.name} is refused. ${errorMessage(error)}`);
+    throw new MemdreamError(`The namespace ${candidate?.name} is refused. ${errorMessage(error)}`);
   }
 }
 
-function claims(config: Config, idsOf: (tenants: Tenants) => string[]): Claim[] {
+function candidates(config: Config, idsOf: (tenants: Tenants) => string[]): Candidate[] {
   const listed = config.entries.flatMap((entry) => {
-    if (entry.memoryStore) return [hostedClaim(entry)];
-    if (!isPattern(entry)) return [fixedClaim(config, entry)];
+    if (entry.memoryStore) return [hostedCandidate(entry)];
+    if (!isPattern(entry)) return [fixedCandidate(config, entry)];
     const tenants = new Tenants(config, entry);
     try {
-      return idsOf(tenants).flatMap((id) => tenants.claimsOf(id));
+      return idsOf(tenants).flatMap((id) => tenants.candidatesOf(id));
     } catch (error) {
       if (!errorCode(error)) throw error;
-      // A volume that is not mounted must not pass for a fleet with nothing to do.
+      // Report the error, or an unmounted volume would look like a fleet with nothing to do.
       const message = `Could not list ${tenants.memory.base} (${errorCode(error)}). Create or mount it, or correct ${config.path}.`;
       return [{ ...entry, error: message, transcripts: () => [], rules: () => undefined }];
     }
   });
   const settings = config.claudeCode;
-  return settings ? [...listed, ...claudeCodeClaims(config.places).map((claim) => ({ ...claim, settings }))] : listed;
+  return settings
+    ? [...listed, ...claudeCodeCandidates(config.places).map((candidate) => ({ ...candidate, settings }))]
+    : listed;
 }
 
-/** A broken claim is no rival for a folder, so a tenant's bad symlink cannot stop the tenant that it points at. */
-function refusalsAmong(all: Claim[]): Map<Claim, string> {
-  const refusals = new Map<Claim, string>();
-  for (const [claim, rival] of overlaps(all.filter(({ error }) => !error)))
-    refusals.set(claim, overlapText(claim, rival));
+/** Broken candidates are left out of the overlap check, so a bad symlink cannot block the tenant that it points at. */
+function refusalsAmong(all: Candidate[]): Map<Candidate, string> {
+  const refusals = new Map<Candidate, string>();
+  for (const [candidate, rival] of overlaps(all.filter(({ error }) => !error)))
+    refusals.set(candidate, overlapText(candidate, rival));
   for (const twins of groupBy(all, ({ name }) => name).values()) {
     if (twins.length === 1) continue;
     const folders = twins.map(({ memory }) => memory).join(' and ');
@@ -91,12 +93,12 @@ function refusalsAmong(all: Claim[]): Map<Claim, string> {
   return refusals;
 }
 
-function granted(config: Config, claim: Claim, refusals: Map<Claim, string>): ConfiguredNamespace {
-  const refusal = refusals.get(claim) ?? claim.error;
+function toNamespace(config: Config, candidate: Candidate, refusals: Map<Candidate, string>): ConfiguredNamespace {
+  const refusal = refusals.get(candidate) ?? candidate.error;
   if (refusal) throw new MemdreamError(refusal);
-  const { name, settings, memoryStore } = claim;
-  if (memoryStore) mkdirSync(claim.memory, { recursive: true, mode: 0o700 });
-  const memory = memoryFolder(claim.memory, config.places);
-  const [transcripts, rules] = [claim.transcripts(), claim.rules()];
+  const { name, settings, memoryStore } = candidate;
+  if (memoryStore) mkdirSync(candidate.memory, { recursive: true, mode: 0o700 });
+  const memory = memoryFolder(candidate.memory, config.places);
+  const [transcripts, rules] = [candidate.transcripts(), candidate.rules()];
   return { name, memory, transcripts, rules, layout: settings.layout, settings, ...(memoryStore && { memoryStore }) };
 }

@@ -8,7 +8,7 @@ export function fill(pattern: string, id: string): string {
   return pattern.split(ID).join(id);
 }
 
-/** The id that turns a name, or one part of a path, into `text`. */
+/** Finds the id for which `pattern` (a name, or one path segment) expands to `text`. */
 export function idIn(text: string, pattern: string): string | undefined {
   const fixed = pattern.split(ID);
   const start = pattern.indexOf(ID);
@@ -18,7 +18,7 @@ export function idIn(text: string, pattern: string): string | undefined {
 
 /** An absolute path with `{id}` in it. */
 export class PathPattern {
-  /** The real path of the folder that holds one entry a tenant. */
+  /** The real path of the folder that has one entry for each tenant. */
   readonly base: string;
   readonly #entry: string;
   readonly #below: string[];
@@ -36,7 +36,7 @@ export class PathPattern {
     return this.#below.length > 0;
   }
 
-  /** All that is the tenant's own. */
+  /** The topmost path that belongs to this tenant alone. */
   rootOf(id: string): string {
     return join(this.base, fill(this.#entry, id));
   }
@@ -49,13 +49,13 @@ export class PathPattern {
     return readdirSync(this.base).flatMap((name) => this.#idOf(name));
   }
 
-  /** The ids whose paths could be, hold or lie in `path`. */
+  /** The ids whose paths could equal, contain or lie inside `path`. */
   idsNear(path: string): string[] {
     if (isWithin(this.base, path)) return this.ids();
     return isWithin(path, this.base) ? this.#idOf(relative(this.base, path).split(sep)[0] ?? '') : [];
   }
 
-  /** Whether `ids` could ever give this one. */
+  /** Whether `ids()` could ever return this id. */
   admits(id: string): boolean {
     return !id.includes('/') && !id.includes(sep) && !id.includes('\0') && this.#idOf(fill(this.#entry, id)).length > 0;
   }

@@ -4,11 +4,13 @@ import { z } from 'zod';
 import { PRESET_NAMES } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import { EFFORTS } from '../model/request.ts';
+import { DAY_MS } from '../text/durations.ts';
 import { LEVELS } from '../verify/trust.ts';
 import { parseTtl, TTL_FORM } from './ttl.ts';
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS };
 const DURATION = /^(?:0|(?:\d+(?:\.\d+)? ?(?:s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) ?)+)$/i;
+const CRON_FORM = 'a cron line (minute, hour, day, month, weekday), such as "0 3 * * *"';
 const PORT_FORM = 'a port number up to 65535, such as 9464';
 const HOST_FORM = 'an address with no port, such as 127.0.0.1 or 0.0.0.0';
 const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
@@ -28,11 +30,14 @@ const oneOf = <const T extends readonly string[]>(words: T) => {
 };
 const section = <T extends z.ZodRawShape>(shape: T, what = 'hold keys') => {
   const keys = Object.keys(shape).join(' ');
-  // The message of an unknown key is the list of known ones, from which the reader picks the nearest.
+  // For an unknown key, the message lists the known keys, so that `faultsOf` can suggest the nearest.
   return z.strictObject(shape, {
     error: ({ code }) => (code === 'unrecognized_keys' ? keys : `must ${what}, such as "${keys.split(' ')[0]}: …"`),
   });
 };
+
+const oneOrMore = <T extends z.ZodType>(item: T, what: string) =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item, `must be ${what}`));
 
 const path = text('a path (in quotes, if it starts with "{")');
 const flag = matching(/^(?:true|yes|on|false|no|off)$/i, 'true or false').transform(
@@ -41,19 +46,14 @@ const flag = matching(/^(?:true|yes|on|false|no|off)$/i, 'true or false').transf
 const usd = matching(/^\$?(?:\d+\.?\d*|\.\d+)$/, 'an amount in USD, such as 2 or 0.50').transform((amount) =>
   Number(amount.replace('$', '')),
 );
-const duration = matching(DURATION, 'a time with its unit, such as 90s, 20m or 2h').transform((time) =>
-  [...time.toLowerCase().matchAll(/([\d.]+) ?([smhd])/g)].reduce(
-    (ms, [, n, unit = '']) => ms + Number(n) * (UNIT_MS[unit] ?? 0),
-    0,
-  ),
-);
+const duration = matching(DURATION, 'a time with its unit, such as 90s, 20m or 2h').transform((time) => {
+  const parts = [...time.toLowerCase().matchAll(/([\d.]+) ?([smhd])/g)];
+  return parts.reduce((ms, [, n, unit = '']) => ms + Number(n) * (UNIT_MS[unit] ?? 0), 0);
+});
 const ttl = text(TTL_FORM)
   .transform(parseTtl)
   .pipe(z.union([z.number(), z.literal(false)], `must be ${TTL_FORM}`));
-const cron = text('a cron line').refine(
-  isCron,
-  'must be a cron line (minute, hour, day, month, weekday), such as "0 3 * * *"',
-);
+const cron = text('a cron line').refine(isCron, `must be ${CRON_FORM}`);
 const timeZone = text('a time zone').refine(isTimeZone, 'must be a time zone, such as Europe/Paris or UTC');
 
 const between = (least: number, most: number) => {
@@ -62,8 +62,9 @@ const between = (least: number, most: number) => {
     .transform((digits) => Number(digits.replace(/\D/g, '')))
     .refine((n) => n >= least && n <= most, `must be ${what}`);
 };
-// Below these, the links to an index's pages would crowd out its entries. Above them, it could not be read as a note.
-const [indexLines, indexSize] = [between(20, 10_000), between(2000, 500_000)];
+// In a smaller index, links to its pages would crowd out the entries. A larger one is too big to read as a note.
+const [indexLines, indexSize] = [between(20, 10_000).optional(), between(2000, 500_000).optional()];
+const indexBudget = section({ lines: indexLines, bytes: indexSize, characters: indexSize });
 const glob = matching(
   /^(?![!~]|.*\.\.\/|\/|\.\/*$)[^[\]{}\\]{1,200}$/,
   'a glob inside the memory folder, with no wildcard but *, ** and ?, such as "logs/*.md"',
@@ -76,14 +77,8 @@ const layout = z.preprocess(
       index: matching(/^[a-z\d][\w.-]{0,40}\.md$/i, 'a plain file name with no folder, such as INDEX.md')
         .refine((name) => !isRulePath(name), 'must not be a rule file, which memdream never changes')
         .optional(),
-      budget: section({
-        lines: indexLines.optional(),
-        bytes: indexSize.optional(),
-        characters: indexSize.optional(),
-      }).optional(),
-      appendOnly: z
-        .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(glob, 'must be a list of globs'))
-        .optional(),
+      budget: indexBudget.optional(),
+      appendOnly: oneOrMore(glob, 'a list of globs').optional(),
     },
     'name a preset or hold keys',
   ),
@@ -104,10 +99,7 @@ const overrides = {
 };
 const overridesSchema = section(overrides, 'be true, false or settings');
 
-const paths = z.preprocess(
-  (value) => (typeof value === 'string' ? [value] : value),
-  z.array(path, 'must be a path or a list of paths'),
-);
+const paths = oneOrMore(path, 'a path or a list of paths');
 const namespace = section({
   memory: path.optional(),
   memoryStore: matching(/^memstore_\w{1,100}$/, "a memory store's id, such as memstore_01AbC").optional(),

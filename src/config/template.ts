@@ -9,7 +9,7 @@ import type { Discovery } from './discover.ts';
 
 const quoted = JSON.stringify;
 
-/** A commented config for `folder`. With nothing found, it is set to dream the Claude Code projects that are yet to come. */
+/** The text of a commented config for `folder`. If no memory was found, it enables future Claude Code projects. */
 export function configText({ claudeCodeProjects, entries }: Discovery, folder: string): string {
   const written = (path: string): string => quoted(isWithin(path, folder) ? `./${relative(folder, path)}` : path);
   const { model, effort, apply, maxCost } = DEFAULT_SETTINGS;

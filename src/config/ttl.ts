@@ -4,7 +4,7 @@ const TTL = /^([1-9]\d{0,4})(?:\s*(d(?:ays?)?|w(?:(?:ee)?ks?)?|mo(?:nth)?s?|y(?:
 
 export const TTL_FORM = 'a time with its unit, such as 180d, 26w, 6mo or 1y, or false';
 
-/** In days. False: none. Undefined: `typed` is neither. */
+/** Returns a number of days, `false` if expiry is turned off, or `undefined` if the text is invalid. */
 export function parseTtl(typed: string): number | false | undefined {
   const text = typed.trim().toLowerCase();
   if (/^(?:false|no|off|none|never)$/.test(text)) return false;

@@ -5,7 +5,7 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 
-/** What came of an action. Not `ok`: some or all of it was not done, and `message` says why. */
+/** When `ok` is false, some or all of the action was not done, and `message` says why. */
 export interface Result {
   ok: boolean;
   message: string;

@@ -7,7 +7,7 @@ import { act, type Result, redream, VERBS } from './actions.ts';
 import { noteOf, runOf, runsOf } from './lookups.ts';
 import type { Scope } from './scope.ts';
 
-/** What the pages show and do, as JSON. docs/console.md lists the routes. */
+/** The JSON equivalent of the pages. docs/console.md lists the routes. */
 export function api(scope: Scope): Hono {
   const app = new Hono();
   const open = (c: Context): OpenNamespace => scope.open(c.req.param('name') ?? '');

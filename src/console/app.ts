@@ -30,9 +30,7 @@ export function consoleApp(scope: Scope, token: string): Hono {
       if (isApi(c)) return c.json({ error: message }, status);
       const title = TITLES[status] ?? 'This cannot be shown';
       const back = status !== 401 && status !== 403 && link('/', 'Back to the first page');
-      return c.html(
-        documentOf(title, html`${heading(title, '')}<p class="notice failed">${message}</p>${back}`),
-        status,
-      );
+      const body = html`${heading(title, '')}<p class="notice failed">${message}</p>${back}`;
+      return c.html(documentOf(title, body), status);
     });
 }

@@ -5,7 +5,7 @@ import { HTTPException } from 'hono/http-exception';
 import { MemdreamError } from '../errors.ts';
 import { POLICY } from '../report/html/document.ts';
 
-/** Any port will do, so that a tunnel may end on another. */
+/** Any port is allowed, because a tunnel may forward from a different one. */
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 
 const HEADERS = {
@@ -29,9 +29,9 @@ export function isApi(c: Context): boolean {
   return c.req.path.startsWith('/api/');
 }
 
-/** Nothing gets past it without the token: as a bearer for JSON, or exchanged for a cookie for pages. */
+/** Requires the token on every request: as a bearer token for the API, or exchanged for a cookie for pages. */
 export function guard(token: string): MiddlewareHandler {
-  // Browsers send a cookie to every port of its host, so it holds a secret of its own, which ends with the process.
+  // Browsers send a cookie to every port of a host, so the cookie holds a per-process secret and not the token.
   const session = randomSecret();
   return async (c, next) => {
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
@@ -63,7 +63,7 @@ function refuse(status: 401 | 403, message: string): never {
   throw new HTTPException(status, { message });
 }
 
-/** Digests have one length, so the time taken tells nothing of the secret. */
+/** Compares digests, which have equal lengths, so that the timing reveals nothing about the secret. */
 function isSame(offered: string | undefined, secret: string): boolean {
   const hash = (text: string): Buffer => createHash('sha256').update(text).digest();
   return timingSafeEqual(hash(offered ?? ''), hash(secret));

@@ -7,14 +7,12 @@ import type { Run } from '../state/runs.ts';
 import { findRun, isRunId } from '../store/find-run.ts';
 import type { Scope } from './scope.ts';
 
+type NoteWithText = History & { text: string | null };
+
 const RUNS_A_PAGE = 15;
 
 /** `path` is matched against the folder's notes, and never opened as typed. */
-export async function noteOf(
-  scope: Scope,
-  opened: OpenNamespace,
-  path = '',
-): Promise<History & { text: string | null }> {
+export async function noteOf(scope: Scope, opened: OpenNamespace, path = ''): Promise<NoteWithText> {
   const current = await scope.report(opened);
   const history = orNotFound(() => historyOf(current, opened.store, path));
   return { ...history, text: await textOfNote(opened, history.path) };
@@ -26,7 +24,7 @@ export async function runOf({ store }: OpenNamespace, id: string): Promise<Run> 
   return isRunId(id) && store.runIds().includes(Number(id)) ? find() : orNotFound(find);
 }
 
-/** Newest first. Only the page's own runs are read. */
+/** Returns one page of runs, newest first, and reads only the runs on that page. */
 export function runsOf({ store }: OpenNamespace, typed: string | undefined): Page<Run> {
   const page = pageOf(store.runIds(), typed, RUNS_A_PAGE);
   return { ...page, items: page.items.flatMap((id) => store.run(id) ?? []) };

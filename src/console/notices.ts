@@ -6,7 +6,7 @@ import type { Result } from './actions.ts';
 
 const MAX_UNSEEN = 100;
 
-/** Carries a result across a redirect, to be shown once. The address holds only an id, so no link can word a message. */
+/** Carries a result across a redirect, to be shown once. The URL holds only an id, so a link cannot forge a message. */
 export class Notices {
   readonly #unseen = new Map<string, Result>();
 

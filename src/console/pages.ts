@@ -15,7 +15,6 @@ import { Notices } from './notices.ts';
 import { refusalOf } from './refusal.ts';
 import type { Scope } from './scope.ts';
 
-/** The pages, and the forms on them. */
 export function pages(scope: Scope): Hono {
   const app = new Hono();
   const notices = new Notices();

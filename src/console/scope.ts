@@ -11,7 +11,7 @@ import { Summaries } from './summaries.ts';
 /** What one console shows: a fleet, or a single namespace and nothing else. */
 export type Scope = {
   open(name: string): OpenNamespace;
-  /** Worked out afresh. In a fleet, this also stores the summary. */
+  /** Computes a fresh report. In a fleet, this also stores the summary. */
   report(opened: OpenNamespace): Promise<Staleness>;
   redisUrl?: string | undefined;
 } & ({ summaries: Summaries } | { only: string });
@@ -32,7 +32,7 @@ export function namespaceScope(opened: OpenNamespace): Scope {
   return { only, open: (name) => (name === only ? shown : noSuch(name)), report: refreshSummary };
 }
 
-/** A folder's name is its path, which is no use in an address. */
+/** A folder outside a config is named by its path, which is unsuitable for a URL. */
 function withShortName({ namespace, store }: OpenNamespace): OpenNamespace {
   const name = basename(isNamedMemory(namespace.name) ? dirname(namespace.name) : namespace.name) || 'memory';
   return new OpenNamespace({ ...namespace, name }, store);

@@ -10,9 +10,9 @@ const LOOPBACK = '127.0.0.1';
 
 export interface Listening {
   url: string;
-  /** Signs a browser in. */
+  /** The URL with the token, which signs a browser in. */
   link: string;
-  /** Settles once it has stopped. */
+  /** Resolves once the server has stopped. */
   ended: Promise<unknown>;
 }
 

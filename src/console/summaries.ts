@@ -10,17 +10,17 @@ import { ageInDays } from '../staleness/status.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;
 
-/** The stored summaries of a fleet, kept up to date off the path of the fleet's page. */
+/** Refreshes a fleet's stored summaries in the background, so that the fleet's page only has to read them. */
 export class Summaries {
   readonly #fleet: Fleet;
-  /** By name. Without these, a damaged namespace would show its last good summary. */
+  /** The last error of each namespace, by name. Otherwise a damaged one would show its last good summary. */
   readonly #failures = new Map<string, unknown>();
 
   constructor(fleet: Fleet) {
     this.#fleet = fleet;
   }
 
-  /** It opens no note and no transcript. */
+  /** Builds the report from stored summaries, without opening a note or transcript. */
   report(): Promise<FleetReport> {
     return fleetReport(this.#fleet, ({ namespace, store }) => {
       if (this.#failures.has(namespace.name)) throw this.#failures.get(namespace.name);
@@ -47,7 +47,7 @@ export class Summaries {
     }
   }
 
-  /** One at a time, letting requests in between. */
+  /** Refreshes one namespace at a time, and yields between them so that requests are still served. */
   async refreshOld(signal?: AbortSignal): Promise<void> {
     for (const namespace of listNamespaces(this.#fleet.config).namespaces) {
       await setImmediate();

@@ -1,10 +1,10 @@
-import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
+import { errorMessage, isSystemError, MemdreamError } from '../errors.ts';
 import { type Checkup, type Diagnosis, TOPICS } from '../report/doctor-text.ts';
 import { count } from '../text/wording.ts';
 
 type Topic = Diagnosis['topic'];
 
-/** Of one topic and result. */
+/** The most diagnoses that are listed for one topic and result. */
 const MAX_LISTED = 10;
 
 /** Collects what the checks find, and keeps it short for a fleet of any size. */
@@ -16,20 +16,20 @@ export class Diagnoses {
     if (++group.total <= MAX_LISTED) group.listed.push({ topic, result, namespace, message });
   }
 
-  /** Unless something of that topic is wrong. */
+  /** Adds an "ok" diagnosis, unless something of that topic is wrong. */
   pass(topic: Topic, message: string): void {
     if (this.#group(topic, 'wrong').total === 0) this.add(topic, 'ok', message);
   }
 
-  /** What would stop a command becomes a diagnosis, so that the other checks go on. */
+  /** Runs `work`, and turns an expected error into a diagnosis, so that the other checks go on. */
   attempt<T>(topic: Topic, work: () => T, namespace?: string, result: Diagnosis['result'] = 'wrong'): T | undefined {
     try {
       return work();
     } catch (error) {
       const isOurs = error instanceof MemdreamError;
-      if (!isOurs && !errorCode(error)?.match(/^E[A-Z]+$/)) throw error;
+      if (!isOurs && !isSystemError(error)) throw error;
       const message = isOurs ? error.message : `${errorMessage(error)}. Check that path and its permissions.`;
-      // The config's faults are one a line. Any other message is one thought.
+      // A config error has one fault on each line. Any other message is a single diagnosis.
       for (const line of topic === 'config' ? message.split('\n') : [message.replaceAll('\n', ' ')])
         this.add(topic, result, line, namespace);
       return undefined;

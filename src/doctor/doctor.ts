@@ -22,20 +22,20 @@ import { checkVia } from './via.ts';
 
 type ModelSettings = Pick<NamespaceSettings, 'model' | 'via'>;
 
-/** The config and the target come unopened, because a failure to open one is a diagnosis. */
+/** The config and the target are opened by the doctor, because a failure to open one is itself a diagnosis. */
 export interface Setup {
-  /** Absent if there is no config. */
+  /** Undefined if there is no config. */
   openFleet: (() => Fleet) | undefined;
-  /** Absent to check the whole fleet. */
+  /** Undefined if the whole fleet is to be checked. */
   openTarget: (() => OpenNamespace) | undefined;
-  /** A target that nobody named may well not exist. */
+  /** Whether the user named the target. If the default target is missing, that is only a warning. */
   isNamed: boolean;
   state: string | undefined;
   env: NodeJS.ProcessEnv;
   onProgress: (doing: string) => void;
 }
 
-/** Writes nothing and spends nothing. */
+/** Checks the set-up without writing a file or spending money. */
 export async function doctor(setup: Setup): Promise<Checkup> {
   const { openFleet, openTarget, env } = setup;
   const found = new Diagnoses();

@@ -22,7 +22,7 @@ export function assertWritable(folder: string): void {
   }
 }
 
-/** Gives the number of notes. A note is replaced by a rename, so its folder must be writable, and not the note. */
+/** Returns the number of notes. Notes are replaced by renaming, so only their folders need to be writable. */
 export function checkMemory(found: Diagnoses, opened: OpenNamespace): number {
   const { name, memory } = opened.namespace;
   const { folder, problems } = readFolder(memory, layoutDespiteDamage(opened));
@@ -32,7 +32,7 @@ export function checkMemory(found: Diagnoses, opened: OpenNamespace): number {
   return folder.notes.length;
 }
 
-/** A damaged state has a diagnosis of its own, and must not hide those of the notes. */
+/** Damaged state is diagnosed elsewhere, and must not stop the notes from being checked. */
 function layoutDespiteDamage(opened: OpenNamespace): Layout | undefined {
   try {
     return opened.layout();
@@ -41,7 +41,7 @@ function layoutDespiteDamage(opened: OpenNamespace): Layout | undefined {
   }
 }
 
-/** Gives the number of transcripts. It reads only enough of each to know its format. */
+/** Returns the number of transcripts. Each is read only far enough to recognise its format. */
 export function checkTranscripts(found: Diagnoses, { name, memory, transcripts }: Namespace): number {
   const listed = listTranscripts(transcripts, memory);
   const { unread, problems, warnings } = openUnread(listed.files, {}, memory);

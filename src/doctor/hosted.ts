@@ -2,7 +2,7 @@ import { errorMessage } from '../errors.ts';
 import { connect } from '../store/hosted/api.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
-/** It reads the store's record and lists its sessions, and copies nothing. */
+/** Reads the hosted store's record and lists its sessions, without copying anything. */
 export async function checkHosted(found: Diagnoses, name: string, id: string, env: NodeJS.ProcessEnv): Promise<void> {
   try {
     const api = await connect(id, env);

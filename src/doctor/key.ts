@@ -14,10 +14,8 @@ export async function checkKey(found: Diagnoses, models: Set<string>, env: NodeJ
   const { createClient, toHalt } = await import('../model/api.ts');
   const access = { apiKey: env.ANTHROPIC_API_KEY ?? '', baseUrl: env.ANTHROPIC_BASE_URL || undefined };
   try {
-    const { data } = await createClient(access).models.list(
-      { limit: 1000 },
-      { maxRetries: 1, signal: AbortSignal.timeout(ANSWER_MS) },
-    );
+    const options = { maxRetries: 1, signal: AbortSignal.timeout(ANSWER_MS) };
+    const { data } = await createClient(access).models.list({ limit: 1000 }, options);
     if (!data?.length) return found.add('model', 'warning', NO_LIST);
     found.add('model', 'ok', 'The API accepts the key.');
     for (const model of models) {

@@ -3,15 +3,15 @@ import type { Fleet } from '../namespace/fleet.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
-/** BullMQ's own limit. */
+/** BullMQ does not support older versions of Redis. */
 const OLDEST_MAJOR = 5;
 
-/** A config alone is no sign of it: cron and `run --all` need no Redis. */
+/** Having a config does not imply using Redis: cron and `run --all` need none. */
 export function usesRedis(fleet: Fleet | undefined, env: NodeJS.ProcessEnv): boolean {
   return Boolean(env.REDIS_URL?.trim() || (fleet && new FleetFiles(fleet).identity()));
 }
 
-/** With no config there can be no worker, and REDIS_URL may be meant for another program. */
+/** With no config, a fault is only a warning: there is no worker, and REDIS_URL may be meant for another program. */
 export async function checkRedis(found: Diagnoses, url: string | undefined, hasConfig: boolean): Promise<void> {
   const { withRedis } = await import('../queue/redis.ts');
   const fault = hasConfig ? 'wrong' : 'warning';

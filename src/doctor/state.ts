@@ -8,9 +8,9 @@ import { shellWord, size } from '../text/wording.ts';
 import type { Diagnoses } from './diagnoses.ts';
 import { assertWritable } from './folders.ts';
 
-const LEAST_FREE_BYTES = 100_000_000;
+const MIN_FREE_BYTES = 100_000_000;
 
-/** A root that is not there yet is fine, if it can be made. */
+/** A state root that does not exist yet is fine, as long as it can be created. */
 export function checkStateRoot(root: string): void {
   const folder = nearestExisting(root);
   if (!statSync(folder).isDirectory())
@@ -41,15 +41,15 @@ export function checkState(found: Diagnoses, store: Store, name: string): void {
 }
 
 /** Looks once at each file system that these paths are on, or will be. */
-export function checkDisks(found: Diagnoses, paths: string[], leastFree: number = LEAST_FREE_BYTES): void {
+export function checkDisks(found: Diagnoses, paths: string[], minFree: number = MIN_FREE_BYTES): void {
   const disks = new Map(paths.map(nearestExisting).map((path) => [statSync(path).dev, path]));
   for (const path of disks.values()) {
     const { blocks, bavail, bsize } = statfsSync(path);
     // Some network file systems report no size at all.
-    if (blocks > 0 && bavail * bsize < leastFree)
+    if (blocks > 0 && bavail * bsize < minFree)
       found.add('disk', 'wrong', `The disk of ${path} has ${size(bavail * bsize)} free. Make room on it.`);
   }
-  found.pass('disk', `At least ${size(leastFree)} free.`);
+  found.pass('disk', `At least ${size(minFree)} free.`);
 }
 
 function nearestExisting(path: string): string {

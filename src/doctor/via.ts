@@ -22,7 +22,7 @@ export function checkVia(found: Diagnoses, line: string, env: NodeJS.ProcessEnv)
   }
 }
 
-/** Undefined if the shell would have to work it out. */
+/** Returns the program that a command line starts, or undefined if only the shell's expansion could tell. */
 function programOf(line: string): string | undefined {
   const words: string[] = line.match(WORD) ?? [];
   const at = words.findIndex((word, i) => !BEFORE_PROGRAM.test(word) && words[i - 1] !== '-u');

@@ -9,7 +9,7 @@ import { openOrCreate } from './target.ts';
 export function createMemoryTool(target: string, options: CheckOptions = {}): MemoryTool {
   validate(target, options, checkOptions);
   const run = memoryCommands(openOrCreate(target, options));
-  // The shape that the SDK's betaMemoryTool gives, without the cost of loading the SDK. `run` checks its own input.
+  // This matches the SDK's betaMemoryTool without the cost of loading the SDK. `run` validates its own input.
   return { type: 'memory_20250818', name: 'memory', parse: (input) => input, run };
 }
 

@@ -1,4 +1,4 @@
-// The library's promises. No internal type appears here, so that each of those stays free to change.
+// The library's public types. No internal type appears here, so that internal types stay free to change.
 
 export interface CheckOptions {
   /** The path of a `memdream.yaml`. Without it, the target is a folder and no config is read. */
@@ -17,7 +17,7 @@ export interface DreamOptions extends CheckOptions {
   transcripts?: string[];
   /** Changes above this level are held. */
   apply?: 'none' | 'structure' | 'stated' | 'implied';
-  /** In USD. */
+  /** The most that this dream may spend, in USD. */
   maxCost?: number;
   /** A shell command that gives each reply, in place of the API. */
   via?: string;
@@ -27,21 +27,21 @@ export interface DreamOptions extends CheckOptions {
   dryRun?: boolean;
   /** Ask no model. */
   offline?: boolean;
-  /** Stops the asking. What is done is kept and returned. */
+  /** Aborting stops further model requests. The work done so far is kept and returned. */
   signal?: AbortSignal;
 }
 
 export interface DreamResult {
-  /** For `memdream log` and `memdream undo`. Null when nothing was stored. */
+  /** The run's id, for `memdream log` and `memdream undo`. It is null when nothing was stored. */
   run: number | null;
   /** False when work is left, or some input could not be used. */
   complete: boolean;
   changes: { rule: string; note: string; message: string }[];
   /** How many changes wait for a person. */
   held: number;
-  /** In USD. */
+  /** What this dream cost, in USD. */
   cost: number;
-  /** Why it stopped early, and what it could not read. Worded for a person. */
+  /** Why the dream stopped early, and what it could not read. Worded for a person. */
   warnings: string[];
 }
 
@@ -57,7 +57,7 @@ export interface EnqueueOptions extends CheckOptions {
 }
 
 export interface EnqueueResult {
-  /** Present with `wait`. */
+  /** The dream's result, if `wait` was set. */
   dream?: DreamResult;
   /** Why the dream will not start soon. Worded for a person. */
   warnings: string[];

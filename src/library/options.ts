@@ -28,7 +28,7 @@ const message = z.object({
 });
 export const history = z.array(z.discriminatedUnion('role', [message, z.object({ role: z.literal('system') })]));
 
-/** No compiler checks a call from JavaScript, where a misspelt `dryRun` would write and a NaN would lift the cap. */
+/** JavaScript callers have no type checks: a misspelt `dryRun` would write, and a NaN would lift the cap. */
 export function validate(target: unknown, options: unknown, schema: z.ZodType): void {
   validateArguments({ target, options }, { target: text, options: schema });
 }

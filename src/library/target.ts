@@ -14,7 +14,7 @@ import { within } from '../store/paths.ts';
 import { Store } from '../store/store.ts';
 import type { CheckOptions, DreamOptions } from './contract.ts';
 
-/** `transcripts` take the place of those that are found or configured. */
+/** Opens a target. `transcripts`, if given, replace those that are found or configured. */
 export function open(target: string, { config, state, transcripts }: DreamOptions): OpenNamespace {
   if (!config) return inFolder(target, state, transcripts);
   const fleet = new Fleet(loadConfig(config), state);
@@ -22,7 +22,7 @@ export function open(target: string, { config, state, transcripts }: DreamOption
   return fleet.open(transcripts ? { ...own, transcripts: folder(own.memory, transcripts).transcripts } : own);
 }
 
-/** The same for a customer who may be new: a memory folder that is missing is made. */
+/** Like `open`, but creates a missing memory folder, as a new customer has none yet. */
 export function openOrCreate(target: string, { config, state }: CheckOptions): OpenNamespace {
   if (!config) {
     makeFolder(resolve(expandHome(target, homeOf(process.env))));
@@ -41,7 +41,7 @@ function folder(target: string, transcripts?: string[]): Namespace {
   return findNamespace(target, { transcripts, cwd: process.cwd(), env: process.env });
 }
 
-/** By name, or by its memory folder. A tenant's id may come from outside, so nothing beyond the config is reached. */
+/** Finds a namespace by name or memory folder. The target may be untrusted, so it must be in the config. */
 export function namespaceIn({ config }: Fleet, target: string): ConfiguredNamespace {
   const isPath = target.includes('/') && existsSync(target);
   return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
@@ -54,7 +54,7 @@ function inFolder(target: string, state: string | undefined, transcripts?: strin
   return new OpenNamespace(namespace, store);
 }
 
-/** Where the config would put a name's memory, the closest match first. `base` holds a pattern's tenants. */
+/** Lists where the config would put a name's memory, best match first. `base` is a pattern's parent folder. */
 function foldersNamed({ entries }: Config, name: string): { path: string; base?: string }[] {
   if (!isFitName(name)) return [];
   const fixed = entries.filter((entry) => !isPattern(entry) && !entry.memoryStore && entry.name === name);

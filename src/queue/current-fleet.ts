@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 
-/** The fleet as its config file now stands. While the file is invalid or gone, the last good one stays in force. */
+/** Returns a getter that reloads the fleet when its config changes. An invalid config leaves the last good one. */
 export function following(first: Fleet, reopen: () => Fleet, log: Logger): () => Fleet {
   const versionOf = (): string => {
     const stat = statSync(first.config.path, { throwIfNoEntry: false });

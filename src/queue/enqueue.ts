@@ -20,13 +20,13 @@ export interface EnqueueOptions {
 
 export interface Enqueued extends DreamResponse {
   namespace: string;
-  /** How many were running when it was enqueued. With none, the dream waits for one. */
+  /** The number of workers at the time of enqueueing. With none, the dream waits until one starts. */
   workers: number;
   /** Why the fleet is stopped. The dream stays queued until it resumes. */
   stopped?: string;
 }
 
-const LOOK_MS = 100;
+const POLL_MS = 100;
 
 /** Asks the workers to dream a namespace now, ahead of the nightly work. */
 export async function enqueue(fleet: Fleet, name: string, options: EnqueueOptions = {}): Promise<Enqueued> {
@@ -42,7 +42,7 @@ export async function enqueue(fleet: Fleet, name: string, options: EnqueueOption
   const { ticket, workers } = await withRedis(redisUrl, async (redis) => {
     const queues = new Queues(redis, files.establish().id);
     const workers = await queues.dream.getWorkersCount();
-    // The ticket comes first: a job that finds none does nothing.
+    // Write the ticket before adding the job, because a job that finds no ticket does nothing.
     const ticket = inbox.add(options);
     await queues.addOnDemand(namespace.name, dir);
     return { ticket, workers };
@@ -50,7 +50,7 @@ export async function enqueue(fleet: Fleet, name: string, options: EnqueueOption
 
   const queued = { namespace: namespace.name, workers };
   let shown: string | undefined;
-  for (; wait && !files.stopped(); await sleep(LOOK_MS)) {
+  for (; wait && !files.stopped(); await sleep(POLL_MS)) {
     const isOpen = inbox.isOpen(ticket);
     const { answer, doing = workers > 0 ? 'Queued' : 'Queued, but no worker is running' } = inbox.collect(ticket) ?? {};
     if (answer) return { ...queued, ...answer };

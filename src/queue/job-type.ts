@@ -7,25 +7,25 @@ import type { Queues } from './queues.ts';
 import type { Waits } from './waits.ts';
 
 export interface JobContext {
-  /** As the config file stood when the job began. */
+  /** The fleet as it was configured when the job began. */
   fleet: Fleet;
   files: FleetFiles;
   queues: Queues;
-  /** For ids, counts and our own messages: never the text of a note or transcript. */
+  /** Log only ids, counts and our own messages, never the text of a note or transcript. */
   log: Logger;
   metrics: Metrics;
   env: NodeJS.ProcessEnv;
   waits: Waits;
-  /** The worker is stopping, and will wait no longer. */
+  /** Aborts when the worker is stopping and its grace period is over. */
   signal: AbortSignal;
 }
 
 export interface JobType {
-  /** Also the name of its queue. */
+  /** The name of the job and of its queue. */
   name: string;
-  /** How many of them one worker runs at a time. */
+  /** How many jobs of this type one worker runs at a time. */
   slots(fleet: Fleet): number;
-  /** For a job that nothing else enqueues. Each worker asks every few seconds, and at most one is queued. */
+  /** Lets a job schedule itself. Each worker calls this every few seconds, and at most one job is queued. */
   isDue?(context: JobContext): Promise<boolean>;
   run(job: Job, context: JobContext): Promise<void>;
 }

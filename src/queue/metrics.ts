@@ -4,7 +4,7 @@ import { NO_TOKENS } from '../model/prices.ts';
 
 const RESULTS = ['done', 'unfinished', 'failed'] as const;
 
-/** Numbers by label, or one number. Undefined when it is not known, which is not the same as 0. */
+/** A gauge's value is one number, or one for each label. An undefined value is left out, not reported as 0. */
 export interface Reading {
   name: string;
   help: string;
@@ -12,7 +12,7 @@ export interface Reading {
   value: Record<string, number> | number | undefined;
 }
 
-/** What this worker has done since it started. No label names a namespace. */
+/** Counts what this worker has done since it started. No label names a namespace. */
 export class Metrics {
   readonly #registry = new Registry();
   readonly #dreams = this.#counter('dreams', 'Dreams that ended.', 'result');
@@ -22,7 +22,7 @@ export class Metrics {
   readonly #spend = this.#counter('spend_usd', 'What those requests cost.');
 
   constructor() {
-    // A series that first appears at 1 shows no increase.
+    // Start every series at 0, because Prometheus sees no increase in one that first appears at 1.
     for (const result of RESULTS) this.#dreams.inc({ result }, 0);
     for (const fate of ['applied', 'held']) this.#changes.inc({ fate }, 0);
     for (const kind of Object.keys(NO_TOKENS)) this.#tokens.inc({ kind }, 0);
@@ -44,7 +44,7 @@ export class Metrics {
     this.#dreams.inc({ result: 'failed' });
   }
 
-  /** In Prometheus's text format, followed by these gauges. */
+  /** Renders the counters and the given gauges in Prometheus's text format. */
   exposition(readings: Reading[]): Promise<string> {
     const registry = Registry.merge([this.#registry]);
     for (const { name, help, label = '', value } of readings) {

@@ -17,7 +17,7 @@ const CAUSES: Record<string, string> = {
   EADDRNOTAVAIL: "that is not this machine's address",
 };
 
-/** Serves /health and /metrics, if the config gives a port, and says where. It keeps no process alive. */
+/** Serves /health and /metrics if the config has a port, and returns the address. It keeps no process alive. */
 export async function monitor(current: () => JobContext, stopping: AbortSignal): Promise<AddressInfo | undefined> {
   const { fleet, log, metrics, waits } = current();
   const { host, port } = fleet.config.worker;
@@ -26,7 +26,7 @@ export async function monitor(current: () => JobContext, stopping: AbortSignal):
 
   const app = new Hono()
     .get('/health', (c) => {
-      const reason = stopping.aborted ? 'The worker is stopping.' : ailment(current());
+      const reason = stopping.aborted ? 'The worker is stopping.' : whyUnhealthy(current());
       return c.json({ ok: !reason, reason }, reason ? 503 : 200);
     })
     .get('/metrics', async (c) => {
@@ -62,8 +62,8 @@ export async function monitor(current: () => JobContext, stopping: AbortSignal):
   return server.address() as AddressInfo;
 }
 
-/** In fixed words, as anyone who reaches the port may ask. */
-function ailment({ queues, files }: JobContext): string | undefined {
+/** The reasons are fixed strings, because anyone who can reach the port can read them. */
+function whyUnhealthy({ queues, files }: JobContext): string | undefined {
   if (queues.redis.status !== 'ready') return 'Redis is not connected.';
   if (!new Heartbeats(files).isBeating())
     return 'The worker has not completed its checks in the last minute. See its log.';

@@ -4,7 +4,7 @@ import type { JobContext } from './job-type.ts';
 import type { DreamData } from './queues.ts';
 import { doubled, type Waits } from './waits.ts';
 
-/** A job waits in Redis, where it holds no slot and uses up no attempt. */
+/** A job that must wait is delayed in Redis, where it holds no worker slot and uses up no attempt. */
 export interface Pause {
   why: string;
   ms: number;
@@ -16,7 +16,7 @@ export interface Pause {
 const MAX_RETRIES = 4;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 
-/** Undefined when the job is over. What it leaves undone is in the namespace's state, for the next sweep. */
+/** Returns undefined when the job is over. Work that is left stays in the namespace's state for the next sweep. */
 export function pauseAfter({ run, halt, served }: Outcome, data: DreamData, waits: Waits): Pause | undefined {
   const { polls = 0, halts = 0 } = served ? {} : data;
   const retry = { ms: doubled(waits.retry, halts, waits.longestRetry), counts: { polls, halts: halts + 1 } };
@@ -30,7 +30,7 @@ export function pauseAfter({ run, halt, served }: Outcome, data: DreamData, wait
       return { ...retry, why: 'The API is busy, so the fleet backs off', ms, fleet: 'back-off' };
     }
     case 'unavailable': {
-      // Progress does not reset this count: a batch that brings nothing is progress too.
+      // Progress does not reset this count, because a batch that returns no replies also counts as progress.
       const counts = { polls, halts: (data.halts ?? 0) + 1 };
       return counts.halts > MAX_RETRIES ? undefined : { ...retry, counts, why: 'Waiting to try the model again' };
     }
@@ -39,14 +39,14 @@ export function pauseAfter({ run, halt, served }: Outcome, data: DreamData, wait
     case 'interrupted':
       return { why: 'Handed back by a worker that is stopping', ms: 0 };
     case 'cost-cap':
-      // Whoever asked for a dream now is told of the cap now.
+      // Only a nightly dream waits for reservations to clear. A dream on demand reports the cap at once.
       return halt.retryAfterMs && data.night ? { why: 'Waiting for room under a cap', ms: waits.holds } : undefined;
     case 'no-model':
       return undefined;
   }
 }
 
-/** It always throws: that is how BullMQ is told that a job is not over. */
+/** Delays the job. It always throws, because that is how BullMQ learns that a job is not finished. */
 export async function takePause(job: Job<DreamData>, pause: Pause, { queues, log }: JobContext): Promise<never> {
   const { why, ms, fleet, counts } = pause;
   log[fleet === 'back-off' ? 'warn' : counts?.polls === 1 || counts?.halts ? 'info' : 'debug']({ ms }, why);

@@ -6,7 +6,7 @@ import { lookOver, WORST_FIRST } from './troubles.ts';
 
 const REDIS_MS = 2000;
 
-/** What can be known only by visiting each namespace. It is taken from time to time, and never for a scrape. */
+/** The counts that need a visit to every namespace. They are taken periodically, never during a scrape. */
 export interface Census {
   time: string;
   namespaces: number;
@@ -28,32 +28,19 @@ export async function readingsOf(context: JobContext, census: Census | undefined
   const { fleet, files, queues } = context;
   const depth = await unlessDown(context, () => queues.depth());
   const seconds = (time: string | undefined): number | undefined => (time ? Date.parse(time) / 1000 : undefined);
+  const today = { ...fleet.allowance.balance(fleet.day()) };
+  const swept = seconds(files.lastSweep.read()?.time);
+  const reported = seconds(files.reports.last()?.time);
+  const counted = seconds(census?.time);
   return [
     { name: 'redis_up', help: 'Whether Redis answers this worker.', value: Number(depth !== undefined) },
     { name: 'queue_dreams', help: 'Dreams in the queue.', label: 'state', value: depth },
     { name: 'fleet_stopped', help: 'Whether a refusal has stopped the fleet.', value: files.stopped() ? 1 : 0 },
     { name: 'budget_usd', help: "The fleet's cap for a day.", value: fleet.config.nightBudget },
-    {
-      name: 'today_usd',
-      help: "The fleet's spend and holds today.",
-      label: 'state',
-      value: { ...fleet.allowance.balance(fleet.day()) },
-    },
-    {
-      name: 'last_sweep_timestamp_seconds',
-      help: 'When the last sweep began.',
-      value: seconds(files.lastSweep.read()?.time),
-    },
-    {
-      name: 'last_report_timestamp_seconds',
-      help: 'When the last report was written.',
-      value: seconds(files.reports.last()?.time),
-    },
-    {
-      name: 'last_census_timestamp_seconds',
-      help: 'When namespaces and notes were counted.',
-      value: seconds(census?.time),
-    },
+    { name: 'today_usd', help: "The fleet's spend and holds today.", label: 'state', value: today },
+    { name: 'last_sweep_timestamp_seconds', help: 'When the last sweep began.', value: swept },
+    { name: 'last_report_timestamp_seconds', help: 'When the last report was written.', value: reported },
+    { name: 'last_census_timestamp_seconds', help: 'When namespaces and notes were counted.', value: counted },
     { name: 'namespaces', help: 'Configured namespaces.', value: census?.namespaces },
     { name: 'troubled_namespaces', help: 'Namespaces that status lists.', label: 'state', value: census?.troubles },
     { name: 'notes', help: 'Notes, by the stored summaries.', label: 'status', value: census?.totals.statuses },
@@ -61,7 +48,7 @@ export async function readingsOf(context: JobContext, census: Census | undefined
   ];
 }
 
-/** A worker's commands wait for as long as an outage lasts. */
+/** Returns undefined if Redis is down or slow. A worker's commands would otherwise hang for the whole outage. */
 async function unlessDown<T>({ queues }: JobContext, ask: () => Promise<T>): Promise<T | undefined> {
   if (queues.redis.status !== 'ready') return undefined;
   return Promise.race([ask().catch(() => undefined), sleep(REDIS_MS, undefined, { ref: false })]);

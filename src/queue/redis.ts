@@ -18,7 +18,7 @@ export async function connect(given: string | undefined, { lasting = false } = {
     retryStrategy: () => (lasting && wasReady ? RECONNECT_MS : null),
     ...(lasting ? { maxRetriesPerRequest: null } : { commandTimeout: ANSWER_MS }),
   });
-  // Whoever sends a command hears of the failure. With no listener, ioredis would print it too, arguments and all.
+  // Each command reports its own failure. With no listener, ioredis would also print it, with its arguments.
   redis.on('error', () => {});
   try {
     await once(redis, 'ready', { signal: AbortSignal.timeout(ANSWER_MS) });
@@ -32,7 +32,7 @@ export async function connect(given: string | undefined, { lasting = false } = {
   }
 }
 
-/** For a command that does one thing and ends. */
+/** Runs `work` on a short-lived connection. */
 export async function withRedis<T>(url: string | undefined, work: (redis: Redis) => Promise<T>): Promise<T> {
   const redis = await connect(url);
   try {
@@ -44,7 +44,7 @@ export async function withRedis<T>(url: string | undefined, work: (redis: Redis)
   }
 }
 
-/** For logs and for Redis itself: never the text of a note or transcript. */
+/** A message that is safe for logs and for Redis: it never quotes a note or transcript. */
 export function explain(error: unknown): string {
   if (!isFromRedis(error)) return withoutText(error);
   return `Redis failed a command (${causeOf(error)}). Nothing is lost; if it happens again, check Redis's log.`;
@@ -58,7 +58,7 @@ function isFromRedis(error: unknown): boolean {
 
 function parse(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  // A bare / ? or # in a password ends the host early, and part of the password would pass for one.
+  // An unescaped / ? or # in a password ends the host early, and errors would print part of the password as the host.
   const isSound = url?.hostname && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname);
   if (isSound && !`${url.search}${url.hash}`.includes('@') && !/%(?![\da-f]{2})/i.test(text)) return url;
   throw new MemdreamError(

@@ -9,7 +9,7 @@ export function tickAfter({ config }: Fleet, time: number): number {
   return defaultRepeatStrategy(time, { pattern: config.schedule.cron, tz: config.schedule.tz }) ?? Infinity;
 }
 
-/** The first tick that no sweep has answered. Files decide this, so any number of missed ticks make one sweep. */
+/** The first scheduled time after the last sweep. It comes from files, so many missed ticks cause only one sweep. */
 export function sweepDueAt(fleet: Fleet, files: FleetFiles): number {
   const since = files.lastSweep.read()?.time ?? files.identity()?.since;
   return tickAfter(fleet, since ? Date.parse(since) : Date.now());
@@ -29,7 +29,7 @@ export async function isScheduled({ config }: Fleet, queues: Queues): Promise<bo
   return scheduler?.pattern === config.schedule.cron && scheduler.tz === config.schedule.tz;
 }
 
-/** It writes only on a change, because an upsert drops a tick that is overdue. */
+/** Writes the schedule only if it changed, because an upsert drops an overdue tick. */
 export async function keepScheduled(fleet: Fleet, queues: Queues): Promise<'kept' | 'set'> {
   if (await isScheduled(fleet, queues)) return 'kept';
   const { cron, tz } = fleet.config.schedule;

@@ -16,7 +16,7 @@ export interface FleetStatus extends Status {
   lastReport: (Reported & { path: string }) | null;
 }
 
-/** It writes no file, so anyone who can read the state may ask. */
+/** Writes no file, so read access to the state is enough. */
 export async function statusOf(fleet: Fleet, redisUrl: string | undefined): Promise<FleetStatus> {
   const files = new FleetFiles(fleet);
   const { workers, queue, scheduled, queuedAt, reportError } = await withRedis(redisUrl, (redis) =>

@@ -18,7 +18,7 @@ export const WORST_FIRST: Trouble['state'][] = ['failed', 'overdue', 'partial', 
 
 export async function lookOver(fleet: Fleet, queuedAt: Map<string, number>): Promise<Status['namespaces']> {
   const listed = listNamespaces(fleet.config);
-  // Whether there is a model depends on the workers' environment, not on ours.
+  // Assume no model: whether there is one depends on the workers' environment, not on this process's.
   const { due, failed } = await dueNamespaces(fleet, listed.namespaces, () => false);
   const troubles = new Map<string, Trouble>();
   const fail = (name: string, reason: string): unknown => troubles.set(name, { name, state: 'failed', reason });
@@ -39,7 +39,7 @@ export async function lookOver(fleet: Fleet, queuedAt: Map<string, number>): Pro
   };
 }
 
-/** What its last dream, its tickets and its job in the queue say is wrong with a namespace. */
+/** Finds what is wrong with a namespace from its last dream, its open tickets and the age of its queued job. */
 export function troubleOf(fleet: Fleet, namespace: ConfiguredNamespace, queuedAt = Infinity): Trouble | undefined {
   const { name } = namespace;
   const store = fleet.store(namespace);

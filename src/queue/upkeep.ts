@@ -5,7 +5,7 @@ import type { JobContext } from './job-type.ts';
 import { explain } from './redis.ts';
 import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';
 
-/** Redis loses things in silence, so each worker keeps comparing it with the files, until `stopping`. */
+/** Redis can lose data silently, so each worker keeps comparing it with the state files until `stopping`. */
 export async function keepUp(
   current: () => JobContext,
   onRound: () => Promise<void>,
@@ -13,7 +13,7 @@ export async function keepUp(
 ): Promise<void> {
   const { queues, files, log, waits } = current();
   const heartbeats = new Heartbeats(files);
-  // What was asked for since Redis last saved leaves no other sign of its loss.
+  // Catch up after every reconnect: jobs added since Redis last saved can be lost without any other sign.
   let isNewConnection = true;
   queues.redis.on('ready', () => {
     isNewConnection = true;
@@ -40,7 +40,7 @@ export async function keepUp(
       await sleep(waits.upkeep, undefined, { signal: stopping }).catch(() => {});
     }
   };
-  // A round lasts as long as an outage does.
+  // A round hangs while Redis is down, so do not wait for it once the worker is stopping.
   await Promise.race([rounds(), once(stopping, 'abort')]);
   heartbeats.end();
 }

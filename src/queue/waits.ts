@@ -1,21 +1,21 @@
 import { MemdreamError } from '../errors.ts';
 
 const WAITS_MS = {
-  /** Between a worker's looks at the config, the schedule and what Redis has lost. */
+  /** The interval at which a worker checks the config, the schedule and whether Redis has lost jobs. */
   upkeep: 10_000,
-  /** Before a job tries again for a namespace that someone else is dreaming. */
+  /** The delay before a job retries a namespace that another process has locked. */
   locked: 5000,
-  /** Before a job looks again whether holds have made room under a cap. */
+  /** The delay before a job checks again whether released reservations have made room under a cap. */
   holds: 60_000,
-  /** The first pause for a batch, and the longest. */
+  /** The first and the longest delay between polls of a batch. */
   batch: 5000,
   longestBatch: 600_000,
-  /** The first pause after the API was busy or gave no reply, and the longest. */
+  /** The first and the longest delay after the API was busy or gave no reply. */
   retry: 30_000,
   longestRetry: 900_000,
   /** The least time between two reports. */
   report: 3_600_000,
-  /** Between a worker's counts of the namespaces, for its metrics. */
+  /** The interval at which a worker counts the namespaces for its metrics. */
   census: 300_000,
   /** How long a job's worker may be silent before the job goes to another. */
   stalled: 30_000,
@@ -25,7 +25,7 @@ const WAITS_MS = {
 
 export type Waits = typeof WAITS_MS;
 
-/** MEMDREAM_TIME_SCALE multiplies them all, so that a rehearsal or a test need not take hours. */
+/** MEMDREAM_TIME_SCALE multiplies every wait, so that a rehearsal or a test need not take hours. */
 export function waitsFrom(env: NodeJS.ProcessEnv): Waits {
   const scale = Number(env.MEMDREAM_TIME_SCALE || 1);
   if (!(scale >= 0.001 && scale <= 1))

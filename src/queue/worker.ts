@@ -27,12 +27,12 @@ export interface WorkerSetting {
 }
 
 const HAND_BACK_MS = 8000;
-/** For Redis to hear that the last job has ended. If it does not, that job runs again and finds nothing to do. */
-const LAST_WORD_MS = 2000;
-/** However the waits are scaled, a busy machine must not pass for a dead one. */
+/** Time for Redis to record that the last job ended. If it misses that, the job reruns and finds nothing to do. */
+const ACKNOWLEDGE_MS = 2000;
+/** The job lock is never scaled below this, or a busy worker would be mistaken for a dead one. */
 const SHORTEST_JOB_LOCK_MS = 3000;
 
-/** Works until `stopping`. False if some job could not be handed back; it then comes back as after a crash. */
+/** Runs jobs until `stopping`. Returns false if a job could not be requeued; it is then recovered as after a crash. */
 export async function work(setting: WorkerSetting): Promise<boolean> {
   const fleet = setting.openFleet();
   const waits = waitsFrom(setting.env);
@@ -50,45 +50,34 @@ async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerS
   const files = new FleetFiles(first);
   const queues = new Queues(redis, files.establish().id);
   const fleet = following(first, openFleet, log);
-  const impatience = new AbortController();
-  const metrics = new Metrics();
-  const current = (): JobContext => ({
-    fleet: fleet(),
-    files,
-    queues,
-    log,
-    metrics,
-    env,
-    waits,
-    signal: impatience.signal,
-  });
-  // First, so that a worker that cannot have its port has changed nothing.
+  const graceOver = new AbortController();
+  const shared = { files, queues, log, metrics: new Metrics(), env, waits, signal: graceOver.signal };
+  const current = (): JobContext => ({ ...shared, fleet: fleet() });
+  // Listen first, so that a worker whose port is taken fails before it changes the queue.
   const listening = await monitor(current, stopping);
 
-  // A restart is how the operator says that the key is mended. If it is not, one request finds that out.
+  // A restart tells us that the operator has fixed the key. If not, the first request stops the fleet again.
   files.clearStop();
   if (!settingsIn(first.config).every((settings) => hasModel(settings, env)))
     log.warn('No model: set ANTHROPIC_API_KEY, or via in the config. Until then, dreams make only structural repairs.');
   const running = new Set<Promise<void>>();
   const workers = JOB_TYPES.map((type) => ({ type, worker: startWorker(type, current, running) }));
-  log.info(
-    { version: VERSION, config: first.config.path, state: first.stateRoot, keys: queues.prefix, listening },
-    'Started',
-  );
+  const where = { config: first.config.path, state: first.stateRoot, keys: queues.prefix, listening };
+  log.info({ version: VERSION, ...where }, 'Started');
 
-  const tend = async (): Promise<void> => {
+  const updateWorkers = async (): Promise<void> => {
     for (const { type, worker } of workers) {
       worker.concurrency = type.slots(fleet());
       if (await type.isDue?.(current())) await queues.addOnce(type.name, waits.longestRetry);
     }
   };
-  await keepUp(current, tend, stopping);
+  await keepUp(current, updateWorkers, stopping);
 
   log.info('Stopping');
-  const grace = setTimeout(() => impatience.abort(), waits.grace);
+  const grace = setTimeout(() => graceOver.abort(), waits.grace);
   const isClean = await Promise.race([
     Promise.all(workers.map(({ worker }) => worker.close())).then(() => true),
-    // Closing takes as long as an outage does.
+    // `close` hangs while Redis is down, so stop as well once no job is running.
     drained(running).then(() => true),
     sleep(waits.grace + HAND_BACK_MS, false, { ref: false }),
   ]);
@@ -101,7 +90,7 @@ async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerS
 async function drained(running: Set<Promise<void>>): Promise<void> {
   do {
     await Promise.allSettled(running);
-    await sleep(LAST_WORD_MS, undefined, { ref: false });
+    await sleep(ACKNOWLEDGE_MS, undefined, { ref: false });
   } while (running.size > 0);
 }
 
@@ -115,7 +104,7 @@ function startWorker(type: JobType, current: () => JobContext, running: Set<Prom
       await run;
     } catch (error) {
       if (error instanceof DelayedError || error instanceof RateLimitError) throw error;
-      // BullMQ would store the message and the stack in Redis.
+      // Replace the error, because BullMQ stores its message and stack in Redis, and they could quote a note.
       const message = explain(error);
       jobLog.error(message);
       throw new Error(message);
@@ -142,7 +131,7 @@ function startWorker(type: JobType, current: () => JobContext, running: Set<Prom
   });
 }
 
-/** Once for each outage, not for each try. */
+/** Logs once for each outage, and not for each attempt to reconnect. */
 function logOutages(redis: Redis, log: Logger): void {
   redis.once('reconnecting', () => {
     log.error('Lost the connection to Redis, and will keep trying');

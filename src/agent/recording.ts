@@ -11,7 +11,7 @@ export interface GivenMessage {
   timestamp?: unknown;
 }
 
-/** As it stands in a recording: only what a dream reads. */
+/** A message as it is stored in a recording, reduced to what a dream reads. */
 export interface RecordedMessage {
   role: string;
   content: JsonObject[];
@@ -27,7 +27,7 @@ export function recordedMessages(history: readonly GivenMessage[]): RecordedMess
   });
 }
 
-/** The same after context editing, which empties old calls and results but keeps their ids. */
+/** A message's key survives context editing, which empties old tool calls and results but keeps their ids. */
 export function keyOf({ role, content }: RecordedMessage): string {
   return shortDigest(JSON.stringify([role, content.map((block) => block.text ?? block.id ?? block.tool_use_id)]));
 }
@@ -49,7 +49,7 @@ function essentials(block: JsonObject, memoryCalls: Set<unknown>): JsonObject[] 
   if (type === 'text') return [{ type, text: block.text }];
   if (type.endsWith('tool_use')) return [{ type, id: block.id, name: block.name, input: block.input }];
   if (!type.endsWith('tool_result')) return [];
-  // What the memory tool answers is a copy of the notes, which would outlast them here.
+  // The memory tool's results are copies of notes, which would remain here after the notes were deleted.
   const content = memoryCalls.has(block.tool_use_id) ? '' : plainText(block.content);
   return [{ type, tool_use_id: block.tool_use_id, content, is_error: block.is_error }];
 }

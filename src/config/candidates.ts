@@ -14,22 +14,22 @@ import type { Config, NamespaceSettings } from './config.ts';
 import { isFitName, NAME_RULE } from './entries.ts';
 import { fill, ID, PathPattern } from './pattern.ts';
 
-/** A name and a memory folder that the config lays claim to. It is a namespace unless it is broken or has a rival. */
-export interface Claim {
+/** A name and a memory folder from the config. It becomes a namespace unless it has an error or overlaps another. */
+export interface Candidate {
   name: string;
-  /** A real path, if the claim is sound. */
+  /** The real path of the memory folder, unless `error` is set. */
   memory: string;
   memoryStore?: string | undefined;
   settings: NamespaceSettings;
   error?: string;
-  /** Left until it is needed, as it may read folders. Throws if the claim is broken. */
+  /** Computed on demand, because it may read folders. It throws if a path is unusable. */
   transcripts: () => string[];
   rules: () => Namespace['rules'];
 }
 
 type Entry = Config['entries'][number];
 
-export function fixedClaim(config: Config, entry: Entry): Claim {
+export function fixedCandidate(config: Config, entry: Entry): Candidate {
   const { home, config: claudeFolder } = config.places;
   const found = (): Namespace =>
     findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } });
@@ -45,15 +45,9 @@ export function fixedClaim(config: Config, entry: Entry): Claim {
   };
 }
 
-export function hostedClaim({ name, memory, memoryStore, settings, transcripts = [], rules }: Entry): Claim {
-  return {
-    name,
-    memory,
-    memoryStore,
-    settings,
-    transcripts: () => [logsBeside(memory), ...transcripts],
-    rules: () => rules?.map(givenRules),
-  };
+export function hostedCandidate({ name, memory, memoryStore, settings, transcripts = [], rules }: Entry): Candidate {
+  const logs = (): string[] => [logsBeside(memory), ...transcripts];
+  return { name, memory, memoryStore, settings, transcripts: logs, rules: () => rules?.map(givenRules) };
 }
 
 /** The namespaces of one pattern. */
@@ -70,10 +64,10 @@ export class Tenants {
     this.#transcripts = entry.transcripts?.map((path) => new PathPattern(path));
   }
 
-  /** None while the tenant has no memory folder. */
-  claimsOf(id: string): Claim[] {
+  /** Returns an empty list while the tenant has no memory folder. */
+  candidatesOf(id: string): Candidate[] {
     const name = fill(this.entry.name, id);
-    const claim = {
+    const candidate = {
       name,
       memory: this.memory.pathOf(id),
       settings: this.entry.settings,
@@ -83,11 +77,11 @@ export class Tenants {
     try {
       const memory = ownPath(this.memory, id);
       if (memory === undefined) return [];
-      if (isFitName(name) && !/^\.\.?$/.test(id)) return [{ ...claim, memory }];
-      return [{ ...claim, error: `The id in ${claim.memory} cannot be used. Rename the folder. ${NAME_RULE}` }];
+      if (isFitName(name) && !/^\.\.?$/.test(id)) return [{ ...candidate, memory }];
+      return [{ ...candidate, error: `The id in ${candidate.memory} cannot be used. Rename the folder. ${NAME_RULE}` }];
     } catch (error) {
       if (!(error instanceof MemdreamError)) throw error;
-      return [{ ...claim, error: error.message }];
+      return [{ ...candidate, error: error.message }];
     }
   }
 
@@ -100,14 +94,14 @@ export class Tenants {
   }
 }
 
-/** A path with no `{id}` is the operator's, for every tenant. A tenant's own rules need not exist yet. */
+/** A path without `{id}` holds the operator's rules for every tenant. A tenant's own rules need not exist yet. */
 function tenantRules(path: string, id: string): RuleSource {
   if (!path.includes(ID)) return givenRules(path);
   const pattern = new PathPattern(path);
   return { path: pattern.pathOf(id), within: pattern.rootOf(id) };
 }
 
-/** The real path, if it exists. A tenant may write its own folder, so no symlink may lead out of it. */
+/** Resolves a tenant's path, if it exists. A tenant may write to its folder, so symlinks out of it are refused. */
 function ownPath(pattern: PathPattern, id: string): string | undefined {
   const path = pattern.pathOf(id);
   let real: string;
@@ -124,7 +118,7 @@ function ownPath(pattern: PathPattern, id: string): string | undefined {
   );
 }
 
-/** Of the transcripts found beside a memory, those that cannot be another entry's. */
+/** Filters the transcripts found beside a memory down to those that cannot belong to another entry. */
 function unshared(found: string[], config: Config, entry: Entry, filled: (path: string) => string): string[] {
   const others = config.entries.filter((other) => other !== entry);
   if (others.some(({ memory }) => dirname(memory) === dirname(entry.memory))) return [];
@@ -133,7 +127,7 @@ function unshared(found: string[], config: Config, entry: Entry, filled: (path: 
 }
 
 /** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
-export function claudeCodeClaims(places: Config['places']): Omit<Claim, 'settings'>[] {
+export function claudeCodeCandidates(places: Config['places']): Omit<Candidate, 'settings'>[] {
   const projects = join(places.config, 'projects');
   const home = new RegExp(`^(?:${places.home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`);
   const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
