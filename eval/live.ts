@@ -22,10 +22,10 @@ export interface Api {
 
 /** Returns access to the API with one cost cap for the whole evaluation, or undefined if no key is set. */
 export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: string): Promise<Api | undefined> {
-  const supply = await modelAccessFor({}, { env });
-  if (supply.kind !== 'live') return undefined;
+  const modelAccess = await modelAccessFor({}, { env });
+  if (modelAccess.kind !== 'live') return undefined;
   let spent = 0;
-  const sender = new Sender(supply.transport, tariff, dreamCap(maxCost), (_, cost) => {
+  const sender = new Sender(modelAccess.transport, tariff, dreamCap(maxCost), (_, cost) => {
     spent += cost;
   });
   return {

@@ -47,8 +47,8 @@ async function dreamThrough(opened: OpenNamespace, exchange: Exchange): Promise<
   const replies = new Map<string, Reply>();
   while (exchange.waiting.length === 0) {
     const requests: Request[] = [];
-    const supply = { kind: 'export', onRequest: (request: Request) => requests.push(request) } as const;
-    const { run } = await dream(opened, { supply, replies });
+    const modelAccess = { kind: 'export', onRequest: (request: Request) => requests.push(request) } as const;
+    const { run } = await dream(opened, { modelAccess, replies });
     if (run) return run;
     if (requests.every(({ id }) => replies.has(id)))
       throw new Error(`${opened.namespace.name} waits, but asks nothing new.`);

@@ -7,8 +7,8 @@ import type { Outcome } from '../src/dream/dream.ts';
 import { MemdreamError, withoutText } from '../src/errors.ts';
 import { modelAccessFor } from '../src/model/access.ts';
 import type { Fleet } from '../src/namespace/fleet.ts';
+import { type Delay, delayAfter, delayJob } from '../src/queue/delays.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
-import { type Pause, pauseAfter, takePause } from '../src/queue/pauses.ts';
 import type { DreamData } from '../src/queue/queues.ts';
 import { haltForFleet } from '../src/queue/shared-model.ts';
 import { Inbox, wantsFull } from '../src/store/inbox.ts';
@@ -24,15 +24,15 @@ export const dreamJob: JobType = {
 
   async run(job: Job<DreamData>, context) {
     const { night, state = '' } = job.data;
-    const pause = await (night ? nightly(job, night, context) : onDemand(job, state, context)).catch((error) => {
+    const delay = await (night ? nightly(job, night, context) : onDemand(job, state, context)).catch((error) => {
       context.metrics.countFailure();
       throw error;
     });
-    if (pause) await takePause(job, pause, context);
+    if (delay) await delayJob(job, delay, context);
   },
 };
 
-async function nightly(job: Job<DreamData>, began: string, context: JobContext): Promise<Pause | undefined> {
+async function nightly(job: Job<DreamData>, began: string, context: JobContext): Promise<Delay | undefined> {
   const { fleet, files, waits } = context;
   const namespace = namespaceNamed(fleet.config, job.data.namespace);
   if (new Inbox(fleet.store(namespace).dir).tickets().length > 0)
@@ -42,11 +42,11 @@ async function nightly(job: Job<DreamData>, began: string, context: JobContext):
   const latest = files.lastSweep.read()?.night ?? began;
   const night = latest > began ? latest : began;
   if (!isBlockedByReservations(fleet, namespace, night))
-    return (await dreamOnce(job, namespace, context, { night })).pause;
+    return (await dreamOnce(job, namespace, context, { night })).delay;
   return Date.now() - job.timestamp < DAY_MS ? { why: 'Waiting for room under a cap', ms: waits.holds } : undefined;
 }
 
-async function onDemand(job: Job<DreamData>, state: string, context: JobContext): Promise<Pause | undefined> {
+async function onDemand(job: Job<DreamData>, state: string, context: JobContext): Promise<Delay | undefined> {
   const { fleet } = context;
   const inbox = new Inbox(join(fleet.stateRoot, state));
   // Only these tickets are closed below. One that arrives later is handled by the follow-up job.
@@ -55,10 +55,10 @@ async function onDemand(job: Job<DreamData>, state: string, context: JobContext)
   const onProgress = (doing: string): void => inbox.report(tickets, { doing });
   try {
     const namespace = namespaceNamed(fleet.config, job.data.namespace);
-    const { outcome, pause } = await dreamOnce(job, namespace, context, { full: tickets.some(wantsFull), onProgress });
-    if (pause) onProgress(pause.why);
+    const { outcome, delay } = await dreamOnce(job, namespace, context, { full: tickets.some(wantsFull), onProgress });
+    if (delay) onProgress(delay.why);
     else inbox.close(tickets, { run: outcome?.run, halt: outcome?.halt });
-    return pause;
+    return delay;
   } catch (error) {
     inbox.close(tickets, { error: withoutText(error) });
     throw error;
@@ -70,30 +70,30 @@ async function dreamOnce(
   namespace: ConfiguredNamespace,
   context: JobContext,
   options: { night?: string; full?: boolean; onProgress?: (doing: string) => void },
-): Promise<{ outcome?: Outcome; pause?: Pause }> {
+): Promise<{ outcome?: Outcome; delay?: Delay }> {
   const { fleet, files, log, env, signal, waits } = context;
-  if (files.stopped()) return { pause: { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' } };
+  if (files.stopped()) return { delay: { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' } };
   if (job.stalledCounter >= MAX_CRASHES) giveUp(fleet, namespace, options.night ?? fleet.day());
   try {
     const batch = fleet.config.batches && options.night !== undefined;
-    const supply = await modelAccessFor(namespace.settings, { env, signal, batch });
+    const modelAccess = await modelAccessFor(namespace.settings, { env, signal, batch });
     const opened = fleet.open(namespace);
     opened.onSummaryError = (error) => log.warn(`Its summary is out of date. ${withoutText(error)}`);
-    const outcome = await dream(opened, { ...options, supply, lockWaitMs: 0 });
+    const outcome = await dream(opened, { ...options, modelAccess, lockWaitMs: 0 });
     context.metrics.countDream(outcome);
     const { run } = outcome;
     const halt = haltForFleet(outcome.halt, fleet.config, namespace.settings.via);
     if (halt?.kind === 'refused' && files.stop(halt.message))
       log.error(`The fleet is stopped, and its work is kept. ${halt.message} Restart the workers to resume.`);
-    const pause = pauseAfter({ ...outcome, halt }, job.data, waits);
-    if (!pause) {
+    const delay = delayAfter({ ...outcome, halt }, job.data, waits);
+    if (!delay) {
       const counts = run && { run: run.id, changes: run.changes.length, held: run.held.length, cost: run.spend.cost };
       const isClean = !halt && run?.problems.length === 0;
       log[isClean ? 'info' : 'warn']({ ...counts, problems: run?.problems.length, halt }, 'Dreamed');
     }
-    return { outcome, pause };
+    return { outcome, delay };
   } catch (error) {
-    if (error instanceof LockedError) return { pause: { why: 'Waiting for another dream to end', ms: waits.locked } };
+    if (error instanceof LockedError) return { delay: { why: 'Waiting for another dream to end', ms: waits.locked } };
     throw error;
   }
 }

@@ -3,9 +3,9 @@ import type { Job } from 'bullmq';
 import { refreshSummary } from '../src/actions/summary.ts';
 import { fleetReport, storedFleetReport } from '../src/fleet/summaries.ts';
 import type { OpenNamespace } from '../src/namespace/open.ts';
+import { delayJob } from '../src/queue/delays.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
-import { takePause } from '../src/queue/pauses.ts';
-import { rendered } from '../src/queue/renderings.ts';
+import { renderReport } from '../src/queue/renderings.ts';
 import { tickAfter } from '../src/queue/schedule.ts';
 import type { Summary } from '../src/state/summary.ts';
 import type { Reported } from '../src/store/fleet-reports.ts';
@@ -24,9 +24,9 @@ export const reportJob: JobType = {
       await context.files.reports.withReportLock(() => report(job, context));
     } catch (error) {
       if (error instanceof LockedError)
-        await takePause(job, { why: 'Waiting for another report to end', ms: context.waits.locked }, context);
+        await delayJob(job, { why: 'Waiting for another report to end', ms: context.waits.locked }, context);
       if (context.signal.aborted)
-        await takePause(job, { why: 'Handed back by a worker that is stopping', ms: 0 }, context);
+        await delayJob(job, { why: 'Handed back by a worker that is stopping', ms: 0 }, context);
       throw error;
     }
   },
@@ -50,7 +50,7 @@ async function report(job: Job, context: JobContext): Promise<void> {
   };
   const report = await (keepsCrashing ? storedFleetReport(fleet) : fleetReport(fleet, refreshed));
   signal.throwIfAborted();
-  files.reports.write({ time: report.time, ...due }, rendered(report, fleet));
+  files.reports.write({ time: report.time, ...due }, renderReport(report, fleet));
   const counts = { namespaces: report.namespaces.length, errors: report.totals.errors, ms: Date.now() - began };
   log[counts.errors > 0 ? 'warn' : 'info']({ ...due, ...counts, path: files.reports.last()?.path }, 'Reported');
 }

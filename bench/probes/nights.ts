@@ -18,7 +18,7 @@ const LOG_BYTES = 500_000;
 const [config, seed, first, last] = process.argv.slice(2);
 const fleet = new Fleet(loadConfig(config));
 const namespace = namespaceNamed(fleet.config, 'tenant-1');
-const supply = await modelAccessFor(namespace.settings, { env: process.env });
+const modelAccess = await modelAccessFor(namespace.settings, { env: process.env });
 const prose = new Prose(Number(seed));
 const today = Date.now();
 mock.timers.enable({ apis: ['Date'] });
@@ -33,7 +33,7 @@ for (let night = Number(first); night <= Number(last); night++) {
   appendFileSync(join(namespace.memory, notePath(1 + (Math.abs(night) % 50))), line);
 
   const dream = async (): Promise<number> => {
-    const { run } = await dreamNamespace(fleet.open(namespace), { supply });
+    const { run } = await dreamNamespace(fleet.open(namespace), { modelAccess });
     if (!run?.complete || run.changes.length === 0) throw new Error(`A night went wrong: ${JSON.stringify(run)}`);
     return run.spend.requests;
   };

@@ -29,7 +29,7 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
     fleet: fleet?.config.nightBudget ?? DEFAULT_BUDGETS.nightBudget,
   };
   const limits = fleet || request.unattended ? caps : undefined;
-  const isNoted = fleet && !request.dryRun && request.supply.kind !== 'export';
+  const isNoted = fleet && !request.dryRun && request.modelAccess.kind !== 'export';
   try {
     // Whether an erased store has started afresh can be told only from a new copy.
     if (store.isHosted && store.isErased()) await store.refresh();
@@ -57,7 +57,7 @@ export function noteFailure(store: Store, day: string, error: unknown): void {
 
 type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerprint'>;
 
-function resultOf(opened: OpenNamespace, outcome: Outcome, { supply }: DreamRequest): Result {
+function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: DreamRequest): Result {
   const { run, halt, transcripts, workLeft } = outcome;
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
   if (outcome.withdrawn) return { result: 'done', problems: 0, fingerprint: '' };
@@ -68,7 +68,7 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { supply }: DreamRequ
     .readFolder()
     .folder.files.every((file) => state.ledger[file.path]?.hash === shortDigest(file.text));
   const unasked =
-    supply.kind === 'offline' ? { kind: 'no-model' as const, message: 'It was dreamed offline.' } : undefined;
+    modelAccess.kind === 'offline' ? { kind: 'no-model' as const, message: 'It was dreamed offline.' } : undefined;
   return {
     result: workLeft ? 'unfinished' : 'done',
     halt: halt ?? unasked,

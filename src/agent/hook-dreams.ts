@@ -39,7 +39,7 @@ export class HookDreams {
   }
 
   /** Records why no dream could start. The time is not recorded, so the next session's end may try again. */
-  async decline(trouble: string): Promise<void> {
+  async recordTrouble(trouble: string): Promise<void> {
     this.#store.create();
     await this.#update((last) => ({ ...last, trouble }));
   }

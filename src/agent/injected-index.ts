@@ -4,7 +4,7 @@ import type { Layout } from '../memory/layout.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { readPlainFile } from '../store/disk.ts';
 import { fewest } from '../text/lists.ts';
-import { reading } from './locking.ts';
+import { readLocked } from './locking.ts';
 import { shown } from './memory-tool-paths.ts';
 
 /** Returns the whole lines of the index that fit its budget, or '' if the memory is paused or has no index. */
@@ -12,7 +12,7 @@ export async function injectedIndex(opened: OpenNamespace): Promise<string> {
   const { store } = opened;
   if (opened.isPaused()) return '';
   if (store.isHosted) await store.refresh();
-  return reading(store, () => {
+  return readLocked(store, () => {
     const layout = opened.layout();
     const bytes = opened.isPaused() ? undefined : readPlainFile(join(store.memory, layout.index));
     if (!bytes) return '';

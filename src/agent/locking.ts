@@ -5,7 +5,7 @@ import type { Store } from '../store/store.ts';
 const LOCK_WAITS = 5;
 
 /** Runs `work`, which takes the write lock, and retries it when waiting for the lock times out. */
-export async function patiently<T>(work: () => Promise<T>): Promise<T> {
+export async function withLockRetries<T>(work: () => Promise<T>): Promise<T> {
   for (let waits = 1; ; waits++) {
     try {
       return await work();
@@ -16,6 +16,6 @@ export async function patiently<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** Reads under the lock, so as not to see half a commit. An erased namespace is not locked: that would recreate it. */
-export async function reading<T>(store: Store, read: () => T): Promise<T> {
-  return store.isErased() ? read() : patiently(() => store.withWriteLock(async () => read()));
+export async function readLocked<T>(store: Store, read: () => T): Promise<T> {
+  return store.isErased() ? read() : withLockRetries(() => store.withWriteLock(async () => read()));
 }

@@ -8,7 +8,7 @@ import { assertNoFileAbove, isHidden, Refusal, ROOT, shown } from './memory-tool
 import { numberedLines, readText } from './memory-tool-view.ts';
 
 /** The planned effect of a command. Replies use the tool's documented wording, which the model knows best. */
-export interface Edit {
+export interface ToolEdit {
   files: FileChange[];
   reply: string;
   /** The directories to remove once their files are gone, innermost first. */
@@ -20,14 +20,14 @@ export interface Edit {
 const SNIPPET_MARGIN = 2;
 const MAX_PLACES = 50;
 
-export async function create(memory: string, path: string, text: string): Promise<Edit> {
+export async function create(memory: string, path: string, text: string): Promise<ToolEdit> {
   if (path === '' || statOf(join(memory, path))) throw new Refusal(`File ${shown(path)} already exists`);
   assertNoFileAbove(memory, path);
   await assertFitText(path, '', text);
   return { files: [{ path, before: undefined, after: text }], reply: `File created successfully at: ${shown(path)}` };
 }
 
-export async function replace(memory: string, path: string, old: string, text: string): Promise<Edit> {
+export async function replace(memory: string, path: string, old: string, text: string): Promise<ToolEdit> {
   const before = readText(memory, path);
   if (before === undefined) throw new Refusal(`The path ${shown(path)} does not exist. Please provide a valid path.`);
   // A view hides CRs, so the model's text is first converted to the file's line endings.
@@ -49,7 +49,7 @@ export async function replace(memory: string, path: string, old: string, text: s
   return { files: [{ path, before, after }], reply: ['The memory file has been edited.', ...snippet].join('\n') };
 }
 
-export async function insert(memory: string, path: string, line: number, text: string): Promise<Edit> {
+export async function insert(memory: string, path: string, line: number, text: string): Promise<ToolEdit> {
   const before = readText(memory, path);
   if (before === undefined) throw missing(path);
   const top = before.startsWith('\ufeff') ? 1 : 0;
@@ -67,11 +67,11 @@ export async function insert(memory: string, path: string, line: number, text: s
   return { files: [{ path, before, after }], reply: `The file ${shown(path)} has been edited.` };
 }
 
-export function remove(memory: string, path: string): Edit {
+export function remove(memory: string, path: string): ToolEdit {
   return { ...removal(memory, path), reply: `Successfully deleted ${shown(path)}` };
 }
 
-export function rename(memory: string, from: string, to: string): Edit {
+export function rename(memory: string, from: string, to: string): ToolEdit {
   const { files, emptied } = removal(memory, from);
   if (statOf(join(memory, to))) throw new Refusal(`The destination ${shown(to)} already exists`);
   assertNoFileAbove(memory, to);

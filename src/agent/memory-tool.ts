@@ -8,9 +8,9 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import { modesOf } from '../store/commit.ts';
 import { ignoring } from '../store/disk.ts';
 import { type Planned, RaceError, type Store } from '../store/store.ts';
-import { patiently, reading } from './locking.ts';
+import { readLocked, withLockRetries } from './locking.ts';
 import { assertFitName } from './memory-tool-content.ts';
-import { create, type Edit, insert, remove, rename, replace } from './memory-tool-edits.ts';
+import { create, insert, remove, rename, replace, type ToolEdit } from './memory-tool-edits.ts';
 import { assertNoRules, pathIn, Refusal, ROOT } from './memory-tool-paths.ts';
 import { view } from './memory-tool-view.ts';
 
@@ -50,7 +50,7 @@ async function run(opened: OpenNamespace, input: unknown): Promise<string> {
   if (!command) throw new Refusal(`Correct the command:\n${z.prettifyError(error)}`);
 
   if (command.command === 'view') {
-    return reading(store, () => {
+    return readLocked(store, () => {
       assertNotPaused(opened);
       const layout = opened.layout();
       const note = pathIn(store.memory, layout, command.path);
@@ -61,7 +61,7 @@ async function run(opened: OpenNamespace, input: unknown): Promise<string> {
   }
   // Check the name before taking the lock, because the first scan for secrets has to load its rules.
   await assertFitName(newName(command));
-  return patiently(() => store.commitPlanned(() => planWrite(opened, command)));
+  return withLockRetries(() => store.commitPlanned(() => planWrite(opened, command)));
 }
 
 async function planWrite(opened: OpenNamespace, command: Write): Promise<Planned<string>> {
@@ -88,7 +88,7 @@ function newName(command: Write): string {
   return command.command === 'create' ? command.path : '';
 }
 
-function editFor(memory: string, layout: Layout, command: Write): Edit | Promise<Edit> {
+function editFor(memory: string, layout: Layout, command: Write): ToolEdit | Promise<ToolEdit> {
   if (command.command === 'rename')
     return rename(memory, pathIn(memory, layout, command.old_path), pathIn(memory, layout, command.new_path));
   const note = pathIn(memory, layout, command.path);

@@ -8,7 +8,7 @@ import { readPlainFile } from '../store/disk.ts';
 import { readRecord, toRecord } from '../store/records.ts';
 import type { Planned } from '../store/store.ts';
 import { unpackDigests } from '../text/digest.ts';
-import { patiently } from './locking.ts';
+import { withLockRetries } from './locking.ts';
 import { type GivenMessage, isHuman, keyOf, type RecordedMessage, recordedMessages, toLines } from './recording.ts';
 
 /** Tracks which messages of a conversation have been processed. It holds no text. */
@@ -44,7 +44,7 @@ export class Recorder {
       // Writing would recreate an erased namespace's state directory, so it needs a message from after the erasure.
       if (store.isErased() && !messages.some(this.#consented(messages, undefined)))
         return { recorded: 0, withheld: messages.length };
-      return patiently(() => store.commitPlanned(() => this.#planAppend(messages)));
+      return withLockRetries(() => store.commitPlanned(() => this.#planAppend(messages)));
     });
   }
 

@@ -20,7 +20,7 @@ export default async function demoCommand(flags: TargetFlags): Promise<ExitCode>
   process.chdir(dir);
   const { opened, view } = openTarget('memory', { state: flags.state === undefined ? 'state' : state });
   const { replies } = await readResultFiles([SAMPLE_REPLIES]);
-  const { run } = await dream(opened, { supply: { kind: 'none' }, replies });
+  const { run } = await dream(opened, { modelAccess: { kind: 'none' }, replies });
   if (!run || run.halt)
     throw new MemdreamError('The stored replies do not match this version of the sample. Install memdream again.');
   const outro = [`The copy is yours to explore, and the commands above work in it: cd ${safe(dir)}`];

@@ -39,7 +39,7 @@ export async function afterSession(target: string | undefined, flags: HookFlags)
   const dreams = new HookDreams(store);
   if (fleet && process.env.REDIS_URL?.trim()) await dreams.ask(flags.every, () => askWorkers(fleet, namespace.name));
   else if (hasModel(settings, process.env)) await dreams.ask(flags.every, () => run(opened));
-  else await dreams.decline(NO_MODEL);
+  else await dreams.recordTrouble(NO_MODEL);
   return 0;
 }
 
@@ -61,8 +61,8 @@ async function askWorkers(fleet: Fleet, name: string): Promise<string | undefine
 
 async function run(opened: OpenNamespace): Promise<string | undefined> {
   const { dream } = await import('../actions/dream.ts');
-  const supply = await modelAccessFor(opened.settings, { env: process.env, signal: onInterrupt() });
-  const { halt, run } = await dream(opened, { supply, unattended: true });
+  const modelAccess = await modelAccessFor(opened.settings, { env: process.env, signal: onInterrupt() });
+  const { halt, run } = await dream(opened, { modelAccess, unattended: true });
   if (run?.complete) return undefined;
   return halt?.message ?? `It met ${count(run?.problems.length ?? 0, 'problem')}, and work is left.`;
 }

@@ -37,8 +37,12 @@ export default async function runCommand(target: string | undefined, flags: RunF
 
   const file =
     flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, opened.namespace.memory);
-  const supply = file?.modelAccess ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
-  const outcome = await dream(opened, { ...options, supply, onEstimate: (result) => inform(estimateText(result)) });
+  const modelAccess = file?.modelAccess ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
+  const outcome = await dream(opened, {
+    ...options,
+    modelAccess,
+    onEstimate: (result) => inform(estimateText(result)),
+  });
   const { unusedReplies } = outcome;
   file?.close();
   if (unusedReplies.length > 0) warn(unusedText(unusedReplies));

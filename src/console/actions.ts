@@ -6,7 +6,7 @@ import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 
 /** When `ok` is false, some or all of the action was not done, and `message` says why. */
-export interface Result {
+export interface ActionResult {
   ok: boolean;
   message: string;
   run?: ManualRun;
@@ -15,7 +15,7 @@ export interface Result {
 export const VERBS = ['accept', 'reject', 'undo'] as const;
 export type Verb = (typeof VERBS)[number];
 
-export async function act(opened: OpenNamespace, verb: Verb, id: string): Promise<Result> {
+export async function act(opened: OpenNamespace, verb: Verb, id: string): Promise<ActionResult> {
   const run = await (verb === 'undo' ? undo(opened, id) : review(opened, { [verb]: [id] }));
   const files = count(new Set(run.changes.flatMap(({ diffs }) => diffs.map(({ path }) => path))).size, 'file');
   const done = {
@@ -28,7 +28,11 @@ export async function act(opened: OpenNamespace, verb: Verb, id: string): Promis
   return { ok, message: [...(ok || run.changes.length > 0 ? [done] : []), ...problems].join(' '), run };
 }
 
-export async function redream({ fleet, namespace }: OpenNamespace, full: boolean, redisUrl?: string): Promise<Result> {
+export async function redream(
+  { fleet, namespace }: OpenNamespace,
+  full: boolean,
+  redisUrl?: string,
+): Promise<ActionResult> {
   if (!fleet) {
     throw new MemdreamError(
       'A re-dream goes through Redis to a worker, and this folder is in no config. Dream it with `memdream run`, or set a worker up with `memdream init`.',

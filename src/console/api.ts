@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { fleetPage } from '../report/html/fleet.ts';
 import { pageOf } from '../report/html/paging.ts';
-import { act, type Result, redream, VERBS } from './actions.ts';
+import { type ActionResult, act, redream, VERBS } from './actions.ts';
 import { noteOf, runOf, runsOf } from './lookups.ts';
 import type { Scope } from './scope.ts';
 
@@ -35,6 +35,6 @@ export function api(scope: Scope): Hono {
   return app;
 }
 
-function answer(c: Context, { ok, message, run }: Result): Response {
+function answer(c: Context, { ok, message, run }: ActionResult): Response {
   return ok ? c.json({ message, run }) : c.json({ error: message, run }, 409);
 }

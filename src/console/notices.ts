@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { type Content, html } from '../report/html/markup.ts';
 import { link } from '../report/html/parts.ts';
 import type { Routes } from '../report/html/routes.ts';
-import type { Result } from './actions.ts';
+import type { ActionResult } from './actions.ts';
 
 const MAX_UNSEEN = 100;
 
 /** Carries a result across a redirect, to be shown once. The URL holds only an id, so a link cannot forge a message. */
 export class Notices {
-  readonly #unseen = new Map<string, Result>();
+  readonly #unseen = new Map<string, ActionResult>();
 
-  add(result: Result): string {
+  add(result: ActionResult): string {
     const id = randomUUID().slice(0, 8);
     const [oldest = ''] = this.#unseen.keys();
     if (this.#unseen.size >= MAX_UNSEEN) this.#unseen.delete(oldest);

@@ -9,7 +9,7 @@ import { link } from '../report/html/parts.ts';
 import { Routes } from '../report/html/routes.ts';
 import { runsView, runView } from '../report/html/run.ts';
 import { troubleOf } from '../report/html/upkeep.ts';
-import { act, type Result, redream, VERBS } from './actions.ts';
+import { type ActionResult, act, redream, VERBS } from './actions.ts';
 import { noteOf, runOf, runsOf } from './lookups.ts';
 import { Notices } from './notices.ts';
 import { refusalOf } from './refusal.ts';
@@ -54,7 +54,7 @@ export function pages(scope: Scope): Hono {
     return c.html(documentOf(title, runView(run, held, routes, c.req.query()), [...trail, title]));
   });
 
-  const submit = async (c: Context, action: (opened: OpenNamespace) => Promise<Result>): Promise<Response> => {
+  const submit = async (c: Context, action: (opened: OpenNamespace) => Promise<ActionResult>): Promise<Response> => {
     const { opened, routes } = open(c);
     const result = await action(opened).catch((error) => ({ ok: false, message: refusalOf(error).message }));
     return c.redirect(`${routes.namespace}?notice=${notices.add(result)}`, 303);

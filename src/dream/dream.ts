@@ -22,7 +22,7 @@ import { OVERTAKEN, PAUSED, whyWithdrawn, withdrawnRun } from './withdrawal.ts';
 
 export interface DreamOptions {
   settings: Settings;
-  supply: ModelAccess;
+  modelAccess: ModelAccess;
   /** Read every transcript again from its start. */
   full?: boolean;
   /** Store only replies and spend. */
@@ -67,7 +67,7 @@ const FRUITLESS: Halt = {
 /** One dream: pin the inputs, ask the model what it takes, then apply what passes the checks in one commit. */
 export async function runDream(opened: OpenNamespace, options: DreamOptions): Promise<Outcome> {
   const { store } = opened;
-  const { supply, dryRun, lockWaitMs } = options;
+  const { modelAccess, dryRun, lockWaitMs } = options;
   const consent = store.consent.version();
   const withdrawn = (why: string, complete = true): Outcome => ({
     ...WAITING,
@@ -80,10 +80,12 @@ export async function runDream(opened: OpenNamespace, options: DreamOptions): Pr
 
   const work = async (): Promise<Outcome> => {
     const account =
-      'batches' in supply && supply.batches && !dryRun ? new BatchAccount(store, supply.batches) : undefined;
+      'batches' in modelAccess && modelAccess.batches && !dryRun
+        ? new BatchAccount(store, modelAccess.batches)
+        : undefined;
     const isPaused = opened.isPaused();
     try {
-      await (supply.kind === 'batch' && !isPaused ? account?.collect() : account?.abandon());
+      await (modelAccess.kind === 'batch' && !isPaused ? account?.collect() : account?.abandon());
       if (isPaused) return withdrawn(PAUSED);
       return account?.isWaiting ? WAITING : await advance(opened, options, account);
     } catch (error) {
@@ -108,25 +110,25 @@ async function advance(
   account: BatchAccount | undefined,
 ): Promise<Outcome> {
   const { namespace, store } = opened;
-  const { settings, supply, limits, night, dryRun = false, onProgress } = options;
+  const { settings, modelAccess, limits, night, dryRun = false, onProgress } = options;
   onProgress?.('Reading notes and transcripts');
   const state = store.state();
   const storedSnapshot = new StoredSnapshot(store, state.lastRun);
   const snapshot: Snapshot =
-    (supply.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
+    (modelAccess.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
     (await takeSnapshot(opened, options.full || (account !== undefined && storedSnapshot.wasFull)));
   const known = await readInputs(snapshot, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
-  if (supply.kind === 'live' && options.onEstimate)
+  if (modelAccess.kind === 'live' && options.onEstimate)
     options.onEstimate(await estimateFrom(known, settings, { get: (id) => replies.peek(id) }));
 
   const spend = { ...(account?.pending.spend ?? noSpend()) };
   const paidEarlier = spend.requests;
-  const givesUp = supply.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MAX_FRUITLESS_BATCHES;
-  const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(supply, store, settings, spend, limits);
+  const givesUp = modelAccess.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MAX_FRUITLESS_BATCHES;
+  const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(modelAccess, store, settings, spend, limits);
   const model = new ReplayingModel(settings, replies, source);
   const context = new DreamContext(known, settings.apply, model, onProgress);
-  const offline = supply.kind === 'offline';
+  const offline = modelAccess.kind === 'offline';
   if (!offline) await context.runPasses();
   if (source instanceof BatchGatherer && source.deferred) {
     store.assertOwner();

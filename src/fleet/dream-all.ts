@@ -59,8 +59,8 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
     }
     onProgress?.(`Dreaming ${name} (${i + 1} of ${due.length})`);
     try {
-      const supply = offline ? { kind: 'offline' as const } : await modelAccessFor(settings, { env, signal });
-      const outcome = await dream(fleet.open(namespace), { supply, night, full, dryRun });
+      const modelAccess = offline ? { kind: 'offline' as const } : await modelAccessFor(settings, { env, signal });
+      const outcome = await dream(fleet.open(namespace), { modelAccess, night, full, dryRun });
       const { halt } = outcome;
       if (halt && STOPS_OTHERS.includes(halt.kind)) stops.set(settings.via, halt);
       if (halt?.kind === 'no-model' && !outcome.run?.complete) withoutModel.push(name);

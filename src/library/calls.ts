@@ -32,8 +32,10 @@ export async function dream(target: string, options: DreamOptions = {}): Promise
   const { full, dryRun, offline, signal } = options;
   const opened = open(target, options);
   const settings = withOverrides(opened.settings, options);
-  const supply = offline ? { kind: 'offline' as const } : await modelAccessFor(settings, { env: process.env, signal });
-  return resultOf(runOf(await dreamNamespace(opened, { settings, supply, full, dryRun })));
+  const modelAccess = offline
+    ? { kind: 'offline' as const }
+    : await modelAccessFor(settings, { env: process.env, signal });
+  return resultOf(runOf(await dreamNamespace(opened, { settings, modelAccess, full, dryRun })));
 }
 
 /** Asks the workers to dream a configured namespace now, ahead of the nightly work. */

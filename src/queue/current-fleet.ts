@@ -4,7 +4,7 @@ import { withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 
 /** Returns a getter that reloads the fleet when its config changes. An invalid config leaves the last good one. */
-export function following(first: Fleet, reopen: () => Fleet, log: Logger): () => Fleet {
+export function reloadingFleet(first: Fleet, reopen: () => Fleet, log: Logger): () => Fleet {
   const versionOf = (): string => {
     const stat = statSync(first.config.path, { throwIfNoEntry: false });
     return `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`;

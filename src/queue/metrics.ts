@@ -5,7 +5,7 @@ import { NO_TOKENS } from '../model/prices.ts';
 const RESULTS = ['done', 'unfinished', 'failed'] as const;
 
 /** A gauge's value is one number, or one for each label. An undefined value is left out, not reported as 0. */
-export interface Reading {
+export interface GaugeValue {
   name: string;
   help: string;
   label?: string;
@@ -45,7 +45,7 @@ export class Metrics {
   }
 
   /** Renders the counters and the given gauges in Prometheus's text format. */
-  exposition(readings: Reading[]): Promise<string> {
+  exposition(readings: GaugeValue[]): Promise<string> {
     const registry = Registry.merge([this.#registry]);
     for (const { name, help, label = '', value } of readings) {
       if (value === undefined) continue;

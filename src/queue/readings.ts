@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type FleetReport, storedFleetReport } from '../fleet/summaries.ts';
 import type { JobContext } from './job-type.ts';
-import type { Reading } from './metrics.ts';
-import { lookOver, WORST_FIRST } from './troubles.ts';
+import type { GaugeValue } from './metrics.ts';
+import { findTroubles, WORST_FIRST } from './troubles.ts';
 
 const REDIS_MS = 2000;
 
@@ -17,14 +17,14 @@ export interface Census {
 export async function takeCensus(context: JobContext): Promise<Census> {
   const { fleet, queues } = context;
   const queuedAt = await unlessDown(context, () => queues.queuedAt());
-  const { total, troubles } = await lookOver(fleet, queuedAt ?? new Map());
+  const { total, troubles } = await findTroubles(fleet, queuedAt ?? new Map());
   const { time, totals } = await storedFleetReport(fleet);
   const counts = WORST_FIRST.map((state) => [state, troubles.filter((trouble) => trouble.state === state).length]);
   return { time, namespaces: total, troubles: Object.fromEntries(counts), totals };
 }
 
 /** The fleet's gauges, the same from every worker. They cost four small files and one question to Redis. */
-export async function readingsOf(context: JobContext, census: Census | undefined): Promise<Reading[]> {
+export async function readingsOf(context: JobContext, census: Census | undefined): Promise<GaugeValue[]> {
   const { fleet, files, queues } = context;
   const depth = await unlessDown(context, () => queues.depth());
   const seconds = (time: string | undefined): number | undefined => (time ? Date.parse(time) / 1000 : undefined);

@@ -6,7 +6,7 @@ import { safeLines } from '../report/terminal.ts';
 import type { Renderings } from '../store/fleet-reports.ts';
 import { shellWord } from '../text/wording.ts';
 
-export function rendered(report: FleetReport, { config, stateRoot }: Fleet): Renderings {
+export function renderReport(report: FleetReport, { config, stateRoot }: Fleet): Renderings {
   const flags = `--config ${shellWord(config.path)} --state ${shellWord(stateRoot)}`;
   return {
     html: fleetReportHtml(report),

@@ -1,17 +1,17 @@
 import type { Fleet } from '../namespace/fleet.ts';
-import type { Status } from '../report/status-text.ts';
+import type { FleetHealth } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import type { Reported } from '../store/fleet-reports.ts';
 import { Queues } from './queues.ts';
 import { withRedis } from './redis.ts';
 import { isScheduled, sweepDueAt, tickAfter } from './schedule.ts';
-import { lookOver } from './troubles.ts';
+import { findTroubles } from './troubles.ts';
 
 /** A sweep of many namespaces takes a while to record itself. */
 const SWEEP_OVERDUE_MS = 300_000;
 
-export interface FleetStatus extends Status {
+export interface FleetStatus extends FleetHealth {
   /** `path` is the HTML file. The JSON and the Markdown are beside it. */
   lastReport: (Reported & { path: string }) | null;
 }
@@ -22,7 +22,7 @@ export async function statusOf(fleet: Fleet, redisUrl: string | undefined): Prom
   const { workers, queue, scheduled, queuedAt, reportError } = await withRedis(redisUrl, (redis) =>
     askRedis(fleet, new Queues(redis, files.identity()?.id ?? 'unstarted')),
   );
-  const namespaces = await lookOver(fleet, queuedAt);
+  const namespaces = await findTroubles(fleet, queuedAt);
   const stop = files.stopped();
   const dueAt = sweepDueAt(fleet, files);
   const attention = [
@@ -54,7 +54,7 @@ async function askRedis(
   fleet: Fleet,
   queues: Queues,
 ): Promise<
-  Pick<Status, 'workers' | 'queue'> & { scheduled: boolean; queuedAt: Map<string, number>; reportError?: string }
+  Pick<FleetHealth, 'workers' | 'queue'> & { scheduled: boolean; queuedAt: Map<string, number>; reportError?: string }
 > {
   const [report] = await queues.named('report').getJobs(['delayed', 'waiting', 'active']);
   return {

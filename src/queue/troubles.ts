@@ -4,7 +4,7 @@ import { listNamespaces } from '../config/namespaces.ts';
 import { withoutText } from '../errors.ts';
 import { dueNamespaces } from '../fleet/due.ts';
 import type { Fleet } from '../namespace/fleet.ts';
-import type { Status, Trouble } from '../report/status-text.ts';
+import type { FleetHealth, Trouble } from '../report/status-text.ts';
 import { minute } from '../report/terminal.ts';
 import { askedAt, Inbox } from '../store/inbox.ts';
 import { count, shellWord } from '../text/wording.ts';
@@ -16,7 +16,7 @@ const NAMESPACES_BETWEEN_YIELDS = 100;
 
 export const WORST_FIRST: Trouble['state'][] = ['failed', 'overdue', 'partial', 'behind'];
 
-export async function lookOver(fleet: Fleet, queuedAt: Map<string, number>): Promise<Status['namespaces']> {
+export async function findTroubles(fleet: Fleet, queuedAt: Map<string, number>): Promise<FleetHealth['namespaces']> {
   const listed = listNamespaces(fleet.config);
   // Assume no model: whether there is one depends on the workers' environment, not on this process's.
   const { due, failed } = await dueNamespaces(fleet, listed.namespaces, () => false);

@@ -8,7 +8,7 @@ import { hasModel } from '../model/access.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import { VERSION } from '../package.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
-import { following } from './current-fleet.ts';
+import { reloadingFleet } from './current-fleet.ts';
 import type { JobContext, JobType } from './job-type.ts';
 import { Metrics } from './metrics.ts';
 import { monitor } from './monitor.ts';
@@ -18,7 +18,7 @@ import { settingsIn } from './shared-model.ts';
 import { keepUp } from './upkeep.ts';
 import { type Waits, waitsFrom } from './waits.ts';
 
-export interface WorkerSetting {
+export interface WorkerOptions {
   /** Called again whenever the config file changes. */
   openFleet: () => Fleet;
   env: NodeJS.ProcessEnv;
@@ -33,7 +33,7 @@ const ACKNOWLEDGE_MS = 2000;
 const SHORTEST_JOB_LOCK_MS = 3000;
 
 /** Runs jobs until `stopping`. Returns false if a job could not be requeued; it is then recovered as after a crash. */
-export async function work(setting: WorkerSetting): Promise<boolean> {
+export async function work(setting: WorkerOptions): Promise<boolean> {
   const fleet = setting.openFleet();
   const waits = waitsFrom(setting.env);
   const redis = await connect(setting.env.REDIS_URL, { lasting: true });
@@ -45,11 +45,11 @@ export async function work(setting: WorkerSetting): Promise<boolean> {
   }
 }
 
-async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerSetting): Promise<boolean> {
+async function workOn(redis: Redis, first: Fleet, waits: Waits, setting: WorkerOptions): Promise<boolean> {
   const { openFleet, env, log, stopping } = setting;
   const files = new FleetFiles(first);
   const queues = new Queues(redis, files.establish().id);
-  const fleet = following(first, openFleet, log);
+  const fleet = reloadingFleet(first, openFleet, log);
   const graceOver = new AbortController();
   const shared = { files, queues, log, metrics: new Metrics(), env, waits, signal: graceOver.signal };
   const current = (): JobContext => ({ ...shared, fleet: fleet() });

@@ -3,7 +3,7 @@ import { isOver } from '../memory/index/budget.ts';
 import { atLeast, STATUSES } from '../state/statuses.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { tableSection } from './markdown.ts';
-import { type Fact, type Step, statusTally, verdict } from './staleness-facts.ts';
+import { type Fact, type NextStep, statusTally, verdict } from './staleness-facts.ts';
 import { columns, joined, minute, type Paint, paragraphs } from './terminal.ts';
 
 const MAX_ROWS = 15;
@@ -83,12 +83,12 @@ function fleetFacts({ totals, nights }: FleetReport): Fact[] {
   return rows.filter(([, text]) => text);
 }
 
-function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): Step[] {
+function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): NextStep[] {
   const holding = namespaces.filter(({ summary }) => summary?.held);
   const failed = namespaces.find(({ error }) => error);
   const riskiest = namespaces.find(({ summary }) => summary && atLeast('stale', summary.statuses) > 0);
   const worst = riskiest ?? namespaces.find((row) => !row.error && troubles(row));
-  const all: (Step | false | undefined)[] = [
+  const all: (NextStep | false | undefined)[] = [
     failed && [
       `Repair ${count(totals.errors, 'namespace')} with an error`,
       `memdream ${failed.summary ? 'run' : 'report'} ${targetOf(failed.name)}`,
@@ -100,5 +100,5 @@ function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): St
     totals.waitingBytes > 0 && ['Check the notes against the unread transcripts', `memdream run ${targetOf('--all')}`],
     worst && ['Look at the riskiest namespace', `memdream report ${targetOf(worst.name)}`],
   ];
-  return all.filter((step): step is Step => Boolean(step));
+  return all.filter((step): step is NextStep => Boolean(step));
 }

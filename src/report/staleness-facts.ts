@@ -10,7 +10,7 @@ import { joined, minute, number } from './terminal.ts';
 
 /** A row of unescaped text. Each output format escapes it in its own way. */
 export type Fact = [label: string, text: string];
-export type Step = [what: string, command: string];
+export type NextStep = [what: string, command: string];
 
 const TREND_DREAMS = 7;
 
@@ -80,14 +80,14 @@ function trendRow(points: Staleness['trend']): string {
 }
 
 /** What needs a person, most urgent first. `sources` are the --transcripts options that the report was given. */
-export function steps(report: Staleness, target: string, sources: string): Step[] {
+export function steps(report: Staleness, target: string, sources: string): NextStep[] {
   const dream = `memdream run ${target}${sources}`;
   const { held, transcripts, deadLinks, index, summary } = report;
   const { expiring, waiting, failed, files } = transcripts;
   const unsure = listed(report).filter(({ status }) => ['doubtful', 'expired', 'stale'].includes(status));
   const soonest = Math.min(...expiring.map(({ daysLeft }) => daysLeft));
   const deletion = soonest === 0 ? 'any day now' : `within ${count(soonest, 'day')}`;
-  const all: (Step | false | null | undefined)[] = [
+  const all: (NextStep | false | null | undefined)[] = [
     held.length > 0 && [`Decide on ${count(held.length, 'held change')}`, `memdream review ${target}`],
     expiring.length > 0
       ? [`Read ${count(expiring.length, 'log')} that Claude Code may delete ${deletion}`, dream]
@@ -110,5 +110,5 @@ export function steps(report: Staleness, target: string, sources: string): Step[
         `memdream report ${target} --transcripts PATH`,
       ],
   ];
-  return all.filter((step): step is Step => Boolean(step));
+  return all.filter((step): step is NextStep => Boolean(step));
 }

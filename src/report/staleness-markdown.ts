@@ -1,11 +1,11 @@
 import type { Staleness } from '../actions/staleness.ts';
 import { usd } from '../text/wording.ts';
 import { literal, tableSection } from './markdown.ts';
-import { facts, harmful, listed, type Step, verdict } from './staleness-facts.ts';
+import { facts, harmful, listed, type NextStep, verdict } from './staleness-facts.ts';
 import { minute, paragraphs, shortPath } from './terminal.ts';
 
 /** All of a report, for a pull request or a CI job's summary. */
-export function stalenessMarkdown(report: Staleness, next: Step[]): string {
+export function stalenessMarkdown(report: Staleness, next: NextStep[]): string {
   const { summary, transcripts, deadLinks, problems, trend } = report;
   const day = (time: string | null | undefined): string => time?.slice(0, 10) ?? '';
   return paragraphs(

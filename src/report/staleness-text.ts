@@ -3,7 +3,7 @@ import type { NoteStatus } from '../staleness/status.ts';
 import type { Status } from '../state/statuses.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 import { sessionList } from './change-text.ts';
-import { facts, harmful, listed, type Step, usage, verdict } from './staleness-facts.ts';
+import { facts, harmful, listed, type NextStep, usage, verdict } from './staleness-facts.ts';
 import { columns, joined, type Paint, paragraphs, problemLine, safe, shortPath } from './terminal.ts';
 
 const MAX = { notes: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
@@ -18,7 +18,7 @@ const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {
 };
 
 /** Fits about one screen, however many notes there are, because healthy notes are only counted. */
-export function stalenessText(report: Staleness, next: Step[], paint: Paint): string {
+export function stalenessText(report: Staleness, next: NextStep[], paint: Paint): string {
   const notes = listed(report);
   const ailing = notes.filter(({ status }) => !['unused', 'unverified', 'fresh'].includes(status));
   const unused = notes.filter(({ status }) => status === 'unused');

@@ -3,7 +3,7 @@ import { count, usd } from '../text/wording.ts';
 import { minute, type Paint, paragraphs, safe } from './terminal.ts';
 
 /** How a fleet is doing. It holds no text of a note or transcript. */
-export interface Status {
+export interface FleetHealth {
   /** True when nothing needs attention. */
   ok: boolean;
   /** What is wrong with the fleet as a whole, each with its next step. */
@@ -27,7 +27,7 @@ export interface Trouble {
 
 const MAX_TROUBLES = 30;
 
-export function statusText(status: Status, paint: Paint): string {
+export function statusText(status: FleetHealth, paint: Paint): string {
   const { workers, schedule, lastSweep, queue, spend, namespaces } = status;
   const backOff =
     queue.backOffMs > 0 ? `; the API is busy, so none starts for ${Math.ceil(queue.backOffMs / 1000)} s` : '';

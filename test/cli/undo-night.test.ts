@@ -17,7 +17,7 @@ function withNights(ids) {
   const storeOf = (id) => fleet.store(namespaceNamed(fleet.config, id));
   const list = (id, note, night) => {
     writeFiles(made.dir, { [`tenants/${id}/memory/${note}.md`]: `All about ${note}.\n` });
-    return dream(fleet.open(namespaceNamed(fleet.config, id)), { supply: { kind: 'offline' }, night });
+    return dream(fleet.open(namespaceNamed(fleet.config, id)), { modelAccess: { kind: 'offline' }, night });
   };
   const listed = (id) => made.notesOf(id)['MEMORY.md'].match(/(?<=\()\w+(?=\.md\))/g);
   return { ...made, storeOf, list, listed };

@@ -19,7 +19,7 @@ async function nightly(sessions = HUMAN_SAYS, answer = scripted(UPGRADE), settin
   const step = async ({ batch = true, ...options } = {}) =>
     runDream(opened(shop), {
       settings: { ...DEFAULT_SETTINGS, ...settings },
-      supply: await modelAccessFor({}, { env: server.env, batch }),
+      modelAccess: await modelAccessFor({}, { env: server.env, batch }),
       limits: LIMITS,
       ...options,
     });

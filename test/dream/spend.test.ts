@@ -71,7 +71,10 @@ describe('nothing is paid for twice', () => {
     let replies = new Map([['unwanted', { tokens: {}, data: {} }]]);
     for (;;) {
       const requests = [];
-      const run = await shop.dream({}, { supply: { kind: 'export', onRequest: (r) => requests.push(r) }, replies });
+      const run = await shop.dream(
+        {},
+        { modelAccess: { kind: 'export', onRequest: (r) => requests.push(r) }, replies },
+      );
       expect(run.unusedReplies).toEqual(rounds.length === 0 ? ['unwanted'] : []);
       if (requests.length === 0) break;
       expect(shop.notes()).toEqual(UNTIDY);
@@ -120,7 +123,7 @@ describe('a cost cap delays work and never drops it', () => {
 
 test.each([
   ['offline', OFFLINE],
-  ['with no model', { supply: { kind: 'none' } }],
+  ['with no model', { modelAccess: { kind: 'none' } }],
 ])('a dream %s repairs the structure and marks nothing read', async (_, options) => {
   const shop = tempNamespace({ 'staging.md': SHOP['staging.md'] }, HUMAN_SAYS);
   expect(await shop.dream({}, options)).toMatchObject({ after: { unchecked: 1, transcripts: { read: 0 } } });

@@ -62,7 +62,7 @@ test('a bad line is named, and the rest of its log is read', async () => {
 test('50 notes with no transcripts get an index, and are counted as not checked', async () => {
   const notes = Array.from({ length: 50 }, (_, i) => [`shelf-${i}.md`, `Shelf ${i} holds spare parts.\n`]);
   const shop = tempNamespace(Object.fromEntries(notes));
-  const { after } = await shop.dream({}, { supply: { kind: 'none' } });
+  const { after } = await shop.dream({}, { modelAccess: { kind: 'none' } });
   expect(after).toMatchObject({ notes: 50, unchecked: 50 });
   expect(shop.notes()['MEMORY.md'].match(/\(shelf-\d+\.md\)/g)).toHaveLength(50);
 });

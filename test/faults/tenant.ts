@@ -36,8 +36,8 @@ export async function tempTenant() {
   const namespace = namespaceNamed(fleet.config, 'shop');
 
   async function advance({ batch = false } = {}) {
-    const supply = await modelAccessFor({}, { env: model.env, batch });
-    return dream(fleet.open(namespace), { supply, lockWaitMs: 0 });
+    const modelAccess = await modelAccessFor({}, { env: model.env, batch });
+    return dream(fleet.open(namespace), { modelAccess, lockWaitMs: 0 });
   }
 
   return {

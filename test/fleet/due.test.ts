@@ -37,7 +37,10 @@ async function tenants(ids, settings = '', answer = scripted()) {
         ({ name }) => name,
       ),
     dream: async (name, { env = server.env, ...options } = {}) =>
-      dream(fleet.open(namespaceNamed(fleet.config, name)), { supply: await modelAccessFor({}, { env }), ...options }),
+      dream(fleet.open(namespaceNamed(fleet.config, name)), {
+        modelAccess: await modelAccessFor({}, { env }),
+        ...options,
+      }),
   };
 }
 
@@ -54,7 +57,7 @@ test('only new bytes and changed notes make a namespace due again', async () => 
 test('a sweep watches the notes of the stored layout, even in a folder that has come to look like a workspace', async () => {
   const { fleet, due, path } = await tenants(['ann']);
   const ann = namespaceNamed(fleet.config, 'ann');
-  const offline = { supply: { kind: 'offline' } };
+  const offline = { modelAccess: { kind: 'offline' } };
   await dream(fleet.open({ ...ann, layout: PRESETS['memory-tool'] }), offline);
   writeFiles(path('ann/memory'), { 'MEMORY.md': '- [plan](plan.md)\n', 'memory/2026-01-05.md': 'A quiet day.\n' });
   await dream(fleet.open(ann), offline);

@@ -41,7 +41,7 @@ export async function interrupted(shop, script, meanwhile) {
 export async function nightly(shop, script) {
   const server = await modelServer(scripted(script));
   server.batches.holding = true;
-  const supply = await modelAccessFor({}, { env: server.env, batch: true });
-  const step = () => dream(opened(shop), { settings: DEFAULT_SETTINGS, supply });
-  return { batches: server.batches, api: 'batches' in supply ? supply.batches : undefined, step };
+  const modelAccess = await modelAccessFor({}, { env: server.env, batch: true });
+  const step = () => dream(opened(shop), { settings: DEFAULT_SETTINGS, modelAccess });
+  return { batches: server.batches, api: 'batches' in modelAccess ? modelAccess.batches : undefined, step };
 }

@@ -29,7 +29,7 @@ function shopWith(setting, reads = {}) {
   writeFiles(dir, { 'one.jsonl': session('one', human('Hello.', daysAgo(100)), Object.entries(reads).map(read)) });
   const fleet = new Fleet(loadConfig(undefined, dir));
   const namespace = namespaceNamed(fleet.config, 'shop');
-  const dream = async () => (await dreamNamespace(fleet.open(namespace), { supply: { kind: 'offline' } })).run;
+  const dream = async () => (await dreamNamespace(fleet.open(namespace), { modelAccess: { kind: 'offline' } })).run;
   const archived = async () => (await dream()).changes.map(({ rule, note }) => `${rule} ${note}`);
   return { fleet, namespace, store: fleet.store(namespace), dream, archived, notes: () => readFiles(memory) };
 }

@@ -50,7 +50,10 @@ test('its held change can be accepted, and its changes undone', async () => {
 test('a dream goes on from its cursors, and leaves alone what was undone', async () => {
   const { store, namespace, notes } = asStored();
   const before = notes();
-  const { run } = await dream(opened({ namespace, store }), { settings: DEFAULT_SETTINGS, supply: { kind: 'none' } });
+  const { run } = await dream(opened({ namespace, store }), {
+    settings: DEFAULT_SETTINGS,
+    modelAccess: { kind: 'none' },
+  });
   expect(run.after.transcripts.waiting).toBe(0);
   expect(notes()).toEqual(before);
 });

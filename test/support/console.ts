@@ -43,8 +43,8 @@ export async function tempConsole({ name = 'shop', note = 'staging.md', extra = 
   const model = await modelServer(
     scripted({ corrections: [{ note, quote: 'I upgraded staging to Postgres 17', edits }] }),
   );
-  const supply = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
-  const { run } = await dream(opened({ namespace, store }), { settings: namespace.settings, supply });
+  const modelAccess = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
+  const { run } = await dream(opened({ namespace, store }), { settings: namespace.settings, modelAccess });
 
   const redis = await redisServer();
   const scope = fleetScope(fleet, redis.url);

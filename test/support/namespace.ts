@@ -11,7 +11,7 @@ import { session } from './logs.ts';
 import { API_KEY, modelServer } from './model-server.ts';
 import { scripted } from './scripted-model.ts';
 
-export const OFFLINE = { supply: { kind: 'offline' } };
+export const OFFLINE = { modelAccess: { kind: 'offline' } };
 
 export const opened = ({ namespace, store }, settings = {}) =>
   new OpenNamespace(namespace, store, { ...DEFAULT_SETTINGS, ...settings });
@@ -43,11 +43,11 @@ export function tempNamespace(notes = {}, sessions = {}) {
      */
     async dream(
       model = {},
-      { supply = undefined, full = false, dryRun = false, replies = undefined, ...settings } = {},
+      { modelAccess = undefined, full = false, dryRun = false, replies = undefined, ...settings } = {},
     ) {
-      const server = supply ? undefined : await modelServer(typeof model === 'function' ? model : scripted(model));
+      const server = modelAccess ? undefined : await modelServer(typeof model === 'function' ? model : scripted(model));
       const { run, unusedReplies } = await dream(opened(fixture, settings), {
-        supply: supply ?? { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: server.url }) },
+        modelAccess: modelAccess ?? { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: server.url }) },
         full,
         dryRun,
         replies,

@@ -20,7 +20,7 @@ export async function tempHosted(notes, script = {}) {
   const dir = tempDir({ 'memdream.yaml': `state: ./state\nnamespaces:\n  shop: { memoryStore: ${STORE} }\n` });
   const fleet = new Fleet(loadConfig(undefined, dir));
   const namespace = namespaceNamed(fleet.config, 'shop');
-  const supply = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
+  const modelAccess = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
   return {
     server,
     model,
@@ -29,7 +29,7 @@ export async function tempHosted(notes, script = {}) {
     namespace,
     open: () => fleet.open(namespace),
     store: () => fleet.store(namespace),
-    dream: async (options = {}) => (await dream(fleet.open(namespace), { supply, ...options })).run,
+    dream: async (options = {}) => (await dream(fleet.open(namespace), { modelAccess, ...options })).run,
     /** Acts once, just before the first write that `matches` arrives. */
     onWrite(matches, act) {
       server.hooks.before = (request) => {

@@ -14,7 +14,7 @@ import { said, tempHosted } from './hosted.ts';
 
 const NOTES = readFiles(shippedFile('fixtures', 'sample', 'memory'));
 const LOGS = readFiles(shippedFile('fixtures', 'sample', 'transcripts'));
-const REPLAY = { supply: { kind: 'none' }, replies: (await readResultFiles([SAMPLE_REPLIES])).replies };
+const REPLAY = { modelAccess: { kind: 'none' }, replies: (await readResultFiles([SAMPLE_REPLIES])).replies };
 
 function eventsOf(log) {
   const records = log

@@ -5,7 +5,7 @@ import type { DreamData } from './queues.ts';
 import { doubled, type Waits } from './waits.ts';
 
 /** A job that must wait is delayed in Redis, where it holds no worker slot and uses up no attempt. */
-export interface Pause {
+export interface Delay {
   why: string;
   ms: number;
   /** What every other dream does meanwhile. */
@@ -17,7 +17,7 @@ const MAX_RETRIES = 4;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 
 /** Returns undefined when the job is over. Work that is left stays in the namespace's state for the next sweep. */
-export function pauseAfter({ run, halt, served }: Outcome, data: DreamData, waits: Waits): Pause | undefined {
+export function delayAfter({ run, halt, served }: Outcome, data: DreamData, waits: Waits): Delay | undefined {
   const { polls = 0, halts = 0 } = served ? {} : data;
   const retry = { ms: doubled(waits.retry, halts, waits.longestRetry), counts: { polls, halts: halts + 1 } };
   switch (halt?.kind) {
@@ -47,8 +47,8 @@ export function pauseAfter({ run, halt, served }: Outcome, data: DreamData, wait
 }
 
 /** Delays the job. It always throws, because that is how BullMQ learns that a job is not finished. */
-export async function takePause(job: Job<DreamData>, pause: Pause, { queues, log }: JobContext): Promise<never> {
-  const { why, ms, fleet, counts } = pause;
+export async function delayJob(job: Job<DreamData>, delay: Delay, { queues, log }: JobContext): Promise<never> {
+  const { why, ms, fleet, counts } = delay;
   log[fleet === 'back-off' ? 'warn' : counts?.polls === 1 || counts?.halts ? 'info' : 'debug']({ ms }, why);
   if (counts) await job.updateData({ ...job.data, ...counts });
   if (fleet === 'back-off') {
