@@ -7,7 +7,7 @@ import { compareText } from '../text/lists.ts';
 export interface CheckResult {
   notes: number;
   findings: { rule: string; note: string; line: number; message: string }[];
-  /** A dream with no model would repair some of them. */
+  /** Whether a dream without a model would repair some of the findings. */
   repairable: boolean;
 }
 

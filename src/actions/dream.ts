@@ -12,13 +12,13 @@ import { shortDigest } from '../text/digest.ts';
 import { keepSummary } from './summary.ts';
 
 export interface DreamRequest extends Omit<DreamOptions, 'settings' | 'limits'> {
-  /** Over the namespace's own. */
+  /** Overrides for the namespace's settings. */
   settings?: Partial<Settings>;
-  /** Nobody typed this dream, so even a folder that is in no config gets daily caps. */
+  /** True if no person started this dream. Daily caps then apply even to a folder that is not in a config. */
   unattended?: boolean;
 }
 
-/** Dreams a namespace. In a fleet, it keeps to the fleet's caps and notes how it went for the next sweep. */
+/** Dreams a namespace. In a fleet, it keeps to the fleet's caps and records the result for the next sweep. */
 export async function dream(opened: OpenNamespace, request: DreamRequest): Promise<Outcome> {
   const { store, fleet } = opened;
   const settings = { ...opened.settings, ...request.settings };
@@ -31,7 +31,7 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
   const limits = fleet || request.unattended ? caps : undefined;
   const isNoted = fleet && !request.dryRun && request.modelAccess.kind !== 'export';
   try {
-    // Whether an erased store has started afresh can be told only from a new copy.
+    // Only a fresh pull can show whether an erased hosted store has new notes.
     if (store.isHosted && store.isErased()) await store.refresh();
     const outcome = await runDream(opened, { ...request, settings, limits });
     if (!isNoted) return outcome;
@@ -39,7 +39,7 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
     if (outcome.run && !outcome.withdrawn) await keepSummary(opened, outcome.run.id !== null);
     return outcome;
   } catch (error) {
-    // Whoever holds the lock will say how it went.
+    // If another dream holds the lock, that dream records the result.
     if (isNoted && !(error instanceof LockedError)) noteFailure(store, day, error);
     throw error;
   }
@@ -61,7 +61,7 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: Drea
   const { run, halt, transcripts, workLeft } = outcome;
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
   if (outcome.withdrawn) return { result: 'done', problems: 0, fingerprint: '' };
-  // Listed first and read second, so that no edit can slip between the two unseen.
+  // Take the fingerprint before reading the notes, so that an edit between the two steps is noticed.
   const { fingerprint } = inputsOf(opened, transcripts);
   const state = opened.store.state();
   const isAsLeft = opened
@@ -78,7 +78,7 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: Drea
   };
 }
 
-/** `daily`: the sweep needs to know of each day's dream, even if it found nothing new. */
+/** Skips a result that repeats the last one, unless `daily` asks for one record a day, as archiving by age does. */
 function note(store: Store, day: string, result: Result, served: boolean, daily = false): void {
   const time = new Date().toISOString();
   const last = store.lastAttempt();

@@ -23,10 +23,10 @@ import type { Store } from '../store/store.ts';
 import { count } from '../text/wording.ts';
 
 export interface Erasure {
-  /** False: it is only a listing. */
+  /** False for a preview, which removes nothing. */
   erased: boolean;
   memory: string;
-  /** Relative to the memory folder. */
+  /** The paths to remove, relative to the memory folder. */
   files: string[];
   /** The state directory, if there is one. */
   state: string | null;
@@ -42,7 +42,7 @@ const UNNAMED_BATCH: Copy = {
   what: 'a batch whose id has not come back yet, unless its sender lives to delete it',
 };
 
-/** What `erase` would remove. It changes nothing, but for the copy of a hosted store. */
+/** Lists what `erase` would remove. The only side effect is that a hosted store's mirror is refreshed. */
 export async function previewErasure(opened: OpenNamespace): Promise<Erasure> {
   if (opened.store.isHosted) await opened.store.refresh();
   return planErasure(opened);
@@ -102,7 +102,7 @@ export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasu
   const hosted = await removeHosted(namespace, 'Erase', (place) =>
     eraseHosted(place, process.env, (paths) => narrowed(layout, paths)),
   );
-  // Until a hosted store is empty, a pull would bring its notes back.
+  // The tombstone stays unfinished until a hosted store is empty, or a pull would bring its notes back.
   tombstone.unfinished = hosted.unfinished.length > 0;
   store.consent.writeTombstone(tombstone);
 
@@ -144,7 +144,7 @@ function batchIds(store: Store): string[] {
   return [...new Set([...(store.consent.tombstone()?.batches ?? []), ...pending])];
 }
 
-/** A directory's name may tell as much as a note, so the empty ones go too. */
+/** Empty directories are removed too, because a name may reveal as much as a note. */
 function removeEmptyDirectories(folder: string): void {
   for (const { name } of entriesOf(folder).filter((entry) => entry.isDirectory())) {
     removeEmptyDirectories(join(folder, name));
@@ -152,7 +152,7 @@ function removeEmptyDirectories(folder: string): void {
   }
 }
 
-/** Moved away in one step, so that no writer finds half a directory. */
+/** Renames the state directory before deleting it, so that no writer finds half a directory. */
 function removeState({ dir }: Store): void {
   const doomed = `${dir}.erasing`;
   const remove = (): void => rmSync(doomed, { recursive: true, force: true, maxRetries: 3 });
@@ -161,7 +161,7 @@ function removeState({ dir }: Store): void {
   remove();
 }
 
-/** A damaged record must not keep anyone from erasing it. */
+/** Treats a damaged record as missing, because damage must not prevent an erasure. */
 function despiteDamage<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -15,17 +15,17 @@ interface File {
   text: string;
 }
 
-/** Every text that is held about a namespace. Notes and the archive are exact; the rest is redacted. */
+/** All text that is stored about a namespace. Notes and the archive are exact; the rest is redacted. */
 export interface Export {
   namespace: string;
   time: string;
   paused: boolean;
-  /** With whatever else in the folder is text. */
+  /** The notes, and all other text files in the memory folder. */
   notes: File[];
-  /** Named only: binary files and symbolic links. */
+  /** The paths of binary files and symbolic links, whose content is not exported. */
   otherFiles: string[];
   archive: File[];
-  /** Oldest first. */
+  /** Every stored change, oldest first. */
   history: (Change & { time: string })[];
   held: HeldChange[];
   confirmations: (Quote & { note: string })[];

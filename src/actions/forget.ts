@@ -31,11 +31,11 @@ import { keepSummary } from './summary.ts';
 
 export interface Forgotten {
   note: string;
-  /** The other files that it was taken out of. */
+  /** The other files from which the note's text was removed. */
   changed: string[];
-  /** Past changes that can no longer be shown or undone. */
+  /** The number of past changes that can no longer be shown or undone. */
   changes: number;
-  /** Turns that are never read again. */
+  /** The number of turns that will never be read again. */
   turns: number;
   survivors: Copy[];
   /** What is left to do, each with its next step. */
@@ -105,7 +105,7 @@ async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<F
   });
 }
 
-/** A note that is gone can be forgotten too, but an old name never stands for a whole other note. */
+/** Resolves a typed name. A deleted note can be forgotten too, but an old name never selects the note's successor. */
 function noteNamed(store: Store, layout: Layout, typed: string): string {
   const { folder } = readFolder(store.memory, layout);
   const state = store.state();
@@ -143,7 +143,7 @@ function tracesOf(store: Store, layout: Layout, path: string): { traces: Traces;
   const text = [...files.map(removedLines), ...archived.map((note) => note.text)].join('\n');
   traces.addText(text);
   traceHistory(traces, state, changesOf(store, state));
-  // An append-only note has no history to keep, and the receipt must name one that repeats a line.
+  // Lines that other notes still have are not traces. Append-only notes do not count, so the receipt can name them.
   traces.dropLinesOf(
     folder.files
       .filter(({ role }) => role !== 'append-only')
@@ -166,14 +166,14 @@ function changesOf(store: Store, { held }: State): Change[] {
   return [...ofRuns, ...held.map(({ change }) => change)];
 }
 
-/** Any earlier turn may say the same in other words, so none gives a lesson any more. */
+/** Stops lessons from all earlier turns, because any of them may repeat the forgotten note in other words. */
 function closeThePast(state: State, folder: Folder): void {
   const standing = new Set(folder.files.flatMap(({ text }) => claimKeys(text)));
   state.claims = Object.fromEntries(Object.entries(state.claims).filter(([key]) => standing.has(key)));
   state.minedUntil = latest([state.minedUntil, state.watched?.to, new Date().toISOString()]);
 }
 
-/** Nothing tells which replies drew on the note, so all go. */
+/** Drops all cached replies and pending work, because nothing records which of them used the note. */
 function dropPendingWork(store: Store): void {
   const pending = store.pending.read();
   if (pending)

@@ -13,18 +13,18 @@ import type { Staleness } from './staleness.ts';
 /** All that is known of one note. */
 export interface History {
   path: string;
-  /** Null: it is gone. */
+  /** Null if the note no longer exists. */
   status: NoteStatus | null;
-  /** Names that it had, and notes that were merged into it. */
+  /** The note's earlier names, and the notes that were merged into it. */
   formerly: string[];
   held: HeldChange[];
-  /** Every change to it, newest first. */
+  /** Every change to the note, newest first. */
   changes: (Change & { time: string; kind: Run['kind'] })[];
-  /** How many runs are past their retention, with any changes that they made to it. */
+  /** The number of old runs that have been deleted. Their changes are missing from `changes`. */
   droppedRuns?: number;
 }
 
-/** Newest first, each read when it is reached. */
+/** Reads the runs lazily, newest first. */
 export async function pastRuns({ store }: OpenNamespace): Promise<Generator<Run>> {
   await store.recover();
   return store.runs();
@@ -36,7 +36,7 @@ export async function pastRun({ store }: OpenNamespace, id: string): Promise<Ret
   return findRun(store, id);
 }
 
-/** A note's present text, redacted. Null: it is gone. */
+/** Returns a note's current text, redacted, or null if the note no longer exists. */
 export async function textOfNote(opened: OpenNamespace, path: string): Promise<string | null> {
   const note = opened.readFolder().folder.get(path);
   const [text = null] = await redact(note ? [note.text] : []);

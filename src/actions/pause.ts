@@ -2,7 +2,7 @@ import { StoredSnapshot } from '../dream/snapshot.ts';
 import { type Mark, markOf, type Silence } from '../evidence/transcripts/exclusions.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 
-/** A dream that is under way commits nothing. False if it was paused already. */
+/** Pauses the memory, and stops a running dream from committing. Returns false if it was already paused. */
 export async function pause(opened: OpenNamespace): Promise<boolean> {
   const { store } = opened;
   if (opened.isPaused()) return false;
@@ -18,7 +18,7 @@ export async function pause(opened: OpenNamespace): Promise<boolean> {
   });
 }
 
-/** Also gives the first consent. What was said until now stays unread. False if it was not paused. */
+/** Resumes, or gives the first consent. What was said while paused stays unread. Returns false if not paused. */
 export function resume(opened: OpenNamespace): Promise<boolean> {
   const { store } = opened;
   return store.apart().withWriteLock(async () => {
@@ -34,7 +34,7 @@ export function resume(opened: OpenNamespace): Promise<boolean> {
   });
 }
 
-/** Only the logs that changed meanwhile need remembering. */
+/** Ends a silence. Only the logs that changed during it need their positions stored. */
 function closed({ reason, from }: Silence, to: Mark): Silence {
   const hasChanged = (key: string): boolean => to.logs[key]?.size !== from?.logs[key]?.size;
   const narrowed = ({ time, logs }: Mark): Mark => ({

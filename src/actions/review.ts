@@ -31,8 +31,8 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
     if (both) throw new MemdreamError(`${both.change.id} cannot be both accepted and rejected. Choose one.`);
 
     const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
-    // A note that an accepted change creates needs its index entry, and one that it removes its links.
-    // No note goes that nobody accepted, even if a repair has made it identical to another.
+    // Structural repairs that follow from an accepted change, such as a new note's index entry, are applied with it.
+    // A note is never removed without acceptance, even if a repair has made it identical to another.
     const followsFromOne = (finding: Fixable): boolean =>
       finding.fix.level === 'structure' &&
       !kindOf(finding).needsAcceptance &&
@@ -72,7 +72,7 @@ export async function heldIds({ store }: OpenNamespace): Promise<string[]> {
   return store.state().held.map(({ change }) => change.id);
 }
 
-/** In the order in which they were held, since a later one may build on an earlier. */
+/** Returns the changes in the order in which they were held, because a later one may build on an earlier one. */
 function heldNamed({ held }: State, ids: string[]): Held[] {
   const unknown = ids.find((id) => !held.some(({ change }) => change.id === id));
   if (unknown !== undefined) {
@@ -87,7 +87,7 @@ function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
   return rule === change.rule && (kindOf(change).isSingular || fix.keys.join() === keys.join());
 }
 
-/** A merge drops what the other note says too, so it holds only while both are as the model read them. */
+/** A merge drops text that both notes have, so it is valid only while neither has changed since the model read them. */
 function isAsHeld(folder: Folder, { ledger }: State, { finding, notes }: Proposal): boolean {
   return (
     finding.fix.claims !== undefined ||

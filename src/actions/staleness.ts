@@ -22,12 +22,12 @@ import { readFolder } from '../store/read-folder.ts';
 export interface Staleness {
   namespace: string;
   summary: Summary;
-  /** By risk. */
+  /** The notes, riskiest first. */
   notes: NoteStatus[];
-  /** Why no note can be called unused, if none can. */
+  /** Set to the reason if there is too little data to call any note unused. */
   usageUnknown: string | null;
   index: (NoteStatus & IndexUse & { budget: IndexBudget }) | null;
-  /** The index's pages. They are no notes, but their text can be contradicted too. */
+  /** The index's pages. They are not notes, but their text can be contradicted too. */
   pages: NoteStatus[];
   held: HeldChange[];
   /** Corrections in force, newest first. */
@@ -45,7 +45,7 @@ export interface Staleness {
     expiring: { file: string; daysLeft: number }[];
   };
   problems: Problem[];
-  /** USD. */
+  /** The model's cost, in USD. */
   spend: { total: number; last30Days: number };
   /** The latest dreams, oldest first. */
   trend: TrendPoint[];
@@ -67,7 +67,7 @@ const RECENT_RUNS = 60;
 /** Claude Code deletes a log after 30 days, unless told otherwise. */
 const LOG_DAYS = { kept: 30, warning: 7 };
 
-/** It asks no model and stores nothing, so it works before any dream. */
+/** Builds the report without calling a model or storing anything, so it works before the first dream. */
 export async function staleness(
   opened: OpenNamespace,
   { ttlDays, now = new Date() }: { ttlDays?: number | undefined; now?: Date } = opened.settings,
@@ -127,7 +127,7 @@ export async function staleness(
   return { summary: summarise(report, onDisk.folder.indexUse, now), ...report };
 }
 
-/** A run knows only the reads that had been scanned by then. Those of a note that took in another tell nothing. */
+/** Adds reads that were scanned after the correction. After a merge two notes' reads are mixed, so none is added. */
 function misledUntil(corrected: string, change: Change, { ledger, moves }: State): Read[] {
   const known = change.misled ?? [];
   const all = moves.some(({ to }) => to === change.note) ? [] : (misledBy(ledger, change) ?? []);

@@ -1,7 +1,7 @@
 import type { OpenNamespace } from '../namespace/open.ts';
 import { type Staleness, staleness } from './staleness.ts';
 
-/** Works a namespace's report out afresh. In a fleet, it also stores the summary for the fleet's views. */
+/** Rebuilds a namespace's report. In a fleet, it also stores the summary for the fleet's views. */
 export async function refreshSummary(opened: OpenNamespace): Promise<Staleness> {
   const { store, fleet } = opened;
   const report = await staleness(opened);
@@ -11,7 +11,7 @@ export async function refreshSummary(opened: OpenNamespace): Promise<Staleness> 
   return report;
 }
 
-/** Ends each action that may change a namespace. What the action stored stands, even if this fails. */
+/** Call this after each action that may change a namespace. A failure here does not fail the action. */
 export async function keepSummary(opened: OpenNamespace, hasChanged = true): Promise<void> {
   try {
     if (opened.fleet && (hasChanged || !opened.store.summary.read())) await refreshSummary(opened);

@@ -14,8 +14,8 @@ import { runFile, type Store } from '../store/store.ts';
 import { commitManualRun } from './manual-run.ts';
 
 /**
- * Takes back a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits by anyone
- * stay; a change whose text they rewrote is named and left. What is undone is not proposed again.
+ * Reverts a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits stay, and a
+ * change whose text they rewrote is reported and skipped. An undone change is not proposed again.
  */
 export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
   const { store } = opened;
@@ -83,7 +83,7 @@ function select(store: Store, id: string | undefined): { target: Run; wanted: Ch
   return { target, wanted };
 }
 
-/** True of an undo, but not of the undo of an undo: that brings a change back, and lifts its refusal. */
+/** Whether a change is an undo. The undo of an undo is not: it restores the change and lifts its rejection. */
 function takesBack(store: Store, { undoes }: Change): boolean {
   return undoes !== undefined && !takesBack(store, findRun(store, undoes).change as Change);
 }

@@ -30,7 +30,7 @@ export interface DreamOptions {
   /** Replies from files, by request id. */
   replies?: Map<string, Reply>;
   limits?: Limits;
-  /** The sweep that it belongs to, by its date. */
+  /** The date of the sweep that the dream belongs to. */
   night?: string;
   /** How long to wait for another dream of this namespace to end. */
   lockWaitMs?: number;
@@ -41,17 +41,17 @@ export interface DreamOptions {
 }
 
 export interface Outcome {
-  /** Absent while the dream waits for replies: it has changed nothing then. */
+  /** Undefined while the dream waits for replies, in which case it has changed nothing. */
   run?: DreamRun;
-  /** Why it stopped asking, if it did. */
+  /** The reason why the dream stopped sending requests, if it did. */
   halt?: Halt;
   /** Another dream could do more with the same input. */
   workLeft: boolean;
-  /** It got at least one request through. */
+  /** True if the dream sent at least one request. */
   served: boolean;
-  /** The person paused, erased or forgot, and `run` only says so. */
+  /** True if a pause, an erasure or a forget cancelled the dream. `run` then only reports that. */
   withdrawn?: boolean;
-  /** As pinned. */
+  /** The transcripts as they were in the dream's snapshot. */
   transcripts?: LogFile[];
   /** Ids of given replies that no request asked for. */
   unusedReplies: string[];
@@ -64,7 +64,7 @@ const FRUITLESS: Halt = {
   message: `${MAX_FRUITLESS_BATCHES} batches in a row brought no reply. Check the model name, or dream this namespace live to see why.`,
 };
 
-/** One dream: pin the inputs, ask the model what it takes, then apply what passes the checks in one commit. */
+/** Runs one dream: snapshots the inputs, asks the model, and applies what passes the checks in one commit. */
 export async function runDream(opened: OpenNamespace, options: DreamOptions): Promise<Outcome> {
   const { store } = opened;
   const { modelAccess, dryRun, lockWaitMs } = options;
@@ -97,13 +97,13 @@ export async function runDream(opened: OpenNamespace, options: DreamOptions): Pr
     store.create();
     return await store.withRunLock(work, { waitMs: lockWaitMs, dryRun });
   } catch (error) {
-    // Whichever write it was that failed, this is why.
+    // A pause, erasure or forget takes the lock away, so it is the real cause of whichever write failed.
     if (error instanceof WithdrawnError || store.consent.version() !== consent) return withdrawn(OVERTAKEN, false);
     throw error;
   }
 }
 
-/** Goes as far as the replies reach: to the commit, or to the next batch. */
+/** Runs the dream as far as the available replies allow: to the commit, or to sending the next batch. */
 async function advance(
   opened: OpenNamespace,
   options: DreamOptions,
@@ -139,7 +139,7 @@ async function advance(
 
   onProgress?.('Writing');
   const { halt } = source;
-  // A halted dream keeps its failed replies for the next one, so each failure counts when it is let go.
+  // A halted dream keeps its failed replies for the next one, so a failure is counted only when it is pruned.
   const retrying = !offline && !halt;
   for (const suspect of retrying ? context.unanswered : []) suspect.failures++;
   spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);

@@ -15,10 +15,10 @@ import { folderIn, type Snapshot } from './snapshot.ts';
 /** All that is known of a namespace before the model is asked. */
 export interface Inputs {
   snapshot: Snapshot;
-  /** Redacted. */
+  /** The notes, with secrets redacted. */
   folder: Folder;
   unread: UnreadTranscripts;
-  /** The stored state, with the ledger and the claims' dates brought up to the pin. */
+  /** The stored state, with the ledger and the claims' dates updated to the time of the snapshot. */
   state: State;
   /** Notes that someone else has changed or removed since the last run. */
   edited: Set<string>;
@@ -27,7 +27,7 @@ export interface Inputs {
   warnings: Problem[];
 }
 
-/** Scans every unread byte for what the agent did to its notes. It is free, so no cost cap cuts it short. */
+/** Scans all unread log bytes for the agent's reads and writes of notes. No model is used, so no cost cap applies. */
 export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder: string): Promise<Inputs> {
   const state = structuredClone(stored);
   const folder = folderIn(snapshot);

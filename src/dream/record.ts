@@ -27,7 +27,7 @@ export function commitRun<R extends Run>(store: Store, plan: () => Promise<Plann
   });
 }
 
-/** Steps as a run shows them: redacted, with diffs in place of edits. */
+/** Converts steps to the form that a run shows: redacted, with diffs in place of edits. */
 export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'id'>; excerpts: ChangedLines[] }[]> {
   const excerpts = await redactedExcerpts(steps.map((step) => step.files));
   const messages = await redact(steps.map((step) => step.finding.message));
@@ -37,7 +37,7 @@ export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'i
   }));
 }
 
-/** Enters a plan's changes in the state, and returns them as the next run's. */
+/** Records a plan's changes in the state, and returns them numbered for the next run. */
 export async function enterChanges(state: State, { applied }: Plan): Promise<Change[]> {
   return (await describe(applied)).map(({ change, excerpts }, i) => {
     const step = applied[i] as Step;
@@ -50,7 +50,7 @@ export async function enterChanges(state: State, { applied }: Plan): Promise<Cha
   });
 }
 
-/** Numbers the run, and stores it with its changes, the state and what undo needs, all or nothing. */
+/** Numbers the run, and plans the one commit that stores it with its changes, the state and its undo record. */
 export function stored<R extends Run>(store: Store, state: State, plan: Plan, unnumbered: R): Required<PlannedRun<R>> {
   const id = state.lastRun + 1;
   const run = { ...unnumbered, id };

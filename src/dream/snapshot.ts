@@ -23,16 +23,16 @@ export interface Snapshot {
   time: string;
   /** Read the transcripts again from their start. */
   full: boolean;
-  /** `text` is redacted; `hash` is of the real text. */
+  /** `text` is redacted, but `hash` is the digest of the real text. */
   notes: { path: string; hash: string; text: string }[];
   unread: string[];
-  /** Absent: the default. */
+  /** Undefined for the default layout. */
   layout?: Layout | undefined;
-  /** Redacted. */
+  /** The rule files, with secrets redacted. */
   rules: Rules;
   transcripts: LogFile[];
   exclusions?: Exclusions | undefined;
-  /** With the transcripts. Those of the notes are found again when the folder is written. */
+  /** Problems with the transcripts only. Problems with notes are found again at commit time. */
   problems: Problem[];
 }
 
@@ -68,7 +68,7 @@ const waitingSchema = z.object({
   pin: z.object({ notes: z.array(z.object({ text: z.string() })) }),
 });
 
-/** The pin of a dream that waits for a batch. New bytes wait their turn, or the requests would change under it. */
+/** Keeps the snapshot of a dream that waits for a batch. Newer input must wait, or the requests would change. */
 export class StoredSnapshot {
   readonly #slot: RecordFile<{ lastRun: number; pin: Snapshot }>;
   readonly #lastRun: number;
@@ -82,7 +82,7 @@ export class StoredSnapshot {
     return this.#slot.read()?.pin.full ?? false;
   }
 
-  /** A run in between, such as an undo, has moved the state on from it. Another layout may protect other notes. */
+  /** Returns the snapshot unless it is outdated: a later run changed the state, or the layout is now another. */
   resumable({ memory, layout }: Namespace, full = false): Snapshot | undefined {
     const stored = this.#slot.read();
     if (layout && !isDeepStrictEqual(stored?.pin.layout, unlessDefault(findLayout(memory, layout)))) return undefined;

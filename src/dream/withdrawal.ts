@@ -11,7 +11,7 @@ export const PAUSED = 'This memory is paused, so it is not dreamed. `memdream re
 export const OVERTAKEN = 'The memory was paused or erased, or a note was forgotten, so this dream wrote nothing.';
 const ERASED = 'This memory was erased, and nothing has been said or written since.';
 
-/** It was erased, and has no note and no new byte to start afresh from. Nothing may name it or write for it. */
+/** Whether the namespace was erased and has had no new note or log since. It must then not be listed or written to. */
 export function isVacant(opened: OpenNamespace): boolean {
   const { store } = opened;
   const tombstone = store.consent.tombstone();
@@ -22,13 +22,13 @@ export function isVacant(opened: OpenNamespace): boolean {
   return tombstone.unfinished || !hasNews();
 }
 
-/** Why the person's choices leave nothing to dream, if they do. */
+/** Returns the reason why a pause or an erasure prevents a dream, if one does. */
 export function whyWithdrawn(opened: OpenNamespace): string | undefined {
   if (isVacant(opened)) return ERASED;
   return opened.isPaused() ? PAUSED : undefined;
 }
 
-/** A dream that was not to be. It is never stored. */
+/** Builds the run that reports a cancelled dream. This run is never stored. */
 export function withdrawnRun(opened: OpenNamespace, message: string, complete: boolean): DreamRun {
   const { store } = opened;
   const state = store.state();

@@ -23,13 +23,13 @@ export interface NightOptions {
 export interface Night {
   night: string;
   dryRun: boolean;
-  /** No namespace needs attention. */
+  /** True if no namespace needs attention. */
   complete: boolean;
   dreamed: { name: string; run: DreamRun }[];
   failed: Due['failed'];
-  /** How many had nothing new. */
+  /** The number of namespaces that had nothing new. */
   passedOver: number;
-  /** Those with transcripts to read, and no model to read them. */
+  /** The namespaces that have transcripts to read, but no model to read them. */
   withoutModel: string[];
   /** What stopped the night, each cause once. */
   stopped: Halt[];
@@ -39,7 +39,7 @@ export interface Night {
 const CONCURRENCY = 3;
 const STOPS_OTHERS: Halt['kind'][] = ['refused', 'busy', 'interrupted'];
 
-/** One night in this process, with live requests. */
+/** Dreams every due namespace in this process, with live requests. */
 export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOptions): Promise<Night> {
   const { env, signal, full, dryRun = false, offline, onProgress } = options;
   const canAsk = ({ settings }: ConfiguredNamespace): boolean => !offline && hasModel(settings, env);
@@ -48,7 +48,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
   const night = fleet.day();
   const dreamed: Night['dreamed'] = [];
   const notReached: string[] = [];
-  /** By `via` command, or none for the key: one namespace's broken command stops no other's model. */
+  /** Halts by `via` command (undefined for the API key), so a broken command stops only the namespaces that use it. */
   const stops = new Map<string | undefined, Halt>();
 
   await pLimit(CONCURRENCY).map(due, async (namespace, i) => {
@@ -77,8 +77,8 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
 }
 
 /**
- * What a sweep would enqueue, and then what it would leave until tomorrow because it failed or met a cap. Whoever
- * runs again may have mended that, and if not, must hear of it again.
+ * Lists the namespaces that a sweep would enqueue, then those that it would postpone after a failure or a cap. A person
+ * who runs the command again may have fixed the cause, and otherwise needs to see the error again.
  */
 export async function toDream(
   fleet: Fleet,

@@ -8,7 +8,7 @@ import { compareText } from '../text/lists.ts';
 import { inputsOf } from './inputs.ts';
 
 export interface Due {
-  /** In the order in which to dream them. */
+  /** The namespaces to dream, in order. */
   due: ConfiguredNamespace[];
   failed: { name: string; error: string }[];
 }
@@ -16,8 +16,8 @@ export interface Due {
 const NAMESPACES_BETWEEN_YIELDS = 100;
 
 /**
- * The namespaces with new bytes, changed notes or queued work. It opens no transcript and no note.
- * Those that were cut off go first, and of those the longest unserved, so that none starves.
+ * Finds the namespaces with new log bytes, changed notes or queued work, without opening a transcript or a note.
+ * Unfinished ones go first, starting with the one that has waited longest, so that none starves.
  */
 export async function dueNamespaces(
   fleet: Fleet,
@@ -33,10 +33,10 @@ export async function dueNamespaces(
     try {
       const opened = fleet.open(namespace);
       const { store } = opened;
-      // A pull touches only what has changed, so the copy's files tell what the store's would.
+      // A pull writes only what has changed, so the mirror's file times show whether the store has changed.
       if (store.isHosted && !store.consent.isPaused()) await store.refresh();
       const last = store.lastAttempt();
-      // A dream that waits must still come, to cancel its batch.
+      // A paused or erased namespace is still due if it waits for a batch, so that the batch is cancelled.
       if (last?.result !== 'waiting' && whyWithdrawn(opened)) continue;
       const { fingerprint, changedMs } = inputsOf(opened);
       const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;
@@ -52,7 +52,7 @@ export async function dueNamespaces(
   return { due: due.sort((a, b) => compareText(a.rank, b.rank)).map(({ namespace }) => namespace), failed };
 }
 
-/** Under a frequent cron, what failed or met a cap waits for the next day, unless its files change. */
+/** A failed dream is retried on the next day, and so is a capped one unless its files change first. */
 function hasWork(last: Attempt | undefined, fingerprint: string, day: string, hasModel: boolean): boolean {
   if (last?.result === 'failed') return last.day !== day;
   if (last?.fingerprint !== fingerprint) return true;

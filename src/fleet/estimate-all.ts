@@ -8,18 +8,18 @@ import type { Fleet } from '../namespace/fleet.ts';
 import type { Allowance } from '../store/allowance.ts';
 import { type NightOptions, toDream } from './dream-all.ts';
 
-/** In USD. */
+/** A night's expected cost, in USD. */
 export interface Forecast {
-  /** For all of the work. */
+  /** The cost of all the work. */
   cost: number;
-  /** For what the caps let through tonight. */
+  /** The cost of the work that fits within tonight's caps. */
   withinCaps: number;
   /** The namespaces that would meet a cap of their own. */
   capped: string[];
 }
 
 export interface NightEstimate {
-  /** `limit` is the lower of a dream's cap and what is left of the namespace's day. */
+  /** `limit` is the lower of a dream's cap and what is left of the namespace's daily cap. */
   namespaces: (Estimate & { name: string; limit: number; batchCost: number })[];
   failed: Listing['failed'];
   passedOver: number;
@@ -49,7 +49,7 @@ export async function estimateAll(
       const opened = fleet.open(namespace);
       const result = await estimate(opened, { full });
       const limit = Math.min(settings.maxCost, left(opened.store.ownAllowance, settings.dayBudget));
-      // A command has no batches.
+      // A `via` command cannot use batches, so it gets no discount.
       const batchCost = settings.via ? result.cost : atBatchPrice(() => result.cost)(NO_TOKENS);
       namespaces.push({ name, ...result, limit, batchCost });
     } catch (error) {

@@ -2,7 +2,7 @@ import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { shortDigest } from '../text/digest.ts';
 
-/** What a namespace's files look like from outside. It opens none of them. */
+/** Fingerprints a namespace's files from their metadata, without opening any of them. */
 export function inputsOf(
   opened: OpenNamespace,
   transcripts: LogFile[] = opened.listTranscripts().files,

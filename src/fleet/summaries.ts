@@ -19,7 +19,7 @@ export interface FleetRow {
 
 export interface FleetReport {
   time: string;
-  /** Those with an error first, then by risk. */
+  /** The rows with an error come first, then the riskiest. */
   namespaces: FleetRow[];
   totals: Pick<
     Summary,
@@ -29,12 +29,12 @@ export interface FleetReport {
   nights: { day: string; cost: number }[];
 }
 
-/** From the stored summaries alone: it opens no note and no transcript. */
+/** Builds the report from the stored summaries alone, without opening a note or a transcript. */
 export function storedFleetReport(fleet: Fleet): Promise<FleetReport> {
   return fleetReport(fleet, ({ store }) => store.summary.read());
 }
 
-/** One namespace that cannot be read is a row with its error. */
+/** A namespace that cannot be read gets a row with its error, and does not fail the report. */
 export async function fleetReport(
   fleet: Fleet,
   summaryOf: (opened: OpenNamespace) => Promise<Summary> | Summary | undefined,

@@ -14,7 +14,7 @@ export interface UndoneNight {
   failed: Listing['failed'];
 }
 
-/** A run of some night that changed something. */
+/** A nightly run that changed something. */
 interface NightlyRun {
   id: number;
   night: string;
@@ -66,7 +66,7 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
   return { night: night ?? which, undone, failed };
 }
 
-/** Newest first. It reads no further back than the night asked for. */
+/** Returns a night's runs, newest first, without reading the runs of earlier nights. */
 function nightlyRuns(all: Iterable<Run>, which: string): NightlyRun[] {
   const runs: NightlyRun[] = [];
   for (const run of all) {

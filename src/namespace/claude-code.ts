@@ -17,7 +17,7 @@ interface Session {
   root: string;
 }
 
-/** A longer name is cut here and given a hash, which differs between releases of Claude Code. */
+/** Claude Code cuts a longer folder name here and appends a hash, which differs between its releases. */
 const LONGEST_NAME = 200;
 const LOG = /\.jsonl(?:\.gz)?$/;
 
@@ -37,7 +37,7 @@ export function projectRoot(cwd: string): string {
   return checkout ? mainCheckout(checkout) : folder;
 }
 
-/** Every folder of `projects/`. Their names lose information, so the logs say whose each session is. */
+/** Lists the folders of `projects/`. Their names are ambiguous, so each session's project is read from its log. */
 export function projectFolders(projects: string): ProjectFolder[] {
   const roots = new Map<string, string>();
   const sessionOf = (log: string): Session[] => {
@@ -65,7 +65,7 @@ export function folderOf(root: string, projects: string, folders: ProjectFolder[
   return own?.path ?? `${stem}*`;
 }
 
-/** The project whose memory is in this folder, while a log still says. */
+/** Returns the project whose memory is in this folder, if a remaining log identifies it. */
 export function rootOfFolder(own: string, folders: ProjectFolder[]): string | undefined {
   const roots = new Set(folders.flatMap(({ sessions }) => sessions.map(({ root }) => root)));
   return [...roots].find((root) => folderOf(root, dirname(own), folders) === own);
@@ -89,7 +89,7 @@ export function transcriptsOfFolder(own: string, folders: ProjectFolder[]): stri
   });
 }
 
-/** The whole folder, unless it is shared: `app-old` and `app/old` have the same one. */
+/** Returns the whole folder unless projects share it, as `app-old` and `app/old` do. */
 function logsIn({ path, sessions }: ProjectFolder, isWanted: (session: Session) => boolean): string[] {
   const wanted = sessions.filter(isWanted);
   if (wanted.length > 0 && wanted.length === sessions.length) return [path];

@@ -31,7 +31,7 @@ export function movedMemory(places: SettingsPlaces): { memory: string; file: str
     const memory = expandHome(settingIn(file) ?? '', home);
     // Claude Code ignores a relative path.
     if (!isAbsolute(memory)) continue;
-    // These files can come with a clone, whose author must not be able to aim a dream at any folder of Markdown.
+    // Project settings can come from a cloned repository, which must not point a dream at an arbitrary folder.
     if (project.includes(file) && existsSync(memory) && !existsSync(join(memory, 'MEMORY.md'))) {
       throw new MemdreamError(
         `${file} puts the memory in ${memory}, which has no MEMORY.md. If that is the memory folder, name it: memdream run FOLDER --transcripts PATH`,

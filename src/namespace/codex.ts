@@ -9,7 +9,7 @@ export function codexFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return resolve(cwd, expandHome(env.CODEX_HOME || '~/.codex', homeOf(env)));
 }
 
-/** The rollouts of a project, its worktrees and its subfolders. Codex files them by date, among every other project's. */
+/** Finds the logs of a project, its worktrees and its subfolders. Codex files all projects' logs together, by date. */
 export function rolloutsOfRoot(root: string, codex: string): string[] {
   const roots = new Map<string, string>();
   return ['sessions', 'archived_sessions']

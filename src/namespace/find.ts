@@ -80,7 +80,7 @@ function ofFolder(path: string, places: Places): Namespace {
   };
 }
 
-/** A copy of someone's `.claude` has its logs, but the rules and the Codex sessions on this machine are not theirs. */
+/** A copy of someone else's `.claude` has their logs, but this machine's rules and Codex sessions are not theirs. */
 function sourcesNear(memory: string, { config, codex }: Places): Pick<Namespace, 'transcripts' | 'rules'> {
   const parent = dirname(memory);
   const projects = dirname(parent);

@@ -28,7 +28,7 @@ export class Fleet {
     return new HostedStore(memory, this.stateRoot, { id, env: process.env, startPaused: settings?.startPaused });
   }
 
-  /** The date in the schedule's time zone. It names a night, and the day that spend is booked to. */
+  /** Returns the date in the schedule's time zone, which identifies a night and the day that spend is charged to. */
   day(time: Date = new Date()): string {
     return time.toLocaleDateString('sv-SE', { timeZone: this.config.schedule.tz });
   }

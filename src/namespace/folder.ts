@@ -10,7 +10,7 @@ const TRANSCRIPTS_NAME = /^(?:transcripts|chats|sessions)$/i;
 const LOG_NAME = /(?:\.jsonl|\.ndjson|^conversations(?:-\d+)?\.json)(?:\.gz|\.zst)?$/i;
 const NO_SIGN_OF_CODE = /\.md$|^LICEN[CS]E/i;
 
-/** The real path of a folder that may be dreamt. A dream rewrites Markdown, so it is kept off places that hold much else. */
+/** Resolves a memory folder to its real path. A dream rewrites Markdown, so broad folders such as home are refused. */
 export function memoryFolder(path: string, places: { home: string; config: string }): string {
   if (!existsSync(path)) throw new MemdreamError(`There is no folder at ${path}. ${NEXT_STEP}`);
   const real = realpathSync.native(path);
@@ -43,7 +43,7 @@ function whyUnfit(folder: string, { home, config }: { home: string; config: stri
   if (dirname(folder) === folder) return 'the root of the file system';
   if (isWithin(home, folder)) return folder === home ? 'your home folder' : 'above your home folder';
   if (folder === config || folder === join(config, 'projects')) return "Claude Code's folder for all projects";
-  // Of a workspace, only the memory is ever touched.
+  // A workspace may contain code, because a dream touches only its memory files.
   if (findLayout(folder, undefined).notesIn) return undefined;
   const isCode = existsSync(join(folder, '.git')) && !existsSync(join(folder, 'MEMORY.md')) && !isAllMarkdown(folder);
   return isCode ? 'a code repository' : undefined;

@@ -2,13 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { realIfExists } from './paths.ts';
 
-/** The top of the working tree that holds a folder, which need not exist any more. Undefined outside git. */
+/** Returns the top of the git working tree that contains `folder`, if any. The folder need not exist any more. */
 export function checkoutOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
 }
 
-/** The main checkout of a linked worktree. Any other checkout, a submodule included, is its own. */
+/** Returns the main checkout of a linked worktree. Any other checkout, even a submodule, is returned as it is. */
 export function mainCheckout(checkout: string): string {
   try {
     const gitDir = resolve(checkout, firstLine(join(checkout, '.git')).replace(/^gitdir:\s*/, ''));

@@ -1,18 +1,18 @@
 import type { Layout } from '../memory/layout.ts';
 import type { RuleSource } from './rule-sources.ts';
 
-/** One memory folder, the transcripts that speak for it, and its rules. Nothing crosses between namespaces. */
+/** One memory folder, with its transcripts and its rules. No data crosses between namespaces. */
 export interface Namespace {
-  /** As a person would recognise it. */
+  /** The name that is shown to people. */
   name: string;
-  /** A real path. */
+  /** The real path of the memory folder. */
   memory: string;
-  /** The id of a hosted store. `memory` is then its private copy. */
+  /** The id of a hosted store. `memory` is then its local mirror. */
   memoryStore?: string;
-  /** Absolute files or folders. */
+  /** Absolute paths of log files or folders. */
   transcripts: string[];
   /** Rule files inside the memory folder count without being listed. */
   rules?: RuleSource[] | undefined;
-  /** What the config or a flag chose. `OpenNamespace.layout` gives the one in force. */
+  /** The layout that the config or a flag chose. `OpenNamespace.layout` returns the one in effect. */
   layout?: Layout | undefined;
 }

@@ -13,7 +13,7 @@ export class OpenNamespace {
   readonly namespace: Namespace;
   readonly store: Store;
   readonly settings: Settings;
-  /** Absent for a folder that is in no config. */
+  /** Undefined for a folder that is not in a config. */
   readonly fleet: Fleet | undefined;
   /** Called when an action was stored, but the summary for the fleet's views could not be brought up to date. */
   onSummaryError: (error: unknown) => void = () => {};
@@ -25,7 +25,7 @@ export class OpenNamespace {
     this.fleet = fleet;
   }
 
-  /** The config's or the flag's, else the last dream's, else an erased workspace's, else what the folder shows. */
+  /** The layout comes from the config or a flag, else the last dream, else an erased workspace, else the folder. */
   layout(): Layout {
     const chosen = this.namespace.layout ?? this.store.storedLayout();
     return findLayout(this.store.memory, chosen ?? (this.wasWorkspace() ? PRESETS.openclaw : undefined));
@@ -40,26 +40,26 @@ export class OpenNamespace {
   }
 
   /**
-   * Every file whose change could matter to a dream, for a sweep, which cannot afford to parse each state. Only a
-   * workspace's layout leaves files out, so any other folder is listed whole, whatever layout is stored for it.
+   * Lists every file whose change could matter to a dream. A sweep cannot afford to parse each state, and only a
+   * workspace's layout leaves files out, so the stored layout is read only for a workspace.
    */
   listWatchedNotes(): ReturnType<typeof listFolder> {
     const shown = findLayout(this.store.memory, this.namespace.layout);
     return listFolder(this.store.memory, shown.notesIn ? this.layout() : shown);
   }
 
-  /** Its own sources, and what memdream recorded for it. */
+  /** Lists the namespace's configured transcripts and its recordings. */
   listTranscripts(): ReturnType<typeof listTranscripts> {
     return listTranscripts([...this.namespace.transcripts, this.store.recordings], this.namespace.memory);
   }
 
-  /** Every log from its start. Reading it leaves out what the person has withheld. */
+  /** Opens every log from its start, except for the parts that the person has withheld. */
   readableTranscripts(): UnreadTranscripts {
     const { unread } = openUnread(this.listTranscripts().files, {}, this.namespace.memory);
     return { ...unread, exclusions: this.store.consent.exclusions() };
   }
 
-  /** While it is, nothing may be learned, served or recorded. */
+  /** While a namespace is paused, nothing may be learned, served or recorded. */
   isPaused(): boolean {
     return this.store.consent.isPaused(this.settings);
   }

@@ -23,7 +23,7 @@ export function abbreviateHome(path: string, home: string): string {
   return home !== sep && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 }
 
-/** In order of name. A folder that is missing or closed has nothing to find. */
+/** Lists a folder in name order. A missing or unreadable folder counts as empty. */
 export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));

@@ -16,7 +16,7 @@ const MAX_FILES = 500;
 const MAX_BYTES = 2_000_000;
 const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g;
 
-/** A namespace's rule files and what they import, each once. Breadth first, so each is reached in its fewest hops. */
+/** Reads the rule files and their imports, each once. Breadth first, so each file is reached in the fewest hops. */
 export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'rules'>, folder: Folder): Rules {
   const result: Rules = { files: [], faults: [], warnings: [] };
   const nameOf = (path: string): string => relative(memory, path).replaceAll(sep, '/');
@@ -41,7 +41,7 @@ export function readRules({ memory, rules = [] }: Pick<Namespace, 'memory' | 'ru
         result.warnings.push({ rule: 'rule-outside', file, message });
       continue;
     }
-    // Most words after an @ are people or packages.
+    // A missing import is not reported, because most words after an @ are people or packages.
     if (!existsSync(real) || !statSync(real).isFile()) continue;
     seen.add(real);
     if ((folder.get(nameOf(real))?.role ?? 'rules') !== 'rules') {
@@ -78,7 +78,7 @@ function readText(path: string): string | { why: string } {
   }
 }
 
-/** Any name loads from there. */
+/** Claude Code loads every Markdown file in a `rules` folder, whatever its name. */
 function isInRulesFolder(path: string): boolean {
   return dirname(path).split(sep).includes('rules');
 }

@@ -7,19 +7,19 @@ import { entriesOf, realIfExists } from './paths.ts';
 /** A rule file, a folder named `rules`, or a folder with rule files of the usual names. It need not exist. */
 export interface RuleSource {
   path: string;
-  /** A real path that no import or symlink may lead out of. Absent only for what the machine's owner wrote. */
+  /** A real path that no import or symlink may lead out of. Only the machine owner's own rules have no boundary. */
   within?: string;
 }
 
 const NAMES = ['CLAUDE.md', 'AGENTS.md', 'CLAUDE.local.md'];
 
-/** In the order in which Claude Code loads them. A project may be a clone, so each of its folders is a boundary. */
+/** Lists rules in Claude Code's load order. A project may be an untrusted clone, so each folder is a boundary. */
 export function claudeCodeRules(config: string, root: string | undefined, managed = MANAGED_FOLDER): RuleSource[] {
   const project = root === undefined ? [] : downTo(root).map((path) => ({ path, within: path }));
   return [{ path: managed }, { path: config }, { path: join(config, 'rules') }, ...project];
 }
 
-/** What a flag or the config names. It may be part of a clone too. */
+/** Rules that a flag or the config names get a boundary too, because they may be part of a clone. */
 export function givenRules(path: string): RuleSource {
   if (ruleFilesAt(path).length === 0) {
     throw new MemdreamError(
@@ -36,7 +36,7 @@ export function ruleFilesAt(path: string): string[] {
   return [...usuallyNamed(path), ...usuallyNamed(hidden), ...markdownBelow(join(hidden, 'rules'))];
 }
 
-/** The usual name that a file has, in whatever case. */
+/** Returns the standard spelling of a rule file's name, if the name matches one in any letter case. */
 export function usualName(path: string): string | undefined {
   return NAMES.find((name) => name.toLowerCase() === basename(path).toLowerCase());
 }

@@ -3,20 +3,20 @@ import type { ModelChoice } from '../model/request.ts';
 import type { PassSettings } from '../passes/pass.ts';
 
 export interface Settings extends ModelChoice, PassSettings {
-  /** USD for one dream. */
+  /** The cap for one dream, in USD. */
   maxCost: number;
-  /** USD for one day's dreams. A config always sets it. */
+  /** The cap for one day's dreams, in USD. A config always sets it. */
   dayBudget?: number;
   /** A shell command that gives each reply, in place of the API. */
   via?: string;
   /** Nothing is learned, served or recorded until the first `resume`. */
   startPaused?: boolean | undefined;
-  /** For a model whose price memdream does not know, or knows wrongly. */
+  /** Overrides the built-in price of the model, or gives one for an unknown model. */
   price?: Price | undefined;
 }
 
 export const DEFAULT_SETTINGS: Settings = { model: DEFAULT_MODEL, effort: 'medium', apply: 'stated', maxCost: 2 };
-/** USD, for one namespace and for all of them together. */
+/** The daily caps in USD, for one namespace and for all of them together. */
 export const DEFAULT_BUDGETS = { dayBudget: 5, nightBudget: 20 } as const;
 
 /** What a caller may set for one run. */

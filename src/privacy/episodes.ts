@@ -2,10 +2,10 @@ import { type Note, withoutExtension } from '../memory/note.ts';
 import type { Splice } from '../text/spans.ts';
 
 const SECTION = /(^## (?:(?!^## )[\s\S])*^From: )(.*)\s*/gm;
-/** Not one inside a title, which stands in brackets. */
+/** Separates sources. A semicolon inside a title, which is in parentheses, does not count. */
 const SEPARATOR = /; (?![^(]*\))/;
 
-/** Takes out of a topic the sections that came from this episode alone, and its name from those that others share. */
+/** Removes from a topic the sections that came only from this episode, and the episode's name from shared sections. */
 export function withoutEpisode(topic: Note, episode: string): Splice[] {
   if (!topic.text.includes('\nFrom: ')) return [];
   const isEpisode = (source: string): boolean =>

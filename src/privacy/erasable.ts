@@ -11,10 +11,10 @@ import { parentsOf } from '../store/paths.ts';
 import type { Store } from '../store/store.ts';
 
 const PROJECT_FILE = /^(?:\.git|\.hg|node_modules|package\.json|pyproject\.toml|Cargo\.toml|go\.mod|memdream\.ya?ml)$/;
-/** What an agent writes, and what a file manager or a cut-off commit leaves beside it. */
+/** Matches files that an agent writes, and those that a file manager or an interrupted commit leaves behind. */
 const LIKE_A_NOTE = /\.(?:md|txt|xml|json|ya?ml|csv)$|(?:^|\/)\.?[^./]+$|(?:^|\/)\.(?:memdream-|obsidian\/)/i;
 
-/** The layout for `forget` and `erase`. In doubt, the folder is a workspace. */
+/** Returns the layout for `forget` and `erase`. In doubt the folder counts as a workspace, so less is removed. */
 export function removalLayout(opened: OpenNamespace): Layout {
   const layout = opened.layout();
   if (!opened.namespace.layout && opened.wasWorkspace()) return asWorkspace(layout);
@@ -28,12 +28,12 @@ function asWorkspace(layout: Layout): Layout {
   return { ...layout, notesIn: layout.notesIn ?? PRESETS.openclaw.notesIn };
 }
 
-/** A dream wants a second sign of a workspace. What cannot be undone stops at the first. */
+/** A dream needs two signs that a folder is a workspace. A removal cannot be undone, so one sign is enough. */
 export function narrowed(layout: Layout, topNames: string[]): Layout {
   return topNames.includes('SOUL.md') ? asWorkspace(layout) : layout;
 }
 
-/** Stricter than for a dream, which can be undone. */
+/** Lists the files to erase. The folder is checked more strictly than for a dream, because there is no undo. */
 export function filesOfMemory(store: Store, layout: Layout): string[] {
   const { memory } = store;
   const refuse = (why: string): never => {
@@ -59,7 +59,7 @@ export function filesOfMemory(store: Store, layout: Layout): string[] {
   return files;
 }
 
-/** A cut-off commit leaves a copy of the index beside it. */
+/** Includes temporary files, because an interrupted commit leaves a copy of the index beside the index. */
 function filesInWorkspace(memory: string, layout: Layout): string[] {
   return entriesOf(memory).flatMap(({ name }) => {
     if (statOf(join(memory, name))?.isDirectory())

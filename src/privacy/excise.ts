@@ -13,16 +13,16 @@ import { emptyState } from '../state/state.ts';
 import { overlap, type Span } from '../text/spans.ts';
 import { withoutEpisode } from './episodes.ts';
 
-/** Takes a note out of a folder: its file, its index entries, what hubs say of it, and its sections in topics. */
+/** Plans a note's removal: its file, its index entries, its lines in hubs, and its sections in topics. */
 export function excise(original: Folder, path: string): { files: FileChange[]; folder: Folder } {
-  // The person may remove an append-only note. The other ones are kept out of reach.
+  // The person may remove an append-only note, but all other append-only notes must stay untouched.
   const spared = new Set(original.files.filter((file) => file.role === 'append-only' && file.path !== path));
   const withNote = new Folder(
     original.files.filter((file) => !spared.has(file)),
     [...original.unread, ...Array.from(spared, (file) => file.path)],
     { ...original.layout, appendOnly: [] },
   );
-  // One that is gone already may have left entries and quotes, and their links must lead somewhere to be found.
+  // If the note is already deleted, recreate it empty, so that leftover links to it resolve and can be found.
   withNote.apply([{ op: 'create', path, text: '' }]);
   const plan = new Plan(withNote, ALLOW_ALL);
   const { folder } = plan;
@@ -79,7 +79,7 @@ export function excise(original: Folder, path: string): { files: FileChange[]; f
   };
 }
 
-/** An entry of its own, with the lines below it that lead to no other note. */
+/** Returns a plain index entry, with the nested lines that do not link to another note. */
 function withDetails(file: Note, entry: (Span & { plain: boolean }) | undefined): Span[] | undefined {
   if (!entry?.plain) return undefined;
   const isOwn = (span: Span): boolean => overlap(span, entry);

@@ -4,7 +4,7 @@ import type { Change } from '../state/runs.ts';
 import { oneLine } from '../text/wording.ts';
 import { copyLine } from './elsewhere.ts';
 
-/** Every text of the person's stands in a fence, where no viewer takes it for markup. */
+/** All of the person's text is put in code fences, so that no viewer renders it as markup. */
 export function exportMarkdown(held: Export): string {
   const file = ({ path, text }: { path: string; text: string }): string => fenced(`${path}\n\n${text}`);
   const sections: [title: string, blocks: string[]][] = [

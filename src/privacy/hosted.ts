@@ -3,7 +3,7 @@ import type { Namespace } from '../namespace/namespace.ts';
 import type { Hosted, HostedReceipt } from '../store/hosted/erase.ts';
 import type { Copy } from './elsewhere.ts';
 
-/** Does the hosted store's part of a removal, if the namespace has one. `again` is the command that would finish it. */
+/** Runs a removal in the hosted store, if there is one. `again` names the command to repeat if the removal fails. */
 export async function removeHosted(
   { memory, memoryStore }: Namespace,
   again: string,

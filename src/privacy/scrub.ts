@@ -8,10 +8,10 @@ import type { Commit } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, type Store, undoFile } from '../store/store.ts';
 
-/** With less around it, an edit could be undone in the wrong place. */
+/** An edit with less text than this to match could be undone in the wrong place. */
 const SHORTEST_ANCHOR = 12;
 
-/** The runs, undo copies and archived notes that must be written again or removed. */
+/** Plans the rewrites and deletions that remove a note's text from runs, undo records and the archive. */
 export function scrubHistory(store: Store, traces: Traces): { records: Commit['records']; changes: number } {
   const records: Commit['records'] = {};
   let changes = 0;
@@ -30,8 +30,8 @@ export function scrubHistory(store: Store, traces: Traces): { records: Commit['r
 }
 
 /**
- * A change that only stood next to the note, or cited one of its turns, loses that part and can still be undone.
- * Returns how many cannot.
+ * Removes a note's text from a run, and returns how many changes can no longer be undone. A change that only has the
+ * text in its context or its evidence loses that part and can still be undone.
  */
 function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): number {
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
@@ -55,7 +55,7 @@ function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): numbe
   return emptied;
 }
 
-/** False if too little is left to find the edit by. */
+/** Removes the note's text from an edit's context. Returns false if too little is left to locate the edit. */
 function trimContext(edit: Edit, traces: Traces): boolean {
   if (edit.op !== 'replace') return true;
   const sides = (['prefix', 'suffix'] as const).filter((side) => traces.areInContext(edit[side]));
@@ -63,7 +63,7 @@ function trimContext(edit: Edit, traces: Traces): boolean {
   return sides.length === 0 || (edit.prefix + edit.new + edit.suffix).length >= SHORTEST_ANCHOR;
 }
 
-/** It keeps its place, since other changes and undos are found by theirs. */
+/** A scrubbed change keeps its position in the run, because undo records refer to changes by position. */
 function placeholderFor({ id, level, undoneBy, undoes }: Change): Change {
   const message = 'It held text of a note that was forgotten since.';
   return {

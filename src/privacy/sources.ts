@@ -9,7 +9,7 @@ import type { Traces } from '../state/traces.ts';
 
 const RECORDS_BETWEEN_YIELDS = 2000;
 
-/** Adds what the note said before, and the turns that the state cites for it. */
+/** Adds to `traces` the note's earlier text, and the turns that the state cites for the note. */
 export function traceHistory(traces: Traces, state: State, changes: Change[]): void {
   const isIt = (path: string): boolean => traces.names.includes(path);
   const quotes = [
@@ -28,8 +28,8 @@ export function traceHistory(traces: Traces, state: State, changes: Change[]): v
 }
 
 /**
- * Adds the turns that the note points back to, that quote it, that read it, and those from the last human turn up to
- * each write of it. Returns the logs that hold any of its turns.
+ * Adds to `traces` each turn that the note cites or that quotes or reads it, and the exchange that led up to each write
+ * of it. Returns the logs that contain any of these turns.
  */
 export async function traceTurns(traces: Traces, text: string, unread: UnreadTranscripts): Promise<string[]> {
   const cited = new Set([...text.matchAll(/<!-- from (.*?) -->/g)].flatMap(([, list = '']) => list.split(', ')));
@@ -41,7 +41,7 @@ export async function traceTurns(traces: Traces, text: string, unread: UnreadTra
       logs.add(transcript.path);
     };
     let exchange: string[] = [];
-    // A reader of its own for each log, since a fork's copy of a turn may have another id.
+    // Each log gets its own reader, because a fork's copy of a turn may have another id.
     for (const reading of new Reader(unread.memoryFolder).read(transcript, { ...START, open: {}, seen: '' })) {
       if (reading.kind === 'turn') {
         const { id, kind, speaker, session, line } = reading.turn;

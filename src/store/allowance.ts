@@ -4,19 +4,19 @@ import { RecordFile } from './record-file.ts';
 
 export interface Balance {
   spent: number;
-  /** For requests under way, at their worst case. A hold whose worker was killed stays: it may have been billed. */
+  /** USD reserved for running requests. A killed worker's reservation stays, because it may have been billed. */
   held: number;
 }
 
 const KEPT_DAYS = 35;
 const schema = z.object({ days: z.record(z.string(), z.object({ spent: z.number(), held: z.number() })) });
 
-/** USD by day, in a file that any number of processes share. It is not in Redis, which may be lost. */
+/** Tracks USD spent by day, in a file that many processes share. It is not kept in Redis, which may lose data. */
 export class Allowance {
   readonly #path: string;
   readonly #slot: RecordFile<z.infer<typeof schema>>;
 
-  /** The file's folder must exist by the time that anything is held. */
+  /** The file's folder must exist before the first reservation. */
   constructor(path: string) {
     this.#path = path;
     this.#slot = new RecordFile(path, schema);
@@ -30,7 +30,7 @@ export class Allowance {
     return this.days()[day] ?? { spent: 0, held: 0 };
   }
 
-  /** Holds `amount` if that keeps the day within `limit`. Otherwise it returns the balance that is in the way. */
+  /** Reserves `amount` if the day stays within `limit`. Otherwise returns the balance that leaves too little room. */
   async reserve(day: string, amount: number, limit: number): Promise<Balance | undefined> {
     let inTheWay: Balance | undefined;
     await this.#update(day, (balance) => {

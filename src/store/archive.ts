@@ -6,7 +6,7 @@ import { readRecord } from './records.ts';
 
 const schema = z.object({ path: z.string(), text: z.string() });
 
-/** A note that the retention took out of the memory, exactly as it was. Unlike its undo copy, it does not expire. */
+/** The exact text of a note that was archived. Unlike an undo record, it never expires. */
 export type Archived = z.infer<typeof schema>;
 
 export const archiveFile = (changeId: string): string => `archive/${changeId}.json`;

@@ -6,13 +6,13 @@ import { z } from 'zod';
 import { createOnce } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
-/** `actor` and `action` are stored as they are, so they must be fixed words. */
+/** `actor` and `action` are stored unhashed, so they must never contain a user's text. */
 export interface AuditEntry {
   actor: string;
   action: string;
-  /** Its path in the memory folder. */
+  /** The note's path in the memory folder. */
   note?: string | undefined;
-  /** In bytes. */
+  /** The size of the affected text, in bytes. */
   size?: number | undefined;
 }
 
@@ -32,7 +32,7 @@ export class AuditLog {
     this.#identityPath = join(dir, 'audit-key.json');
   }
 
-  /** Without a directory, the entry names no namespace and no note. */
+  /** If the namespace has no state directory, the entry identifies neither the namespace nor the note. */
   append({ actor, action, note, size }: AuditEntry): void {
     const identity = this.#identity() ?? this.#newIdentity();
     const named = identity && { namespace: identity.id, note: note && keyed(identity, note) };
@@ -41,7 +41,7 @@ export class AuditLog {
     appendFileSync(this.#path, `${line}\n`, { mode: 0o600 });
   }
 
-  /** This namespace's, oldest first. A note is named if it is among `notes`, and otherwise left as its hash. */
+  /** Returns this namespace's entries, oldest first. Hashes of the given `notes` are turned back into paths. */
   async entries(notes: string[]): Promise<(AuditEntry & { time: string })[]> {
     const identity = this.#identity();
     if (!identity || !existsSync(this.#path)) return [];

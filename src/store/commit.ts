@@ -12,13 +12,13 @@ import { create, replace, retire } from './swap.ts';
 export type { StorePaths };
 
 export interface Commit {
-  /** In the memory folder. */
+  /** Changes to files in the memory folder. */
   files: FileChange[];
   /** Files in the state directory, by relative path. Undefined deletes one. */
   records: Record<string, string | undefined>;
-  /** For files that the commit creates. */
+  /** Permission bits for the files that the commit creates. */
   modes?: Record<string, number>;
-  /** It tells which file is the index. */
+  /** The layout identifies the index, which is written after the notes. */
   layout?: Layout;
 }
 
@@ -49,7 +49,7 @@ export function commit(site: StorePaths, plan: Commit): { raced: string } | unde
   return raced === undefined ? undefined : { raced };
 }
 
-/** The permission bits of those files that exist. */
+/** Returns the permission bits of each file that exists. */
 export function modesOf(site: StorePaths, paths: string[]): Record<string, number> {
   return Object.fromEntries(
     paths.flatMap((path) => {

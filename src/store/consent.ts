@@ -11,18 +11,18 @@ export class WithdrawnError extends MemdreamError {
 }
 
 export interface Choices extends Exclusions {
-  /** Absent until the person has said. */
+  /** Undefined until the person first pauses or resumes. */
   paused?: boolean | undefined;
-  /** How many notes. */
+  /** The number of notes that have been forgotten. */
   forgotten?: number;
 }
 
-/** All that outlasts an erasure. It holds no text and no path. */
+/** The only record that survives an erasure. It contains no text and no path. */
 export interface Tombstone {
   mark: Mark;
-  /** A pause outlasts the erasure. */
+  /** A paused memory stays paused after an erasure. */
   paused: boolean;
-  /** An erasure takes the state, and may take all that showed the folder to be a workspace. */
+  /** Remembers that the folder is a workspace, because an erasure may remove every other sign of that. */
   workspace?: boolean;
   /** Nothing may be written until `erase` has been run to its end. */
   unfinished: boolean;
@@ -33,7 +33,7 @@ export interface Tombstone {
 const choicesSchema = z.object({ silences: z.array(z.object({ reason: z.string() })), turns: z.array(z.string()) });
 const tombstoneSchema = z.object({ mark: z.object({ time: z.string() }), batches: z.array(z.string()) });
 
-/** What the person has decided. It is apart from the state, which a dream holds for as long as it runs. */
+/** The person's privacy choices. They are stored apart from the state, which is locked for the whole of a dream. */
 export class Consent {
   readonly #choices: RecordFile<Choices>;
   readonly #tombstone: RecordFile<Tombstone>;
@@ -68,13 +68,13 @@ export class Consent {
     return tombstone?.unfinished || (this.choices().paused ?? (tombstone?.paused || startPaused));
   }
 
-  /** It changes with each pause, erasure and forgotten note. */
+  /** Returns a value that changes with each pause, erasure and forgotten note. */
   version(): string {
     const { paused, silences, forgotten } = this.choices();
     return [paused || '', silences.length, forgotten, this.tombstone()?.mark.time].join();
   }
 
-  /** Undefined when nothing is withheld. */
+  /** Returns the periods and turns that must not be read, or undefined if there are none. */
   exclusions(): Exclusions | undefined {
     const { silences, turns } = this.choices();
     const erasure = this.tombstone()?.mark;

@@ -18,14 +18,14 @@ import {
 } from 'node:fs';
 import { errorCode } from '../errors.ts';
 
-/** Whatever is left out follows the umask and the current user. */
+/** An omitted field defaults to the umask or the current user. */
 export interface Ownership {
   mode?: number;
   uid?: number;
   gid?: number;
 }
 
-/** Gives nothing when the call fails with one of these codes. */
+/** Returns undefined if the call fails with one of these error codes. */
 export function ignoring<T>(codes: string[], call: () => T): T | undefined {
   try {
     return call();
@@ -40,7 +40,7 @@ export function statOf(path: string): Stats | undefined {
   return ignoring(['ENOTDIR'], () => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-/** The relative paths of all that is no directory. It follows no symlink. */
+/** Lists the relative paths of everything under `folder` except directories, without following symlinks. */
 export function filesUnder(folder: string): string[] {
   const entries = ignoring(['ENOENT'], () => readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries
@@ -63,7 +63,7 @@ export function openPlainFile(path: string): number | undefined {
   return undefined;
 }
 
-/** From the start, however much has been read before. */
+/** Reads the whole file, whatever the descriptor's position is. */
 export function bytesOf(fd: number): Buffer {
   const bytes = Buffer.alloc(fstatSync(fd).size);
   return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
@@ -84,7 +84,7 @@ export function holds(path: string, text: string | undefined): boolean {
   return text === undefined ? !statOf(path) : readPlainFile(path)?.equals(Buffer.from(text)) === true;
 }
 
-/** Writes a file that must not exist yet, all the way to the disk. */
+/** Writes a file that must not exist yet, and flushes it to the disk. */
 export function writeNew(path: string, content: string | Buffer, { mode, uid = -1, gid = -1 }: Ownership): void {
   const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
   try {
@@ -99,7 +99,7 @@ export function writeNew(path: string, content: string | Buffer, { mode, uid = -
   }
 }
 
-/** Replaces a private file in one step. write-file-atomic would take a write that a full disk cut short for a whole one. */
+/** Replaces a private file atomically. write-file-atomic is not used: it misses a short write on a full disk. */
 export function writeWhole(path: string, content: string): void {
   const draft = `${path}.${randomBytes(6).toString('hex')}`;
   try {
@@ -110,7 +110,7 @@ export function writeWhole(path: string, content: string): void {
   }
 }
 
-/** Of several processes one wins, and none sees half a file. True for the winner. */
+/** Creates a file atomically unless it exists. Returns true only to the one process that created it. */
 export function createOnce(path: string, content: string): boolean {
   const draft = `${path}.${randomBytes(6).toString('hex')}`;
   try {

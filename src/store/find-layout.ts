@@ -5,15 +5,15 @@ import { DAILY_LOG, DEFAULT_LAYOUT, type Layout, PRESETS } from '../memory/layou
 const DATED = /^\d{4}-\d\d-\d\d.*\.md$/i;
 
 /**
- * The layout that was chosen, or else the one that the folder shows. Whatever was chosen, what OpenClaw keeps in a
- * workspace stays safe: a wrong flag, or a default meant for other namespaces, must not cost anyone their logs.
+ * Returns the chosen layout, or else the one detected from the folder. OpenClaw's logs stay protected either way, so
+ * that a wrong flag, or a default meant for other namespaces, cannot destroy them.
  */
 export function findLayout(memory: string, chosen: Layout | undefined): Layout {
   const { openclaw } = PRESETS;
   if (isWorkspace(memory)) return { ...sparing(openclaw.appendOnly, chosen ?? openclaw), notesIn: openclaw.notesIn };
   if (keepsDailyLogs(memory)) return sparing(openclaw.appendOnly, chosen ?? openclaw);
   const parent = dirname(memory);
-  // Its index is one folder up, so a second one would be read by nobody.
+  // This is a workspace's notes folder. Its index is one folder up, and nobody would read a second one.
   if (basename(memory) === openclaw.notesIn && (isWorkspace(parent) || keepsDailyLogs(parent)))
     return sparing([DAILY_LOG], { ...(chosen ?? DEFAULT_LAYOUT), needsIndex: false });
   return chosen ?? DEFAULT_LAYOUT;
@@ -32,7 +32,7 @@ function keepsDailyLogs(folder: string): boolean {
   return existsSync(join(folder, 'MEMORY.md')) && namesIn(join(folder, 'memory')).some((name) => DATED.test(name));
 }
 
-/** Whoever reads the notes names a folder that cannot be opened. */
+/** Errors are ignored here, because `readFolder` reports a folder that cannot be opened. */
 function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);

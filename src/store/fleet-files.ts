@@ -16,7 +16,7 @@ export type Identity = z.infer<typeof identitySchema>;
 export type Sweep = z.infer<typeof sweepSchema>;
 export type Stop = z.infer<typeof stopSchema>;
 
-/** What a fleet's workers must still know after Redis is lost: one directory under the state root for each config file. */
+/** The fleet state that must survive the loss of Redis. Each config file has one directory in the state root. */
 export class FleetFiles {
   readonly dir: string;
   readonly lastSweep: RecordFile<Sweep>;
@@ -30,7 +30,7 @@ export class FleetFiles {
     this.reports = new FleetReports(this.dir);
   }
 
-  /** Its id is random, because two deployments on one Redis may well have the same paths. */
+  /** The fleet's id is random, because two deployments that share a Redis may have the same paths. */
   identity(): Identity | undefined {
     return readRecord(join(this.dir, 'fleet.json'), identitySchema);
   }
@@ -42,12 +42,12 @@ export class FleetFiles {
     return this.establish();
   }
 
-  /** Why no worker may dream. */
+  /** Returns the reason why the fleet is stopped, if it is. No worker may dream meanwhile. */
   stopped(): Stop | undefined {
     return readRecord(join(this.dir, 'stopped.json'), stopSchema);
   }
 
-  /** True for the one caller that stopped the fleet. */
+  /** Returns true only to the first caller that stops the fleet. */
   stop(message: string): boolean {
     return this.#createOnce('stopped.json', { time: new Date().toISOString(), message });
   }

@@ -8,13 +8,13 @@ import { RecordFile } from './record-file.ts';
 const KEPT_NIGHTS = 30;
 const REVISE_WAIT_MS = 60_000;
 const DATED = /^(\d{4}-\d\d-\d\d)\.(?:html|json|md)$/;
-/** What a kill in the middle of a write leaves. */
+/** Matches the temporary file of a write that was killed halfway. */
 const DRAFT = /^(?:\d{4}-\d\d-\d\d|latest)\.(?:html|json|md)\.\d+$/;
 
 const schema = z.object({
   time: z.string(),
   night: z.string(),
-  /** The time of the sweep that it follows. */
+  /** The time of the sweep that the report covers. */
   sweep: z.string(),
   /** Dreams that were still queued or running. */
   dreamsLeft: z.int(),
@@ -40,12 +40,12 @@ export class FleetReports {
     return reported && { ...reported, path: join(this.#dir, 'latest.html') };
   }
 
-  /** One reporter at a time, even when Redis has forgotten the first. Another gets a LockedError at once. */
+  /** Allows one reporter at a time, even if Redis has lost the first job. A second gets a LockedError at once. */
   withReportLock(work: () => Promise<void>): Promise<void> {
     return withLock(join(this.#fleetDir, 'report.lock'), work, { waitMs: 0 });
   }
 
-  /** Each file is replaced whole. The record comes last, so a report that was cut short is still due. */
+  /** Replaces each file atomically. The record is written last, so an interrupted report is still due. */
   write(reported: Reported, renderings: Renderings): void {
     mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
     for (const name of [reported.night, 'latest']) this.#save(name, renderings);
@@ -53,7 +53,7 @@ export class FleetReports {
     this.#last.write(reported);
   }
 
-  /** Writes again each stored report for whose JSON `revised` gives something. It waits for one that is being written. */
+  /** Rewrites each stored report for which `revised` returns new contents. Waits for a report that is being written. */
   revise(revised: (json: string) => Renderings | undefined): Promise<void> {
     const work = async (): Promise<void> => {
       const files = filesUnder(this.#dir);
@@ -66,7 +66,7 @@ export class FleetReports {
     return withLock(join(this.#fleetDir, 'report.lock'), work, { waitMs: REVISE_WAIT_MS });
   }
 
-  /** The JSON comes last, so a revision that was cut short is made again. */
+  /** The JSON is written last, so an interrupted revision is repeated. */
   #save(name: string, renderings: Renderings): void {
     for (const extension of ['html', 'md', 'json'] as const)
       writeWhole(join(this.#dir, `${name}.${extension}`), renderings[extension]);

@@ -22,19 +22,19 @@ export class Heartbeats {
     writeFileSync(join(this.#dir, OWN), `${new Date().toISOString()}\n`, { mode: 0o600 });
   }
 
-  /** It also clears away what killed workers left. */
+  /** Removes this worker's file, and the stale files of workers that were killed. */
   end(): void {
     for (const name of this.#names().filter((name) => !this.#isFresh(name)))
       rmSync(join(this.#dir, name), { force: true });
     rmSync(join(this.#dir, OWN), { force: true });
   }
 
-  /** A container has a host name of its own, so one worker's health says nothing of another's. */
+  /** Only workers on this host count, so a healthy container cannot hide a dead one. */
   isAliveHere(): boolean {
     return this.#names().some((name) => name.startsWith(HOST) && this.#isFresh(name));
   }
 
-  /** Of this process. */
+  /** Whether this process has a recent heartbeat. */
   isBeating(): boolean {
     return this.#isFresh(OWN);
   }

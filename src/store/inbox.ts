@@ -7,7 +7,7 @@ import type { DreamRun } from '../state/runs.ts';
 import { ignoring, statOf } from './disk.ts';
 import { RecordFile } from './record-file.ts';
 
-/** How an on-demand dream ended. `error`: it could not run. */
+/** The result of an on-demand dream. `error` is set if the dream could not run. */
 export interface DreamResponse {
   run?: DreamRun;
   halt?: Halt;
@@ -19,14 +19,14 @@ interface Mail {
   answer?: DreamResponse;
 }
 
-/** A ticket is an empty file whose name says everything, so it cannot be half written. */
+/** A ticket is an empty file with all of its data in its name, so it cannot be half written. */
 const TICKET = /^\d+-[\da-f]+(\.full)?(\.wait)?$/;
 const UNCLAIMED_MS = 86_400_000;
 
 export const wantsFull = (ticket: string): boolean => ticket.includes('.full');
 export const askedAt = (ticket: string): number => Number.parseInt(ticket, 10);
 
-/** A namespace's on-demand dreams, one ticket for each `enqueue`. They outlast Redis, and their results stay out of it. */
+/** A namespace's on-demand dreams, one ticket for each `enqueue`. Tickets and results are files, never in Redis. */
 export class Inbox {
   readonly #dir: string;
 
@@ -41,7 +41,7 @@ export class Inbox {
     return ticket;
   }
 
-  /** Oldest first. */
+  /** Returns the open tickets, oldest first. */
   tickets(): string[] {
     return this.#names()
       .filter((name) => TICKET.test(name))
@@ -62,7 +62,7 @@ export class Inbox {
     for (const name of [...tickets, ...unclaimed]) rmSync(join(this.#dir, name), { force: true });
   }
 
-  /** An answer holds a whole run. */
+  /** Deletes the stored answers, which contain whole runs and so may quote a forgotten note. */
   dropAnswers(): void {
     for (const name of this.#names().filter((each) => !TICKET.test(each)))
       rmSync(join(this.#dir, name), { force: true });
@@ -72,7 +72,7 @@ export class Inbox {
     return existsSync(join(this.#dir, ticket));
   }
 
-  /** The latest word for whoever waits. An answer is given out once. */
+  /** Returns the latest progress or answer for a ticket. An answer is deleted once it has been collected. */
   collect(ticket: string): Mail | undefined {
     const mail = this.#mailFor(ticket).read();
     if (mail?.answer) this.#mailFor(ticket).clear();

@@ -24,7 +24,7 @@ const VERSION = 1;
 const schema = z.object({
   version: z.literal(VERSION),
   id: z.string().regex(/^\w+$/),
-  /** In the order of writing. */
+  /** The notes, in the order in which they are written. */
   files: z.array(z.object({ path: z.string(), before: z.string().optional(), after: z.string().optional() })),
   records: z.array(z.object({ path: z.string(), deleted: z.boolean() })),
   /** The directories that the commit makes, outermost first. */
@@ -35,11 +35,11 @@ export type Journal = z.infer<typeof schema>;
 /** A file of a commit, and the hidden files beside it. */
 export interface JournalFile {
   target: string;
-  /** The new text, until it lands. */
+  /** The new text, until it replaces the target. */
   staged: string;
-  /** The old file, from just before the new one lands. */
+  /** The old file, saved just before it is replaced. */
   kept: string;
-  /** Room for a rollback to work in. */
+  /** A scratch file for a rollback. */
   spare: string;
 }
 

@@ -7,7 +7,7 @@ import { digest } from '../text/digest.ts';
 /** A process id means something only on one host and, among containers, in one pid namespace. */
 const HOST = digest(hostname() + fromProc(() => readlinkSync('/proc/self/ns/pid'))).slice(0, 12);
 
-/** A file name that identifies one holding of a lock, and the process behind it. */
+/** Returns a file name that identifies one acquisition of a lock, and the process that made it. */
 export function newOwner(): string {
   return [HOST, process.pid, startOf(process.pid), randomBytes(6).toString('hex')].join('-');
 }
@@ -24,7 +24,7 @@ export function stateOf(owner: string): 'alive' | 'dead' | 'elsewhere' {
   return now && start && now !== start ? 'dead' : 'alive';
 }
 
-/** Tells a process from a later one with the same id, and from its own remains that no parent has collected. */
+/** A process's start time distinguishes it from a later process with the same id. A zombie counts as ended. */
 function startOf(pid: number): string {
   const stat = fromProc(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

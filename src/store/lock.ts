@@ -12,7 +12,7 @@ import { newOwner, stateOf } from './lock-owner.ts';
  */
 
 const STALE_MS = 10_000;
-/** How long a holder may go without a sign of life. One that is known to run may only be busy, so it gets longer. */
+/** How long a holder may go without refreshing the lock. A live process may only be busy, so it gets longer. */
 const PATIENCE_MS = { dead: -Infinity, elsewhere: STALE_MS, alive: 600_000 };
 
 export class LockedError extends MemdreamError {
@@ -46,7 +46,7 @@ export async function withLock<T>(
   }
 }
 
-/** Takes the lock from whoever holds it. They find out before their next write. */
+/** Takes the lock from its holder, whose next `assertHeld` throws. */
 export function evict(path: string): void {
   for (const owner of ownersOf(path)) vacate(join(path, owner));
 }
@@ -77,7 +77,7 @@ async function acquire(
   }
 }
 
-/** The file system as proper-lockfile sees it: making and removing the lock also signs and unsigns it. */
+/** Wraps `fs` for proper-lockfile, so that creating or removing the lock does the same to the owner file. */
 function ownedFs(ownerFile: string): object {
   const calling = (action: (ownerFile: string) => void) => (_path: string, done: (error?: unknown) => void) => {
     Promise.resolve(ownerFile)
@@ -89,7 +89,7 @@ function ownedFs(ownerFile: string): object {
 
 function occupy(ownerFile: string): void {
   const path = dirname(ownerFile);
-  // An empty directory is nobody's: its maker has either died, or will see that it is not alone.
+  // An empty lock directory has no owner: its creator has died, or will see our owner file and back off.
   ignoring(['EEXIST'], () => fs.mkdirSync(path, { mode: 0o700 }));
   if (ownersOf(path).length === 0) {
     ignoring(['ENOENT'], () => fs.writeFileSync(ownerFile, ''));
@@ -116,7 +116,7 @@ function ownersOf(path: string): string[] {
   return ignoring(['ENOENT'], () => fs.readdirSync(path)) ?? [];
 }
 
-/** Also a sign of life, so that the write which follows has a whole stale period to itself. */
+/** Checks that the owner file exists and refreshes it, so that the lock cannot go stale during the next write. */
 function touch(ownerFile: string): boolean {
   try {
     fs.utimesSync(ownerFile, new Date(), new Date());

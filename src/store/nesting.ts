@@ -6,13 +6,13 @@ const RULE = /^[-*\s]*$/;
 const INLINE_MARK = /[[\]]|\*+|_+|\n[ \t\r]*\n/g;
 const DEEPEST_INLINE = 200;
 
-/** Where Markdown is nested too deep to parse in reasonable time, if anywhere. */
+/** Returns the offset at which Markdown is nested too deep to parse in reasonable time, if there is one. */
 export function tooDeepAt(text: string): number | undefined {
   const markers = [...text.matchAll(DEEP_MARKERS)].find(([line]) => !RULE.test(line));
   return (markers ?? DEEP_INDENT.exec(text))?.index ?? deepInline(text);
 }
 
-/** Only pairs count: a pasted log may open hundreds of brackets and close none. */
+/** Only matched pairs count, because a pasted log may open hundreds of brackets and close none. */
 function deepInline(text: string): number | undefined {
   /** For each open mark, how deep the pairs inside it go. */
   let open: number[] = [];

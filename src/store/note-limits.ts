@@ -2,14 +2,14 @@ import { readHeader } from '../memory/header.ts';
 import { lineSpans } from '../text/spans.ts';
 import { tooDeepAt } from './nesting.ts';
 
-// Past these, parsing a note would hold up a worker for many seconds.
+// Parsing a note that exceeds these limits would block a worker for many seconds.
 const MAX_LINES = 20_000;
 const LONGEST_LINE = 50_000;
 const LONGEST_HEADER = 20_000;
-/** Only the first line end counts: a pasted progress bar has lone CRs too. */
+/** Only the first line ending is tested, because a pasted progress bar contains lone CRs too. */
 const CR_LINE_ENDS = /^[^\r\n]*\r+[^\r\n]/;
 
-/** Why a note's text cannot be worked on, and from which offset. */
+/** Returns the limit that a note's text breaks, if any, with the offset at which it does so. */
 export function objectionTo(text: string): { at: number; message: string } | undefined {
   if (CR_LINE_ENDS.test(text))
     return { at: 0, message: 'Its lines end with CR alone. Save it with LF or CRLF line ends.' };

@@ -21,7 +21,7 @@ interface Entry {
   problem?: Problem;
 }
 
-/** Reads every note under `memory`, a real path. What cannot be read is left alone and named. */
+/** Reads every note under `memory`, a real path. A file that cannot be read is skipped and reported. */
 export function readFolder(memory: string, chosen?: Layout): { folder: Folder; problems: Problem[] } {
   const layout = findLayout(memory, chosen);
   const notes: Note[] = [];
@@ -33,7 +33,7 @@ export function readFolder(memory: string, chosen?: Layout): { folder: Folder; p
       notes.push(result);
     } else {
       unread.push(path);
-      // Nothing would be done with it anyway, and its owner may not mend it.
+      // An append-only file is not reported: no dream would edit it, and its owner may not be able to fix it.
       if (result && !isAppendOnly(path, layout)) problems.push(result);
     }
   }

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
-/** A record of the state directory that is replaced on its own, outside any commit. A damaged or newer one never is. */
+/** A state file that is replaced on its own, outside any commit. A damaged or newer file is never overwritten. */
 export class RecordFile<T extends object> {
   readonly #path: string;
   readonly #schema: z.ZodType;

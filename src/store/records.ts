@@ -9,11 +9,11 @@ export function toRecord(content: object): string {
   return `${JSON.stringify({ format: STATE_FORMAT, ...content })}\n`;
 }
 
-/** A file of the state directory, or undefined if there is none. One that is damaged or newer is named, and left as it is. */
+/** Reads a state file, or returns undefined if there is none. Throws if the file is damaged or of a newer format. */
 export function readRecord<T>(path: string, schema: z.ZodType): T | undefined {
   let record: { format?: unknown } | null = null;
   try {
-    // Most of the records that a sweep looks for do not exist, and a thrown error costs ten times this.
+    // Most records that a sweep looks for do not exist, and this check is ten times cheaper than a thrown error.
     if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     record = JSON.parse(readFileSync(path, 'utf8'));
   } catch (error) {

@@ -8,7 +8,7 @@ import { rescue } from './swap.ts';
 
 export type Recovery = 'finished' | 'rolled back';
 
-/** Takes the journal from whatever phase it is in to its end. Safe to repeat after a crash. */
+/** Finishes or rolls back the commit in the journal, whatever phase it is in. Safe to repeat after a crash. */
 export function recoverJournal(site: StorePaths): Recovery | undefined {
   const phase = phaseOf(site);
   if (phase === undefined) return undefined;
@@ -27,14 +27,14 @@ export function recoverJournal(site: StorePaths): Recovery | undefined {
   return phase === 'landed' ? finish(site, journal) : discard(site, journal);
 }
 
-/** Goes on from a journal whose every note is written. */
+/** Completes a commit whose notes have all been written. */
 export function land(site: StorePaths, journal: Journal): Recovery {
   syncDirectories(slotsOf(site.memory, journal.id, journal.files));
   advance(site, 'swapping', 'landed');
   return finish(site, journal);
 }
 
-/** Goes back from a journal that may have written some notes. */
+/** Rolls back a commit that may have written some of its notes. */
 export function abandon(site: StorePaths, journal: Journal): Recovery {
   const files = slotsOf(site.memory, journal.id, journal.files);
   rollBack(files);
@@ -67,7 +67,7 @@ function discard(site: StorePaths, journal: Journal): Recovery {
   return 'rolled back';
 }
 
-/** Removes the temporary files, then those of the directories that are empty. */
+/** Removes the temporary files, and then each of `directories` that is empty. */
 function sweep(root: string, slots: JournalFile[], directories: string[]): void {
   for (const { staged, kept, spare } of slots) for (const path of [staged, kept, spare]) remove(path);
   for (const directory of directories.toReversed()) {

@@ -10,12 +10,12 @@ const FAILED = '.failed.json';
 
 const replySchema = z.object({ tokens: z.object({}) });
 
-/** Replies by request id. Only a cache: one that cannot be read is asked for again. */
+/** Caches model replies by request id. A reply that cannot be read is requested again. */
 export class StoredReplies implements ReplyStore {
   readonly #dir: string;
   readonly #guard: () => void;
 
-  /** `guard` throws when a reply has come too late to be kept. */
+  /** `guard` throws if replies may no longer be stored, as when the dream has lost its lock. */
   constructor(dir: string, guard: () => void = () => {}) {
     this.#guard = guard;
     this.#dir = dir;
@@ -33,7 +33,7 @@ export class StoredReplies implements ReplyStore {
 
   put(id: string, reply: Reply): void {
     this.#guard();
-    // Not recursive: a namespace that was erased meanwhile must not come back.
+    // The mkdir is not recursive, so that a namespace that was erased meanwhile is not recreated.
     if (!existsSync(this.#dir)) mkdirSync(this.#dir, { mode: 0o700 });
     const [name, other] = 'failure' in reply ? [id + FAILED, `${id}.json`] : [`${id}.json`, id + FAILED];
     writeWhole(join(this.#dir, name), JSON.stringify(reply));
@@ -49,7 +49,7 @@ export class StoredReplies implements ReplyStore {
     rmSync(this.#dir, { recursive: true, force: true });
   }
 
-  /** Drops old replies, and failed attempts: these matter only until their dream is over. */
+  /** Deletes old replies, and failed attempts, which matter only until their dream is over. */
   prune(): void {
     for (const name of existsSync(this.#dir) ? readdirSync(this.#dir) : []) {
       const path = join(this.#dir, name);

@@ -17,7 +17,7 @@ const NEWEST = { runs: 100, refusals: 100_000, linkVerdicts: 1000 };
 
 export const RUNS_KEPT = `A run is kept for ${DAYS.runs} days, or while it is among the last ${NEWEST.runs}.`;
 
-/** The state without what is past its retention. `folder` is as the run leaves it. */
+/** Returns the state without its expired entries. `folder` is the memory as the run leaves it. */
 export function trimState(state: State, folder: Folder): State {
   const cursors = Object.entries(state.cursors).map(([path, cursor]) => [
     path,
@@ -32,22 +32,22 @@ export function trimState(state: State, folder: Folder): State {
 }
 
 /**
- * A later fork of such a log is read as new, which costs a little and, as its turns are dated, changes no newer claim.
- * Undated turns could, so they stay known.
+ * Whether a log is fully read and idle, so that its turn ids can be dropped. A later fork of it is then read as new,
+ * which is harmless only if the turns are dated: old dated turns cannot override a newer claim.
  */
 function hasRested(path: string, { seen, keepsSeen, lastTime, offset }: Cursor): boolean {
   const stats = seen && lastTime && !keepsSeen ? ignoring(['EACCES'], () => statOf(path)) : undefined;
   return stats?.size === offset && stats.mtimeMs < Date.now() - DAYS.seenTurns * DAY_MS;
 }
 
-/** Without its verdict, a link that is still broken would be paid for again. */
+/** Keeps the newest verdicts, and those for links that are still broken, which would be paid for again. */
 function keptVerdicts(verdicts: LinkVerdict[], folder: Folder): LinkVerdict[] {
   const older = verdicts.length - NEWEST.linkVerdicts;
   const broken = new Set(older > 0 ? brokenLinks(folder).map(linkKey) : []);
   return verdicts.filter(({ key }, i) => i >= older || broken.has(key));
 }
 
-/** Drops old runs and folds old payments. The caller holds the dream's lock; its run stands, whatever fails here. */
+/** Deletes old runs and sums old payments. The caller holds the run lock. A failure here is only a warning. */
 export function applyRetention(store: Store): Problem[] {
   const problems: Problem[] = [];
   const attempt = <T>(work: () => T): T | undefined => {
@@ -61,7 +61,7 @@ export function applyRetention(store: Store): Problem[] {
     }
   };
   for (const id of expiredRuns(store.runIds(), (id) => attempt(() => store.run(id)))) {
-    // The undo copy goes first: nothing would find it once its run is gone.
+    // Delete the undo record first: nothing would find it once its run is gone.
     attempt(() => {
       for (const file of [undoFile(id), runFile(id)]) remove(join(store.dir, file));
     });
@@ -70,7 +70,7 @@ export function applyRetention(store: Store): Problem[] {
   return problems;
 }
 
-/** Newest first, as are `ids`. An undo is understood through the run that it took back, so that one stays as long. */
+/** Both lists are newest first. An undo refers to the run that it reverted, so that run is kept as long as the undo. */
 function expiredRuns(ids: number[], read: (id: number) => Run | undefined): number[] {
   const since = daysAgo(DAYS.runs);
   const old: [number, Run][] = [];

@@ -10,13 +10,13 @@ import { create, replace, retire } from './swap.ts';
 
 type File = Journal['files'][number] & JournalFile;
 
-/** Read from the temporary files, not from the text, which the agent may have changed since. */
+/** Decides from the temporary files, because the agent may have changed the note's text since. */
 export function wasWritten({ before, after, staged, kept }: File): boolean {
   if (before === undefined) return statOf(staged)?.nlink !== 1;
   return statOf(kept) !== undefined && (after === undefined || !statOf(staged));
 }
 
-/** When someone has cleaned every temporary file away, the journal's originals and the notes' texts stand in. */
+/** If someone has deleted all temporary files, rebuilds the saved old files from the journal and the notes. */
 export function restoreKept(files: File[]): void {
   if (files.some(({ staged, kept }) => statOf(staged) ?? statOf(kept))) return;
   for (const file of files) {
@@ -28,7 +28,7 @@ export function restoreKept(files: File[]): void {
   }
 }
 
-/** Takes back what was written, last first, and keeps what the agent did since. Safe to repeat after a crash. */
+/** Reverts the written files, last first, and keeps the agent's later edits. Safe to repeat after a crash. */
 export function rollBack(files: File[]): void {
   for (const file of files.filter(wasWritten).reverse()) {
     if (takeBack(file)) continue;
@@ -67,7 +67,7 @@ function keep({ target, kept, spare }: File, text: string): void {
   renameSync(spare, kept);
 }
 
-/** `current` without the change from `before` to `after`, or nothing when later edits overlap that change. */
+/** Removes the change from `before` to `after` from `current`. Returns undefined if later edits overlap it. */
 function withoutChange(current: string, before: string, after: string): string | undefined {
   if (current.startsWith(before) && (before.length > after.length || !current.startsWith(after))) return current;
   if (current.startsWith(after)) return before + current.slice(after.length);

@@ -8,7 +8,7 @@ export interface Payment {
   tokens: Tokens;
 }
 
-/** A line for each request, written as it is paid, so that a dream that never commits is counted too. */
+/** Logs each request's cost as it is paid, so that a dream that never commits is counted too. */
 export class Spending {
   readonly #path: string;
 
@@ -21,7 +21,7 @@ export class Spending {
     appendFileSync(this.#path, lineOf(payment), { mode: 0o600 });
   }
 
-  /** Adds up the payments before `time` in one line, so the total stays. The caller holds the dream's lock. */
+  /** Replaces the payments before `time` with one line that has their sum. The caller holds the run lock. */
   sumBefore(time: string): void {
     const payments = this.payments();
     const old = payments.filter((payment) => payment.time < time);

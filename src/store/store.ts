@@ -22,9 +22,8 @@ import { StoredReplies } from './replies.ts';
 import { Spending } from './spending.ts';
 
 export const STATE_FILE = 'state.json';
-/** In the state root. */
 export const FLEET_ALLOWANCE = 'allowance.json';
-/** In the state root: the private copies of hosted stores. */
+/** The folder in the state root that contains the mirrors of hosted stores. */
 export const HOSTED_COPIES = 'hosted';
 export const runFile = (id: number): string => `runs/${id}.json`;
 export const undoFile = (id: number): string => `undo/${id}.json`;
@@ -36,15 +35,15 @@ export function defaultStateRoot(): string {
 /** Writes a commit. `raced` names a file that changed meanwhile; nothing was written then. */
 export type Committer = (plan: Commit) => { raced: string } | undefined;
 
-/** What one attempt of `commitPlanned` wants. Without a commit, nothing is written. */
+/** The result of one planning attempt in `commitPlanned`. Without a commit, nothing is written. */
 export interface Planned<T> {
   result: T;
   commit?: Commit | undefined;
-  /** Called once the commit stands, with the write lock still held. */
+  /** Called after the commit has succeeded, with the write lock still held. */
   onCommitted?: () => void;
 }
 
-/** A commit that was not written, and that a new plan may get through. */
+/** A commit lost a race with another writer and was not written. Planning again may succeed. */
 export class RaceError extends MemdreamError {}
 
 /** A live agent wins every race. After losing this many in a row, the work is left for the next run. */
@@ -68,13 +67,13 @@ export class Store implements StorePaths {
   readonly fleetAllowance: Allowance;
   readonly pending: RecordFile<Pending>;
   readonly summary: RecordFile<Summary>;
-  /** Its commits reach a hosted store. Any other write to that store's copy would be gone with the next pull. */
+  /** Whether commits are pushed to a hosted store. The next pull overwrites any other write to its mirror. */
   readonly isHosted: boolean = false;
   readonly #attempt: RecordFile<Attempt>;
   #session?: Lock;
-  /** The layout in the state that was read last, and which version of the file that was. */
+  /** Caches the stored layout, with the version of the state file that it was read from. */
   #lastRead?: { version: string | undefined; layout: Layout | undefined };
-  /** Set within `withRunLock`. */
+  /** The options of the current `withRunLock` call, if there is one. */
   protected running?: { dryRun?: boolean | undefined };
 
   /** `memory` is a real path. */
@@ -128,7 +127,7 @@ export class Store implements StorePaths {
     return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
   }
 
-  /** Newest first. */
+  /** Returns the ids of the stored runs, newest first. */
   runIds(): number[] {
     const runs = join(this.dir, 'runs');
     const names = existsSync(runs) ? readdirSync(runs) : [];
@@ -138,7 +137,7 @@ export class Store implements StorePaths {
       .sort((a, b) => b - a);
   }
 
-  /** How many runs the retention has dropped. Runs are numbered without gaps, and the newest always stays. */
+  /** Counts the old runs that have been deleted. Runs are numbered without gaps, and the newest always stays. */
   droppedRuns(): number {
     const ids = this.runIds();
     return (ids[0] ?? 0) - ids.length;
@@ -148,7 +147,7 @@ export class Store implements StorePaths {
     return readRecord(join(this.dir, runFile(id)), runSchema);
   }
 
-  /** Newest first, each read when it is reached. */
+  /** Reads the runs lazily, newest first. */
   *runs(): Generator<Run> {
     for (const id of this.runIds()) {
       const run = this.run(id);
@@ -164,12 +163,12 @@ export class Store implements StorePaths {
     return this.#attempt.read();
   }
 
-  /** A namespace whose state directory is gone stays without one. */
+  /** Does nothing if the state directory is gone, so that an erased namespace is not recreated. */
   noteAttempt(attempt: Attempt): void {
     if (existsSync(this.dir)) this.#attempt.write(attempt);
   }
 
-  /** It was erased, and nothing has started it afresh. Only a write of something new may. */
+  /** Whether the namespace is being erased, or was erased and has stored nothing new since. */
   isErased(): boolean {
     const tombstone = this.consent.tombstone();
     return tombstone !== undefined && (tombstone.unfinished || !existsSync(this.dir));
@@ -180,43 +179,43 @@ export class Store implements StorePaths {
     this.auditLog.append(entry);
   }
 
-  /** The same namespace for other work, which shares no lock with this one's. */
+  /** Returns a second store for this namespace, which does not share this one's locks. */
   apart(): Store {
     return new Store(this.memory, dirname(this.dir));
   }
 
-  /** Whoever is in `withRunLock` writes nothing more. The caller holds the write lock, so no commit is cut short. */
+  /** Takes the run lock from its holder, who then cannot write. Hold the write lock, so that no commit is cut short. */
   evictDream(): void {
     evict(join(this.dir, 'dream.lock'));
   }
 
-  /** Throws in a dream that has lost its lock. */
+  /** Throws if this store is in a run and has lost the run lock. */
   assertOwner(): void {
     this.#session?.assertHeld();
   }
 
-  /** Finishes or rolls back a commit that a crash cut short. It never uses the network. */
+  /** Finishes or rolls back a commit that a crash interrupted. Never uses the network. */
   async recover(): Promise<void> {
     if (needsRecovery(this)) await this.withWriteLock(async () => {});
   }
 
-  /** Recovers, and brings the notes up to date if their home is elsewhere. Whatever reads the notes does this first. */
+  /** Recovers, and pulls the notes if they are hosted. Call this before reading the notes. */
   refresh(): Promise<void> {
     return this.recover();
   }
 
-  /** A run's problems, with the store's own added. Those are warnings: they do not make a run incomplete. */
+  /** Adds the store's own warnings to a run's problems. They do not make the run incomplete. */
   withOwnProblems(problems: Problem[]): Problem[] {
     return problems;
   }
 
-  /** Opened as a plain folder, the copy of a hosted store would take writes that the next pull undoes. */
+  /** Refuses a hosted store's mirror that was opened as a plain folder: the next pull would undo any write to it. */
   assertNoBareCopy(): void {
     if (!this.isHosted && this.memory.includes(`${sep}${HOSTED_COPIES}${sep}memstore_`))
       throw new MemdreamError(`${this.memory} is only a copy of a hosted store. Give its name in memdream.yaml.`);
   }
 
-  /** One dream, undo or review at a time: whoever is in here owns the state, for as long as it takes. */
+  /** Allows one dream, undo or review at a time. The holder owns the state until `work` ends. */
   async withRunLock<T>(work: () => Promise<T>, options: { waitMs?: number; dryRun?: boolean } = {}): Promise<T> {
     if (this.isErased())
       throw new WithdrawnError('This memory was erased, with its history. Nothing of it comes back.');
@@ -268,7 +267,7 @@ export class Store implements StorePaths {
     return lost && lostRace(lost.raced);
   }
 
-  /** Makes the state directory. Whatever writes to it calls this first. */
+  /** Creates the state directory. Call this before writing to it. */
   create(): void {
     if (this.consent.tombstone()?.unfinished)
       throw new WithdrawnError('This memory is being erased. If that was cut short, run `memdream erase` again.');

@@ -13,7 +13,7 @@ import { bytesOf, holds, openPlainFile, readPlainFile, remove, statOf, writeNew 
 
 const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK'];
 
-/** Moves `incoming` to `target`, unless something is there. */
+/** Moves `incoming` to `target`, unless `target` exists. */
 export function create(target: string, incoming: string): boolean {
   if (statOf(target)) return false;
   try {
@@ -26,7 +26,7 @@ export function create(target: string, incoming: string): boolean {
   }
 }
 
-/** Moves `incoming` over `target`, if that holds `expected`. The old file lives on as `outgoing`. */
+/** Moves `incoming` over `target`, if `target` contains `expected`. The old file is kept as `outgoing`. */
 export function replace(target: string, expected: string, incoming: string, outgoing: string): boolean {
   const fd = openPlainFile(target);
   if (fd === undefined) return false;
@@ -54,7 +54,7 @@ export function replace(target: string, expected: string, incoming: string, outg
   }
 }
 
-/** Moves `target` to `outgoing`, if it holds `expected`. Looking again afterwards catches any write in between. */
+/** Moves `target` to `outgoing`, if it contains `expected`. The second check catches a write during the move. */
 export function retire(target: string, expected: string, outgoing: string): boolean {
   if (!holds(target, expected)) return false;
   try {
@@ -68,7 +68,7 @@ export function retire(target: string, expected: string, outgoing: string): bool
   return false;
 }
 
-/** The last look at an old file: lines appended to it since its swap go where its name is. Safe to repeat. */
+/** Copies to `target` any lines that the agent appended to the old file after the swap. Safe to repeat. */
 export function rescue(target: string, expected: string, outgoing: string, wasRetired: boolean): void {
   const old = readPlainFile(outgoing)?.toString();
   if (!old?.startsWith(expected) || old === expected || (wasRetired && create(target, outgoing))) return;
@@ -79,7 +79,7 @@ export function rescue(target: string, expected: string, outgoing: string, wasRe
   if (missing) append(target, Buffer.from(missing));
 }
 
-/** False on a file system without hard links. */
+/** Returns false on a file system without hard links. */
 function link(existing: string, path: string): boolean {
   try {
     linkSync(existing, path);

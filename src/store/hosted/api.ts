@@ -27,7 +27,7 @@ const PAGE = 100;
 const FULL_PAGE = 20;
 const ANSWER_MS = 60_000;
 
-/** The SDK takes a 409 for a busy lock and tries again. Here it is the answer: the agent has written. */
+/** The SDK retries a 409 as if a lock were busy. Here it means that the agent wrote first, so retrying is useless. */
 const conflictsAreFinal: Middleware = async (request, next) => {
   const response = await next(request);
   if (response.status !== 409) return response;
@@ -37,7 +37,7 @@ const conflictsAreFinal: Middleware = async (request, next) => {
 };
 const CALL = { timeout: ANSWER_MS, middleware: [conflictsAreFinal] };
 
-/** Whether the store has exactly this text at `path` or, for no text, nothing. */
+/** Whether the store has exactly `text` at `path`. An undefined `text` means that the path must not exist. */
 export function hasText(contents: Contents, path: string, text: string | undefined): boolean {
   return contents.get(path)?.content_sha256 === (text === undefined ? undefined : digest(text));
 }
@@ -73,13 +73,13 @@ export class StoreApi {
     return new Map(items.flatMap((item) => (item.type === 'memory' ? [[item.path.replace(/^\//, ''), item]] : [])));
   }
 
-  /** With its text. Undefined if it has been deleted. */
+  /** Fetches a memory with its text, or returns undefined if it has been deleted. */
   memory(id: string): Promise<Memory | undefined> {
     const query = { memory_store_id: this.id, view: 'full' as const };
     return this.#unlessGone(this.#beta.memoryStores.memories.retrieve(id, query, CALL));
   }
 
-  /** Applies only while the memory is as `before` says. `contents` is kept up with it. */
+  /** Writes a change only if the memory still matches `before`, and updates `contents` to match. */
   async write({ path, before, after }: FileChange, contents: Contents): Promise<Setback | undefined> {
     const { memories } = this.#beta.memoryStores;
     const [id, memory_store_id] = [contents.get(path)?.id ?? '', this.id];
@@ -99,7 +99,7 @@ export class StoreApi {
       if (status === 400 || status === 413) return { path, refusal: `the store refused it (${status})` };
       if (status !== 404 && status !== 409) throw this.#explained(error);
     }
-    // If an answer was lost, the SDK's second try has met the first.
+    // If a response was lost, the SDK's retry conflicts with our own first attempt, and the write did succeed.
     const now = await this.contents();
     if (!hasText(now, path, after)) return { path };
     const written = now.get(path);
@@ -108,7 +108,7 @@ export class StoreApi {
     return undefined;
   }
 
-  /** Whatever it holds by now. */
+  /** Deletes a memory, whatever its current text is. */
   async destroy({ id }: Memory): Promise<void> {
     await this.#unlessGone(this.#beta.memoryStores.memories.delete(id, { memory_store_id: this.id }, CALL));
   }
@@ -117,7 +117,7 @@ export class StoreApi {
     return this.#all(this.#beta.memoryStores.memoryVersions.list(this.id, { limit: PAGE }, CALL));
   }
 
-  /** False if the store will not, as for a memory's present text. */
+  /** Returns false if the store refuses, as it does for a memory's current version. */
   async redact({ id }: Version): Promise<boolean> {
     try {
       await this.#beta.memoryStores.memoryVersions.redact(id, { memory_store_id: this.id }, CALL);
@@ -137,7 +137,7 @@ export class StoreApi {
     });
   }
 
-  /** Oldest first, from `since` on. A session that has just been deleted has none. */
+  /** Lists events from `since` on, oldest first. A session that has just been deleted has none. */
   async events(session: string, since: string | undefined): Promise<SessionEvent[]> {
     const query = { order: 'asc' as const, limit: PAGE, ...(since && { 'created_at[gte]': since }) };
     return (await this.#unlessGone(collected(this.#beta.sessions.events.list(session, query, CALL)))) ?? [];

@@ -8,9 +8,9 @@ import { readPlainFile, statOf, writeWhole } from '../disk.ts';
 import { parentsOf, within } from '../paths.ts';
 import type { Contents, Memory, StoreApi } from './api.ts';
 
-/** It is not text, so every pass leaves its path alone and links to it hold. */
+/** The content of a placeholder file. It reads as binary, so no pass edits it and links to it stay valid. */
 const PLACEHOLDER = '\0';
-/** Short enough that the name of a draft beside it still fits. */
+/** The limit leaves room for the suffix of a temporary file. */
 const LONGEST_NAME = 200;
 const MEMORIES_PER_PAGE = 20;
 const AT_ONCE = 4;
@@ -20,9 +20,9 @@ const TWINNED =
 
 /** The private folder that mirrors a store's memories. */
 export class Copy {
-  /** Notes that the store would not take as a run had them, with the reason. No change touches them. */
+  /** Notes whose change the store refused, each with the reason. They get placeholders, so no change touches them. */
   readonly setAside = new Map<string, string>();
-  /** The memories that the last pull left alone. */
+  /** The memories that the last pull skipped. */
   problems: Problem[] = [];
   readonly #folder: string;
 
@@ -30,7 +30,7 @@ export class Copy {
     this.#folder = folder;
   }
 
-  /** Fetches and touches only what differs, so the files' times tell when the store has changed. */
+  /** Writes only the files that differ, so their modification times show when the store changed. */
   async pull(api: StoreApi): Promise<void> {
     const contents = await api.contents();
     const { wanted, problems } = this.#layOut(contents);
@@ -55,7 +55,7 @@ export class Copy {
     this.problems = problems;
   }
 
-  /** The paths at which the folder is not as the store is. */
+  /** Returns the paths at which the folder differs from the store. */
   differences(contents: Contents): string[] {
     const { wanted } = this.#layOut(contents);
     const present = readdirSync(this.#folder, { recursive: true, withFileTypes: true })
@@ -67,7 +67,7 @@ export class Copy {
     });
   }
 
-  /** The digest that each file should have. */
+  /** Works out the digest that each file should have, and which memories must be skipped. */
   #layOut(contents: Contents): { wanted: Map<string, string>; problems: Problem[] } {
     const paths = [...contents.keys()];
     const usable = paths.filter((path) => isFit(path) && !isHidden(path));
@@ -81,7 +81,7 @@ export class Copy {
   }
 }
 
-/** By id, in whichever way takes fewer requests. A memory that has been deleted meanwhile has none. */
+/** Fetches texts by id, in whichever way takes fewer requests. A memory that was deleted meanwhile is left out. */
 async function textsOf(api: StoreApi, needed: Memory[], total: number): Promise<Map<string, string>> {
   const fetched =
     needed.length > Math.ceil(total / MEMORIES_PER_PAGE)
@@ -98,7 +98,7 @@ function isFit(path: string): boolean {
     .every((name) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= LONGEST_NAME);
 }
 
-/** No reader looks at these, and a commit keeps its drafts among them. */
+/** Hidden files are never read as notes, and a commit's temporary files are hidden. */
 function isHidden(path: string): boolean {
   return /(?:^|\/)\./.test(path);
 }

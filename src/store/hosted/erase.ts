@@ -10,7 +10,7 @@ export type Hosted = Pick<Namespace, 'memory'> & { memoryStore: string };
 export interface HostedReceipt {
   memories: number;
   versions: number;
-  /** What the API still holds, a sentence each. */
+  /** One sentence for each thing that the API still holds. */
   remains: string[];
 }
 
@@ -44,8 +44,8 @@ export async function eraseHosted(
 }
 
 /**
- * Deletes a note from the store if it is still there, and redacts its versions under any name that it has had.
- * Of the files `edited` to drop it, such as the index, all versions but the present one are redacted.
+ * Deletes a note from the store, and redacts its versions under every name that it has had. For the files that were
+ * `edited` to remove it, such as the index, all versions but the current one are redacted.
  */
 export async function forgetHosted(
   { memoryStore }: Hosted,
@@ -67,7 +67,7 @@ export async function forgetHosted(
   return { memories: live ? 1 : 0, ...(await redact(api, past)) };
 }
 
-/** Oldest first: should it be cut short, the newest versions still have the path by which the rest is found. */
+/** Redacts oldest first, so that after an interruption the newest versions still have the path that finds the rest. */
 async function redact(api: StoreApi, versions: Version[]): Promise<Omit<HostedReceipt, 'memories'>> {
   const left = versions
     .filter(({ redacted_at }) => !redacted_at)

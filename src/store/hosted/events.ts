@@ -1,6 +1,6 @@
 import type { SessionEvent } from './api.ts';
 
-/** Where a session has the store mounted, and the folder that stands for it here. */
+/** Maps the path at which a session mounted the store to the local mirror. */
 export interface Mount {
   path: string | undefined;
   memory: string;
@@ -12,12 +12,12 @@ interface Message {
 }
 
 const MOUNTS = /\/mnt\/memory(?![\w.-])/;
-/** The memory tool's root, which every reader of logs takes for the memory. */
+/** The memory tool's root directory. Every log reader treats paths under it as notes. */
 const MEMORY_ROOT = '/memories';
-/** As Claude Code spells the tools whose results only repeat the agent's own words. */
+/** Claude Code's names for the tools whose results only repeat the agent's own words. */
 const TOOL_NAMES: Record<string, string> = { edit: 'Edit', write: 'Write' };
 
-/** An event as the Messages API would have it. Status, thinking and what the platform injects give nothing. */
+/** Converts an event to a Messages API message. Status, thinking and platform events are skipped. */
 export function toMessage(event: SessionEvent, mount: Mount): Message | undefined {
   switch (event.type) {
     case 'user.message':
@@ -58,7 +58,10 @@ function textsIn(blocks: object[]): object[] {
   });
 }
 
-/** A call on this store names its notes. One on any other store is no evidence either, but touches no note. */
+/**
+ * Rewrites a tool call on this store to use local note paths. A call on another store becomes an empty memory call,
+ * which is not evidence and touches no note.
+ */
 function mounted(
   { name, input }: { name: string; input: Record<string, unknown> },
   mount: Mount,
@@ -72,7 +75,7 @@ function mounted(
     const isMemory = places.some(([, text]) => MOUNTS.test(text));
     return isMemory ? { name: 'memory', input: {} } : { name: TOOL_NAMES[name] ?? name, input };
   }
-  // A command is split at spaces, which the folder's path may have.
+  // Commands are split at spaces, which the mirror's path may contain, so they get the memory tool's root.
   const moved = places.map(([key, text]) => [
     key,
     text.replace(own, () => (key === 'command' ? MEMORY_ROOT : mount.memory)),

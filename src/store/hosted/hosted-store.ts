@@ -12,7 +12,7 @@ import { type Failure, push } from './push.ts';
 import { SessionLogs } from './sessions.ts';
 
 export interface Hosting {
-  /** `memstore_…` */
+  /** The id of the memory store, which starts with `memstore_`. */
   id: string;
   env: NodeJS.ProcessEnv;
   /** Nothing is pulled until the first `resume`. */
@@ -25,8 +25,8 @@ const AGENT_WON =
   'The agent wrote it while the run was being stored, and its text stands. A change that no longer fits waits for the next run.';
 
 /**
- * A namespace whose memory folder is a copy of a hosted store. A commit stands only once the store has it:
- * if the agent wrote first, the commit is recalled and planned again, as it is in a folder.
+ * A namespace whose memory folder mirrors a hosted store. A commit is final only once the store has it: if the agent
+ * wrote first, the commit is reverted and planned again, as it is for a local folder.
  */
 export class HostedStore extends Store {
   override readonly isHosted = true;
@@ -35,7 +35,7 @@ export class HostedStore extends Store {
   readonly #logs: SessionLogs;
   readonly #outbox: Outbox;
   #api: Promise<StoreApi> | undefined;
-  /** For the next run to report. */
+  /** Write conflicts that the next run will report. */
   #conflicts: Problem[] = [];
 
   constructor(memory: string, stateRoot: string, hosting: Hosting) {
@@ -50,7 +50,7 @@ export class HostedStore extends Store {
     return new HostedStore(this.memory, dirname(this.dir), this.#hosting);
   }
 
-  /** Brings the copy up to date. Without a key, a reader is left with the last one. */
+  /** Updates the mirror. Without an API key, a read-only action uses the mirror as it was last pulled. */
   override async refresh(): Promise<void> {
     await this.recover();
     const lacksConsent = this.#hosting.startPaused && this.consent.choices().paused !== false;
@@ -64,10 +64,10 @@ export class HostedStore extends Store {
       // A forget or an undo needs the notes, but never the sessions.
       if (!lacksConsent) await this.#logs.pull(api, this.consent.exclusions()?.silences ?? []);
     };
-    // Only something new starts an erased namespace afresh, and taking the lock would.
+    // Taking the lock would recreate the state directory of an erased namespace, which only new input may do.
     if (this.isErased()) return pullAll();
     await super.withWriteLock(async (commit) => {
-      // A dry run does not even finish a push that was cut short.
+      // A dry run does not even finish an interrupted push.
       const failure = this.running && !this.running.dryRun ? await this.#send(commit, true) : undefined;
       if (failure) this.#conflicts.push(unfinished(failure));
       await pullAll();
@@ -83,7 +83,7 @@ export class HostedStore extends Store {
   override withWriteLock<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
     return super.withWriteLock(async (commit) => {
       this.#makeCopy();
-      // A dream may have taken minutes. Other work, such as a pause, needs the store only if it changes a note.
+      // Pull again, because a dream may have taken minutes. Work outside a run, such as a pause, skips the pull.
       if (this.running) await this.#pull();
       try {
         return await work(commit);
@@ -119,7 +119,7 @@ export class HostedStore extends Store {
     mkdirSync(this.memory, { recursive: true, mode: 0o700 });
   }
 
-  /** Not while a push is unfinished: the copy is what that is checked against. */
+  /** Does nothing while a push is unfinished, because the push compares the store with the mirror. */
   async #pull(): Promise<void> {
     this.#makeCopy();
     if (!this.#outbox.read()) await this.#copy.pull(await this.#connect());

@@ -8,17 +8,17 @@ import { RecordFile } from '../record-file.ts';
 import { toRecord } from '../records.ts';
 import { STATE_FILE } from '../store.ts';
 
-/** A commit that is in the copy, and not yet wholly in the store. */
+/** A commit that is in the local mirror, but not yet completely in the hosted store. */
 export interface PendingPush {
   files: FileChange[];
-  /** What the records that it wrote held before. Null: there was none. */
+  /** The previous content of each record that the commit wrote, or null if the record did not exist. */
   earlier: Record<string, string | null>;
 }
 
 const FILE = 'outbox.json';
 const schema = z.object({ files: z.array(z.object({ path: z.string() })), earlier: z.object({}) });
 
-/** Holds one parcel, from the commit that makes it until the store has it. */
+/** Stores the one pending push, from its commit until the hosted store has all of it. */
 export class Outbox extends RecordFile<PendingPush> {
   readonly #dir: string;
 
@@ -27,7 +27,7 @@ export class Outbox extends RecordFile<PendingPush> {
     this.#dir = dir;
   }
 
-  /** The same commit, which also leaves its parcel here. */
+  /** Extends a commit so that it also records itself as the pending push. */
   packed(plan: Commit): Commit {
     const earlier = Object.keys(plan.records).map((path) => [
       path,
@@ -39,8 +39,8 @@ export class Outbox extends RecordFile<PendingPush> {
 }
 
 /**
- * Puts the state back, cursors included, so that the same work is found again. A run of which a part is in
- * the store stays on record, where it can be undone. The next pull sets the copy right.
+ * Plans the commit that restores the state after a failed push, cursors included, so that the work is found again. A
+ * partly stored run stays on record, so that it can be undone. The next pull corrects the mirror.
  */
 export function recalled({ earlier }: PendingPush, isPartial: boolean): Commit {
   const records = isPartial

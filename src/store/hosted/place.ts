@@ -2,12 +2,12 @@ import { basename, dirname, join } from 'node:path';
 import { realIfExists } from '../../namespace/paths.ts';
 import { HOSTED_COPIES } from '../store.ts';
 
-/** Where the notes of a hosted store are copied to. It is a real path even before it exists. */
+/** The folder that mirrors a hosted store's notes. Symlinks in the path are resolved even before the folder exists. */
 export function copyOf(memoryStore: string, stateRoot: string): string {
   return join(toBeReal(stateRoot), HOSTED_COPIES, memoryStore, 'memory');
 }
 
-/** Where the sessions of the store whose copy is `memory` are logged. */
+/** The folder for the session logs of the store that is mirrored at `memory`. */
 export function logsBeside(memory: string): string {
   return join(dirname(memory), 'sessions');
 }

@@ -2,7 +2,6 @@ import type { FileChange } from '../../memory/folder.ts';
 import { type Contents, hasText, type Setback, type StoreApi } from './api.ts';
 import type { Copy } from './copy.ts';
 
-/** In UTF-8 bytes. */
 const LARGEST_MEMORY = 102_400;
 
 export interface Failure extends Setback {
@@ -11,8 +10,8 @@ export interface Failure extends Setback {
 }
 
 /**
- * Writes to the store what a commit wrote to the copy. After a setback it takes its writes back, unless they
- * are those of a push that was cut short: the agent may have built on them since.
+ * Writes to the store what a commit wrote to the mirror. After a failed write it reverts the earlier ones, unless it is
+ * resuming an interrupted push: the agent may have built on those writes since.
  */
 export async function push(
   api: StoreApi,
@@ -27,7 +26,7 @@ export async function push(
   const contents = await api.contents();
   const isWritten = ({ path, after }: FileChange): boolean => hasText(contents, path, after);
   const isUntouched = ({ path, before }: FileChange): boolean => hasText(contents, path, before);
-  // Up to the last write that arrived, any other text is the agent's edit of what was written.
+  // Up to the last write that reached the store, a file with unexpected text was written and then edited by the agent.
   const reached = isResumed ? files.findLastIndex(isWritten) : -1;
   const left = files.filter((file, i) => !isWritten(file) && (i > reached || isUntouched(file)));
   const overtaken = left.find((file) => !isUntouched(file));
@@ -54,8 +53,8 @@ function inSafeOrder(files: FileChange[]): FileChange[] {
 }
 
 /**
- * A deletion rests on files that no precondition guards: the note that keeps its text, and those that must not
- * link to it. So it goes ahead only while all the rest is as the run left it.
+ * Finds a file that someone else has changed. A deletion depends on files that no precondition guards (the note that
+ * keeps its text, and those that must not link to it), so it goes ahead only if there is no such file.
  */
 async function surprise(api: StoreApi, copy: Copy, deletions: FileChange[]): Promise<Setback | undefined> {
   const doomed = new Set(deletions.map(({ path }) => path));
@@ -63,7 +62,7 @@ async function surprise(api: StoreApi, copy: Copy, deletions: FileChange[]): Pro
   return path === undefined ? undefined : { path };
 }
 
-/** In reverse, so that wherever it stops, the store is as it once was on the way in. */
+/** Reverts in reverse order, so that an interruption leaves the store in a state that the push also passed through. */
 async function takeBack(api: StoreApi, written: FileChange[]): Promise<boolean> {
   const contents: Contents = await api.contents();
   if (!written.every(({ path, after }) => hasText(contents, path, after))) return false;

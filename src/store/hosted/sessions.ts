@@ -11,11 +11,11 @@ import { logsBeside } from './place.ts';
 
 /** How far a session has been copied. */
 interface Place {
-  /** Of the session as it was listed. While that stays the same, it has no new events. */
+  /** A digest of the session's listing. While it stays the same, a session that is not running has no new events. */
   stamp: string;
-  /** Of its log. Any more are from an append that was cut short. */
+  /** The valid length of the log. Any bytes after it are from an interrupted append. */
   bytes: number;
-  /** Of the last event, with the ids of all events of that moment. */
+  /** The time of the last copied event. `ids` lists all copied events with that time. */
   time?: string | undefined;
   ids: string[];
 }
@@ -23,7 +23,7 @@ interface Place {
 const START: Place = { stamp: '', bytes: 0, ids: [] };
 const schema = z.object({ places: z.record(z.string(), z.object({ bytes: z.int(), ids: z.array(z.string()) })) });
 
-/** The sessions that have the store attached, each as a log that only grows. */
+/** Copies each session that has the store attached into an append-only log. */
 export class SessionLogs {
   readonly #memory: string;
   readonly #folder: string;
@@ -39,7 +39,7 @@ export class SessionLogs {
     return this.#slot.read() !== undefined;
   }
 
-  /** What was said in one of the `silences` is not even copied. */
+  /** Appends new events to the logs. Events within one of the `silences` are never copied. */
   async pull(api: StoreApi, silences: Silence[]): Promise<void> {
     const sessions = new Map((await api.sessions()).map((each) => [`${encodeURIComponent(each.id)}.jsonl`, each]));
     const known = this.#slot.read()?.places;
@@ -78,7 +78,7 @@ function append(log: string, place: Place, events: SessionEvent[], mount: Mount,
   if (text && time) {
     if (statOf(log)) truncateSync(log, place.bytes);
     appendFileSync(log, text, { mode: 0o600, flush: true });
-    // The sweep tells from this how long the session has been quiet.
+    // The sweep uses the log's modification time to tell how long the session has been quiet.
     utimesSync(log, new Date(time), new Date(time));
   }
   return { ...place, bytes: place.bytes + Buffer.byteLength(text), time, ids };
