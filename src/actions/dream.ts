@@ -29,18 +29,18 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
     fleet: fleet?.config.nightBudget ?? DEFAULT_BUDGETS.nightBudget,
   };
   const limits = fleet || request.unattended ? caps : undefined;
-  const isNoted = fleet && !request.dryRun && request.modelAccess.kind !== 'export';
+  const isRecorded = fleet && !request.dryRun && request.modelAccess.kind !== 'export';
   try {
     // Only a fresh pull can show whether an erased hosted store has new notes.
     if (store.isHosted && store.isErased()) await store.refresh();
     const outcome = await runDream(opened, { ...request, settings, limits });
-    if (!isNoted) return outcome;
-    note(store, day, resultOf(opened, outcome, request), outcome.served, Boolean(settings.retention));
+    if (!isRecorded) return outcome;
+    recordResult(store, day, resultOf(opened, outcome, request), outcome.served, Boolean(settings.retention));
     if (outcome.run && !outcome.withdrawn) await keepSummary(opened, outcome.run.id !== null);
     return outcome;
   } catch (error) {
     // If another dream holds the lock, that dream records the result.
-    if (isNoted && !(error instanceof LockedError)) noteFailure(store, day, error);
+    if (isRecorded && !(error instanceof LockedError)) noteFailure(store, day, error);
     throw error;
   }
 }
@@ -52,7 +52,7 @@ export function runOf({ run, halt }: Outcome): DreamRun {
 }
 
 export function noteFailure(store: Store, day: string, error: unknown): void {
-  note(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
+  recordResult(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
 }
 
 type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerprint'>;
@@ -64,9 +64,8 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: Drea
   // Take the fingerprint before reading the notes, so that an edit between the two steps is noticed.
   const { fingerprint } = inputsOf(opened, transcripts);
   const state = opened.store.state();
-  const isAsLeft = opened
-    .readFolder()
-    .folder.files.every((file) => state.ledger[file.path]?.hash === shortDigest(file.text));
+  const { files } = opened.readFolder().folder;
+  const isUnchanged = files.every((file) => state.ledger[file.path]?.hash === shortDigest(file.text));
   const unasked =
     modelAccess.kind === 'offline' ? { kind: 'no-model' as const, message: 'It was dreamed offline.' } : undefined;
   return {
@@ -74,12 +73,12 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: Drea
     halt: halt ?? unasked,
     // A complete run's problems are only warnings.
     problems: run.complete ? 0 : run.problems.length,
-    fingerprint: isAsLeft ? fingerprint : '',
+    fingerprint: isUnchanged ? fingerprint : '',
   };
 }
 
 /** Skips a result that repeats the last one, unless `daily` asks for one record a day, as archiving by age does. */
-function note(store: Store, day: string, result: Result, served: boolean, daily = false): void {
+function recordResult(store: Store, day: string, result: Result, served: boolean, daily = false): void {
   const time = new Date().toISOString();
   const last = store.lastAttempt();
   const isDone = result.result === 'done';

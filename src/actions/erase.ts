@@ -57,9 +57,8 @@ function planErasure(opened: OpenNamespace): Erasure {
   const sources = namespace.transcripts.map(realIfExists).filter((path) => path !== memory && isWithin(path, memory));
   const rules = all.filter(isRulePath);
   const files = all.filter((path) => !isRulePath(path) && !sources.some((log) => isWithin(join(memory, path), log)));
-  const links = [...files.map((path) => join(memory, path)), store.dir].filter((path) =>
-    statOf(path)?.isSymbolicLink(),
-  );
+  const removed = [...files.map((path) => join(memory, path)), store.dir];
+  const links = removed.filter((path) => statOf(path)?.isSymbolicLink());
   const survivors = [
     ...rules.map((path) => ({ place: join(memory, path), what: 'rules, which memdream only reads' })),
     ...links.map((place) => ({ place, what: 'what this symbolic link leads to; only the link goes' })),
@@ -119,23 +118,16 @@ export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasu
   }
   store.consent.writeTombstone({ ...tombstone, batches: left });
   const stillThere = `The model's service still has ${count(left.length, 'batch', 'batches')}. ${cause} Erase again to finish.`;
-  const survivors = [
-    ...hosted.survivors,
-    ...plan.survivors.filter(({ place }) => !store.isHosted || place !== logsBeside(store.memory)),
-  ];
-  return {
-    ...plan,
-    erased: true,
-    survivors,
-    unfinished: [...hosted.unfinished, ...(left.length > 0 ? [stillThere] : [])],
-  };
+  const local = plan.survivors.filter(({ place }) => !store.isHosted || place !== logsBeside(store.memory));
+  const unfinished = [...hosted.unfinished, ...(left.length > 0 ? [stillThere] : [])];
+  return { ...plan, erased: true, survivors: [...hosted.survivors, ...local], unfinished };
 }
 
 function erasedLayout(opened: OpenNamespace): Layout {
   const { namespace, store } = opened;
+  const layout = despiteDamage(() => removalLayout(opened));
   return (
-    despiteDamage(() => removalLayout(opened)) ??
-    removalLayout(new OpenNamespace({ ...namespace, layout: findLayout(store.memory, undefined) }, store))
+    layout ?? removalLayout(new OpenNamespace({ ...namespace, layout: findLayout(store.memory, undefined) }, store))
   );
 }
 

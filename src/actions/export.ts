@@ -54,6 +54,7 @@ export async function exportMemory(opened: OpenNamespace): Promise<Export> {
   const history = runs.flatMap(({ time, changes }) => changes.map((change) => ({ ...change, time })));
   const everKnown = [...notes, ...state.deleted, ...history.flatMap(({ diffs }) => diffs)].map(({ path }) => path);
 
+  const recorded = filesUnder(store.recordings);
   const held: Export = {
     namespace: namespace.name,
     time: new Date().toISOString(),
@@ -73,10 +74,7 @@ export async function exportMemory(opened: OpenNamespace): Promise<Export> {
         : [],
     ),
     replies: store.replies.all().flatMap((reply) => ('data' in reply ? [reply.data] : [])),
-    recordings: filesUnder(store.recordings).map((path) => ({
-      path,
-      text: textAt(join(store.recordings, path)) ?? '',
-    })),
+    recordings: recorded.map((path) => ({ path, text: textAt(join(store.recordings, path)) ?? '' })),
     audit: await store.auditLog.entries([...everKnown, ...state.moves.map(({ from }) => from)]),
     elsewhere: heldElsewhere(namespace, layout),
     problems: problems.filter(

@@ -63,11 +63,8 @@ export async function forget(shared: OpenNamespace, typed: string, api?: Batches
     const hosted = await removeHosted(namespace, 'Forget it', (place) =>
       forgetHosted(place, path, process.env, receipt.changed),
     );
-    return {
-      ...receipt,
-      survivors: [...hosted.survivors, ...receipt.survivors],
-      unfinished: [...hosted.unfinished, ...(await withdrawBatches(store, api))],
-    };
+    const unfinished = [...hosted.unfinished, ...(await withdrawBatches(store, api))];
+    return { ...receipt, survivors: [...hosted.survivors, ...receipt.survivors], unfinished };
   });
   await keepSummary(shared);
   return forgotten;
@@ -85,7 +82,7 @@ async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<F
     const state = store.state();
     recordOwnEdits(state.ledger, files);
     scrubState(state, traces);
-    closeThePast(state, folder);
+    stopEarlierLessons(state, folder);
     const { records, changes } = scrubHistory(store, traces);
 
     const repeating = folder.files.filter((file) => traces.areIn(file.text));
@@ -126,9 +123,11 @@ function noteNamed(store: Store, layout: Layout, typed: string): string {
     throw new MemdreamError(
       `${path} cannot be read as a note. Delete it by hand, then forget it to clear its history.`,
     );
-  const heir = folder.get(follow(state.moves, path, (next) => folder.get(next) !== undefined) ?? path);
-  if (heir && heir.path !== path && withoutEpisode(heir, path).length === 0)
-    throw new MemdreamError(`The text of ${path} is now in ${heir.path}. Forget that note, or undo the merge first.`);
+  const successor = folder.get(follow(state.moves, path, (next) => folder.get(next) !== undefined) ?? path);
+  if (successor && successor.path !== path && withoutEpisode(successor, path).length === 0)
+    throw new MemdreamError(
+      `The text of ${path} is now in ${successor.path}. Forget that note, or undo the merge first.`,
+    );
   return path;
 }
 
@@ -144,21 +143,15 @@ function tracesOf(store: Store, layout: Layout, path: string): { traces: Traces;
   traces.addText(text);
   traceHistory(traces, state, changesOf(store, state));
   // Lines that other notes still have are not traces. Append-only notes do not count, so the receipt can name them.
-  traces.dropLinesOf(
-    folder.files
-      .filter(({ role }) => role !== 'append-only')
-      .map((file) => file.text)
-      .join('\n'),
-  );
+  const editable = folder.files.filter(({ role }) => role !== 'append-only');
+  traces.dropLinesOf(editable.map((file) => file.text).join('\n'));
   return { traces, text };
 }
 
 function removedLines({ before = '', after = '' }: FileChange): string {
   const kept = new Set(after.split('\n'));
-  return before
-    .split('\n')
-    .filter((line) => !kept.has(line))
-    .join('\n');
+  const removed = before.split('\n').filter((line) => !kept.has(line));
+  return removed.join('\n');
 }
 
 function changesOf(store: Store, { held }: State): Change[] {
@@ -167,7 +160,7 @@ function changesOf(store: Store, { held }: State): Change[] {
 }
 
 /** Stops lessons from all earlier turns, because any of them may repeat the forgotten note in other words. */
-function closeThePast(state: State, folder: Folder): void {
+function stopEarlierLessons(state: State, folder: Folder): void {
   const standing = new Set(folder.files.flatMap(({ text }) => claimKeys(text)));
   state.claims = Object.fromEntries(Object.entries(state.claims).filter(([key]) => standing.has(key)));
   state.minedUntil = latest([state.minedUntil, state.watched?.to, new Date().toISOString()]);

@@ -46,20 +46,16 @@ export async function textOfNote(opened: OpenNamespace, path: string): Promise<s
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */
 export function historyOf(report: Staleness, store: Store, typed: string): History {
   const moves = [...report.renamed, ...store.state().moves];
-  const present = new Map(
-    [...report.notes, ...(report.index ? [report.index] : []), ...report.pages].map((note) => [note.path, note]),
-  );
+  const files = [...report.notes, ...(report.index ? [report.index] : []), ...report.pages];
+  const present = new Map(files.map((note) => [note.path, note]));
   const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
   const corrected = new Map(report.corrected.map((change) => [change.id, change]));
   const changes = [...store.runs()].flatMap(({ time, kind, changes: own }) =>
     own.toReversed().map((change) => ({ ...(corrected.get(change.id) ?? change), time, kind })),
   );
   const pathsOf = ({ note, diffs }: Change): string[] => [note, ...diffs.map((diff) => diff.path)];
-  const everKnown = [
-    ...present.keys(),
-    ...moves.map(({ from }) => from).filter((from) => /\.md$/i.test(from)),
-    ...changes.flatMap(pathsOf),
-  ];
+  const oldNames = moves.map(({ from }) => from).filter((from) => /\.md$/i.test(from));
+  const everKnown = [...present.keys(), ...oldNames, ...changes.flatMap(pathsOf)];
 
   const path = pathNamed(typed, everKnown, now);
   const touches = (change: Change): boolean => pathsOf(change).some((each) => now(each) === path);

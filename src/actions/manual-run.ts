@@ -11,12 +11,11 @@ export async function commitManualRun(
   plan: (folder: Folder, state: State) => Promise<PlannedRun<ManualRun>>,
 ): Promise<ManualRun> {
   const { store } = opened;
-  const run = await store.withRunLock(() =>
-    commitRun(store, () => {
-      const state = store.state();
-      return plan(opened.readFolder().folder, state);
-    }),
-  );
+  const planAfresh = (): Promise<PlannedRun<ManualRun>> => {
+    const state = store.state();
+    return plan(opened.readFolder().folder, state);
+  };
+  const run = await store.withRunLock(() => commitRun(store, planAfresh));
   await keepSummary(opened, run.id !== null);
   return run;
 }

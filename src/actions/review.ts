@@ -89,20 +89,14 @@ function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
 
 /** A merge drops text that both notes have, so it is valid only while neither has changed since the model read them. */
 function isAsHeld(folder: Folder, { ledger }: State, { finding, notes }: Proposal): boolean {
-  return (
-    finding.fix.claims !== undefined ||
-    notes.every((path) => shortDigest(folder.get(path)?.text ?? '') === ledger[path]?.hash)
-  );
+  const isUnchanged = (path: string): boolean => shortDigest(folder.get(path)?.text ?? '') === ledger[path]?.hash;
+  return finding.fix.claims !== undefined || notes.every(isUnchanged);
 }
 
 function notApplied({ change, proposal }: Held): Problem {
   const next = proposal
     ? 'It is queued again, and the next dream will look at it afresh.'
     : 'The next dream will find what is left to repair.';
-  return {
-    rule: 'not-applied',
-    file: change.note,
-    line: change.line,
-    message: `${change.id} was not applied: its text has changed since it was held. ${next}`,
-  };
+  const message = `${change.id} was not applied: its text has changed since it was held. ${next}`;
+  return { rule: 'not-applied', file: change.note, line: change.line, message };
 }

@@ -76,15 +76,15 @@ export async function staleness(
   await store.refresh();
   const stored = store.state();
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
-  const known = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory);
-  const { state, folder, unread } = known;
+  const inputs = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory);
+  const { state, folder, unread } = inputs;
   const assessor = new Assessor(state, now, ttlDays);
   const onDisk = readFolder(store.memory, folder.layout);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
-  const runs = store
-    .runIds()
-    .slice(0, RECENT_RUNS)
-    .flatMap((id) => store.run(id) ?? []);
+  const recentIds = store.runIds().slice(0, RECENT_RUNS);
+  const runs = recentIds.flatMap((id) => store.run(id) ?? []);
+  const dreams = runs.filter((run) => run.kind === 'dream').reverse();
+  const ruleProblems = await ruleFindings({ folder: onDisk.folder, state, rules: readRules(namespace, onDisk.folder) });
   const payments = store.spending.payments();
   const costOf = (some: typeof payments): number => some.reduce((sum, payment) => sum + payment.cost, 0);
 
@@ -102,27 +102,17 @@ export async function staleness(
     ),
     renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
     deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
-    rules: (await ruleFindings({ folder: onDisk.folder, state, rules: readRules(namespace, onDisk.folder) })).map(
-      ({ rule, note, line, message }) => ({
-        rule,
-        note,
-        line,
-        message,
-      }),
-    ),
+    rules: ruleProblems.map(({ rule, note, line, message }) => ({ rule, note, line, message })),
     transcripts: {
       ...coverageOf(unread.transcripts, unread.cursors),
       from: state.watched?.from ?? null,
       to: state.watched?.to ?? null,
       failed: state.gaps,
-      expiring: expiringLogs(known, now),
+      expiring: expiringLogs(inputs, now),
     },
-    problems: [...onDisk.problems, ...known.problems],
+    problems: [...onDisk.problems, ...inputs.problems],
     spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
-    trend: runs
-      .filter(isDream)
-      .map((run) => toTrendPoint(run, runs))
-      .reverse(),
+    trend: dreams.map((run) => toTrendPoint(run, runs)),
   };
   return { summary: summarise(report, onDisk.folder.indexUse, now), ...report };
 }
@@ -134,10 +124,6 @@ function misledUntil(corrected: string, change: Change, { ledger, moves }: State
   const isNew = ({ session, time = '' }: Read): boolean =>
     time < corrected && !known.some((read) => read.session === session);
   return [...known, ...all.filter(isNew)];
-}
-
-function isDream(run: Run): run is DreamRun {
-  return run.kind === 'dream';
 }
 
 function isCorrectionInForce(change: Change, runs: Run[]): boolean {

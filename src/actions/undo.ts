@@ -30,14 +30,8 @@ export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
     for (const change of wanted.toReversed()) {
       const { edits = [], keys = [] } = record.changes[target.changes.indexOf(change)] ?? {};
       const fix = { edits: invert(edits), keys, level: change.level };
-      const finding = {
-        rule: UNDO.rule,
-        note: change.note,
-        line: change.line,
-        message: `Took back ${change.id}: ${change.message}`,
-        evidence: [],
-        fix,
-      };
+      const message = `Took back ${change.id}: ${change.message}`;
+      const finding = { rule: UNDO.rule, note: change.note, line: change.line, message, evidence: [], fix };
       const { whyFinal } = kindOf(change);
       if (whyFinal)
         problems.push({
@@ -54,8 +48,8 @@ export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
     if (changes.length === 0) return { run };
     for (const [i, change] of undone.entries()) {
       const keys = plan.applied[i]?.finding.fix.keys ?? [];
-      if (takesBack(store, change)) state.refused = state.refused.filter((key) => !keys.includes(key));
-      else refuse(state, change, keys);
+      if (isUndo(store, change)) state.refused = state.refused.filter((key) => !keys.includes(key));
+      else reject(state, change, keys);
     }
     for (const change of undone) change.undoneBy = state.lastRun + 1;
     const draft = stored(store, state, plan, run);
@@ -68,7 +62,7 @@ function select(store: Store, id: string | undefined): { target: Run; wanted: Ch
   const inForce = (run: Run): Change[] => run.changes.filter((change) => change.undoneBy === undefined);
   if (id === undefined) {
     for (const run of store.runs()) {
-      const wanted = inForce(run).filter((change) => !takesBack(store, change));
+      const wanted = inForce(run).filter((change) => !isUndo(store, change));
       if (wanted.length > 0) return { target: run, wanted };
     }
     throw new MemdreamError(
@@ -84,8 +78,8 @@ function select(store: Store, id: string | undefined): { target: Run; wanted: Ch
 }
 
 /** Whether a change is an undo. The undo of an undo is not: it restores the change and lifts its rejection. */
-function takesBack(store: Store, { undoes }: Change): boolean {
-  return undoes !== undefined && !takesBack(store, findRun(store, undoes).change as Change);
+function isUndo(store: Store, { undoes }: Change): boolean {
+  return undoes !== undefined && !isUndo(store, findRun(store, undoes).change as Change);
 }
 
 /** Names the last run in a chain of undos, which is the only one that can be undone. */
@@ -97,7 +91,7 @@ function whatBecameOf(store: Store, { id, undoneBy = 0 }: Change, undone = true)
     : `was undone, and brought back by run ${undoneBy}. Undo that run instead.`;
 }
 
-function refuse(state: State, change: Change, keys: string[]): void {
+function reject(state: State, change: Change, keys: string[]): void {
   state.refused = [...new Set([...state.refused, ...keys])];
   const record = state.ledger[change.note];
   if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;

@@ -117,17 +117,17 @@ async function advance(
   const snapshot: Snapshot =
     (modelAccess.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
     (await takeSnapshot(opened, options.full || (account !== undefined && storedSnapshot.wasFull)));
-  const known = await readInputs(snapshot, state, namespace.memory);
+  const inputs = await readInputs(snapshot, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (modelAccess.kind === 'live' && options.onEstimate)
-    options.onEstimate(await estimateFrom(known, settings, { get: (id) => replies.peek(id) }));
+    options.onEstimate(await estimateFrom(inputs, settings, { get: (id) => replies.peek(id) }));
 
   const spend = { ...(account?.pending.spend ?? noSpend()) };
   const paidEarlier = spend.requests;
   const givesUp = modelAccess.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MAX_FRUITLESS_BATCHES;
   const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(modelAccess, store, settings, spend, limits);
   const model = new ReplayingModel(settings, replies, source);
-  const context = new DreamContext(known, settings.apply, model, onProgress);
+  const context = new DreamContext(inputs, settings.apply, model, onProgress);
   const offline = modelAccess.kind === 'offline';
   if (!offline) await context.runPasses();
   if (source instanceof BatchGatherer && source.deferred) {
@@ -143,19 +143,13 @@ async function advance(
   const retrying = !offline && !halt;
   for (const suspect of retrying ? context.unanswered : []) suspect.failures++;
   spend.replayed = Math.max(0, model.tally.replayed - paidEarlier);
-  const run = await commitDream(store, known, context, { dryRun, offline, night, halt, spend, settings });
+  const run = await commitDream(store, inputs, context, { dryRun, offline, night, halt, spend, settings });
   if (account) {
     storedSnapshot.clear();
     account.finish();
   }
   if (retrying && !dryRun) store.replies.prune();
   const workLeft = halt !== undefined || run.after.queued > 0 || !context.isDone(screenPass);
-  return {
-    run,
-    halt,
-    workLeft,
-    served: spend.requests > 0,
-    transcripts: snapshot.transcripts,
-    unusedReplies: replies.unused,
-  };
+  const { transcripts } = snapshot;
+  return { run, halt, workLeft, served: spend.requests > 0, transcripts, unusedReplies: replies.unused };
 }

@@ -53,10 +53,8 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
     }
   }
 
-  addMoves(
-    state,
-    renames.filter(({ from }) => !state.moves.some((move) => move.from === from)),
-  );
+  const newRenames = renames.filter(({ from }) => !state.moves.some((move) => move.from === from));
+  addMoves(state, newRenames);
   state.claims = writes.claims(stored);
   state.pinnedAt = snapshot.time;
   if (snapshot.layout || state.layout) state.layout = snapshot.layout;
@@ -64,11 +62,8 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
   recordDeletions(state, stored, written, snapshot);
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
     const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
-    if (record)
-      addReads(
-        record,
-        group.map(({ note: _, ...read }) => read),
-      );
+    const noteReads = group.map(({ note: _, ...read }) => read);
+    if (record) addReads(record, noteReads);
   }
   const warnings = Array.from(badLines.values(), ({ file, line, reason, lines }) => ({
     rule: 'bad-log-line',

@@ -55,13 +55,9 @@ export function stored<R extends Run>(store: Store, state: State, plan: Plan, un
   const id = state.lastRun + 1;
   const run = { ...unnumbered, id };
   const { files } = plan;
-  const undo: UndoRecord = {
-    changes: plan.applied.map(({ edits, finding }) => ({ edits, keys: finding.fix.keys })),
-    modes: modesOf(
-      store,
-      files.filter((file) => file.after === undefined).map((file) => file.path),
-    ),
-  };
+  const deleted = files.filter((file) => file.after === undefined).map((file) => file.path);
+  const changes = plan.applied.map(({ edits, finding }) => ({ edits, keys: finding.fix.keys }));
+  const undo: UndoRecord = { changes, modes: modesOf(store, deleted) };
   const archived = plan.applied.flatMap(({ finding, files: touched }, i) => {
     const { note } = finding;
     if (!kindOf(finding).archivesNote) return [];

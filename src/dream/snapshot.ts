@@ -56,44 +56,39 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
 
 /** The memory as the model may see it. */
 export function folderIn({ notes, unread, layout }: Snapshot): Folder {
-  return new Folder(
-    notes.map(({ path, text }) => new Note(path, text)),
-    unread,
-    layout,
-  );
+  const files = notes.map(({ path, text }) => new Note(path, text));
+  return new Folder(files, unread, layout);
 }
 
-const waitingSchema = z.object({
-  lastRun: z.int(),
-  pin: z.object({ notes: z.array(z.object({ text: z.string() })) }),
-});
+const snapshotSchema = z.object({ notes: z.array(z.object({ text: z.string() })) });
+const waitingSchema = z.object({ lastRun: z.int(), pin: snapshotSchema });
 
 /** Keeps the snapshot of a dream that waits for a batch. Newer input must wait, or the requests would change. */
 export class StoredSnapshot {
-  readonly #slot: RecordFile<{ lastRun: number; pin: Snapshot }>;
+  readonly #file: RecordFile<{ lastRun: number; pin: Snapshot }>;
   readonly #lastRun: number;
 
   constructor(store: Store, lastRun: number) {
-    this.#slot = new RecordFile(join(store.dir, 'pin.json'), waitingSchema);
+    this.#file = new RecordFile(join(store.dir, 'pin.json'), waitingSchema);
     this.#lastRun = lastRun;
   }
 
   get wasFull(): boolean {
-    return this.#slot.read()?.pin.full ?? false;
+    return this.#file.read()?.pin.full ?? false;
   }
 
   /** Returns the snapshot unless it is outdated: a later run changed the state, or the layout is now another. */
   resumable({ memory, layout }: Namespace, full = false): Snapshot | undefined {
-    const stored = this.#slot.read();
+    const stored = this.#file.read();
     if (layout && !isDeepStrictEqual(stored?.pin.layout, unlessDefault(findLayout(memory, layout)))) return undefined;
     return stored?.lastRun === this.#lastRun && (stored.pin.full || !full) ? stored.pin : undefined;
   }
 
-  keep(pin: Snapshot): void {
-    this.#slot.write({ lastRun: this.#lastRun, pin });
+  keep(snapshot: Snapshot): void {
+    this.#file.write({ lastRun: this.#lastRun, pin: snapshot });
   }
 
   clear(): void {
-    this.#slot.clear();
+    this.#file.clear();
   }
 }

@@ -58,14 +58,13 @@ export async function estimateAll(
   }
 
   const nightLeft = left(fleet.allowance, fleet.config.nightBudget);
-  const forecast = (price: 'cost' | 'batchCost'): Forecast => ({
-    cost: namespaces.reduce((sum, each) => sum + each[price], 0),
-    withinCaps: Math.min(
-      nightLeft,
-      namespaces.reduce((sum, each) => sum + Math.min(each[price], each.limit), 0),
-    ),
-    capped: namespaces.filter((each) => each[price] > each.limit).map(({ name }) => name),
-  });
+  const total = (costOf: (each: (typeof namespaces)[number]) => number): number =>
+    namespaces.reduce((sum, each) => sum + costOf(each), 0);
+  const forecast = (price: 'cost' | 'batchCost'): Forecast => {
+    const allowed = total((each) => Math.min(each[price], each.limit));
+    const capped = namespaces.filter((each) => each[price] > each.limit).map(({ name }) => name);
+    return { cost: total((each) => each[price]), withinCaps: Math.min(nightLeft, allowed), capped };
+  };
   namespaces.sort((a, b) => b.cost - a.cost);
   return { namespaces, failed, passedOver, nightLeft, live: forecast('cost'), batch: forecast('batchCost') };
 }

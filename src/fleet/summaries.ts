@@ -5,7 +5,7 @@ import { withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Attempt } from '../state/attempt.ts';
-import { atLeast, STATUSES, type Status } from '../state/statuses.ts';
+import { atLeast, STATUSES } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { compareText } from '../text/lists.ts';
 
@@ -74,14 +74,7 @@ function totalsOf(rows: FleetRow[]): FleetReport['totals'] {
   const sum = (of: (summary: Summary) => number): number =>
     rows.reduce((total, { summary }) => total + (summary ? of(summary) : 0), 0);
   const fields = ['notes', 'held', 'misled', 'deadLinks', 'waitingBytes', 'expiringLogs', 'spend'] as const;
-  return {
-    ...(Object.fromEntries(fields.map((name) => [name, sum((summary) => summary[name])])) as Record<
-      (typeof fields)[number],
-      number
-    >),
-    statuses: Object.fromEntries(
-      STATUSES.map((status) => [status, sum((summary) => summary.statuses[status])]),
-    ) as Record<Status, number>,
-    errors: rows.filter((row) => row.error).length,
-  };
+  const sums = Object.fromEntries(fields.map((name) => [name, sum((summary) => summary[name])]));
+  const statuses = Object.fromEntries(STATUSES.map((status) => [status, sum((summary) => summary.statuses[status])]));
+  return { ...sums, statuses, errors: rows.filter((row) => row.error).length } as FleetReport['totals'];
 }

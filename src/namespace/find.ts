@@ -31,16 +31,11 @@ export function findNamespace(
   options: { transcripts?: string[]; rules?: string[]; cwd: string; env: NodeJS.ProcessEnv },
 ): Namespace {
   const cwd = realIfExists(options.cwd);
-  const places = {
-    cwd,
-    home: homeOf(options.env),
-    config: configFolder(options.env, cwd),
-    codex: codexFolder(options.env, cwd),
-  };
+  const { env } = options;
+  const places = { cwd, home: homeOf(env), config: configFolder(env, cwd), codex: codexFolder(env, cwd) };
   // An unset shell variable gives an empty target, which must not mean the current folder.
   if (target === '') throw new MemdreamError('The folder name is empty. Name a memory folder, or leave it out.');
-  const found =
-    target === undefined ? ofCurrentProject(places, options.env) : ofFolder(absolute(target, places), places);
+  const found = target === undefined ? ofCurrentProject(places, env) : ofFolder(absolute(target, places), places);
   const given = options.transcripts?.map((path) => givenTranscripts(path, places)) ?? [];
   const rules = options.rules?.map((path) => givenRules(absolute(path, places))) ?? found.rules;
   return { ...found, transcripts: given.length > 0 ? given : found.transcripts, rules };
@@ -73,11 +68,8 @@ function ofFolder(path: string, places: Places): Namespace {
   const memory = memoryFolder(path, places);
   // When `memory` is a symlink, the transcripts are beside the link.
   const named = [path, memory].find(isNamedMemory);
-  return {
-    name: abbreviateHome(path, places.home),
-    memory,
-    ...(named ? sourcesNear(named, places) : { transcripts: [] }),
-  };
+  const sources = named ? sourcesNear(named, places) : { transcripts: [] };
+  return { name: abbreviateHome(path, places.home), memory, ...sources };
 }
 
 /** A copy of someone else's `.claude` has their logs, but this machine's rules and Codex sessions are not theirs. */

@@ -32,9 +32,8 @@ export function transcriptsBeside(memory: string): string[] {
     if (entry.isFile()) return LOG_NAME.test(entry.name) ? [path] : [];
     if (!entry.isDirectory()) return [];
     if (TRANSCRIPTS_NAME.test(entry.name)) return [path];
-    return entriesOf(path).some((inner) => inner.isDirectory() && inner.name === 'subagents')
-      ? [join(path, 'subagents')]
-      : [];
+    const hasSubagents = entriesOf(path).some((inner) => inner.isDirectory() && inner.name === 'subagents');
+    return hasSubagents ? [join(path, 'subagents')] : [];
   });
 }
 
@@ -50,9 +49,8 @@ function whyUnfit(folder: string, { home, config }: { home: string; config: stri
 }
 
 function isAllMarkdown(folder: string): boolean {
-  return entriesOf(folder)
-    .filter(({ name }) => !name.startsWith('.'))
-    .every((entry) =>
-      entry.isDirectory() ? isAllMarkdown(join(folder, entry.name)) : NO_SIGN_OF_CODE.test(entry.name),
-    );
+  const visible = entriesOf(folder).filter(({ name }) => !name.startsWith('.'));
+  return visible.every((entry) =>
+    entry.isDirectory() ? isAllMarkdown(join(folder, entry.name)) : NO_SIGN_OF_CODE.test(entry.name),
+  );
 }

@@ -84,9 +84,8 @@ function isInRulesFolder(path: string): boolean {
 }
 
 function importsIn(file: Note): string[] {
+  const isLiteral = (start: number): boolean => overlapsAny(file.outline.literals, { start, end: start + 1 });
   return [...file.text.matchAll(IMPORT)]
-    .filter(
-      ({ index }) => index >= file.header.end && !overlapsAny(file.outline.literals, { start: index, end: index + 1 }),
-    )
+    .filter(({ index }) => index >= file.header.end && !isLiteral(index))
     .map(([, address = '']) => address.replaceAll('\\ ', ' ').replace(/(?<=\w)[.,;:!?)]+$/, ''));
 }

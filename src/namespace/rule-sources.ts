@@ -42,9 +42,8 @@ export function usualName(path: string): string | undefined {
 }
 
 function usuallyNamed(folder: string): string[] {
-  return entriesOf(folder).flatMap((entry) =>
-    usualName(entry.name) && !entry.isDirectory() ? join(folder, entry.name) : [],
-  );
+  const files = entriesOf(folder).filter((entry) => usualName(entry.name) && !entry.isDirectory());
+  return files.map(({ name }) => join(folder, name));
 }
 
 /** A symlink to a folder is followed once: a shared set of rules is often linked in, and a loop must end. */

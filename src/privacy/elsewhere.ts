@@ -33,10 +33,8 @@ export function copyLine({ place, what }: Copy): string {
 function restOfWorkspace(memory: string, layout: Layout): Copy[] {
   const parent = dirname(memory);
   const above = findLayout(parent, undefined);
-  if (above.notesIn === basename(memory))
-    return [
-      { place: join(parent, above.index), what: "the workspace's index, which is outside the folder that was named" },
-    ];
+  const what = "the workspace's index, which is outside the folder that was named";
+  if (above.notesIn === basename(memory)) return [{ place: join(parent, above.index), what }];
   const names = entriesOf(memory)
     .map(({ name }) => name)
     .filter((name) => !isInMemory(name, layout) && !/^\.(?:git$|memdream-)/.test(name));

@@ -18,10 +18,8 @@ const LIKE_A_NOTE = /\.(?:md|txt|xml|json|ya?ml|csv)$|(?:^|\/)\.?[^./]+$|(?:^|\/
 export function removalLayout(opened: OpenNamespace): Layout {
   const layout = opened.layout();
   if (!opened.namespace.layout && opened.wasWorkspace()) return asWorkspace(layout);
-  return narrowed(
-    layout,
-    entriesOf(opened.store.memory).map(({ name }) => name),
-  );
+  const topNames = entriesOf(opened.store.memory).map(({ name }) => name);
+  return narrowed(layout, topNames);
 }
 
 function asWorkspace(layout: Layout): Layout {

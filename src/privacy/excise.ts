@@ -26,42 +26,23 @@ export function excise(original: Folder, path: string): { files: FileChange[]; f
   withNote.apply([{ op: 'create', path, text: '' }]);
   const plan = new Plan(withNote, ALLOW_ALL);
   const { folder } = plan;
+  const finding = { rule: FORGOTTEN.rule, note: path, line: 1, message: '', evidence: [] };
   const apply = (edits: Edit[]): void => {
-    plan.offer({
-      rule: FORGOTTEN.rule,
-      note: path,
-      line: 1,
-      message: '',
-      evidence: [],
-      fix: { edits, level: 'stated', keys: [] },
-    });
+    plan.offer({ ...finding, fix: { edits, level: 'stated', keys: [] } });
   };
   const cut = (file: Note, spans: Span[]): void => {
-    const apart = spans.filter((span, i) => !spans.slice(0, i).some((earlier) => overlap(earlier, span)));
-    apply(
-      replacements(
-        file.path,
-        file.text,
-        apart.map(({ start, end }) => ({ start, end, text: '' })),
-      ),
-    );
+    const disjoint = spans.filter((span, i) => !spans.slice(0, i).some((earlier) => overlap(earlier, span)));
+    const deletions = disjoint.map(({ start, end }) => ({ start, end, text: '' }));
+    apply(replacements(file.path, file.text, deletions));
   };
 
-  apply(
-    removeEntries(
-      folder,
-      entriesByNote(folder)
-        .get(path)
-        ?.filter(({ plain }) => plain) ?? [],
-    ),
-  );
+  const plainEntries = (entriesByNote(folder).get(path) ?? []).filter(({ plain }) => plain);
+  apply(removeEntries(folder, plainEntries));
   const links = inboundLinks(folder, [path]).get(path) ?? [];
   for (const file of folder.indexFiles) {
     const own = links.filter(({ from }) => from === file).map(({ link }) => link);
-    cut(
-      file,
-      own.flatMap((link) => withDetails(file, entryAt(file, link)) ?? link),
-    );
+    const spans = own.flatMap((link) => withDetails(file, entryAt(file, link)) ?? link);
+    cut(file, spans);
   }
   for (const hub of folder.hubs) {
     const { themes, members } = partsOf(folder, hub);

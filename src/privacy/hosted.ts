@@ -15,9 +15,7 @@ export async function removeHosted(
     return { survivors: remains.map((what) => ({ place: 'Managed Agents', what })), unfinished: [] };
   } catch (error) {
     if (!(error instanceof MemdreamError)) throw error;
-    return {
-      survivors: [],
-      unfinished: [`The hosted store may still hold text. ${error.message} ${again} again to finish.`],
-    };
+    const message = `The hosted store may still hold text. ${error.message} ${again} again to finish.`;
+    return { survivors: [], unfinished: [message] };
   }
 }

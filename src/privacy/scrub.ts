@@ -66,16 +66,6 @@ function trimContext(edit: Edit, traces: Traces): boolean {
 /** A scrubbed change keeps its position in the run, because undo records refer to changes by position. */
 function placeholderFor({ id, level, undoneBy, undoes }: Change): Change {
   const message = 'It held text of a note that was forgotten since.';
-  return {
-    id,
-    rule: FORGOTTEN.rule,
-    note: '(forgotten)',
-    line: 1,
-    message,
-    evidence: [],
-    diffs: [],
-    level,
-    undoneBy,
-    undoes,
-  };
+  const finding = { rule: FORGOTTEN.rule, note: '(forgotten)', line: 1, message, evidence: [] };
+  return { id, ...finding, diffs: [], level, undoneBy, undoes };
 }

@@ -11,19 +11,18 @@ const RECORDS_BETWEEN_YIELDS = 2000;
 
 /** Adds to `traces` the note's earlier text, and the turns that the state cites for the note. */
 export function traceHistory(traces: Traces, state: State, changes: Change[]): void {
-  const isIt = (path: string): boolean => traces.names.includes(path);
+  const isTheNote = (path: string): boolean => traces.names.includes(path);
   const quotes = [
-    ...changes.filter(({ note }) => isIt(note)).flatMap(({ evidence }) => evidence),
+    ...changes.filter(({ note }) => isTheNote(note)).flatMap(({ evidence }) => evidence),
     ...traces.names.flatMap((name) => state.ledger[name]?.verified ?? []),
   ];
-  const suspects = state.suspects.filter(({ subject }) => isIt(subjectPath(subject)));
+  const suspects = state.suspects.filter(({ subject }) => isTheNote(subjectPath(subject)));
   for (const id of [...quotes.map(({ turn }) => turn), ...citedTurns(suspects).map((turn) => turn.id)])
     traces.turns.add(id);
-  const lines = changes
-    .flatMap(({ diffs }) => diffs)
-    .flatMap(({ path, hunks }) =>
-      hunks.flatMap((hunk) => hunk.lines).filter((line) => isIt(path) || traces.isNamedIn(line)),
-    );
+  const diffs = changes.flatMap((change) => change.diffs);
+  const lines = diffs.flatMap(({ path, hunks }) =>
+    hunks.flatMap((hunk) => hunk.lines).filter((line) => isTheNote(path) || traces.isNamedIn(line)),
+  );
   traces.addText([...lines.map((line) => line.slice(1)), ...quotes.map(({ text }) => text)].join('\n'));
 }
 

@@ -9,8 +9,6 @@ import { parentsOf, type StorePaths, within } from './paths.ts';
 import { abandon, land, type Recovery, recoverJournal, syncDirectories } from './recover.ts';
 import { create, replace, retire } from './swap.ts';
 
-export type { StorePaths };
-
 export interface Commit {
   /** Changes to files in the memory folder. */
   files: FileChange[];
@@ -26,59 +24,59 @@ export interface Commit {
  * Writes the files and the records, wholly or not at all. The caller holds the lock.
  * `raced` names a file that was not as `before` says: nothing was changed, and the caller plans again.
  */
-export function commit(site: StorePaths, plan: Commit): { raced: string } | undefined {
-  if (needsRecovery(site)) {
-    throw new MemdreamError(`An earlier write to ${site.memory} is unfinished. Run the command again to recover it.`);
+export function commit(paths: StorePaths, plan: Commit): { raced: string } | undefined {
+  if (needsRecovery(paths)) {
+    throw new MemdreamError(`An earlier write to ${paths.memory} is unfinished. Run the command again to recover it.`);
   }
   let journal: Journal | undefined;
   let raced: string | undefined;
   try {
-    const outline = outlineOf(site, plan);
-    raced = plan.files.find(({ path, before }) => !holds(within(site.memory, path), before))?.path;
+    const planned = journalFor(paths, plan);
+    raced = plan.files.find(({ path, before }) => !holds(within(paths.memory, path), before))?.path;
     if (raced !== undefined) return { raced };
-    journal = openJournal(site, outline);
-    stage(site, journal, plan);
-    advance(site, 'staging', 'swapping');
-    raced = slotsOf(site.memory, journal.id, journal.files).find((file) => !swap(file))?.path;
-    if (raced === undefined) land(site, journal);
-    else abandon(site, journal);
+    journal = openJournal(paths, planned);
+    stage(paths, journal, plan);
+    advance(paths, 'staging', 'swapping');
+    raced = slotsOf(paths.memory, journal.id, journal.files).find((file) => !swap(file))?.path;
+    if (raced === undefined) land(paths, journal);
+    else abandon(paths, journal);
   } catch (error) {
-    if (recover(site) === 'finished') return undefined;
-    if (raced === undefined) throw explained(error, `Nothing in ${site.memory} was changed`);
+    if (recover(paths) === 'finished') return undefined;
+    if (raced === undefined) throw explained(error, `Nothing in ${paths.memory} was changed`);
   }
   return raced === undefined ? undefined : { raced };
 }
 
 /** Returns the permission bits of each file that exists. */
-export function modesOf(site: StorePaths, paths: string[]): Record<string, number> {
+export function modesOf(paths: StorePaths, files: string[]): Record<string, number> {
   return Object.fromEntries(
-    paths.flatMap((path) => {
-      const stats = statOf(within(site.memory, path));
+    files.flatMap((path) => {
+      const stats = statOf(within(paths.memory, path));
       return stats?.isFile() ? [[path, stats.mode & 0o7777]] : [];
     }),
   );
 }
 
-export function needsRecovery(site: StorePaths): boolean {
-  return phaseOf(site) !== undefined;
+export function needsRecovery(paths: StorePaths): boolean {
+  return phaseOf(paths) !== undefined;
 }
 
 /** Finishes an interrupted commit if it had written every note, else rolls it back. The caller holds the lock. */
-export function recover(site: StorePaths): Recovery | undefined {
+export function recover(paths: StorePaths): Recovery | undefined {
   try {
-    return recoverJournal(site);
+    return recoverJournal(paths);
   } catch (error) {
-    throw explained(error, `A write to ${site.memory} is unfinished, and the next run will recover it`);
+    throw explained(error, `A write to ${paths.memory} is unfinished, and the next run will recover it`);
   }
 }
 
-function outlineOf(site: StorePaths, plan: Commit): Omit<Journal, 'version'> {
+function journalFor(paths: StorePaths, plan: Commit): Omit<Journal, 'version'> {
   const files = plan.files
     .filter(({ before, after }) => before !== after)
     .map(({ path, before, after }) => ({ path, before, after }))
     .sort((a, b) => rank(a, plan.layout) - rank(b, plan.layout));
   const records = Object.entries(plan.records).map(([path, text]) => ({ path, deleted: text === undefined }));
-  const made = { memory: missingParents(site.memory, files), dir: missingParents(site.dir, records) };
+  const made = { memory: missingParents(paths.memory, files), dir: missingParents(paths.dir, records) };
   return { id: randomBytes(4).toString('hex'), files, records, made };
 }
 
@@ -96,21 +94,21 @@ function missingParents(root: string, entries: { path: string }[]): string[] {
 }
 
 /** Everything that needs free space is written here, before any note changes. */
-function stage(site: StorePaths, journal: Journal, plan: Commit): void {
-  const { uid, gid } = statSync(site.memory);
+function stage(paths: StorePaths, journal: Journal, plan: Commit): void {
+  const { uid, gid } = statSync(paths.memory);
   const owner: Ownership = isRoot() ? { uid, gid } : {};
   for (const directory of journal.made.memory) {
-    const path = within(site.memory, directory);
+    const path = within(paths.memory, directory);
     ignoring(['EEXIST'], () => mkdirSync(path));
     if (isRoot()) ignoring(['EPERM', 'EINVAL', 'ENOTSUP'], () => lchownSync(path, uid, gid));
   }
-  const files = slotsOf(site.memory, journal.id, journal.files);
+  const files = slotsOf(paths.memory, journal.id, journal.files);
   for (const { path, target, staged, after } of files) {
     if (after !== undefined) writeNew(staged, after, statOf(target) ?? { ...owner, mode: plan.modes?.[path] });
   }
 
-  for (const directory of journal.made.dir) mkdirSync(within(site.dir, directory), { mode: 0o700 });
-  const records = slotsOf(site.dir, journal.id, journal.records);
+  for (const directory of journal.made.dir) mkdirSync(within(paths.dir, directory), { mode: 0o700 });
+  const records = slotsOf(paths.dir, journal.id, journal.records);
   for (const { path, staged } of records) {
     const text = plan.records[path];
     if (text !== undefined) writeNew(staged, text, { mode: 0o600 });

@@ -50,6 +50,20 @@ export function filesUnder(folder: string): string[] {
     .sort();
 }
 
+/** Lists the names in a folder. A missing folder counts as empty. */
+export function namesIn(folder: string): string[] {
+  return ignoring(['ENOENT'], () => readdirSync(folder)) ?? [];
+}
+
+/** Runs `work` on an open file, and closes the file afterwards. */
+export function withFile<T>(fd: number, work: (fd: number) => T): T {
+  try {
+    return work(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
 export function remove(path: string): void {
   if (statOf(path)) unlinkSync(path);
 }
@@ -71,12 +85,7 @@ export function bytesOf(fd: number): Buffer {
 
 export function readPlainFile(path: string): Buffer | undefined {
   const fd = openPlainFile(path);
-  if (fd === undefined) return undefined;
-  try {
-    return bytesOf(fd);
-  } finally {
-    closeSync(fd);
-  }
+  return fd === undefined ? undefined : withFile(fd, bytesOf);
 }
 
 /** Whether `path` is a regular file with exactly this text or, for no text, does not exist. */
@@ -86,36 +95,31 @@ export function holds(path: string, text: string | undefined): boolean {
 
 /** Writes a file that must not exist yet, and flushes it to the disk. */
 export function writeNew(path: string, content: string | Buffer, { mode, uid = -1, gid = -1 }: Ownership): void {
-  const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
-  try {
+  withFile(openSync(path, 'wx', mode === undefined ? 0o666 : 0o600), (fd) => {
     // Only root may give a file away, and some file systems have neither owners nor modes.
     const refusals = ['EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS'];
     if (uid !== -1 || gid !== -1) ignoring(refusals, () => fchownSync(fd, isRoot() ? uid : -1, gid));
     if (mode !== undefined) ignoring(refusals, () => fchmodSync(fd, mode & 0o7777));
     writeFileSync(fd, content);
     fsyncSync(fd);
-  } finally {
-    closeSync(fd);
-  }
+  });
 }
 
 /** Replaces a private file atomically. write-file-atomic is not used: it misses a short write on a full disk. */
 export function writeWhole(path: string, content: string): void {
-  const draft = `${path}.${randomBytes(6).toString('hex')}`;
-  try {
-    writeNew(draft, content, { mode: 0o600 });
-    renameSync(draft, path);
-  } finally {
-    remove(draft);
-  }
+  withDraft(path, content, (draft) => renameSync(draft, path));
 }
 
 /** Creates a file atomically unless it exists. Returns true only to the one process that created it. */
 export function createOnce(path: string, content: string): boolean {
+  return withDraft(path, content, (draft) => ignoring(['EEXIST'], () => linkSync(draft, path) ?? true) ?? false);
+}
+
+function withDraft<T>(path: string, content: string, publish: (draft: string) => T): T {
   const draft = `${path}.${randomBytes(6).toString('hex')}`;
   try {
     writeNew(draft, content, { mode: 0o600 });
-    return ignoring(['EEXIST'], () => linkSync(draft, path) ?? true) ?? false;
+    return publish(draft);
   } finally {
     remove(draft);
   }
@@ -123,14 +127,7 @@ export function createOnce(path: string, content: string): boolean {
 
 /** Makes the renames in a directory survive a power cut, where the platform can. */
 export function syncDirectory(path: string): void {
-  ignoring(['ENOENT', 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => {
-    const fd = openSync(path, 'r');
-    try {
-      fsyncSync(fd);
-    } finally {
-      closeSync(fd);
-    }
-  });
+  ignoring(['ENOENT', 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => withFile(openSync(path, 'r'), fsyncSync));
 }
 
 export function isRoot(): boolean {

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { DAILY_LOG, DEFAULT_LAYOUT, type Layout, PRESETS } from '../memory/layout.ts';
+import { entriesOf } from '../namespace/paths.ts';
 
 const DATED = /^\d{4}-\d\d-\d\d.*\.md$/i;
 
@@ -10,16 +11,17 @@ const DATED = /^\d{4}-\d\d-\d\d.*\.md$/i;
  */
 export function findLayout(memory: string, chosen: Layout | undefined): Layout {
   const { openclaw } = PRESETS;
-  if (isWorkspace(memory)) return { ...sparing(openclaw.appendOnly, chosen ?? openclaw), notesIn: openclaw.notesIn };
-  if (keepsDailyLogs(memory)) return sparing(openclaw.appendOnly, chosen ?? openclaw);
+  if (isWorkspace(memory))
+    return { ...withAppendOnly(openclaw.appendOnly, chosen ?? openclaw), notesIn: openclaw.notesIn };
+  if (keepsDailyLogs(memory)) return withAppendOnly(openclaw.appendOnly, chosen ?? openclaw);
   const parent = dirname(memory);
   // This is a workspace's notes folder. Its index is one folder up, and nobody would read a second one.
   if (basename(memory) === openclaw.notesIn && (isWorkspace(parent) || keepsDailyLogs(parent)))
-    return sparing([DAILY_LOG], { ...(chosen ?? DEFAULT_LAYOUT), needsIndex: false });
+    return withAppendOnly([DAILY_LOG], { ...(chosen ?? DEFAULT_LAYOUT), needsIndex: false });
   return chosen ?? DEFAULT_LAYOUT;
 }
 
-function sparing(globs: string[], layout: Layout): Layout {
+function withAppendOnly(globs: string[], layout: Layout): Layout {
   return { ...layout, appendOnly: [...new Set([...layout.appendOnly, ...globs])] };
 }
 
@@ -29,14 +31,7 @@ function isWorkspace(folder: string): boolean {
 }
 
 function keepsDailyLogs(folder: string): boolean {
-  return existsSync(join(folder, 'MEMORY.md')) && namesIn(join(folder, 'memory')).some((name) => DATED.test(name));
-}
-
-/** Errors are ignored here, because `readFolder` reports a folder that cannot be opened. */
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return (
+    existsSync(join(folder, 'MEMORY.md')) && entriesOf(join(folder, 'memory')).some(({ name }) => DATED.test(name))
+  );
 }

@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { shortDigest } from '../text/digest.ts';
-import { ignoring, statOf } from './disk.ts';
+import { namesIn, statOf } from './disk.ts';
 import type { FleetFiles } from './fleet-files.ts';
 
 const FRESH_MS = 60_000;
@@ -24,23 +24,19 @@ export class Heartbeats {
 
   /** Removes this worker's file, and the stale files of workers that were killed. */
   end(): void {
-    for (const name of this.#names().filter((name) => !this.#isFresh(name)))
+    for (const name of namesIn(this.#dir).filter((name) => !this.#isFresh(name)))
       rmSync(join(this.#dir, name), { force: true });
     rmSync(join(this.#dir, OWN), { force: true });
   }
 
   /** Only workers on this host count, so a healthy container cannot hide a dead one. */
   isAliveHere(): boolean {
-    return this.#names().some((name) => name.startsWith(HOST) && this.#isFresh(name));
+    return namesIn(this.#dir).some((name) => name.startsWith(HOST) && this.#isFresh(name));
   }
 
   /** Whether this process has a recent heartbeat. */
   isBeating(): boolean {
     return this.#isFresh(OWN);
-  }
-
-  #names(): string[] {
-    return ignoring(['ENOENT'], () => readdirSync(this.#dir)) ?? [];
   }
 
   #isFresh(name: string): boolean {

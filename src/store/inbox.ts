@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Halt } from '../model/transport.ts';
 import type { DreamRun } from '../state/runs.ts';
-import { ignoring, statOf } from './disk.ts';
+import { DAY_MS } from '../text/durations.ts';
+import { namesIn, statOf } from './disk.ts';
 import { RecordFile } from './record-file.ts';
 
 /** The result of an on-demand dream. `error` is set if the dream could not run. */
@@ -21,7 +22,7 @@ interface Mail {
 
 /** A ticket is an empty file with all of its data in its name, so it cannot be half written. */
 const TICKET = /^\d+-[\da-f]+(\.full)?(\.wait)?$/;
-const UNCLAIMED_MS = 86_400_000;
+const UNCLAIMED_MS = DAY_MS;
 
 export const wantsFull = (ticket: string): boolean => ticket.includes('.full');
 export const askedAt = (ticket: string): number => Number.parseInt(ticket, 10);
@@ -43,9 +44,8 @@ export class Inbox {
 
   /** Returns the open tickets, oldest first. */
   tickets(): string[] {
-    return this.#names()
-      .filter((name) => TICKET.test(name))
-      .sort();
+    const names = namesIn(this.#dir).sort();
+    return names.filter((name) => TICKET.test(name));
   }
 
   report(tickets: string[], mail: Mail): void {
@@ -56,7 +56,7 @@ export class Inbox {
 
   close(tickets: string[], answer: DreamResponse): void {
     this.report(tickets, { answer });
-    const unclaimed = this.#names().filter(
+    const unclaimed = namesIn(this.#dir).filter(
       (name) => !TICKET.test(name) && Date.now() - (statOf(join(this.#dir, name))?.mtimeMs ?? Infinity) > UNCLAIMED_MS,
     );
     for (const name of [...tickets, ...unclaimed]) rmSync(join(this.#dir, name), { force: true });
@@ -64,7 +64,7 @@ export class Inbox {
 
   /** Deletes the stored answers, which contain whole runs and so may quote a forgotten note. */
   dropAnswers(): void {
-    for (const name of this.#names().filter((each) => !TICKET.test(each)))
+    for (const name of namesIn(this.#dir).filter((each) => !TICKET.test(each)))
       rmSync(join(this.#dir, name), { force: true });
   }
 
@@ -81,9 +81,5 @@ export class Inbox {
 
   #mailFor(ticket: string): RecordFile<Mail> {
     return new RecordFile(join(this.#dir, `${ticket}.json`), z.object({}));
-  }
-
-  #names(): string[] {
-    return ignoring(['ENOENT'], () => readdirSync(this.#dir)) ?? [];
   }
 }

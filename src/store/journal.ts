@@ -55,10 +55,10 @@ export function phaseOf({ dir }: StorePaths): Phase | undefined {
   return (Object.keys(NAMES) as Phase[]).find((phase) => statOf(join(dir, NAMES[phase])));
 }
 
-export function openJournal(site: StorePaths, plan: Omit<Journal, 'version'>): Journal {
+export function openJournal(paths: StorePaths, plan: Omit<Journal, 'version'>): Journal {
   const journal: Journal = { version: VERSION, ...plan };
-  writeNew(join(site.dir, NAMES.draft), JSON.stringify(journal), { mode: 0o600 });
-  advance(site, 'draft', 'staging');
+  writeNew(join(paths.dir, NAMES.draft), JSON.stringify(journal), { mode: 0o600 });
+  advance(paths, 'draft', 'staging');
   return journal;
 }
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { ignoring, statOf } from './disk.ts';
+import { ignoring, namesIn, statOf } from './disk.ts';
 import { newOwner, stateOf } from './lock-owner.ts';
 
 /*
@@ -48,7 +48,7 @@ export async function withLock<T>(
 
 /** Takes the lock from its holder, whose next `assertHeld` throws. */
 export function evict(path: string): void {
-  for (const owner of ownersOf(path)) vacate(join(path, owner));
+  for (const owner of namesIn(path)) vacate(join(path, owner));
 }
 
 async function acquire(
@@ -80,9 +80,8 @@ async function acquire(
 /** Wraps `fs` for proper-lockfile, so that creating or removing the lock does the same to the owner file. */
 function ownedFs(ownerFile: string): object {
   const calling = (action: (ownerFile: string) => void) => (_path: string, done: (error?: unknown) => void) => {
-    Promise.resolve(ownerFile)
-      .then(action)
-      .then(() => done(), done);
+    const result = Promise.resolve(ownerFile).then(action);
+    result.then(() => done(), done);
   };
   return { ...fs, mkdir: calling(occupy), rmdir: calling(vacate), rmdirSync: () => vacate(ownerFile) };
 }
@@ -91,9 +90,9 @@ function occupy(ownerFile: string): void {
   const path = dirname(ownerFile);
   // An empty lock directory has no owner: its creator has died, or will see our owner file and back off.
   ignoring(['EEXIST'], () => fs.mkdirSync(path, { mode: 0o700 }));
-  if (ownersOf(path).length === 0) {
+  if (namesIn(path).length === 0) {
     ignoring(['ENOENT'], () => fs.writeFileSync(ownerFile, ''));
-    const owners = ownersOf(path);
+    const owners = namesIn(path);
     if (owners.length === 1 && statOf(ownerFile)) return;
     vacate(ownerFile);
   }
@@ -106,14 +105,10 @@ function vacate(ownerFile: string): void {
 }
 
 function evictAbandoned(path: string): void {
-  for (const owner of ownersOf(path)) {
+  for (const owner of namesIn(path)) {
     const lastSeen = Math.max(statOf(path)?.mtimeMs ?? 0, statOf(join(path, owner))?.mtimeMs ?? 0);
     if (Date.now() - lastSeen > PATIENCE_MS[stateOf(owner)]) vacate(join(path, owner));
   }
-}
-
-function ownersOf(path: string): string[] {
-  return ignoring(['ENOENT'], () => fs.readdirSync(path)) ?? [];
 }
 
 /** Checks that the owner file exists and refreshes it, so that the lock cannot go stale during the next write. */

@@ -124,11 +124,8 @@ function unreadable(file: string, message: string): Problem {
 }
 
 function symlink(file: string): Problem {
-  return {
-    rule: 'symlink',
-    file,
-    message: 'Symbolic links are never followed. To include it, replace it with a copy.',
-  };
+  const message = 'Symbolic links are never followed. To include it, replace it with a copy.';
+  return { rule: 'symlink', file, message };
 }
 
 function noFolder(memory: string, error: unknown): MemdreamError {

@@ -9,72 +9,72 @@ import { rescue } from './swap.ts';
 export type Recovery = 'finished' | 'rolled back';
 
 /** Finishes or rolls back the commit in the journal, whatever phase it is in. Safe to repeat after a crash. */
-export function recoverJournal(site: StorePaths): Recovery | undefined {
-  const phase = phaseOf(site);
+export function recoverJournal(paths: StorePaths): Recovery | undefined {
+  const phase = phaseOf(paths);
   if (phase === undefined) return undefined;
   if (phase === 'draft') {
-    closeJournal(site, phase);
+    closeJournal(paths, phase);
     return 'rolled back';
   }
-  const journal = readJournal(site, phase);
+  const journal = readJournal(paths, phase);
   if (phase === 'swapping') {
-    const files = slotsOf(site.memory, journal.id, journal.files);
+    const files = slotsOf(paths.memory, journal.id, journal.files);
     restoreKept(files);
     // An old file that no longer matches holds something that the agent wrote at the last moment.
     const whole = files.every((file) => wasWritten(file) && holds(file.kept, file.before));
-    return whole ? land(site, journal) : abandon(site, journal);
+    return whole ? land(paths, journal) : abandon(paths, journal);
   }
-  return phase === 'landed' ? finish(site, journal) : discard(site, journal);
+  return phase === 'landed' ? finish(paths, journal) : discard(paths, journal);
 }
 
 /** Completes a commit whose notes have all been written. */
-export function land(site: StorePaths, journal: Journal): Recovery {
-  syncDirectories(slotsOf(site.memory, journal.id, journal.files));
-  advance(site, 'swapping', 'landed');
-  return finish(site, journal);
+export function land(paths: StorePaths, journal: Journal): Recovery {
+  syncDirectories(slotsOf(paths.memory, journal.id, journal.files));
+  advance(paths, 'swapping', 'landed');
+  return finish(paths, journal);
 }
 
 /** Rolls back a commit that may have written some of its notes. */
-export function abandon(site: StorePaths, journal: Journal): Recovery {
-  const files = slotsOf(site.memory, journal.id, journal.files);
+export function abandon(paths: StorePaths, journal: Journal): Recovery {
+  const files = slotsOf(paths.memory, journal.id, journal.files);
   rollBack(files);
   syncDirectories(files);
-  advance(site, 'swapping', 'staging');
-  return discard(site, journal);
+  advance(paths, 'swapping', 'staging');
+  return discard(paths, journal);
 }
 
-function finish(site: StorePaths, journal: Journal): Recovery {
-  const records = slotsOf(site.dir, journal.id, journal.records);
+function finish(paths: StorePaths, journal: Journal): Recovery {
+  const records = slotsOf(paths.dir, journal.id, journal.records);
   for (const { target, staged, deleted } of records) {
     if (deleted) remove(target);
     else if (statOf(staged)) renameSync(staged, target);
   }
   syncDirectories(records);
   const emptied = journal.files.filter((file) => file.after === undefined).flatMap((file) => parentsOf(file.path));
-  const files = slotsOf(site.memory, journal.id, journal.files);
+  const files = slotsOf(paths.memory, journal.id, journal.files);
   for (const { target, before, after, kept } of files) {
     if (before !== undefined) rescue(target, before, kept, after === undefined);
   }
-  sweep(site.memory, files, emptied);
-  closeJournal(site, 'landed');
+  sweep(paths.memory, files, emptied);
+  closeJournal(paths, 'landed');
   return 'finished';
 }
 
-function discard(site: StorePaths, journal: Journal): Recovery {
-  sweep(site.memory, slotsOf(site.memory, journal.id, journal.files), journal.made.memory);
-  sweep(site.dir, slotsOf(site.dir, journal.id, journal.records), journal.made.dir);
-  closeJournal(site, 'staging');
+function discard(paths: StorePaths, journal: Journal): Recovery {
+  sweep(paths.memory, slotsOf(paths.memory, journal.id, journal.files), journal.made.memory);
+  sweep(paths.dir, slotsOf(paths.dir, journal.id, journal.records), journal.made.dir);
+  closeJournal(paths, 'staging');
   return 'rolled back';
 }
 
 /** Removes the temporary files, and then each of `directories` that is empty. */
-function sweep(root: string, slots: JournalFile[], directories: string[]): void {
-  for (const { staged, kept, spare } of slots) for (const path of [staged, kept, spare]) remove(path);
+function sweep(root: string, files: JournalFile[], directories: string[]): void {
+  for (const { staged, kept, spare } of files) for (const path of [staged, kept, spare]) remove(path);
   for (const directory of directories.toReversed()) {
     ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'EBUSY', 'EACCES'], () => rmdirSync(within(root, directory)));
   }
 }
 
-export function syncDirectories(slots: JournalFile[]): void {
-  for (const directory of new Set(slots.map((slot) => dirname(slot.target)))) syncDirectory(directory);
+export function syncDirectories(files: JournalFile[]): void {
+  for (const directory of new Set(files.map((file) => dirname(file.target)))) syncDirectory(directory);
 }

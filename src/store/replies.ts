@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { ReplyStore } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
+import { DAY_MS } from '../text/durations.ts';
 import { writeWhole } from './disk.ts';
 
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 const FAILED = '.failed.json';
 
 const replySchema = z.object({ tokens: z.object({}) });

@@ -13,20 +13,19 @@ import { ignoring, remove, statOf } from './disk.ts';
 import { runFile, type Store, undoFile } from './store.ts';
 
 const DAYS = { runs: 90, payments: 90, seenTurns: 30 };
-const NEWEST = { runs: 100, refusals: 100_000, linkVerdicts: 1000 };
+const NEWEST = { runs: 100, rejections: 100_000, linkVerdicts: 1000 };
 
 export const RUNS_KEPT = `A run is kept for ${DAYS.runs} days, or while it is among the last ${NEWEST.runs}.`;
 
 /** Returns the state without its expired entries. `folder` is the memory as the run leaves it. */
 export function trimState(state: State, folder: Folder): State {
-  const cursors = Object.entries(state.cursors).map(([path, cursor]) => [
-    path,
-    hasRested(path, cursor) ? { ...cursor, seen: '' } : cursor,
-  ]);
+  const trimmed = (path: string, cursor: Cursor): Cursor =>
+    isIdleLog(path, cursor) ? { ...cursor, seen: '' } : cursor;
+  const cursors = Object.entries(state.cursors).map(([path, cursor]) => [path, trimmed(path, cursor)]);
   return {
     ...state,
     cursors: Object.fromEntries(cursors),
-    refused: state.refused.slice(-NEWEST.refusals),
+    refused: state.refused.slice(-NEWEST.rejections),
     linkVerdicts: keptVerdicts(state.linkVerdicts, folder),
   };
 }
@@ -35,7 +34,7 @@ export function trimState(state: State, folder: Folder): State {
  * Whether a log is fully read and idle, so that its turn ids can be dropped. A later fork of it is then read as new,
  * which is harmless only if the turns are dated: old dated turns cannot override a newer claim.
  */
-function hasRested(path: string, { seen, keepsSeen, lastTime, offset }: Cursor): boolean {
+function isIdleLog(path: string, { seen, keepsSeen, lastTime, offset }: Cursor): boolean {
   const stats = seen && lastTime && !keepsSeen ? ignoring(['EACCES'], () => statOf(path)) : undefined;
   return stats?.size === offset && stats.mtimeMs < Date.now() - DAYS.seenTurns * DAY_MS;
 }

@@ -12,10 +12,11 @@ import { type Summary, summarySchema } from '../state/summary.ts';
 import { digest } from '../text/digest.ts';
 import { Allowance } from './allowance.ts';
 import { type AuditEntry, AuditLog } from './audit.ts';
-import { type Commit, commit, needsRecovery, recover, type StorePaths } from './commit.ts';
+import { type Commit, commit, needsRecovery, recover } from './commit.ts';
 import { Consent, WithdrawnError } from './consent.ts';
 import { ignoring } from './disk.ts';
 import { evict, type Lock, withLock } from './lock.ts';
+import type { StorePaths } from './paths.ts';
 import { RecordFile } from './record-file.ts';
 import { readRecord } from './records.ts';
 import { StoredReplies } from './replies.ts';
@@ -70,7 +71,7 @@ export class Store implements StorePaths {
   /** Whether commits are pushed to a hosted store. The next pull overwrites any other write to its mirror. */
   readonly isHosted: boolean = false;
   readonly #attempt: RecordFile<Attempt>;
-  #session?: Lock;
+  #runLock?: Lock;
   /** Caches the stored layout, with the version of the state file that it was read from. */
   #lastRead?: { version: string | undefined; layout: Layout | undefined };
   /** The options of the current `withRunLock` call, if there is one. */
@@ -121,9 +122,8 @@ export class Store implements StorePaths {
   }
 
   #stateVersion(): string | undefined {
-    const stats = ignoring(['EACCES', 'ENOTDIR'], () =>
-      statSync(join(this.dir, STATE_FILE), { throwIfNoEntry: false }),
-    );
+    const path = join(this.dir, STATE_FILE);
+    const stats = ignoring(['EACCES', 'ENOTDIR'], () => statSync(path, { throwIfNoEntry: false }));
     return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
   }
 
@@ -191,7 +191,7 @@ export class Store implements StorePaths {
 
   /** Throws if this store is in a run and has lost the run lock. */
   assertOwner(): void {
-    this.#session?.assertHeld();
+    this.#runLock?.assertHeld();
   }
 
   /** Finishes or rolls back a commit that a crash interrupted. Never uses the network. */
@@ -222,13 +222,13 @@ export class Store implements StorePaths {
     this.assertNoBareCopy();
     this.create();
     const owning = async (lock: Lock): Promise<T> => {
-      this.#session = lock;
+      this.#runLock = lock;
       this.running = options;
       try {
         await this.refresh();
         return await work();
       } finally {
-        this.#session = undefined;
+        this.#runLock = undefined;
         this.running = undefined;
       }
     };
@@ -237,7 +237,7 @@ export class Store implements StorePaths {
 
   /** One writer of the memory at a time. This lock is held only to read, plan and commit. */
   async withWriteLock<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
-    if (this.#session) this.#session.assertHeld();
+    if (this.#runLock) this.#runLock.assertHeld();
     else this.create();
     return withLock(join(this.dir, 'write.lock'), (lock) => {
       recover(this);

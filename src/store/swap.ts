@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
-import { bytesOf, holds, openPlainFile, readPlainFile, remove, statOf, writeNew } from './disk.ts';
+import { bytesOf, holds, ignoring, openPlainFile, readPlainFile, remove, statOf, withFile, writeNew } from './disk.ts';
 
 /*
  * Changes one file beside an agent that takes no lock. Each function returns false, with the agent's file in place,
@@ -81,20 +81,10 @@ export function rescue(target: string, expected: string, outgoing: string, wasRe
 
 /** Returns false on a file system without hard links. */
 function link(existing: string, path: string): boolean {
-  try {
-    linkSync(existing, path);
-    return true;
-  } catch (error) {
-    if (NO_HARD_LINKS.includes(errorCode(error) ?? '')) return false;
-    throw error;
-  }
+  return ignoring(NO_HARD_LINKS, () => linkSync(existing, path) ?? true) ?? false;
 }
 
 function append(path: string, tail: Buffer): void {
-  const fd = openSync(path, constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW);
-  try {
-    writeFileSync(fd, tail);
-  } finally {
-    closeSync(fd);
-  }
+  const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW;
+  withFile(openSync(path, flags), (fd) => writeFileSync(fd, tail));
 }

@@ -11,7 +11,7 @@ import type { Contents, Memory, StoreApi } from './api.ts';
 /** The content of a placeholder file. It reads as binary, so no pass edits it and links to it stay valid. */
 const PLACEHOLDER = '\0';
 /** The limit leaves room for the suffix of a temporary file. */
-const LONGEST_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 const MEMORIES_PER_PAGE = 20;
 const AT_ONCE = 4;
 const UNFIT = 'Its path cannot be that of a file in a folder, so it was left alone. Rename it in the store.';
@@ -35,13 +35,12 @@ export class Copy {
     const contents = await api.contents();
     const { wanted, problems } = this.#layOut(contents);
     const stale = this.differences(contents);
-    const needed = stale.flatMap((path) =>
-      wanted.get(path) === digest(PLACEHOLDER) ? [] : (contents.get(path) ?? []),
-    );
+    const isPlaceholder = (path: string): boolean => wanted.get(path) === digest(PLACEHOLDER);
+    const needed = stale.flatMap((path) => (isPlaceholder(path) ? [] : (contents.get(path) ?? [])));
     const texts = await textsOf(api, needed, contents.size);
 
     const textAt = (path: string): string | undefined =>
-      wanted.get(path) === digest(PLACEHOLDER) ? PLACEHOLDER : texts.get(contents.get(path)?.id ?? '');
+      isPlaceholder(path) ? PLACEHOLDER : texts.get(contents.get(path)?.id ?? '');
     // Removals go first: a note's path may have become a folder's, or differ from a new one only in case.
     for (const path of stale.filter((each) => textAt(each) === undefined))
       rmSync(join(this.#folder, path), { force: true });
@@ -87,15 +86,13 @@ async function textsOf(api: StoreApi, needed: Memory[], total: number): Promise<
     needed.length > Math.ceil(total / MEMORIES_PER_PAGE)
       ? [...(await api.contents('full')).values()]
       : await pLimit(AT_ONCE).map(needed, ({ id }) => api.memory(id));
-  return new Map(
-    fetched.flatMap((memory) => (typeof memory?.content === 'string' ? [[memory.id, memory.content]] : [])),
-  );
+  const found = fetched.filter((memory) => memory !== undefined);
+  return new Map(found.flatMap(({ id, content }) => (typeof content === 'string' ? [[id, content]] : [])));
 }
 
 function isFit(path: string): boolean {
-  return path
-    .split('/')
-    .every((name) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= LONGEST_NAME);
+  const names = path.split('/');
+  return names.every((name) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= MAX_NAME_LENGTH);
 }
 
 /** Hidden files are never read as notes, and a commit's temporary files are hidden. */

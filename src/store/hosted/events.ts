@@ -26,14 +26,11 @@ export function toMessage(event: SessionEvent, mount: Mount): Message | undefine
     case 'agent.thread_message_received':
       return { role: 'assistant', content: textsIn(event.content) };
     case 'agent.tool_use':
-      return { role: 'assistant', content: [{ type: 'tool_use', id: event.id, ...mounted(event, mount) }] };
+      return toolCall('tool_use', event.id, mounted(event, mount));
     case 'agent.custom_tool_use':
-      return { role: 'assistant', content: [{ type: 'tool_use', id: event.id, name: event.name, input: event.input }] };
+      return toolCall('tool_use', event.id, event);
     case 'agent.mcp_tool_use':
-      return {
-        role: 'assistant',
-        content: [{ type: 'mcp_tool_use', id: event.id, name: event.name, input: event.input }],
-      };
+      return toolCall('mcp_tool_use', event.id, event);
     case 'agent.tool_result':
     case 'user.tool_result':
       return result(event.tool_use_id, event);
@@ -44,6 +41,10 @@ export function toMessage(event: SessionEvent, mount: Mount): Message | undefine
     default:
       return undefined;
   }
+}
+
+function toolCall(type: string, id: string, { name, input }: { name: string; input: object }): Message {
+  return { role: 'assistant', content: [{ type, id, name, input }] };
 }
 
 function result(call: string, { content = [], is_error }: { content?: object[]; is_error?: boolean | null }): Message {
@@ -76,9 +77,7 @@ function mounted(
     return isMemory ? { name: 'memory', input: {} } : { name: TOOL_NAMES[name] ?? name, input };
   }
   // Commands are split at spaces, which the mirror's path may contain, so they get the memory tool's root.
-  const moved = places.map(([key, text]) => [
-    key,
-    text.replace(own, () => (key === 'command' ? MEMORY_ROOT : mount.memory)),
-  ]);
+  const rootFor = (key: string): string => (key === 'command' ? MEMORY_ROOT : mount.memory);
+  const moved = places.map(([key, text]) => [key, text.replace(own, () => rootFor(key))]);
   return { name, input: { ...input, ...Object.fromEntries(moved) } };
 }

@@ -31,7 +31,7 @@ const AGENT_WON =
 export class HostedStore extends Store {
   override readonly isHosted = true;
   readonly #hosting: Hosting;
-  readonly #copy: Copy;
+  readonly #mirror: Copy;
   readonly #logs: SessionLogs;
   readonly #outbox: Outbox;
   #api: Promise<StoreApi> | undefined;
@@ -41,7 +41,7 @@ export class HostedStore extends Store {
   constructor(memory: string, stateRoot: string, hosting: Hosting) {
     super(memory, stateRoot);
     this.#hosting = hosting;
-    this.#copy = new Copy(memory);
+    this.#mirror = new Copy(memory);
     this.#logs = new SessionLogs(memory);
     this.#outbox = new Outbox(this.dir);
   }
@@ -76,7 +76,7 @@ export class HostedStore extends Store {
 
   /** A placeholder reads as an unreadable note, so that problem is replaced by the reason why it was left alone. */
   override withOwnProblems(problems: Problem[]): Problem[] {
-    const own = this.#copy.problems;
+    const own = this.#mirror.problems;
     return [...problems.filter(({ file }) => !own.some((each) => each.file === file)), ...own, ...this.#conflicts];
   }
 
@@ -88,8 +88,8 @@ export class HostedStore extends Store {
       try {
         return await work(commit);
       } finally {
-        const hasPlaceholders = this.#copy.setAside.size > 0;
-        this.#copy.setAside.clear();
+        const hasPlaceholders = this.#mirror.setAside.size > 0;
+        this.#mirror.setAside.clear();
         this.#conflicts = [];
         if (hasPlaceholders) await this.#pull();
       }
@@ -102,7 +102,7 @@ export class HostedStore extends Store {
     const failure = lost ? undefined : await this.#send(committer, false);
     if (!failure) return lost;
     const { path, refusal, isPartial } = failure;
-    this.#note(failure);
+    this.#recordFailure(failure);
     await this.#pull();
     if (isPartial) throw new MemdreamError(`${path}: ${unfinished(failure).message} Run again.`);
     return refusal
@@ -122,25 +122,25 @@ export class HostedStore extends Store {
   /** Does nothing while a push is unfinished, because the push compares the store with the mirror. */
   async #pull(): Promise<void> {
     this.#makeCopy();
-    if (!this.#outbox.read()) await this.#copy.pull(await this.#connect());
+    if (!this.#outbox.read()) await this.#mirror.pull(await this.#connect());
   }
 
   /** Empties the outbox, unless the store cannot be reached. */
   async #send(commit: Committer, isResumed: boolean): Promise<Failure | undefined> {
-    const parcel = this.#outbox.read();
-    if (!parcel) return undefined;
-    const failure = await push(await this.#connect(), this.#copy, parcel.files, isResumed).catch((error) => {
+    const pending = this.#outbox.read();
+    if (!pending) return undefined;
+    const failure = await push(await this.#connect(), this.#mirror, pending.files, isResumed).catch((error) => {
       throw error instanceof MemdreamError ? new MemdreamError(`${error.message} ${LEFT_TO_PUSH}`) : error;
     });
-    if (failure) commit(recalled(parcel, failure.isPartial));
+    if (failure) commit(recalled(pending, failure.isPartial));
     else this.#outbox.clear();
     return failure;
   }
 
-  #note({ path, refusal }: Failure): void {
+  #recordFailure({ path, refusal }: Failure): void {
     if (refusal) {
       const message = `A change to it was not made: ${refusal}. Shorten or split the note, and check that the store is neither full nor archived.`;
-      this.#copy.setAside.set(path, message);
+      this.#mirror.setAside.set(path, message);
     } else if (!this.#conflicts.some(({ file }) => file === path)) {
       this.#conflicts.push({ rule: 'store-conflict', file: path, message: AGENT_WON });
     }
@@ -150,9 +150,6 @@ export class HostedStore extends Store {
 function unfinished({ path, refusal, isPartial }: Failure): Problem {
   const cause = refusal ? `A write failed, as ${refusal},` : 'The agent wrote it';
   const fate = isPartial ? 'Only a part of that run is in the store' : 'That run was dropped';
-  return {
-    rule: 'store-conflict',
-    file: path,
-    message: `${cause} before a run had been wholly stored. ${fate}. No text is lost: a dream finds the rest again, and an undo or review has to be repeated.`,
-  };
+  const message = `${cause} before a run had been wholly stored. ${fate}. No text is lost: a dream finds the rest again, and an undo or review has to be repeated.`;
+  return { rule: 'store-conflict', file: path, message };
 }

@@ -29,12 +29,10 @@ export class Outbox extends RecordFile<PendingPush> {
 
   /** Extends a commit so that it also records itself as the pending push. */
   packed(plan: Commit): Commit {
-    const earlier = Object.keys(plan.records).map((path) => [
-      path,
-      readPlainFile(join(this.#dir, path))?.toString() ?? null,
-    ]);
-    const parcel: PendingPush = { files: plan.files, earlier: Object.fromEntries(earlier) };
-    return { ...plan, records: { ...plan.records, [FILE]: toRecord(parcel) } };
+    const textOf = (path: string): string | null => readPlainFile(join(this.#dir, path))?.toString() ?? null;
+    const earlier = Object.keys(plan.records).map((path) => [path, textOf(path)]);
+    const pending: PendingPush = { files: plan.files, earlier: Object.fromEntries(earlier) };
+    return { ...plan, records: { ...plan.records, [FILE]: toRecord(pending) } };
   }
 }
 

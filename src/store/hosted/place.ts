@@ -4,7 +4,7 @@ import { HOSTED_COPIES } from '../store.ts';
 
 /** The folder that mirrors a hosted store's notes. Symlinks in the path are resolved even before the folder exists. */
 export function copyOf(memoryStore: string, stateRoot: string): string {
-  return join(toBeReal(stateRoot), HOSTED_COPIES, memoryStore, 'memory');
+  return join(realPathOf(stateRoot), HOSTED_COPIES, memoryStore, 'memory');
 }
 
 /** The folder for the session logs of the store that is mirrored at `memory`. */
@@ -12,6 +12,6 @@ export function logsBeside(memory: string): string {
   return join(dirname(memory), 'sessions');
 }
 
-function toBeReal(path: string): string {
-  return dirname(path) === path ? path : realIfExists(join(toBeReal(dirname(path)), basename(path)));
+function realPathOf(path: string): string {
+  return dirname(path) === path ? path : realIfExists(join(realPathOf(dirname(path)), basename(path)));
 }

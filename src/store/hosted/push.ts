@@ -2,7 +2,7 @@ import type { FileChange } from '../../memory/folder.ts';
 import { type Contents, hasText, type Setback, type StoreApi } from './api.ts';
 import type { Copy } from './copy.ts';
 
-const LARGEST_MEMORY = 102_400;
+const MAX_MEMORY_BYTES = 102_400;
 
 export interface Failure extends Setback {
   /** Some of the writes are in the store, and cannot safely be taken back. */
@@ -15,12 +15,12 @@ export interface Failure extends Setback {
  */
 export async function push(
   api: StoreApi,
-  copy: Copy,
+  mirror: Copy,
   changes: FileChange[],
   isResumed: boolean,
 ): Promise<Failure | undefined> {
   const files = inSafeOrder(changes);
-  const large = files.find(({ after = '' }) => Buffer.byteLength(after) > LARGEST_MEMORY);
+  const large = files.find(({ after = '' }) => Buffer.byteLength(after) > MAX_MEMORY_BYTES);
   if (large) return { path: large.path, refusal: "it would pass the store's limit of 100 kB", isPartial: false };
 
   const contents = await api.contents();
@@ -35,7 +35,7 @@ export async function push(
   const deletions = left.filter(({ after }) => after === undefined);
   for (const [i, file] of left.entries()) {
     const setback =
-      (file === deletions[0] && (await surprise(api, copy, deletions))) || (await api.write(file, contents));
+      (file === deletions[0] && (await concurrentChange(api, mirror, deletions))) || (await api.write(file, contents));
     if (!setback) continue;
     const isPartial = isResumed ? reached >= 0 || i > 0 : !(await takeBack(api, left.slice(0, i)));
     return { ...setback, isPartial };
@@ -56,9 +56,9 @@ function inSafeOrder(files: FileChange[]): FileChange[] {
  * Finds a file that someone else has changed. A deletion depends on files that no precondition guards (the note that
  * keeps its text, and those that must not link to it), so it goes ahead only if there is no such file.
  */
-async function surprise(api: StoreApi, copy: Copy, deletions: FileChange[]): Promise<Setback | undefined> {
+async function concurrentChange(api: StoreApi, mirror: Copy, deletions: FileChange[]): Promise<Setback | undefined> {
   const doomed = new Set(deletions.map(({ path }) => path));
-  const path = copy.differences(await api.contents()).find((each) => !doomed.has(each));
+  const path = mirror.differences(await api.contents()).find((each) => !doomed.has(each));
   return path === undefined ? undefined : { path };
 }
 

@@ -27,22 +27,22 @@ const schema = z.object({ places: z.record(z.string(), z.object({ bytes: z.int()
 export class SessionLogs {
   readonly #memory: string;
   readonly #folder: string;
-  readonly #slot: RecordFile<{ places: Record<string, Place> }>;
+  readonly #file: RecordFile<{ places: Record<string, Place> }>;
 
   constructor(memory: string) {
     this.#memory = memory;
     this.#folder = logsBeside(memory);
-    this.#slot = new RecordFile(join(dirname(memory), 'sessions.json'), schema);
+    this.#file = new RecordFile(join(dirname(memory), 'sessions.json'), schema);
   }
 
   get wasPulled(): boolean {
-    return this.#slot.read() !== undefined;
+    return this.#file.read() !== undefined;
   }
 
   /** Appends new events to the logs. Events within one of the `silences` are never copied. */
   async pull(api: StoreApi, silences: Silence[]): Promise<void> {
     const sessions = new Map((await api.sessions()).map((each) => [`${encodeURIComponent(each.id)}.jsonl`, each]));
-    const known = this.#slot.read()?.places;
+    const known = this.#file.read()?.places;
     const places = Object.fromEntries(Object.entries(known ?? {}).filter(([name]) => sessions.has(name)));
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(this.#folder)) if (!sessions.has(name)) rmSync(join(this.#folder, name));
@@ -58,7 +58,7 @@ export class SessionLogs {
         places[name] = { ...append(log, place, events, { path: mount, memory: this.#memory }, silences), stamp };
       }
     } finally {
-      if (JSON.stringify(places) !== JSON.stringify(known)) this.#slot.write({ places });
+      if (JSON.stringify(places) !== JSON.stringify(known)) this.#file.write({ places });
     }
   }
 }
