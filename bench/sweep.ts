@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listNamespaces } from '../src/config/namespaces.ts';
-import { inputsOf } from '../src/fleet/inputs.ts';
+import { fingerprintOf } from '../src/fleet/fingerprint.ts';
 import type { Fleet } from '../src/namespace/fleet.ts';
 import { count } from '../src/text/wording.ts';
 import { atMost, type Benchmark } from './benchmark.ts';
@@ -47,7 +47,7 @@ function markDreamed(fleet: Fleet): void {
   const [time, day] = [new Date().toISOString(), fleet.day()];
   for (const namespace of listNamespaces(fleet.config).namespaces) {
     const store = fleet.store(namespace);
-    const { fingerprint } = inputsOf(fleet.open(namespace));
+    const { fingerprint } = fingerprintOf(fleet.open(namespace));
     store.create();
     store.noteAttempt({ time, day, result: 'done', problems: 0, fingerprint, doneAt: time, servedAt: time });
   }

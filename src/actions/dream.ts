@@ -1,6 +1,6 @@
 import { type DreamOptions, type Outcome, runDream } from '../dream/dream.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
-import { inputsOf } from '../fleet/inputs.ts';
+import { fingerprintOf } from '../fleet/fingerprint.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { DEFAULT_BUDGETS } from '../namespace/settings.ts';
@@ -62,7 +62,7 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: Drea
   if (!run) return { result: halt ? 'unfinished' : 'waiting', halt, problems: 0, fingerprint: '' };
   if (outcome.withdrawn) return { result: 'done', problems: 0, fingerprint: '' };
   // Take the fingerprint before reading the notes, so that an edit between the two steps is noticed.
-  const { fingerprint } = inputsOf(opened, transcripts);
+  const { fingerprint } = fingerprintOf(opened, transcripts);
   const state = opened.store.state();
   const { files } = opened.readFolder().folder;
   const isUnchanged = files.every((file) => state.ledger[file.path]?.hash === shortDigest(file.text));

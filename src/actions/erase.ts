@@ -9,7 +9,7 @@ import { isRulePath } from '../memory/note.ts';
 import type { Batches } from '../model/batch.ts';
 import { OpenNamespace } from '../namespace/open.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
-import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
+import { heldElsewhere, type OutsideCopy } from '../privacy/elsewhere.ts';
 import { filesOfMemory, narrowed, removalLayout } from '../privacy/erasable.ts';
 import { removeHosted } from '../privacy/hosted.ts';
 import type { Tombstone } from '../store/consent.ts';
@@ -31,13 +31,13 @@ export interface Erasure {
   /** The state directory, if there is one. */
   state: string | null;
   batches: number;
-  survivors: Copy[];
+  survivors: OutsideCopy[];
   /** What is left to do, each with its next step. */
   unfinished: string[];
 }
 
 const UNLISTED = 'The hosted store would be erased too, with any notes that have not been pulled and are not listed.';
-const UNNAMED_BATCH: Copy = {
+const UNNAMED_BATCH: OutsideCopy = {
   place: "The model's service",
   what: 'a batch whose id has not come back yet, unless its sender lives to delete it',
 };
@@ -51,7 +51,7 @@ export async function previewErasure(opened: OpenNamespace): Promise<Erasure> {
 function planErasure(opened: OpenNamespace): Erasure {
   const { namespace, store } = opened;
   const { memory } = store;
-  store.assertNoBareCopy();
+  store.assertNotBareMirror();
   const layout = erasedLayout(opened);
   const all = filesOfMemory(store, layout);
   const sources = namespace.transcripts.map(realIfExists).filter((path) => path !== memory && isWithin(path, memory));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Quote } from '../evidence/quotes.ts';
 import { isInMemory } from '../memory/layout.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
-import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
+import { heldElsewhere, type OutsideCopy } from '../privacy/elsewhere.ts';
 import type { Problem } from '../problem.ts';
 import type { Lead } from '../state/leads.ts';
 import type { Change, HeldChange, Remark } from '../state/runs.ts';
@@ -34,7 +34,7 @@ export interface Export {
   replies: unknown[];
   recordings: File[];
   audit: (AuditEntry & { time: string })[];
-  elsewhere: Copy[];
+  elsewhere: OutsideCopy[];
   /** Notes that could not be read. */
   problems: Problem[];
 }

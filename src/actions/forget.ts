@@ -7,7 +7,7 @@ import type { FileChange, Folder } from '../memory/folder.ts';
 import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
 import { OpenNamespace } from '../namespace/open.ts';
-import { type Copy, heldElsewhere } from '../privacy/elsewhere.ts';
+import { heldElsewhere, type OutsideCopy } from '../privacy/elsewhere.ts';
 import { withoutEpisode } from '../privacy/episodes.ts';
 import { removalLayout } from '../privacy/erasable.ts';
 import { excise } from '../privacy/excise.ts';
@@ -37,7 +37,7 @@ export interface Forgotten {
   changes: number;
   /** The number of turns that will never be read again. */
   turns: number;
-  survivors: Copy[];
+  survivors: OutsideCopy[];
   /** What is left to do, each with its next step. */
   unfinished: string[];
 }

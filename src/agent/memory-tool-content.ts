@@ -1,5 +1,5 @@
 import { redact } from '../model/redact.ts';
-import { objectionTo } from '../store/note-limits.ts';
+import { brokenLimit } from '../store/note-limits.ts';
 import { lineNumber } from '../text/spans.ts';
 import { count } from '../text/wording.ts';
 import { maskAccountNumbers } from './account-numbers.ts';
@@ -17,8 +17,8 @@ export async function assertFitText(path: string, before: string, after: string)
     );
   if (after.includes('\0') || !after.isWellFormed())
     throw refusal('The text has a NUL or half a Unicode character. Send plain text.');
-  const objection = objectionTo(after);
-  if (objection && !objectionTo(before)) throw refusal(`Line ${lineNumber(after, objection.at)}: ${objection.message}`);
+  const objection = brokenLimit(after);
+  if (objection && !brokenLimit(before)) throw refusal(`Line ${lineNumber(after, objection.at)}: ${objection.message}`);
 
   const [redacted = ''] = await redact([after]);
   const secret = firstMaskedLine(before, after, redacted);

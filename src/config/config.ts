@@ -7,7 +7,7 @@ import { configFolder } from '../namespace/claude-code.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
 import { DEFAULT_BUDGETS, DEFAULT_SETTINGS, type Settings } from '../namespace/settings.ts';
-import { copyOf } from '../store/hosted/place.ts';
+import { mirrorOf } from '../store/hosted/place.ts';
 import { defaultStateRoot } from '../store/store.ts';
 import { type Entry, entryFaults } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';
@@ -79,7 +79,7 @@ export function loadConfig(
   const stateRoot = content.state && absolute(content.state);
   const entries = Object.entries(content.namespaces).map(([name, own]) => ({
     name,
-    memory: own.memoryStore ? copyOf(own.memoryStore, stateRoot ?? defaultStateRoot()) : absolute(own.memory ?? ''),
+    memory: own.memoryStore ? mirrorOf(own.memoryStore, stateRoot ?? defaultStateRoot()) : absolute(own.memory ?? ''),
     ...(own.memoryStore && { memoryStore: own.memoryStore }),
     transcripts: own.transcripts?.map(absolute),
     rules: own.rules?.map(absolute),
@@ -111,7 +111,7 @@ export function loadConfig(
 /** The copies of hosted stores lie in the state root, so they move with it. */
 export function withStateRoot(config: Config, stateRoot: string): Config {
   const entries = config.entries.map((entry) =>
-    entry.memoryStore ? { ...entry, memory: copyOf(entry.memoryStore, stateRoot) } : entry,
+    entry.memoryStore ? { ...entry, memory: mirrorOf(entry.memoryStore, stateRoot) } : entry,
   );
   return { ...config, entries };
 }

@@ -9,8 +9,8 @@ import type { Problem } from '../problem.ts';
 import type { Gap } from '../state/leads.ts';
 import type { DreamRun, RunTotals, Spend } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
+import { cleanUpOldState, trimState } from '../store/cleanup.ts';
 import { readFolder } from '../store/read-folder.ts';
-import { applyRetention, trimState } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../text/lists.ts';
 import { applyProposals } from './apply.ts';
@@ -79,7 +79,7 @@ export async function commitDream(
     // Trim only when all is screened: an unread log may be a fork, and the old logs' turns are needed to detect that.
     return stored(store, isScreened ? trimState(state, plan.folder) : state, plan, run);
   });
-  if (committed.id !== null) committed.problems.push(...applyRetention(store));
+  if (committed.id !== null) committed.problems.push(...cleanUpOldState(store));
   return committed;
 }
 

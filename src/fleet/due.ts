@@ -5,7 +5,7 @@ import { withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { compareText } from '../text/lists.ts';
-import { inputsOf } from './inputs.ts';
+import { fingerprintOf } from './fingerprint.ts';
 
 export interface Due {
   /** The namespaces to dream, in order. */
@@ -38,7 +38,7 @@ export async function dueNamespaces(
       const last = store.lastAttempt();
       // A paused or erased namespace is still due if it waits for a batch, so that the batch is cancelled.
       if (last?.result !== 'waiting' && whyWithdrawn(opened)) continue;
-      const { fingerprint, changedMs } = inputsOf(opened);
+      const { fingerprint, changedMs } = fingerprintOf(opened);
       const isQuiet = Math.abs(now.getTime() - changedMs) >= fleet.config.schedule.quietForMs;
       const mayHaveAged = namespace.settings.retention !== undefined && last?.day !== day;
       const isDue =

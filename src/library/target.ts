@@ -50,7 +50,7 @@ export function namespaceIn({ config }: Fleet, target: string): ConfiguredNamesp
 function inFolder(target: string, state: string | undefined, transcripts?: string[]): OpenNamespace {
   const namespace = folder(target, transcripts);
   const store = new Store(namespace.memory, state);
-  store.assertNoBareCopy();
+  store.assertNotBareMirror();
   return new OpenNamespace(namespace, store);
 }
 

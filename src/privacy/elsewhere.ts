@@ -6,12 +6,12 @@ import { statOf } from '../store/disk.ts';
 import { findLayout } from '../store/find-layout.ts';
 
 /** A place that may hold the person's words, and that memdream does not change. */
-export interface Copy {
+export interface OutsideCopy {
   place: string;
   what: string;
 }
 
-export function heldElsewhere({ memory, transcripts, rules = [] }: Namespace, layout: Layout): Copy[] {
+export function heldElsewhere({ memory, transcripts, rules = [] }: Namespace, layout: Layout): OutsideCopy[] {
   const repository = repositoryOf(memory);
   const places = [
     ...restOfWorkspace(memory, layout),
@@ -26,11 +26,11 @@ export function heldElsewhere({ memory, transcripts, rules = [] }: Namespace, la
   ];
 }
 
-export function copyLine({ place, what }: Copy): string {
+export function copyLine({ place, what }: OutsideCopy): string {
   return `${place}: ${what}`;
 }
 
-function restOfWorkspace(memory: string, layout: Layout): Copy[] {
+function restOfWorkspace(memory: string, layout: Layout): OutsideCopy[] {
   const parent = dirname(memory);
   const above = findLayout(parent, undefined);
   const what = "the workspace's index, which is outside the folder that was named";

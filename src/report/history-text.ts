@@ -1,7 +1,7 @@
 import type { History } from '../actions/history.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import type { Change } from '../state/runs.ts';
-import { RUNS_KEPT } from '../store/retention.ts';
+import { RUNS_KEPT } from '../store/cleanup.ts';
 import { count, oneLine } from '../text/wording.ts';
 import { changeLines, quoteLines } from './change-text.ts';
 import { type Fact, usage } from './staleness-facts.ts';

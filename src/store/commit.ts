@@ -4,7 +4,7 @@ import { errorCode, MemdreamError } from '../errors.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { DEFAULT_LAYOUT, isIndexPath, type Layout } from '../memory/layout.ts';
 import { holds, ignoring, isRoot, type Ownership, statOf, writeNew } from './disk.ts';
-import { advance, type Journal, type JournalFile, openJournal, phaseOf, slotsOf } from './journal.ts';
+import { advance, type Journal, type JournalFile, journalFiles, openJournal, phaseOf } from './journal.ts';
 import { parentsOf, type StorePaths, within } from './paths.ts';
 import { abandon, land, type Recovery, recoverJournal, syncDirectories } from './recover.ts';
 import { create, replace, retire } from './swap.ts';
@@ -37,7 +37,7 @@ export function commit(paths: StorePaths, plan: Commit): { raced: string } | und
     journal = openJournal(paths, planned);
     stage(paths, journal, plan);
     advance(paths, 'staging', 'swapping');
-    raced = slotsOf(paths.memory, journal.id, journal.files).find((file) => !swap(file))?.path;
+    raced = journalFiles(paths.memory, journal.id, journal.files).find((file) => !swap(file))?.path;
     if (raced === undefined) land(paths, journal);
     else abandon(paths, journal);
   } catch (error) {
@@ -102,13 +102,13 @@ function stage(paths: StorePaths, journal: Journal, plan: Commit): void {
     ignoring(['EEXIST'], () => mkdirSync(path));
     if (isRoot()) ignoring(['EPERM', 'EINVAL', 'ENOTSUP'], () => lchownSync(path, uid, gid));
   }
-  const files = slotsOf(paths.memory, journal.id, journal.files);
+  const files = journalFiles(paths.memory, journal.id, journal.files);
   for (const { path, target, staged, after } of files) {
     if (after !== undefined) writeNew(staged, after, statOf(target) ?? { ...owner, mode: plan.modes?.[path] });
   }
 
   for (const directory of journal.made.dir) mkdirSync(within(paths.dir, directory), { mode: 0o700 });
-  const records = slotsOf(paths.dir, journal.id, journal.records);
+  const records = journalFiles(paths.dir, journal.id, journal.records);
   for (const { path, staged } of records) {
     const text = plan.records[path];
     if (text !== undefined) writeNew(staged, text, { mode: 0o600 });

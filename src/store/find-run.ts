@@ -1,6 +1,6 @@
 import { MemdreamError } from '../errors.ts';
 import type { Change, Run } from '../state/runs.ts';
-import { RUNS_KEPT } from './retention.ts';
+import { RUNS_KEPT } from './cleanup.ts';
 import type { Store } from './store.ts';
 
 /** `3` is a run, and `3.2` its second change. */

@@ -43,7 +43,7 @@ export interface JournalFile {
   spare: string;
 }
 
-export function slotsOf<T extends { path: string }>(root: string, id: string, entries: T[]): (T & JournalFile)[] {
+export function journalFiles<T extends { path: string }>(root: string, id: string, entries: T[]): (T & JournalFile)[] {
   return entries.map((entry, position) => {
     const target = within(root, entry.path);
     const base = join(dirname(target), `.memdream-${id}-${position}`);

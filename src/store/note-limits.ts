@@ -10,7 +10,7 @@ const MAX_HEADER_LENGTH = 20_000;
 const CR_LINE_ENDS = /^[^\r\n]*\r+[^\r\n]/;
 
 /** Returns the limit that a note's text breaks, if any, with the offset at which it does so. */
-export function objectionTo(text: string): { at: number; message: string } | undefined {
+export function brokenLimit(text: string): { at: number; message: string } | undefined {
   if (CR_LINE_ENDS.test(text))
     return { at: 0, message: 'Its lines end with CR alone. Save it with LF or CRLF line ends.' };
   if (text.length > Math.min(MAX_LINES, MAX_HEADER_LENGTH)) {

@@ -9,7 +9,7 @@ import { compareText } from '../text/lists.ts';
 import { lineNumber } from '../text/spans.ts';
 import { openPlainFile } from './disk.ts';
 import { findLayout } from './find-layout.ts';
-import { objectionTo } from './note-limits.ts';
+import { brokenLimit } from './note-limits.ts';
 
 const MAX_NOTES = 50_000;
 const MAX_BYTES = 1_000_000;
@@ -94,8 +94,8 @@ function walk(memory: string, layout: Layout): Entry[] {
 function readNote(memory: string, path: string): Note | Problem {
   const text = readText(memory, path);
   if (typeof text !== 'string') return text;
-  const objection = objectionTo(text);
-  if (objection) return { ...unreadable(path, objection.message), line: lineNumber(text, objection.at) };
+  const limit = brokenLimit(text);
+  if (limit) return { ...unreadable(path, limit.message), line: lineNumber(text, limit.at) };
   const note = new Note(path, text);
   if (!note.header.unclosed) return note;
   const message = 'The frontmatter opens with --- and never closes. Add a --- line after its last field.';

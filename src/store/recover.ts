@@ -1,7 +1,15 @@
 import { renameSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { holds, ignoring, remove, statOf, syncDirectory } from './disk.ts';
-import { advance, closeJournal, type Journal, type JournalFile, phaseOf, readJournal, slotsOf } from './journal.ts';
+import {
+  advance,
+  closeJournal,
+  type Journal,
+  type JournalFile,
+  journalFiles,
+  phaseOf,
+  readJournal,
+} from './journal.ts';
 import { parentsOf, type StorePaths, within } from './paths.ts';
 import { restoreKept, rollBack, wasWritten } from './roll-back.ts';
 import { rescue } from './swap.ts';
@@ -18,7 +26,7 @@ export function recoverJournal(paths: StorePaths): Recovery | undefined {
   }
   const journal = readJournal(paths, phase);
   if (phase === 'swapping') {
-    const files = slotsOf(paths.memory, journal.id, journal.files);
+    const files = journalFiles(paths.memory, journal.id, journal.files);
     restoreKept(files);
     // An old file that no longer matches holds something that the agent wrote at the last moment.
     const whole = files.every((file) => wasWritten(file) && holds(file.kept, file.before));
@@ -29,14 +37,14 @@ export function recoverJournal(paths: StorePaths): Recovery | undefined {
 
 /** Completes a commit whose notes have all been written. */
 export function land(paths: StorePaths, journal: Journal): Recovery {
-  syncDirectories(slotsOf(paths.memory, journal.id, journal.files));
+  syncDirectories(journalFiles(paths.memory, journal.id, journal.files));
   advance(paths, 'swapping', 'landed');
   return finish(paths, journal);
 }
 
 /** Rolls back a commit that may have written some of its notes. */
 export function abandon(paths: StorePaths, journal: Journal): Recovery {
-  const files = slotsOf(paths.memory, journal.id, journal.files);
+  const files = journalFiles(paths.memory, journal.id, journal.files);
   rollBack(files);
   syncDirectories(files);
   advance(paths, 'swapping', 'staging');
@@ -44,14 +52,14 @@ export function abandon(paths: StorePaths, journal: Journal): Recovery {
 }
 
 function finish(paths: StorePaths, journal: Journal): Recovery {
-  const records = slotsOf(paths.dir, journal.id, journal.records);
+  const records = journalFiles(paths.dir, journal.id, journal.records);
   for (const { target, staged, deleted } of records) {
     if (deleted) remove(target);
     else if (statOf(staged)) renameSync(staged, target);
   }
   syncDirectories(records);
   const emptied = journal.files.filter((file) => file.after === undefined).flatMap((file) => parentsOf(file.path));
-  const files = slotsOf(paths.memory, journal.id, journal.files);
+  const files = journalFiles(paths.memory, journal.id, journal.files);
   for (const { target, before, after, kept } of files) {
     if (before !== undefined) rescue(target, before, kept, after === undefined);
   }
@@ -61,8 +69,8 @@ function finish(paths: StorePaths, journal: Journal): Recovery {
 }
 
 function discard(paths: StorePaths, journal: Journal): Recovery {
-  sweep(paths.memory, slotsOf(paths.memory, journal.id, journal.files), journal.made.memory);
-  sweep(paths.dir, slotsOf(paths.dir, journal.id, journal.records), journal.made.dir);
+  sweep(paths.memory, journalFiles(paths.memory, journal.id, journal.files), journal.made.memory);
+  sweep(paths.dir, journalFiles(paths.dir, journal.id, journal.records), journal.made.dir);
   closeJournal(paths, 'staging');
   return 'rolled back';
 }

@@ -210,7 +210,7 @@ export class Store implements StorePaths {
   }
 
   /** Refuses a hosted store's mirror that was opened as a plain folder: the next pull would undo any write to it. */
-  assertNoBareCopy(): void {
+  assertNotBareMirror(): void {
     if (!this.isHosted && this.memory.includes(`${sep}${HOSTED_COPIES}${sep}memstore_`))
       throw new MemdreamError(`${this.memory} is only a copy of a hosted store. Give its name in memdream.yaml.`);
   }
@@ -219,7 +219,7 @@ export class Store implements StorePaths {
   async withRunLock<T>(work: () => Promise<T>, options: { waitMs?: number; dryRun?: boolean } = {}): Promise<T> {
     if (this.isErased())
       throw new WithdrawnError('This memory was erased, with its history. Nothing of it comes back.');
-    this.assertNoBareCopy();
+    this.assertNotBareMirror();
     this.create();
     const owning = async (lock: Lock): Promise<T> => {
       this.#runLock = lock;

@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listNamespaces } from '../../src/config/namespaces.ts';
-import { inputsOf } from '../../src/fleet/inputs.ts';
+import { fingerprintOf } from '../../src/fleet/fingerprint.ts';
 import { writeFiles } from '../support/files.ts';
 import { EVERY_SECOND, newsFor, notesOf, tempFleet, tenantsIn, until } from '../support/fleet.ts';
 import { human, session } from '../support/logs.ts';
@@ -47,7 +47,7 @@ test('of 300 namespaces with 6 changed, only those 6 reach the model', async () 
   site.write(Object.assign({}, ...ids.map(notesOf)));
   // Dreaming them all first would be slow, so each gets the record that such a dream leaves.
   for (const namespace of listNamespaces(site.fleet.config).namespaces) {
-    const { fingerprint } = inputsOf(site.fleet.open(namespace));
+    const { fingerprint } = fingerprintOf(site.fleet.open(namespace));
     const attempt = { format: 1, time: new Date().toISOString(), result: 'done', problems: 0, fingerprint };
     writeFiles(site.fleet.store(namespace).dir, { 'attempt.json': JSON.stringify(attempt) });
   }

@@ -18,7 +18,7 @@ export type SessionEvent = BetaManagedAgentsSessionEvent;
 export type Contents = Map<string, Memory>;
 
 /** A write that did not happen. Without a `refusal`, someone else wrote first. */
-export interface Setback {
+export interface FailedWrite {
   path: string;
   refusal?: string;
 }
@@ -80,7 +80,7 @@ export class StoreApi {
   }
 
   /** Writes a change only if the memory still matches `before`, and updates `contents` to match. */
-  async write({ path, before, after }: FileChange, contents: Contents): Promise<Setback | undefined> {
+  async write({ path, before, after }: FileChange, contents: Contents): Promise<FailedWrite | undefined> {
     const { memories } = this.#beta.memoryStores;
     const [id, memory_store_id] = [contents.get(path)?.id ?? '', this.id];
     try {

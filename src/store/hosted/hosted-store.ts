@@ -6,8 +6,8 @@ import type { Problem } from '../../problem.ts';
 import type { Commit } from '../commit.ts';
 import { type Committer, lostRace, RaceError, Store } from '../store.ts';
 import { connect, type StoreApi } from './api.ts';
-import { Copy } from './copy.ts';
-import { Outbox, recalled } from './outbox.ts';
+import { Mirror } from './mirror.ts';
+import { Outbox, revertingCommit } from './outbox.ts';
 import { type Failure, push } from './push.ts';
 import { SessionLogs } from './sessions.ts';
 
@@ -31,7 +31,7 @@ const AGENT_WON =
 export class HostedStore extends Store {
   override readonly isHosted = true;
   readonly #hosting: Hosting;
-  readonly #mirror: Copy;
+  readonly #mirror: Mirror;
   readonly #logs: SessionLogs;
   readonly #outbox: Outbox;
   #api: Promise<StoreApi> | undefined;
@@ -41,7 +41,7 @@ export class HostedStore extends Store {
   constructor(memory: string, stateRoot: string, hosting: Hosting) {
     super(memory, stateRoot);
     this.#hosting = hosting;
-    this.#mirror = new Copy(memory);
+    this.#mirror = new Mirror(memory);
     this.#logs = new SessionLogs(memory);
     this.#outbox = new Outbox(this.dir);
   }
@@ -98,7 +98,7 @@ export class HostedStore extends Store {
 
   protected override async write(plan: Commit, committer: Committer): Promise<RaceError | undefined> {
     if (this.#outbox.read()) throw new MemdreamError(STILL_TO_PUSH);
-    const lost = await super.write(plan.files.length > 0 ? this.#outbox.packed(plan) : plan, committer);
+    const lost = await super.write(plan.files.length > 0 ? this.#outbox.withPendingPush(plan) : plan, committer);
     const failure = lost ? undefined : await this.#send(committer, false);
     if (!failure) return lost;
     const { path, refusal, isPartial } = failure;
@@ -132,7 +132,7 @@ export class HostedStore extends Store {
     const failure = await push(await this.#connect(), this.#mirror, pending.files, isResumed).catch((error) => {
       throw error instanceof MemdreamError ? new MemdreamError(`${error.message} ${LEFT_TO_PUSH}`) : error;
     });
-    if (failure) commit(recalled(pending, failure.isPartial));
+    if (failure) commit(revertingCommit(pending, failure.isPartial));
     else this.#outbox.clear();
     return failure;
   }

@@ -28,7 +28,7 @@ export class Outbox extends RecordFile<PendingPush> {
   }
 
   /** Extends a commit so that it also records itself as the pending push. */
-  packed(plan: Commit): Commit {
+  withPendingPush(plan: Commit): Commit {
     const textOf = (path: string): string | null => readPlainFile(join(this.#dir, path))?.toString() ?? null;
     const earlier = Object.keys(plan.records).map((path) => [path, textOf(path)]);
     const pending: PendingPush = { files: plan.files, earlier: Object.fromEntries(earlier) };
@@ -40,7 +40,7 @@ export class Outbox extends RecordFile<PendingPush> {
  * Plans the commit that restores the state after a failed push, cursors included, so that the work is found again. A
  * partly stored run stays on record, so that it can be undone. The next pull corrects the mirror.
  */
-export function recalled({ earlier }: PendingPush, isPartial: boolean): Commit {
+export function revertingCommit({ earlier }: PendingPush, isPartial: boolean): Commit {
   const records = isPartial
     ? { [STATE_FILE]: earlier[STATE_FILE] ?? toRecord(emptyState()) }
     : Object.fromEntries(Object.entries(earlier).map(([path, text]) => [path, text ?? undefined]));

@@ -3,7 +3,7 @@ import { realIfExists } from '../../namespace/paths.ts';
 import { HOSTED_COPIES } from '../store.ts';
 
 /** The folder that mirrors a hosted store's notes. Symlinks in the path are resolved even before the folder exists. */
-export function copyOf(memoryStore: string, stateRoot: string): string {
+export function mirrorOf(memoryStore: string, stateRoot: string): string {
   return join(realPathOf(stateRoot), HOSTED_COPIES, memoryStore, 'memory');
 }
 

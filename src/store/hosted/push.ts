@@ -1,10 +1,10 @@
 import type { FileChange } from '../../memory/folder.ts';
-import { type Contents, hasText, type Setback, type StoreApi } from './api.ts';
-import type { Copy } from './copy.ts';
+import { type Contents, type FailedWrite, hasText, type StoreApi } from './api.ts';
+import type { Mirror } from './mirror.ts';
 
 const MAX_MEMORY_BYTES = 102_400;
 
-export interface Failure extends Setback {
+export interface Failure extends FailedWrite {
   /** Some of the writes are in the store, and cannot safely be taken back. */
   isPartial: boolean;
 }
@@ -15,7 +15,7 @@ export interface Failure extends Setback {
  */
 export async function push(
   api: StoreApi,
-  mirror: Copy,
+  mirror: Mirror,
   changes: FileChange[],
   isResumed: boolean,
 ): Promise<Failure | undefined> {
@@ -34,11 +34,11 @@ export async function push(
 
   const deletions = left.filter(({ after }) => after === undefined);
   for (const [i, file] of left.entries()) {
-    const setback =
+    const failed =
       (file === deletions[0] && (await concurrentChange(api, mirror, deletions))) || (await api.write(file, contents));
-    if (!setback) continue;
+    if (!failed) continue;
     const isPartial = isResumed ? reached >= 0 || i > 0 : !(await takeBack(api, left.slice(0, i)));
-    return { ...setback, isPartial };
+    return { ...failed, isPartial };
   }
   return undefined;
 }
@@ -56,7 +56,11 @@ function inSafeOrder(files: FileChange[]): FileChange[] {
  * Finds a file that someone else has changed. A deletion depends on files that no precondition guards (the note that
  * keeps its text, and those that must not link to it), so it goes ahead only if there is no such file.
  */
-async function concurrentChange(api: StoreApi, mirror: Copy, deletions: FileChange[]): Promise<Setback | undefined> {
+async function concurrentChange(
+  api: StoreApi,
+  mirror: Mirror,
+  deletions: FileChange[],
+): Promise<FailedWrite | undefined> {
   const doomed = new Set(deletions.map(({ path }) => path));
   const path = mirror.differences(await api.contents()).find((each) => !doomed.has(each));
   return path === undefined ? undefined : { path };

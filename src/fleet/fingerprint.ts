@@ -3,7 +3,7 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import { shortDigest } from '../text/digest.ts';
 
 /** Fingerprints a namespace's files from their metadata, without opening any of them. */
-export function inputsOf(
+export function fingerprintOf(
   opened: OpenNamespace,
   transcripts: LogFile[] = opened.listTranscripts().files,
 ): { fingerprint: string; changedMs: number } {

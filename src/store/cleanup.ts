@@ -47,7 +47,7 @@ function keptVerdicts(verdicts: LinkVerdict[], folder: Folder): LinkVerdict[] {
 }
 
 /** Deletes old runs and sums old payments. The caller holds the run lock. A failure here is only a warning. */
-export function applyRetention(store: Store): Problem[] {
+export function cleanUpOldState(store: Store): Problem[] {
   const problems: Problem[] = [];
   const attempt = <T>(work: () => T): T | undefined => {
     try {

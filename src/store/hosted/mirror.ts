@@ -19,7 +19,7 @@ const TWINNED =
   'Its path and another differ only in letter case, so both were left alone. Rename or merge them in the store.';
 
 /** The private folder that mirrors a store's memories. */
-export class Copy {
+export class Mirror {
   /** Notes whose change the store refused, each with the reason. They get placeholders, so no change touches them. */
   readonly setAside = new Map<string, string>();
   /** The memories that the last pull skipped. */
