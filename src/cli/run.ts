@@ -1,4 +1,4 @@
-import { dream, runOf } from '../actions/dream.ts';
+import { type DreamRequest, dream, runOf } from '../actions/dream.ts';
 import { estimate } from '../actions/estimate.ts';
 import { MemdreamError } from '../errors.ts';
 import { hasModel, type ModelAccess, modelAccessFor } from '../model/access.ts';
@@ -38,11 +38,8 @@ export default async function runCommand(target: string | undefined, flags: RunF
   const file =
     flags.saveRequests === undefined ? undefined : new RequestFile(flags.saveRequests, opened.namespace.memory);
   const modelAccess = file?.modelAccess ?? (flags.offline ? { kind: 'offline' } : await modelFor(settings));
-  const outcome = await dream(opened, {
-    ...options,
-    modelAccess,
-    onEstimate: (result) => inform(estimateText(result)),
-  });
+  const onEstimate: DreamRequest['onEstimate'] = (result) => inform(estimateText(result));
+  const outcome = await dream(opened, { ...options, modelAccess, onEstimate });
   const { unusedReplies } = outcome;
   file?.close();
   if (unusedReplies.length > 0) warn(unusedText(unusedReplies));

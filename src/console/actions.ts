@@ -28,11 +28,8 @@ export async function act(opened: OpenNamespace, verb: Verb, id: string): Promis
   return { ok, message: [...(ok || run.changes.length > 0 ? [done] : []), ...problems].join(' '), run };
 }
 
-export async function redream(
-  { fleet, namespace }: OpenNamespace,
-  full: boolean,
-  redisUrl?: string,
-): Promise<ActionResult> {
+export async function redream(opened: OpenNamespace, full: boolean, redisUrl?: string): Promise<ActionResult> {
+  const { fleet, namespace } = opened;
   if (!fleet) {
     throw new MemdreamError(
       'A re-dream goes through Redis to a worker, and this folder is in no config. Dream it with `memdream run`, or set a worker up with `memdream init`.',
