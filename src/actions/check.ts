@@ -18,10 +18,8 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
   const state = store.state();
   const { folder, problems } = opened.readFolder();
   const checked = await checkFolder({ folder, state, rules: readRules(namespace, folder) });
-  const findings = [
-    ...problems.map((problem) => ({ ...problem, note: problem.file })),
-    ...checked.flatMap((each) => each.findings),
-  ]
+  const readProblems = problems.map((problem) => ({ ...problem, note: problem.file }));
+  const findings = [...readProblems, ...checked.flatMap((each) => each.findings)]
     .map(({ rule, note, line = 1, message }) => ({ rule, note, line, message }))
     .sort((a, b) => compareText(a.note, b.note) || a.line - b.line);
   const context = { plan: new Plan(folder, ALLOW_ALL), state };

@@ -31,18 +31,15 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
   const failed = [...listing.failed];
   const found: { opened: OpenNamespace; runs: NightlyRun[]; waitsFor?: string }[] = [];
   for (const namespace of listing.namespaces) {
-    const { name } = namespace;
     try {
       const opened = fleet.open(namespace);
       const runs = nightlyRuns(await pastRuns(opened), which);
       const last = opened.store.lastAttempt();
-      const waitsFor = last?.result === 'waiting' ? last.day : undefined;
-      found.push({ opened, runs, waitsFor });
+      found.push({ opened, runs, waitsFor: last?.result === 'waiting' ? last.day : undefined });
     } catch (error) {
-      failed.push({ name, error: withoutText(error) });
+      failed.push({ name: namespace.name, error: withoutText(error) });
     }
   }
-
   const nights = found.flatMap(({ runs }) => runs.map((run) => run.night));
   const night = nights.sort(compareText).at(-1);
   if (night === undefined && failed.length === 0) {

@@ -19,15 +19,12 @@ export const RUNS_KEPT = `A run is kept for ${DAYS.runs} days, or while it is am
 
 /** Returns the state without its expired entries. `folder` is the memory as the run leaves it. */
 export function trimState(state: State, folder: Folder): State {
-  const trimmed = (path: string, cursor: Cursor): Cursor =>
-    isIdleLog(path, cursor) ? { ...cursor, seen: '' } : cursor;
-  const cursors = Object.entries(state.cursors).map(([path, cursor]) => [path, trimmed(path, cursor)]);
-  return {
-    ...state,
-    cursors: Object.fromEntries(cursors),
-    refused: state.refused.slice(-NEWEST.rejections),
-    linkVerdicts: keptVerdicts(state.linkVerdicts, folder),
-  };
+  const cursors = { ...state.cursors };
+  for (const [path, cursor] of Object.entries(cursors)) {
+    if (isIdleLog(path, cursor)) cursors[path] = { ...cursor, seen: '' };
+  }
+  const refused = state.refused.slice(-NEWEST.rejections);
+  return { ...state, cursors, refused, linkVerdicts: keptVerdicts(state.linkVerdicts, folder) };
 }
 
 /**

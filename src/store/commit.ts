@@ -49,12 +49,11 @@ export function commit(paths: StorePaths, plan: Commit): { raced: string } | und
 
 /** Returns the permission bits of each file that exists. */
 export function modesOf(paths: StorePaths, files: string[]): Record<string, number> {
-  return Object.fromEntries(
-    files.flatMap((path) => {
-      const stats = statOf(within(paths.memory, path));
-      return stats?.isFile() ? [[path, stats.mode & 0o7777]] : [];
-    }),
-  );
+  const modes = files.flatMap((path) => {
+    const stats = statOf(within(paths.memory, path));
+    return stats?.isFile() ? [[path, stats.mode & 0o7777]] : [];
+  });
+  return Object.fromEntries(modes);
 }
 
 export function needsRecovery(paths: StorePaths): boolean {

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../memory/folder.ts';
-import { type Contents, type FailedWrite, hasText, type StoreApi } from './api.ts';
+import { type FailedWrite, hasText, type StoreApi } from './api.ts';
 import type { Mirror } from './mirror.ts';
 
 const MAX_MEMORY_BYTES = 102_400;
@@ -68,7 +68,7 @@ async function concurrentChange(
 
 /** Reverts in reverse order, so that an interruption leaves the store in a state that the push also passed through. */
 async function takeBack(api: StoreApi, written: FileChange[]): Promise<boolean> {
-  const contents: Contents = await api.contents();
+  const contents = await api.contents();
   if (!written.every(({ path, after }) => hasText(contents, path, after))) return false;
   for (const { path, before, after } of written.toReversed()) {
     if (await api.write({ path, before: after, after: before }, contents)) return false;
