@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { staleness } from '../../src/actions/staleness.ts';
 import { SAMPLE_REPLIES } from '../../src/dream/sample.ts';
 import { fleetReportHtml, namespaceReportHtml } from '../../src/report/html/report.ts';
 import { launchChromium } from '../support/browser.ts';
@@ -88,7 +89,7 @@ test('odd names and text stay text on every page, every link leads somewhere, an
 test('a report is one styled file, with no request, form or outward link', async () => {
   const { dir, scope } = await tempConsole();
   const reports = {
-    'shop.html': namespaceReportHtml(await scope.open('shop').report()),
+    'shop.html': namespaceReportHtml(await staleness(scope.open('shop'))),
     'fleet.html': fleetReportHtml(await scope.summaries.report()),
   };
   writeFiles(dir, reports);
