@@ -5,7 +5,7 @@ import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
-import { Plan } from '../passes/plan.ts';
+import { holdForPin, Plan } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
 import type { Fixable } from '../state/finding.ts';
 import type { ManualRun } from '../state/runs.ts';
@@ -39,7 +39,10 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
       !state.held.some((held) => isSame(held, finding));
     const plan = new Plan(folder, {
       isRejected: (key) => state.refused.includes(key),
-      hold: (finding) => (isAccepted(finding) || followsFromOne(finding) ? undefined : 'nobody accepted it'),
+      hold(finding, current) {
+        if (isAccepted(finding)) return undefined;
+        return followsFromOne(finding) ? holdForPin(finding, current) : 'nobody accepted it';
+      },
     });
     // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.
     const proposals = accepted.flatMap((held) => held.proposal ?? []);

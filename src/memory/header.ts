@@ -7,17 +7,24 @@ import { oneLine } from '../text/wording.ts';
 export interface Header {
   /** Where the body starts: after the closing `---`, or after the BOM when there is no header. */
   end: number;
-  /** Keys are in lower case. Keys under `metadata:` are treated as top-level ones. */
+  /**
+   * Keys are in lower case. Keys under `metadata:` are treated as top-level ones. Comments above the header are the
+   * field `comment`, so that a merge or a fold keeps them like any other field.
+   */
   readonly fields: Map<string, string | string[]>;
   /** The header opens with `---` and never closes, so all of it is read as body. */
   unclosed: boolean;
 }
 
 const OPENING =
-  /^\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=\s*(?:#.*\r?\n\s*)*(?:["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]{0,100}["']?[ \t]*:|---))/u;
+  /^\ufeff?(?:\s*<!--(?:(?!-->)[\s\S]){0,2000}-->){0,20}(?:[ \t]*\r?\n)*---[ \t]*\r?\n(?=\s*(?:#.*\r?\n\s*)*(?:["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]{0,100}["']?[ \t]*:|---))/u;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![\s\S]))/m;
 const FIELD = /^[ \t]*([\w-]+)[ \t]*:[ \t]*(\S.*)/gm;
 const PROSE_FIELD = /^(name|title|description)[ \t]*:[ \t]*([^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*)/gim;
+const COMMENT = /<!--([\s\S]*?)-->/g;
+const TIGHT_KEY = /^([\w-]+[ \t]*:)(?=[^\s/])/gm;
+const METADATA = /^metadata[ \t]*:[ \t]*(?:\r?\n(?:[ \t].*)?)+/gim;
+const TIGHT_INNER_KEY = /^([ \t]+[\w-]+:)(?=[^\s/])/gm;
 const NEXT_KEY = /^(?=[^\s#-])/m;
 const YAML_ONLY = {
   engines: { yaml: (source: string): object => parse(source, { schema: 'failsafe', logLevel: 'error' }) },
@@ -35,10 +42,22 @@ export function readHeader(text: string): Header {
     end: opening.length + closing.index + closing[0].length,
     unclosed: false,
     get fields() {
-      fields ??= readFields(source);
+      fields ??= new Map([...commentsIn(opening), ...readFields(withSpacedKeys(source))]);
       return fields;
     },
   };
+}
+
+function commentsIn(opening: string): [string, string][] {
+  const comments = oneLine(Array.from(opening.matchAll(COMMENT), ([, comment]) => comment).join(' '));
+  return comments ? [['comment', comments]] : [];
+}
+
+/** YAML reads `type:user` as one word, but the person who typed it meant a field. */
+function withSpacedKeys(source: string): string {
+  return source
+    .replace(TIGHT_KEY, '$1 ')
+    .replace(METADATA, (block) => block.replace(/^metadata/i, 'metadata').replace(TIGHT_INNER_KEY, '$1 '));
 }
 
 function readFields(source: string): Header['fields'] {

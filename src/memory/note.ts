@@ -5,6 +5,7 @@ import { field, type Header, readHeader } from './header.ts';
 import { DEFAULT_LAYOUT, isAppendOnly, isIndexPath, type Layout } from './layout.ts';
 import { type Link, scanLinks } from './links.ts';
 import { complexCodeStart, mayBeLiteral, type Outline, readOutline } from './outline.ts';
+import { type Pin, readPin } from './pin.ts';
 
 export const PAGE_MARK = { key: 'memdream', value: 'index-page' };
 export const HUB_MARK = { key: 'memdream', value: 'hub' };
@@ -31,6 +32,7 @@ export class Note {
   readonly layout: Layout;
   #header?: Header;
   #outline?: Outline;
+  #pin?: Pin;
   #candidates?: Link[];
   #links?: Link[];
   #complexFrom?: number;
@@ -94,9 +96,16 @@ export class Note {
     return this.role === 'rules' || this.role === 'append-only';
   }
 
+  get pin(): Pin {
+    this.#pin ??= readPin(this.text, this.header, (start) =>
+      overlapsAny(this.outline.literals, { start, end: start + 1 }),
+    );
+    return this.#pin;
+  }
+
   /** A dream never changes a pinned note's text without review. */
   get pinned(): boolean {
-    return this.isReadOnly || /^(?:true|yes|on)\b/i.test(field(this.header, 'pinned') ?? '');
+    return this.isReadOnly || this.pin.isSet;
   }
 
   /** A personal note records who the user is or what they asked for. */

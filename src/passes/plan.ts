@@ -6,11 +6,18 @@ import type { State } from '../state/state.ts';
 /** Decides which fixes are applied, held or skipped. */
 export interface Policy {
   /** Why a fix must wait for a person, if it must. */
-  hold(finding: Fixable): string | undefined;
+  hold(finding: Fixable, folder: Folder): string | undefined;
   isRejected(key: string): boolean;
 }
 
 export const ALLOW_ALL: Policy = { hold: () => undefined, isRejected: () => false };
+
+/** The rule that only a person changes a pinned note. `folder` is the memory at the moment when the fix would apply. */
+export function holdForPin({ note, fix }: Fixable, folder: Folder): string | undefined {
+  const pinned = fix.edits.map(({ path }) => path).filter((path) => folder.get(path)?.pinned);
+  if (pinned.length === 0) return undefined;
+  return pinned.includes(note) ? 'the note is pinned' : `it changes ${pinned[0]}, which is pinned`;
+}
 
 /** A fix, and what it does to the folder. */
 export interface Step {
@@ -43,7 +50,7 @@ export class Plan {
       this.rejected.add(identity(finding));
       return 'rejected';
     }
-    const reason = this.policy.hold(finding);
+    const reason = this.policy.hold(finding, this.folder);
     const result = reason === undefined ? this.folder.apply(finding.fix.edits) : this.folder.preview(finding.fix.edits);
     if (!result) return 'stale';
     if (reason === undefined) this.applied.push({ finding, ...result });

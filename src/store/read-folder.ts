@@ -38,6 +38,9 @@ export function readFolder(memory: string, chosen?: Layout): { folder: Folder; p
     }
   }
   const folder = new Folder(notes, unread, layout);
+  for (const { path, pin } of folder.files.filter((file) => !file.isReadOnly)) {
+    if (pin.unclear) problems.push({ rule: 'unclear-pin', file: path, ...pin.unclear });
+  }
   const { index } = layout;
   const agent = unlessDefault(layout) ? 'The agent' : 'Claude Code';
   for (const { path } of folder.files.filter((file) => file.role === 'index' && file.path !== index)) {

@@ -90,7 +90,7 @@ function propose(context: PassContext, writing: Writing, lessons: Lesson[]): voi
   const wanted = writing.statements.filter(
     (each) => !lessonFinding(folder, writing, [each]).fix.keys.some(policy.isRejected),
   );
-  const allowed = wanted.filter((each) => policy.hold(lessonFinding(folder, writing, [each])) === undefined);
+  const allowed = wanted.filter((each) => policy.hold(lessonFinding(folder, writing, [each]), folder) === undefined);
   for (const statements of [allowed, wanted.filter((each) => !allowed.includes(each))]) {
     if (statements.length === 0) continue;
     const existed = folder.get(writing.path) !== undefined;

@@ -15,7 +15,7 @@ export const linksPass: Pass = {
   // Repair these first: a stale link to a renamed note would make the model suspect the note that contains it.
   prepare: ({ plan, state }) =>
     repairLinks(plan.folder, { moves: plan.movesAfter(state), linkVerdicts: [] }, true).filter(
-      (finding) => !plan.policy.hold(finding),
+      (finding) => !plan.policy.hold(finding, plan.folder),
     ),
   needs: [topicsPass],
   run: decideLinks,
