@@ -1,6 +1,10 @@
 import type { Turn } from '../evidence/transcripts/turn.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { mergeSpans, type Span, splice } from '../text/spans.ts';
+import { namedSecrets } from './secrets/named.ts';
+import { secrecyOf } from './secrets/names.ts';
+import { placedSecrets } from './secrets/placed.ts';
+import { isSecret } from './secrets/values.ts';
 
 /** A token must not start inside a word or slug. In unparsed JSON, an escape such as `\n` ends a word too. */
 const WORD_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
@@ -11,24 +15,11 @@ const TOKENS = [
   /AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z\d]{16}\b/,
   /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/,
 ];
-/** Matches what separates a name from its value in shell, JSON, YAML or Markdown. */
-const ASSIGNED = String.raw`[\\"'*\x60]{0,2}[ \t\u00a0]{0,20}(?:[=:]| is | est )(?:\*\*)?[ \t]{0,20}\\?["'\x60]?`;
-const NOT_A_VALUE = String.raw`(?!process\.env|os\.(?:environ|getenv)|import\.meta|(?:string|true|false|null|None|undefined|required|optional)\b)`;
 
-/** What secretlint's preset misses or only half covers. A pattern's first group, if it has one, is the secret. */
+/** Secrets known by their shape that secretlint's preset misses or half covers. A pattern's first group, if it has one, is the secret. */
 const PATTERNS = [
   new RegExp(`${WORD_START}(?:${TOKENS.map((token) => token.source).join('|')})`, 'dg'),
-  /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,})/dgi,
-  /:\/\/[^\s/:@]{0,100}:([^\s/@$<{][^\s/"']{2,200})@/dg,
-  new RegExp(
-    String.raw`(?:PASS(?:WORD|WD|PHRASE)|_PASS|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE|SECRET)_KEY(?:_BASE)?)(?! is | est )${ASSIGNED}${NOT_A_VALUE}((?<=")[^\s"\\$<{‹][^\n"\\]{3,100}(?=\\?")|[^\s"'\x60\\$<{(‹=*][^\s"'\x60\\]{3,})`,
-    'dg',
-  ),
-  // In lower case these are everyday words, so the value must look like a secret: letters with a digit.
-  new RegExp(
-    String.raw`(?:(?:passw(?:or)?d|mot de passe|secret|token|api[-_ ]?key|(?:access|secret)_key)${ASSIGNED}|--(?:password|token|api-key) )${NOT_A_VALUE}((?=[^\s"'\x60]{0,100}\d)(?=[^\s"'\x60]{0,100}[a-z])[^\s"'\x60\\$<>(){}[\]‹]{7,500})(?![^\s"'\x60\\)}\]])`,
-    'dgi',
-  ),
+  /\bBearer ((?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,})/dgi,
   // If a private key is truncated before its END line, the match ends with its base64 text.
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:[^\0]{0,10000}?-----END [A-Z ]{0,40}-----|(?:[^\0]{0,80}?[A-Za-z\d+/=]{32,}){1,200})/dg,
 ];
@@ -65,7 +56,7 @@ export async function redact(texts: string[]): Promise<string[]> {
   const joined = texts.join(SEPARATOR);
   if (texts.length === 0) return [];
   scanner ??= loadSecretlint();
-  const found = await (await scanner)(joined);
+  const found = [...(await (await scanner)(joined)), ...namedSecrets(joined), ...placedSecrets(joined)];
   for (const pattern of PATTERNS) {
     for (const match of joined.matchAll(pattern)) {
       const [start, end] = match.indices?.[1] ?? [match.index, match.index + match[0].length];
@@ -85,10 +76,16 @@ export async function redact(texts: string[]): Promise<string[]> {
   });
 }
 
+/** A field's name is the context of its value, as in the input `{ password: '…' }` of a tool. */
+function isSecretField(name: string, value: string): boolean {
+  const secrecy = secrecyOf(name);
+  return secrecy !== undefined && secrecy !== 'hint' && isSecret(value.slice(0, 200), secrecy, 'literal');
+}
+
 export async function redactData<T>(data: T): Promise<T> {
   const strings: string[] = [];
-  const json = JSON.stringify(data, (_, value) =>
-    typeof value === 'string' ? String(strings.push(value) - 1) : value,
+  const json = JSON.stringify(data, (name, value) =>
+    typeof value === 'string' ? String(strings.push(isSecretField(name, value) ? REDACTED : value) - 1) : value,
   );
   const redacted = await redact(strings);
   return JSON.parse(json, (_, value) => (typeof value === 'string' ? redacted[Number(value)] : value));

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { human } from '../support/logs.ts';
 import { indexed, tempNamespace } from '../support/namespace.ts';
+import { FORMS } from '../support/secret-forms.ts';
 import { correction, expectAtRest, SHOP, UPGRADE, UPGRADED, WE_UPGRADED } from './shop.ts';
 
 const TOKEN = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
@@ -36,4 +37,16 @@ test('two namespaces dreamed together share no text', async () => {
   const runs = await Promise.all(shops.map((shop) => shop.dream()));
   const seen = runs.map((run, i) => JSON.stringify([run, shops[i].stateFiles()]));
   expect(seen.map((text) => canaries.filter((canary) => text.includes(canary)))).toEqual(canaries.map((c) => [c]));
+});
+
+test('no form of secret, in a turn or a note, is in a request, the run or the state', async () => {
+  const texts = FORMS.map(([form, secret], i) => `Form ${i} follows.\n${form.replace('§', secret)}\n`);
+  const notes = { ...SHOP, 'access.md': texts.join('\n') };
+  const shop = tempNamespace(notes, { chat: [human(WE_UPGRADED), ...texts.map((text) => human(text))] });
+  const run = await shop.dream(UPGRADE);
+  const sent = run.requests.map(({ text }) => text).join('\n');
+  expect(FORMS.map((_, i) => `Form ${i} follows.`).filter((label) => !sent.includes(label))).toEqual([]);
+  const kept = JSON.stringify([run, shop.stateFiles()]);
+  expect([...new Set(FORMS.map(([, secret]) => secret))].filter((secret) => kept.includes(secret))).toEqual([]);
+  expect(shop.notes()['access.md']).toBe(notes['access.md']);
 });

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { redact, redactData } from '../../src/model/redact.ts';
+import { FORMS, fake, LATER_FORMS } from '../support/secret-forms.ts';
 
-/** Made up here, so that no scanner takes this file for a leak. */
-const fake = (length) => 'q7Zk2Lm9Xw4Rt8Vb'.repeat(200).slice(0, length);
 const pem = (edge, kind = 'RSA PRIVATE KEY') => `-----${edge} ${kind}-----`;
 const one = async (text) => (await redact([text]))[0];
 
@@ -32,6 +31,8 @@ test.each([
   ['a\n§\nb', `${pem('BEGIN')}\n${fake(64)}\n${fake(9)}\n${pem('END')}`],
   ['§', `${pem('BEGIN')}\n  2→${fake(64)}\n  3→${fake(9)}\n  4→${pem('END')}`],
   ['§\nThe output ends here.', `${pem('BEGIN', 'PGP PRIVATE KEY BLOCK')}\n\n${fake(64)}\n${fake(64)}`],
+  ...FORMS,
+  ...LATER_FORMS.filter(([form]) => !/^(?:user,|wpa_)/.test(form)),
 ])('%j', async (template, secret) => {
   const redacted = await one(template.replace('§', secret));
   expect(redacted).toBe(template.replace('§', '‹redacted›'));
@@ -70,7 +71,21 @@ test('data keeps its shape', async () => {
 });
 
 // A pattern that is quadratic in any of these would outlast the test's time limit.
-test.each(['eyJ-', 'token=', 'TOKEN ', '://a:', 'Bearer ', 'sk-', ' '])('a megabyte of %j is scanned', async (unit) => {
+test.each([
+  'eyJ-',
+  'token=',
+  'TOKEN ',
+  '://a:',
+  'Bearer ',
+  'sk-',
+  ' ',
+  'password: "',
+  'password|',
+  'mysql ',
+  'key',
+  'Cookie: a=',
+  '\\',
+])('a megabyte of %j is scanned', async (unit) => {
   const text = `${unit.repeat(1e6 / unit.length)}\nghp_${fake(36)}`;
   expect((await one(text)).slice(-10)).toBe('‹redacted›');
 });
