@@ -7,16 +7,19 @@ import type { FileChange, Folder } from '../memory/folder.ts';
 import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
 import { OpenNamespace } from '../namespace/open.ts';
+import { realIfExists } from '../namespace/paths.ts';
 import { heldElsewhere, type OutsideCopy } from '../privacy/elsewhere.ts';
 import { withoutEpisode } from '../privacy/episodes.ts';
 import { removalLayout } from '../privacy/erasable.ts';
 import { excise } from '../privacy/excise.ts';
 import { removeHosted } from '../privacy/hosted.ts';
+import { keepCursors, scrubRecordings } from '../privacy/recordings.ts';
 import { scrubHistory } from '../privacy/scrub.ts';
-import { traceHistory, traceTurns } from '../privacy/sources.ts';
+import { foldHistory, traceHistory, traceTurns } from '../privacy/sources.ts';
+import { findSurvivors } from '../privacy/survivors.ts';
 import { follow, recordOwnEdits } from '../state/ledger.ts';
 import type { Change } from '../state/runs.ts';
-import { scrubState } from '../state/scrub.ts';
+import { type AffectedWork, scrubState } from '../state/scrub.ts';
 import type { State } from '../state/state.ts';
 import { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
@@ -37,12 +40,16 @@ export interface Forgotten {
   changes: number;
   /** The number of turns that will never be read again. */
   turns: number;
+  /** The recordings from which messages were removed, relative to the state directory. */
+  recordings: string[];
+  /** Held changes and suspects of other notes that had some of the text, and what became of each. */
+  affected: AffectedWork[];
+  /** The files of the memory and its state in which a scan still finds the text. `survivors` lists them too. */
+  remaining: string[];
   survivors: OutsideCopy[];
   /** What is left to do, each with its next step. */
   unfinished: string[];
 }
-
-const IN_A_LOG = 'it names or repeats the note, and is append-only. Edit it by hand, or forget all of it';
 
 /** Removes a note and all that is stored of it. `typed` is its path or name. Only the ids of its turns are kept. */
 export async function forget(shared: OpenNamespace, typed: string, api?: Batches): Promise<Forgotten> {
@@ -73,45 +80,54 @@ export async function forget(shared: OpenNamespace, typed: string, api?: Batches
 async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<Forgotten, 'unfinished'>> {
   const { namespace, store } = opened;
   const layout = removalLayout(opened);
-  const { traces, text } = tracesOf(store, layout, path);
-  const logs = await traceTurns(traces, text, opened.readableTranscripts());
-  return store.commitPlanned(async () => {
+  const { traces, text, history } = tracesOf(store, layout, path);
+  const traced = await traceTurns(traces, text, opened.readableTranscripts());
+  const { folder, ...receipt } = await store.commitPlanned(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
-    const { files, folder } = excise(readFolder(store.memory, layout).folder, path);
+    const { files, folder } = excise(readFolder(store.memory, layout).folder, path, history);
     const state = store.state();
     recordOwnEdits(state.ledger, files);
-    scrubState(state, traces);
+    const affected = scrubState(state, traces);
     stopEarlierLessons(state, folder);
     const { records, changes } = scrubHistory(store, traces);
-
-    const repeating = folder.files.filter((file) => traces.areIn(file.text));
-    const survivors = [
-      ...repeating.map((file) => ({
-        place: join(store.memory, file.path),
-        what: file.role === 'append-only' ? IN_A_LOG : 'it names or repeats the note',
-      })),
-      ...logs.map((place) => ({ place, what: 'a transcript with its turns' })),
-      ...heldElsewhere(namespace, layout),
-    ];
+    const recordings = scrubRecordings(store, traces, traced);
     const changed = files.map((file) => file.path).filter((other) => other !== path);
     return {
-      result: { note: path, changed, changes, turns: traces.turns.size, survivors },
-      commit: { files, layout, records: { ...records, [STATE_FILE]: toRecord(state) } },
+      result: { folder, changed, changes, affected, recordings: Object.keys(recordings) },
+      commit: { files, layout, records: { ...records, ...recordings, [STATE_FILE]: toRecord(state) } },
     };
   });
+  if (receipt.recordings.length > 0) await keepCursors(store, receipt.recordings);
+
+  const remaining = findSurvivors(store, folder, traces);
+  const scrubbed = receipt.recordings.map((name) => realIfExists(join(store.dir, name)));
+  const logs = [...traced.keys()].filter((log) => !scrubbed.includes(log));
+  const survivors = [
+    ...remaining,
+    ...logs.map((place) => ({ place, what: 'a transcript with its turns' })),
+    ...heldElsewhere(namespace, layout),
+  ];
+  return {
+    note: path,
+    ...receipt,
+    turns: traces.turns.size,
+    remaining: remaining.map(({ place }) => place),
+    survivors,
+  };
 }
 
 /** Resolves a typed name. A deleted note can be forgotten too, but an old name never selects the note's successor. */
 function noteNamed(store: Store, layout: Layout, typed: string): string {
   const { folder } = readFolder(store.memory, layout);
   const state = store.state();
+  const changes = changesOf(store, state);
   const known = [
     ...[...folder.files, ...archivedNotes(store), ...state.deleted].map(({ path }) => path),
     ...folder.unread,
     ...Object.keys(state.ledger),
     ...state.moves.map(({ from }) => from),
-    ...changesOf(store, state).flatMap(({ diffs }) => diffs.map(({ path }) => path)),
+    ...changes.flatMap(({ diffs }) => diffs.map(({ path }) => path)),
   ];
   const path = pathNamed(typed, known, String);
   const role = folder.get(path)?.role;
@@ -124,28 +140,35 @@ function noteNamed(store: Store, layout: Layout, typed: string): string {
       `${path} cannot be read as a note. Delete it by hand, then forget it to clear its history.`,
     );
   const successor = folder.get(follow(state.moves, path, (next) => folder.get(next) !== undefined) ?? path);
-  if (successor && successor.path !== path && withoutEpisode(successor, path).length === 0)
+  const history = foldHistory(state, changes, path);
+  if (successor && successor.path !== path && withoutEpisode(successor, path, history(successor.path)).length === 0)
     throw new MemdreamError(
       `The text of ${path} is now in ${successor.path}. Forget that note, or undo the merge first.`,
     );
   return path;
 }
 
-function tracesOf(store: Store, layout: Layout, path: string): { traces: Traces; text: string } {
+function tracesOf(
+  store: Store,
+  layout: Layout,
+  path: string,
+): { traces: Traces; text: string; history: ReturnType<typeof foldHistory> } {
   const state = store.state();
   const before = readFolder(store.memory, layout).folder;
   const leadsHere = (from: string): boolean =>
     follow(state.moves, from, (next) => next === path || before.get(next) !== undefined) === path;
   const traces = new Traces([path, ...state.moves.map(({ from }) => from).filter(leadsHere)]);
-  const { files, folder } = excise(before, path);
+  const changes = changesOf(store, state);
+  const history = foldHistory(state, changes, path);
+  const { files, folder } = excise(before, path, history);
   const archived = archivedNotes(store).filter((note) => traces.names.includes(note.path));
   const text = [...files.map(removedLines), ...archived.map((note) => note.text)].join('\n');
   traces.addText(text);
-  traceHistory(traces, state, changesOf(store, state));
+  traceHistory(traces, state, changes);
   // Lines that other notes still have are not traces. Append-only notes do not count, so the receipt can name them.
   const editable = folder.files.filter(({ role }) => role !== 'append-only');
   traces.dropLinesOf(editable.map((file) => file.text).join('\n'));
-  return { traces, text };
+  return { traces, text, history };
 }
 
 function removedLines({ before = '', after = '' }: FileChange): string {

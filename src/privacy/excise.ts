@@ -11,10 +11,14 @@ import { FORGOTTEN } from '../passes/kind.ts';
 import { ALLOW_ALL, Plan } from '../passes/plan.ts';
 import { emptyState } from '../state/state.ts';
 import { overlap, type Span } from '../text/spans.ts';
-import { withoutEpisode } from './episodes.ts';
+import { type FoldHistory, withoutEpisode } from './episodes.ts';
 
 /** Plans a note's removal: its file, its index entries, its lines in hubs, and its sections in topics. */
-export function excise(original: Folder, path: string): { files: FileChange[]; folder: Folder } {
+export function excise(
+  original: Folder,
+  path: string,
+  historyOf: (topic: string) => FoldHistory,
+): { files: FileChange[]; folder: Folder } {
   // The person may remove an append-only note, but all other append-only notes must stay untouched.
   const spared = new Set(original.files.filter((file) => file.role === 'append-only' && file.path !== path));
   const withNote = new Folder(
@@ -51,7 +55,8 @@ export function excise(original: Folder, path: string): { files: FileChange[]; f
       ...members.filter(({ note }) => note === path).map(({ line }) => line),
     ]);
   }
-  for (const note of folder.notes) apply(replacements(note.path, note.text, withoutEpisode(note, path)));
+  for (const note of folder.notes)
+    apply(replacements(note.path, note.text, withoutEpisode(note, path, historyOf(note.path))));
   apply([{ op: 'delete', path, text: folder.get(path)?.text ?? '' }]);
   followChanges({ plan, state: emptyState() });
   return {

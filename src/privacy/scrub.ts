@@ -1,15 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Edit } from '../memory/edits.ts';
 import { FORGOTTEN } from '../passes/kind.ts';
 import type { Change, Run, UndoRecord } from '../state/runs.ts';
+import { explanation, scrubHeld, trimContext, trimDiffs } from '../state/scrub-held.ts';
 import type { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { Commit } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile, type Store, undoFile } from '../store/store.ts';
-
-/** An edit with less text than this to match could be undone in the wrong place. */
-const SHORTEST_ANCHOR = 12;
 
 /** Plans the rewrites and deletions that remove a note's text from runs, undo records and the archive. */
 export function scrubHistory(store: Store, traces: Traces): { records: Commit['records']; changes: number } {
@@ -38,8 +35,8 @@ function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): numbe
   let emptied = 0;
   for (const [i, change] of run.changes.entries()) {
     const copy = undo?.changes[i];
-    for (const hunk of change.diffs.flatMap(({ hunks }) => hunks))
-      hunk.lines = hunk.lines.filter((line) => !line.startsWith(' ') || !traces.areIn(line));
+    trimDiffs(change, traces);
+    change.message = explanation(change.message, traces);
     change.evidence = clean(change.evidence);
     const isAnchored = copy?.edits.every((edit) => trimContext(edit, traces)) ?? true;
     if (isAnchored && !traces.areIn([change, copy])) continue;
@@ -49,18 +46,11 @@ function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): numbe
   }
   if (undo) undo.modes = Object.fromEntries(clean(Object.entries(undo.modes)));
   run.problems = clean(run.problems);
-  if (run.kind === 'dream')
-    Object.assign(run, { held: clean(run.held), doubts: clean(run.doubts), rejected: clean(run.rejected) });
-  else if (run.dismissed) run.dismissed = clean(run.dismissed);
+  if (run.kind === 'dream') {
+    const held = run.held.flatMap((change) => scrubHeld({ change, keys: [] }, traces)?.change ?? []);
+    Object.assign(run, { held, doubts: clean(run.doubts), rejected: clean(run.rejected) });
+  } else if (run.dismissed) run.dismissed = clean(run.dismissed);
   return emptied;
-}
-
-/** Removes the note's text from an edit's context. Returns false if too little is left to locate the edit. */
-function trimContext(edit: Edit, traces: Traces): boolean {
-  if (edit.op !== 'replace') return true;
-  const sides = (['prefix', 'suffix'] as const).filter((side) => traces.areInContext(edit[side]));
-  for (const side of sides) edit[side] = '';
-  return sides.length === 0 || (edit.prefix + edit.new + edit.suffix).length >= SHORTEST_ANCHOR;
 }
 
 /** A scrubbed change keeps its position in the run, because undo records refer to changes by position. */

@@ -1,11 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import { Reader } from '../evidence/transcripts/reader.ts';
+import { Reader, type Reading } from '../evidence/transcripts/reader.ts';
 import { START } from '../evidence/transcripts/transcript.ts';
+import type { Turn } from '../evidence/transcripts/turn.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import { citedTurns, subjectPath } from '../state/leads.ts';
+import { follow } from '../state/ledger.ts';
 import type { Change } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import type { Traces } from '../state/traces.ts';
+import type { FoldHistory } from './episodes.ts';
+
+/** The lines that hold a forgotten note's turns, by the path of their log. */
+export type TracedLines = Map<string, Set<number>>;
 
 const RECORDS_BETWEEN_YIELDS = 2000;
 
@@ -26,33 +32,99 @@ export function traceHistory(traces: Traces, state: State, changes: Change[]): v
   traces.addText([...lines.map((line) => line.slice(1)), ...quotes.map(({ text }) => text)].join('\n'));
 }
 
-/**
- * Adds to `traces` each turn that the note cites or that quotes or reads it, and the exchange that led up to each write
- * of it. Returns the logs that contain any of these turns.
- */
-export async function traceTurns(traces: Traces, text: string, unread: UnreadTranscripts): Promise<string[]> {
-  const cited = new Set([...text.matchAll(/<!-- from (.*?) -->/g)].flatMap(([, list = '']) => list.split(', ')));
-  const logs = new Set<string>();
-  let records = 0;
-  for (const transcript of unread.transcripts) {
-    const add = (ids: string[]): void => {
-      for (const id of ids) traces.turns.add(id);
-      logs.add(transcript.path);
+/** Returns a function that tells what was folded into a topic, with the text that `episode` had when it was deleted. */
+export function foldHistory({ moves }: State, changes: Change[], episode: string): (topic: string) => FoldHistory {
+  const text = changes
+    .flatMap(({ diffs }) => diffs.filter(({ path, kind }) => path === episode && kind === 'deleted'))
+    .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.map((line) => line.slice(1))))
+    .join('\n');
+  return (topic) => {
+    const leadsHere = (from: string): boolean => follow(moves, from, (next) => next === topic) === topic;
+    return {
+      sources: moves.some(({ to }) => to === topic) ? moves.map(({ from }) => from).filter(leadsHere) : [],
+      text,
     };
-    let exchange: string[] = [];
-    // Each log gets its own reader, because a fork's copy of a turn may have another id.
-    for (const reading of new Reader(unread.memoryFolder).read(transcript, { ...START, open: {}, seen: '' })) {
+  };
+}
+
+/**
+ * Adds to `traces` each turn that the note cites or that echoes or reads it, the replies to those turns, and the
+ * exchange that led up to each write of it.
+ */
+export async function traceTurns(traces: Traces, text: string, unread: UnreadTranscripts): Promise<TracedLines> {
+  const cited = new Set([...text.matchAll(/<!-- from (.*?) -->/g)].flatMap(([, list = '']) => list.split(', ')));
+  const traced: TracedLines = new Map();
+  const add = (path: string, turns: { id: string; line?: number }[]): void => {
+    for (const { id, line = 0 } of turns) {
+      traces.turns.add(id);
+      traced.set(path, (traced.get(path) ?? new Set<number>()).add(line));
+    }
+  };
+
+  // The first reading learns which phrases are common, and finds the calls that read or wrote the note.
+  const forgottenBefore = new Set(unread.exclusions?.turns);
+  const calls: string[] = [];
+  for await (const { path, readings } of exchangesOf(unread, [])) {
+    const spoken: Turn[] = [];
+    for (const reading of readings) {
       if (reading.kind === 'turn') {
-        const { id, kind, speaker, session, line } = reading.turn;
-        if (speaker === 'human') exchange = [];
-        if (kind === 'speech') exchange.push(id);
-        const isCited = traces.turns.has(id) || cited.has(`${session.replace(/[^\w.@]+/g, '-')}:${line}`);
-        if (isCited || traces.isQuotedIn(reading.turn.text)) add([id]);
+        traces.phrases.count(reading.turn.text);
+        if (reading.turn.kind === 'speech') spoken.push(reading.turn);
       } else if (reading.kind === 'accesses') {
-        for (const { id, kind } of reading.accesses.filter(({ note }) => traces.names.includes(note)))
-          add(kind === 'write' ? [id, ...exchange] : [id]);
-      } else if (++records % RECORDS_BETWEEN_YIELDS === 0) await setImmediate();
+        for (const { id, kind, note } of reading.accesses) {
+          const isOwn = traces.names.includes(note);
+          if (isOwn) add(path, kind === 'write' ? [{ id }, ...spoken] : [{ id }]);
+          if (isOwn || forgottenBefore.has(id)) calls.push(id);
+        }
+      }
     }
   }
-  return [...logs];
+  traces.phrases.dropCommon();
+
+  // The second leaves those calls out, as a dream will. Their results then count as turns, and hold the note's text.
+  const isBehind = ({ id, session, line, text: said, call, fetched }: Turn): boolean =>
+    traces.turns.has(id) ||
+    cited.has(`${session.replace(/[^\w.@]+/g, '-')}:${line}`) ||
+    traces.isEchoedIn(said) ||
+    (call === undefined
+      ? fetched === true && traces.names.some((name) => said.includes(name))
+      : traces.isEchoedIn(call));
+  for await (const { path, readings } of exchangesOf(unread, calls)) {
+    const turns = readings.flatMap((reading) => (reading.kind === 'turn' ? reading.turn : []));
+    const behind = turns.filter(isBehind);
+    add(path, [...behind, ...saidAround(behind, turns, traces)]);
+  }
+  return traced;
+}
+
+/** The reply to a person's turn may repeat it in any words. Other speech in the exchange needs a rare word of the note. */
+function saidAround(behind: Turn[], exchange: Turn[], traces: Traces): Turn[] {
+  if (!behind.some(({ kind }) => kind === 'speech')) return [];
+  const speech = exchange.filter(({ kind }) => kind === 'speech');
+  const isAnswered = behind.some(({ speaker }) => speaker === 'human');
+  const reply = isAnswered ? speech.find(({ speaker }) => speaker === 'agent') : undefined;
+  return speech.filter((turn) => turn === reply || traces.isHintedIn(turn.text));
+}
+
+/** Yields each of the person's turns with all that follows it, up to their next. `without` has ids to leave out. */
+async function* exchangesOf(
+  { transcripts, memoryFolder }: UnreadTranscripts,
+  without: string[],
+): AsyncGenerator<{ path: string; readings: Reading[] }> {
+  let records = 0;
+  for (const transcript of transcripts) {
+    const { path } = transcript;
+    // Each log gets its own reader, because a fork's copy of a turn may have another id.
+    const reader = new Reader(memoryFolder, {}, { silences: [], turns: without });
+    let readings: Reading[] = [];
+    for (const reading of reader.read(transcript, { ...START, open: {}, seen: '' })) {
+      if (reading.kind === 'turn' && reading.turn.speaker === 'human') {
+        yield { path, readings };
+        readings = [];
+      }
+      if (reading.kind !== 'record') readings.push(reading);
+      else if (++records % RECORDS_BETWEEN_YIELDS === 0) await setImmediate();
+    }
+    yield { path, readings };
+  }
 }

@@ -1,16 +1,40 @@
-import { citedTurns } from './leads.ts';
-import type { NoteRecord, State } from './state.ts';
+import { subjectPath } from './leads.ts';
+import { scrubHeld, scrubLeads } from './scrub-held.ts';
+import type { Held, NoteRecord, State } from './state.ts';
 import type { Traces } from './traces.ts';
 
 /** Makes every key required, so that a field that is added to the stored format does not compile until it is scrubbed. */
 type EveryField<T> = { [Key in keyof Required<T>]: T[Key] };
 
+/** What became of waiting work on another note, which had text of the forgotten one. */
+export interface AffectedWork {
+  /** The id of a held change. A suspect has none. */
+  id?: string;
+  note: string;
+  outcome: 'held' | 'queued' | 'dropped';
+}
+
 /** Removes a forgotten note from the state. Work that waits on other notes stays, without the forgotten turns. */
-export function scrubState(state: State, traces: Traces): void {
+export function scrubState(state: State, traces: Traces): AffectedWork[] {
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
   const { rules, wiki } = state;
-  const dropped = state.held.filter((held) => traces.areIn(held));
-  const suspects = [...state.suspects, ...dropped.flatMap(({ proposal }) => proposal?.suspects ?? [])];
+  const held = state.held.map((before) => ({ before, after: scrubHeld(before, traces) }));
+  const requeued = held.flatMap(({ before, after }) => (after ? [] : (before.proposal?.suspects ?? [])));
+  const affected: AffectedWork[] = [
+    ...held
+      .filter(({ before }) => traces.areIn(before))
+      .map(({ before, after }) => ({
+        id: before.change.id,
+        note: before.change.note,
+        outcome: after ? ('held' as const) : outcomeOfRemoved(before, traces),
+      })),
+    ...state.suspects
+      .filter((suspect) => scrubLeads([suspect], traces).length === 0)
+      .map(({ subject }) => ({ note: subjectPath(subject), outcome: 'dropped' as const })),
+  ];
+  // A cursor keeps a line about each tool call whose result it has not read yet.
+  for (const call of Object.values(state.cursors).flatMap(({ open }) => Object.values(open)))
+    if (traces.isTextIn(call.summary)) delete call.summary;
   const records = Object.entries(state.ledger).filter(([path]) => !traces.names.includes(path));
 
   const scrubbed: EveryField<State> = {
@@ -24,10 +48,8 @@ export function scrubState(state: State, traces: Traces): void {
     minedUntil: state.minedUntil,
     claims: state.claims,
 
-    held: clean(state.held),
-    suspects: clean(suspects.map((each) => ({ ...each, turns: clean(each.turns), cited: clean(each.cited) }))).filter(
-      (suspect) => citedTurns([suspect]).length > 0,
-    ),
+    held: held.flatMap(({ after }) => after ?? []),
+    suspects: scrubLeads([...state.suspects, ...requeued], traces),
     // A lesson names no note and may repeat the forgotten one in other words, so all lessons go.
     lessons: [],
     deleted: clean(state.deleted),
@@ -42,6 +64,12 @@ export function scrubState(state: State, traces: Traces): void {
     ledger: Object.fromEntries(records.map(([path, record]) => [path, scrubRecord(record, traces)])),
   };
   Object.assign(state, scrubbed);
+  return affected.filter(({ note }) => !traces.names.includes(note));
+}
+
+/** The next dream computes a change without a proposal again, and judges a correction again if it has turns left. */
+function outcomeOfRemoved({ proposal }: Held, traces: Traces): AffectedWork['outcome'] {
+  return !proposal || scrubLeads(proposal.suspects, traces).length > 0 ? 'queued' : 'dropped';
 }
 
 function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord> {
