@@ -1,11 +1,11 @@
 import { shortDigest } from '../text/digest.ts';
 import { overlap, type Span, textOf } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
-import { blocksOf } from './blocks.ts';
+import { blocksOf, titleOf } from './blocks.ts';
 import { field } from './header.ts';
 import { type Entry, entryLine, newEntry } from './index/entries.ts';
-import type { Note } from './note.ts';
-import { statementsOf } from './statements.ts';
+import { type Note, stem, withoutExtension } from './note.ts';
+import { contextsOf, statementsOf, wordingOf } from './statements.ts';
 
 /** A sentence, row or header field of a note, which a fold keeps or drops as a whole. */
 export interface Statement {
@@ -16,6 +16,8 @@ export interface Statement {
   span?: Span;
   /** True if the statement needs no context: it is not a step, row or code, nor under a subheading or lead-in. */
   standsAlone: boolean;
+  /** True if Claude is not shown the statement, so it is always kept. */
+  isUnlisted?: boolean;
 }
 
 const SHORTEST_ALONE = 25;
@@ -25,8 +27,9 @@ export function titleIn(note: Note): string | undefined {
 }
 
 /** Lists what deleting a note would lose: its body's statements, and what its header and entries add. */
-export function episodeStatements(note: Note, entries: Entry[], fields: string[]): Statement[] {
+export function episodeStatements(note: Note, entries: Entry[], fields: string[], unread: string[]): Statement[] {
   const blocks = blocksOf(note);
+  const [title, contexts] = [titleOf(blocks), contextsOf(note, blocks)];
   const toStatement = (text: string): Pick<Statement, 'text' | 'key'> => ({ text, key: shortDigest(oneLine(text)) });
   const inBody = statementsOf(note).map((span) => {
     const text = textOf(note.text, span).trim();
@@ -34,9 +37,10 @@ export function episodeStatements(note: Note, entries: Entry[], fields: string[]
     const standsAlone =
       block !== undefined &&
       text.length >= SHORTEST_ALONE &&
-      block.parents.every(({ depth }) => depth === 1) &&
+      block.parents.every((parent) => parent === title) &&
+      contexts.get(block)?.length === 0 &&
       !/^\s*(?:\d+[.)]\s|[|>])|^ {4}|```|~~~/.test(textOf(note.text, block)) &&
-      !/:\s*$/m.test(note.body);
+      !/[::]\s*$/m.test(note.body);
     return { ...toStatement(text), span, standsAlone };
   });
 
@@ -51,5 +55,26 @@ export function episodeStatements(note: Note, entries: Entry[], fields: string[]
       said += words(text);
       return isNew;
     });
-  return [...added.map((text) => ({ ...toStatement(text), standsAlone: false })), ...inBody];
+  const names = [note.path, withoutExtension(note.path), stem(note.path), titleIn(note) ?? ''];
+  const unproven = notAmong(
+    [...around, field(note.header, 'name') ?? '', ...note.aliases, ...unread],
+    [...names, ...added, ...inBody.map(({ text }) => text), note.summary === note.description ? '' : note.summary],
+  );
+  return [
+    ...added.map((text) => ({ ...toStatement(text), standsAlone: false })),
+    ...inBody,
+    ...unproven.map((text) => ({ ...toStatement(text), standsAlone: false, isUnlisted: true })),
+  ];
+}
+
+/** Sharing words proves no repeat: "safe to restart" is part of "not safe to restart". A clipped text may match a start. */
+function notAmong(texts: string[], said: string[]): string[] {
+  const known = ['', ...said.map(wordingOf)];
+  return texts.filter((text) => {
+    const wording = wordingOf(text);
+    const start = wording.endsWith('…') ? wording.slice(0, -1).trimEnd() : undefined;
+    const isSaid = known.some((other) => (start === undefined ? other === wording : other.startsWith(start)));
+    known.push(wording);
+    return !isSaid;
+  });
 }

@@ -1,9 +1,50 @@
 import { overlap, type Span, splice, textOf } from '../text/spans.ts';
-import { blocksOf } from './blocks.ts';
+import { type Block, blocksOf, titleOf } from './blocks.ts';
 import type { Note } from './note.ts';
 
 const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
 const MARKER = /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?/;
+const CODE = /```|~~~|^(?: {4}|\t)/;
+const STEP = /^\s*\p{Nd}+[.)、.]/u;
+const SENTENCE_END = /\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*\s*$/u;
+
+/**
+ * A text without what cannot change its meaning in any language: line wrapping, the case of a capitalised first word,
+ * and a final full stop. All other punctuation, symbols and case count, as in `-5`, `a < b` and `mW`.
+ */
+export function wordingOf(text: string): string {
+  if (CODE.test(text)) return text.replaceAll('\r\n', '\n').trimEnd();
+  return text
+    .normalize('NFC')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/(?<![\s.])[.。।۔]$/, '')
+    .replace(/^\p{Lu}(?=\p{Ll}{2})/u, (letter) => letter.toLowerCase());
+}
+
+/**
+ * For each block, the earlier blocks that it is read under: its headings but for the title, its outer list items, its
+ * table head, the paragraph that introduces it, and the steps before it.
+ */
+export function contextsOf(note: Note, blocks: Block[]): Map<Block, Block[]> {
+  const content = blocks.filter(({ kind }) => !['header', 'blank', 'definition'].includes(kind));
+  const title = content[0] === titleOf(blocks) ? content[0] : undefined;
+  const contexts = new Map<Block, Block[]>();
+  let label: Block[] = [];
+  let introduction: Block[] = [];
+  for (const block of content) {
+    const source = textOf(note.text, block);
+    if (block.kind === 'heading') [label, introduction] = [[], []];
+    const isParagraph = block.kind === 'text' && !STEP.test(source) && !CODE.test(source) && !/^\s*[|>]/.test(source);
+    const parents = block.parents.filter((parent) => parent !== title);
+    contexts.set(block, [...new Set([...parents, ...label, ...(isParagraph ? [] : introduction)])]);
+    if (isParagraph) introduction = [block];
+    else if (STEP.test(source)) introduction = [...introduction, block];
+    // A line such as "On staging:" or "**Staging**" works as a heading.
+    if (isParagraph && !SENTENCE_END.test(source)) label = [block];
+  }
+  return contexts;
+}
 
 /** Splits a note's body into sentences, table rows and code blocks. Headings are left out. */
 export function statementsOf(note: Note): Span[] {

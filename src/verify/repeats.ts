@@ -1,47 +1,82 @@
 import { findAll } from '../evidence/quotes.ts';
-import { linesAround, textOf } from '../text/spans.ts';
+import { type Block, blocksOf } from '../memory/blocks.ts';
+import type { Note } from '../memory/note.ts';
+import { contextsOf, statementsOf, wordingOf } from '../memory/statements.ts';
+import { linesAround, overlap, type Span, textOf } from '../text/spans.ts';
 import { coverage } from '../text/terms.ts';
-import { type Fact, factsIn, knownFrom } from './facts.ts';
+import { factsIn, knownFrom } from './facts.ts';
 
-const NAME = /(?<=[\p{Ll},] )\p{Lu}[\p{L}\d]+/gu;
-const NEGATION = /\b(?:not?|never|cannot|without|avoid|jamais|pas|sans)\b|n['’]t\b/i;
 const SHORTEST_QUOTE = 8;
 /** The threshold is low because paraphrases share few words. It only rules out an unrelated passage. */
 const SHARED_WORDS = 0.3;
-const NEARLY_ALL_WORDS = 0.75;
 
-/** Whether the passage that the model quoted from `text` repeats a statement. A doubtful case counts as no. */
-export function isRepeatedAt(statement: string, text: string, quote: string): boolean {
-  const [span] = quote.trim().length < SHORTEST_QUOTE ? [] : findAll(text, quote);
+/**
+ * Whether the passage that the model quoted from `text` may be a paraphrase of a statement. This is a reason to put two
+ * notes together, but never to drop the statement: its opposite resembles it just as much.
+ */
+export function resembles(statement: string, text: string, quote: string): boolean {
+  const isTooShort = quote.trim().length < Math.min(SHORTEST_QUOTE, statement.trim().length);
+  const [span] = isTooShort ? [] : findAll(text, quote);
   if (!span) return false;
   const passage = textOf(text, linesAround(text, span));
+  const facts = factsIn(statement);
   // The same number elsewhere in the note may belong to something else: another invoice, another server.
-  const hasSameNumbers = factsIn(statement)
-    .filter((fact) => fact.kind === 'number')
-    .every(knownFrom([passage]));
   return (
-    hasSameNumbers &&
-    agrees(statement, passage) &&
-    coverage(statement, passage) >= SHARED_WORDS &&
-    hasEveryFact(statement, text)
+    facts.filter((fact) => fact.kind === 'number').every(knownFrom([passage])) &&
+    facts.every(knownFrom([text])) &&
+    coverage(statement, passage) >= SHARED_WORDS
   );
 }
 
-/** Like `isRepeatedAt`, for a description or a hook. There is no quote, so nearly all the words must match. */
-export function isPlainlyIn(statement: string, text: string): boolean {
-  return coverage(statement, text) >= NEARLY_ALL_WORDS && agrees(statement, text) && hasEveryFact(statement, text);
+/** A paragraph, list item, table row or code block. */
+interface Passage {
+  block: Block;
+  spans: Span[];
+  context: Block[];
+  /** The wording of its context, then of each of its statements, as one line each. */
+  wording: string;
 }
 
-function agrees(statement: string, text: string): boolean {
-  if (NEGATION.test(statement)) return NEGATION.test(text);
-  const [denials, rest] = [true, false].map((negated) =>
-    text.split(/[.,;:!?]\s|\n/).filter((clause) => NEGATION.test(clause) === negated),
-  ) as [string[], string[]];
-  const affirmed = coverage(statement, rest.join('\n'));
-  return !denials.some((clause) => coverage(statement, clause) >= NEARLY_ALL_WORDS && affirmed < NEARLY_ALL_WORDS);
+/**
+ * The statements of `note`, among those `claimed`, that `keeper` provably makes. Any other word could reverse a
+ * sentence, in some language, and any sentence could give the next its subject. So a passage counts only as a whole,
+ * if a passage of the keeper opens with the same sentences in the same context, and no other passage depends on it.
+ */
+export function provenRepeats(note: Note, keeper: Note, claimed: (span: Span) => boolean): Span[] {
+  const said = passagesOf(keeper).map(({ wording }) => wording);
+  const needed = new Set<Block>();
+  const repeats: Span[] = [];
+  for (const { block, spans, context, wording } of passagesOf(note).reverse()) {
+    const isRepeat = !needed.has(block) && spans.every(claimed) && said.some((other) => other.startsWith(wording));
+    if (isRepeat) repeats.unshift(...spans);
+    else for (const each of context) needed.add(each);
+  }
+  return repeats;
 }
 
-function hasEveryFact(statement: string, text: string): boolean {
-  const names = (statement.match(NAME) ?? []).map((name): Fact => ({ kind: 'code', text: name }));
-  return [...factsIn(statement), ...names].every(knownFrom([text]));
+/** Whether a description or a hook has the wording of one of `texts`, or of the first sentence of a note. */
+export function isSaidBy(text: string, texts: (string | undefined)[], notes: Note[]): boolean {
+  const openings = notes.flatMap((note) => {
+    const [first] = passagesOf(note);
+    return first?.context.length === 0
+      ? [first.block, ...first.spans.slice(0, 1)].map((s) => textOf(note.text, s))
+      : [];
+  });
+  return ['', ...texts, ...openings].some((other) => wordingOf(other ?? '') === wordingOf(text));
+}
+
+function passagesOf(note: Note): Passage[] {
+  const blocks = blocksOf(note);
+  const contexts = contextsOf(note, blocks);
+  const wording = (span: Span): string => JSON.stringify(wordingOf(textOf(note.text, span)));
+  const statements = statementsOf(note);
+  return blocks.flatMap((block) => {
+    const spans = statements.filter((span) => overlap(block, span));
+    if (!spans[0]) return [];
+    const context = contexts.get(block) ?? [];
+    // A bullet means nothing, but a quotation mark does, and so does a number: "1. Mai" is a date.
+    const marker = note.text.slice(block.start, spans[0].start).replace(/[-*+\s]/g, '');
+    const lines = [[...context, ...block.definitions].map(wording).join('') + marker, ...spans.map(wording)];
+    return { block, spans, context, wording: `${lines.join('\n')}\n` };
+  });
 }

@@ -109,7 +109,9 @@ describe('a held merge', () => {
     const shop = await withHeldMerge();
     await expectAtRest(shop, MERGE, { apply: 'structure' });
     expect(await shop.dream(MERGE)).toMatchObject({ prompts: [], changes: [{ rule: 'duplicate' }] });
-    expect(shop.notes()).toEqual(indexed({ 'deploy.md': repeat['deploy.md'] }));
+    expect(shop.notes()).toEqual(
+      indexed({ 'deploy.md': `${repeat['deploy.md']}\n## shipping\n\n${repeat['shipping.md']}` }),
+    );
   });
 
   test.each([

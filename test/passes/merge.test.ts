@@ -1,41 +1,104 @@
 import { expect, test } from 'vitest';
+import { Random } from '../../eval/random.ts';
 import { Note } from '../../src/memory/note.ts';
 import { compare, isMergeable } from '../../src/passes/merge/compare.ts';
 import { applyFixes, filesOf, folderOf, noteWith, undo } from '../support/folder.ts';
 import { inventing, modelOf, scripted } from '../support/scripted-model.ts';
 
-const claimsAll = scripted({ duplicates: [{ notes: ['a.md', 'b.md'] }] });
+const claimsAll = scripted({ duplicates: [{ notes: ['a.md', 'b.md'] }, { notes: ['a.md', 'a-copy.md'] }] });
 const KEEPER = 'Always install the packages of this project with pnpm, because the lockfile belongs to it.\n';
 
 async function merge(files, answer = claimsAll) {
   const folder = folderOf(files);
-  const { value } = await compare(folder, [folder.get('a.md'), folder.get('b.md')], modelOf(answer));
+  const { value } = await compare(
+    folder,
+    [folder.get('a.md'), folder.get('b.md') ?? folder.get('a-copy.md')],
+    modelOf(answer),
+  );
   const changes = applyFixes(folder, [value.merger?.(folder)].filter(Boolean));
   return { folder, changes, files: filesOf(folder) };
 }
 
-test('what is repeated goes, the rest moves verbatim, links follow, and undo restores it', async () => {
+test('a proven repeat goes, the rest moves verbatim, links follow, and undo restores it', async () => {
   const before = {
-    'MEMORY.md': '- [A](a.md) — install with pnpm\n- [B](b.md) — pnpm installs packages\n',
-    'a.md': KEEPER,
-    'b.md': 'Use pnpm to install packages. CI caches `~/.store` for 7 days.\n',
-    'c.md': 'See [[b|the rule]] and [this](b.md).\n',
+    'MEMORY.md': '- [A](a.md) — install with pnpm\n- [A](a-copy.md) — Install with pnpm.\n',
+    'a.md': `${KEEPER}\nThe registry is the public one, with no mirror.\n`,
+    'a-copy.md': `${KEEPER}\nCI caches \`~/.store\` for 7 days.\n`,
+    'c.md': 'See [[a-copy|the rule]] and [this](a-copy.md).\n',
   };
   const { files, changes, folder } = await merge(before);
   expect(files).toEqual({
     'MEMORY.md': '- [A](a.md) — install with pnpm\n',
-    'a.md': `${KEEPER}\nCI caches \`~/.store\` for 7 days.\n`,
+    'a.md': `${before['a.md']}\nCI caches \`~/.store\` for 7 days.\n`,
     'c.md': 'See [[a|the rule]] and [this](a.md).\n',
   });
-  expect(changes).toMatchObject([{ rule: 'duplicate', note: 'b.md', fix: { level: 'stated' } }]);
+  expect(changes).toMatchObject([{ rule: 'duplicate', note: 'a-copy.md', fix: { level: 'stated' } }]);
   undo(folder, changes);
   expect(filesOf(folder)).toEqual(before);
 });
 
-test('a statement that the model does not list as a repeat is kept', async () => {
-  const answer = scripted({ duplicates: [{ notes: ['a.md', 'b.md'], repeats: [['Use pnpm', 'with pnpm']] }] });
-  const { files } = await merge({ 'a.md': KEEPER, 'b.md': 'Use pnpm to install. Commit the lockfile.\n' }, answer);
-  expect(files).toEqual({ 'a.md': `${KEEPER}\nCommit the lockfile.\n` });
+test('a paraphrase under another name moves over whole, below its names', async () => {
+  const text = noteWith({ name: 'Tools' }, 'Use pnpm to install.\n\n## CI\nCommit the lockfile.');
+  const { files, changes } = await merge({ 'a.md': KEEPER, 'b.md': text });
+  expect(files).toEqual({
+    'a.md': `${KEEPER}\n## Tools / b\n\nUse pnpm to install.\n\n### CI\nCommit the lockfile.\n`,
+  });
+  expect(changes[0].fix.hold).toBeUndefined();
+});
+
+test("a copy's text does not fall under the last heading of the note that stays", async () => {
+  const keeper = `${KEEPER}\n## Staging only\nWipe the database at will.\n`;
+  const { files } = await merge({ 'a.md': keeper, 'a-copy.md': `${KEEPER}\nBack up first.\n` });
+  expect(files).toEqual({ 'a.md': `${keeper}\n## a-copy\n\nBack up first.\n` });
+});
+
+test.each([
+  ['an unclosed fence', `${KEEPER}\n\`\`\`\npnpm i\n`, 'Use pnpm to install.\n'],
+  [
+    'a clash of link definitions',
+    `${KEEPER}\n[doc]: https://a.example\n`,
+    'Use pnpm to install.\n\n[doc]: https://b.example\n',
+  ],
+])('%s keeps both notes', async (_, a, b) => {
+  expect((await merge({ 'a.md': a, 'b.md': b })).changes).toEqual([]);
+});
+
+const OPPOSITES = [
+  ['Run the migration before the deploy.', 'Run the migration after the deploy.'],
+  ['The cache is enabled.', 'The cache is disabled.'],
+  ['The timeout is 30 seconds.', 'The timeout is 30 minutes.'],
+  ['Retry 3 times, 10 seconds apart.', 'Retry 10 times, 3 seconds apart.'],
+  ['Restart the worker.', 'Restart the worker, but drain it first.'],
+  ['周五可以部署。', '周五不可以部署。'],
+  ['本番環境で実行します。', '本番環境で実行しません。'],
+  ['Удалить, нельзя оставить.', 'Удалить нельзя, оставить.'],
+  ['يجب حذف السجلات القديمة.', 'لا يجب حذف السجلات القديمة.'],
+  ['Wir deployen am Freitag.', 'Wir deployen am Freitag nicht.'],
+  ['सर्वर चालू है।', 'सर्वर चालू नहीं है।'],
+];
+
+test('a model that calls everything a repeat loses no sentence, in any script or place', async () => {
+  const random = new Random('merges');
+  const places = [
+    (text) => `${text}\n`,
+    (text) => `- ${text}\n`,
+    (text) => `## ${text}\n\nShared line of both.\n`,
+    (text) => `${text}\n\n- Shared item of both.\n`,
+    (text) => `Shared opening of both. ${text}\n`,
+  ];
+  const shared = 'Both notes open with this line.\n\n';
+  for (let round = 0; round < 150; round++) {
+    const pairs = [0, 1, 2].map(() => random.shuffled(random.pick(OPPOSITES)));
+    const place = pairs.map(() => random.pick(places));
+    const [a, b] = [0, 1].map((side) => shared + pairs.map((pair, i) => place[i](pair[side])).join('\n'));
+    const described = random.pick(OPPOSITES);
+    const withHeader = random.pick([true, false]);
+    const text = (body, side) => (withHeader ? noteWith({ description: described[side] }, body) : body);
+    const { files } = await merge({ 'a.md': text(a, 0), [random.pick(['b.md', 'a-copy.md'])]: text(b, 1) });
+    expect(Object.keys(files)).toHaveLength(1);
+    for (const sentence of [...pairs.flat(), ...(withHeader ? described : [])])
+      expect(Object.values(files)[0]).toContain(sentence);
+  }
 });
 
 test.each([

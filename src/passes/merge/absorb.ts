@@ -1,3 +1,4 @@
+import { blocksOf } from '../../memory/blocks.ts';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { field } from '../../memory/header.ts';
@@ -49,6 +50,38 @@ export function extraFields(keeper: Note, absorbed: Note): string[] {
   return [...absorbed.header.fields]
     .filter(([key, value]) => !BOOKKEEPING.has(key) && String(keeper.header.fields.get(key)) !== String(value))
     .map(([key, value]) => `${key}: ${[value].flat().join(', ')}`);
+}
+
+/** The parts of the absorbed note's header that no field holds, such as comments and nested maps, and the keeper lacks. */
+export function unreadFields(keeper: Note, absorbed: Note): string[] {
+  const words = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const partsOf = ({ text, header }: Note): string[] =>
+    text
+      .slice(0, header.end)
+      .replace(/^(?:\ufeff?---|\.\.\.)\s*$|\r/gm, '')
+      .split(/^(?=[^\s-])/m)
+      .map((part) => part.trim());
+  const kept = partsOf(keeper);
+  return partsOf(absorbed).filter((part) => {
+    const keys = Array.from(part.matchAll(/^\s*["']?([^:\n"']+)/gm), ([, key = '']) => key.trim().toLowerCase());
+    const read = keys.flatMap((key) => {
+      const value = absorbed.header.fields.get(key);
+      return value === undefined ? [] : words(`${key} ${value}`);
+    });
+    const isEmpty = /^[\w-]+:$/.test(part);
+    return !isEmpty && !kept.includes(part) && words(part).some((word) => word !== 'metadata' && !read.includes(word));
+  });
+}
+
+/** The entries that stand beside one of the keeper's, under the same headings, and whose hook `isSaid` elsewhere. */
+export function redundantEntries(keeper: Entry[], absorbed: Entry[], isSaid: (hook: string) => boolean): Entry[] {
+  const place = (entry: Entry): string => {
+    const parents = blocksOf(entry.file).find((block) => overlap(block, entry))?.parents ?? [];
+    return [entry.file.path, ...parents.map(({ start }) => start)].join('\n');
+  };
+  return absorbed.filter(
+    (entry) => entry.plain && isSaid(entry.hook) && keeper.some((other) => place(other) === place(entry)),
+  );
 }
 
 /** The edits of a merge, or undefined if a link cannot be updated: it is in a pinned note, or the index is unreadable. */

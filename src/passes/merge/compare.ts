@@ -1,22 +1,18 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Folder } from '../../memory/folder.ts';
 import { entriesByNote } from '../../memory/index/entries.ts';
-import { inboundLinks } from '../../memory/link-graph.ts';
-import { scanLinks } from '../../memory/links.ts';
 import type { Note } from '../../memory/note.ts';
-import { bodyWithout, statementsOf } from '../../memory/statements.ts';
+import { statementsOf } from '../../memory/statements.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped } from '../../model/prompt-text.ts';
 import type { Fixable } from '../../state/finding.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { textOf } from '../../text/spans.ts';
-import { clip, count, oneLine } from '../../text/wording.ts';
+import { clip, oneLine } from '../../text/wording.ts';
 import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
-import { factsIn, knownFrom } from '../../verify/facts.ts';
-import { isPlainlyIn, isRepeatedAt } from '../../verify/repeats.ts';
+import { resembles } from '../../verify/repeats.ts';
 import { renderNote } from '../render-note.ts';
-import { absorb, DUPLICATE, extraFields } from './absorb.ts';
+import { combine } from './combine.ts';
 
 const reply = z.object({
   disagreement: z.object({ first: copiedText, second: copiedText, question: copiedText }).nullable(),
@@ -54,7 +50,7 @@ export interface Comparison {
 
 /**
  * Asks whether two notes are duplicates, or disagree. The model writes nothing: it only points at the statements of
- * one that the other repeats. Code checks each, and moves every other statement over verbatim.
+ * one that the other repeats. Code drops those that it can prove, and moves every other statement over verbatim.
  */
 export async function compare(folder: Folder, pair: [Note, Note], model: Model): Promise<Answer<Comparison>> {
   const [keeper, absorbed] = pair.toSorted(
@@ -75,10 +71,10 @@ export async function compare(folder: Folder, pair: [Note, Note], model: Model):
   const repeated = new Set(
     repeats.flatMap(({ quote, statement }) => {
       const text = statements[statement - 1];
-      return duplicates && text !== undefined && isRepeatedAt(text, keeper.text, quote) ? text : [];
+      return duplicates && text !== undefined && resembles(text, keeper.text, quote) ? text : [];
     }),
   );
-  return { kind: 'answered', value: { merger: (now) => merge(now, keeper.path, absorbed.path, repeated) } };
+  return { kind: 'answered', value: { merger: (now) => combine(now, keeper.path, absorbed.path, repeated) } };
 }
 
 function checked(claimed: NonNullable<z.infer<typeof reply>['disagreement']>, first: Note, second: Note): Comparison {
@@ -86,33 +82,4 @@ function checked(claimed: NonNullable<z.infer<typeof reply>['disagreement']>, fi
   if (a && b) return { disagreement: { question: clip(oneLine(claimed.question), 200), sides: [a, b] } };
   const [note, quote] = a ? [second, claimed.second] : [first, claimed.first];
   return { failure: `the quote "${clip(oneLine(quote), 80)}" of a disagreement is not in ${note.path}` };
-}
-
-function merge(folder: Folder, keeperPath: string, absorbedPath: string, repeated: Set<string>): Fixable | undefined {
-  const [keeper, absorbed] = [folder.get(keeperPath), folder.get(absorbedPath)];
-  if (!keeper || !absorbed) return undefined;
-  const all = statementsOf(absorbed);
-  const dropped = all.filter((span) => repeated.has(textOf(absorbed.text, span)));
-  if (dropped.length === 0) return undefined;
-
-  const rest = bodyWithout(absorbed, dropped)
-    .replace(/^# (.*)/, (title, words) => (isPlainlyIn(words, keeper.text) ? '' : `#${title}`))
-    .trim();
-  const isSaid = (text: string): boolean => repeated.has(text) || isPlainlyIn(text, `${keeper.text}\n${absorbed.body}`);
-  const description = isSaid(absorbed.description ?? '') ? '' : absorbed.description;
-  const addition = [description, rest, ...extraFields(keeper, absorbed)].filter(Boolean).join('\n\n');
-  // A heading is dropped with its statements, and may have been the only place that gave a number or a path.
-  if (!factsIn(absorbed.body).every(knownFrom([keeper.text, addition]))) return undefined;
-  if (posix.dirname(keeperPath) !== posix.dirname(absorbedPath) && scanLinks(addition).length > 0) return undefined;
-
-  const entries = entriesByNote(folder);
-  const listedBeside = (entries.get(keeperPath) ?? []).map((entry) => entry.file);
-  const redundant = (entries.get(absorbedPath) ?? []).filter(
-    (entry) => entry.plain && listedBeside.includes(entry.file) && isSaid(entry.hook),
-  );
-  const inbound = inboundLinks(folder, [absorbedPath]).get(absorbedPath) ?? [];
-  const fix = absorb(folder, { keeper, absorbed, addition, inbound, redundant });
-  if (!fix) return undefined;
-  const message = `Merged into ${keeperPath}, which already makes ${dropped.length} of its ${count(all.length, 'statement')}.${dropped.length < all.length ? ' The rest moved over word for word.' : ''}`;
-  return { rule: DUPLICATE.rule, note: absorbedPath, line: 1, message, evidence: [], fix: { ...fix, level: 'stated' } };
 }

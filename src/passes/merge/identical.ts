@@ -1,18 +1,15 @@
 import { posix } from 'node:path';
 import type { Folder } from '../../memory/folder.ts';
-import { field } from '../../memory/header.ts';
 import { entriesByNote } from '../../memory/index/entries.ts';
 import { inboundLinks } from '../../memory/link-graph.ts';
-import { type Note, stem } from '../../memory/note.ts';
+import type { Note } from '../../memory/note.ts';
 import type { Finding, Fix } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
-import { isPlainlyIn } from '../../verify/repeats.ts';
-import { absorb, DUPLICATE, extraFields } from './absorb.ts';
+import { isSaidBy } from '../../verify/repeats.ts';
+import { absorb, DUPLICATE, extraFields, redundantEntries, unreadFields } from './absorb.ts';
+import { haveOneSubject, isNamedAsCopy, type Listed } from './subject.ts';
 
-/**
- * Notes with the same body in the same directory. Across directories the path may be what tells them apart
- * (`staging/db.md`, `prod/db.md`), so those are left to the model.
- */
+/** Notes with the same body whose names show one subject. The others are left to the model. */
 export function identicalNotes(folder: Folder): Finding[] {
   const sameness = (note: Note): string =>
     `${posix.dirname(note.path)}\n${note.body.trim().replace(/(?<![ \t\r])[ \t\r]+\n/g, '\n')}`;
@@ -23,22 +20,23 @@ export function identicalNotes(folder: Folder): Finding[] {
   const inbound = inboundLinks(folder, paths);
   const entries = entriesByNote(folder);
   const priority = (note: Note): number =>
-    Number(note.pinned) * 1e9 + Number(note.personal) * 1e6 + (inbound.get(note.path)?.length ?? 0);
+    Number(note.pinned) * 1e9 +
+    Number(note.personal) * 1e7 +
+    Number(!isNamedAsCopy(note)) * 1e5 +
+    (inbound.get(note.path)?.length ?? 0);
 
   return groups.flatMap((group) => {
     group.sort((a, b) => priority(b) - priority(a) || a.path.length - b.path.length);
-    const [keeper, ...copies] = group as [Note, ...Note[]];
-    const listed = entries.get(keeper.path) ?? [];
-    const said = [keeper.text, ...listed.map((entry) => entry.hook)].join('\n');
-    return copies.flatMap((absorbed): Finding[] => {
-      const saysMore =
-        extraFields(keeper, absorbed).length > 0 ||
-        numberedApart(keeper, absorbed) ||
-        !isPlainlyIn(absorbed.description ?? '', said);
-      if (absorbed.pinned || saysMore) return [];
-      const redundant = (entries.get(absorbed.path) ?? []).filter(
-        (entry) => entry.plain && listed.some((other) => other.hook === entry.hook),
-      );
+    const keepers: Listed[] = [];
+    return group.flatMap((absorbed): Finding[] => {
+      const copy = { note: absorbed, entries: entries.get(absorbed.path) ?? [] };
+      const original = absorbed.pinned ? undefined : keepers.find((each) => addsNothing(each, copy));
+      if (!original) {
+        keepers.push(copy);
+        return [];
+      }
+      const keeper = original.note;
+      const redundant = redundantEntries(original.entries, copy.entries, (hook) => isSaidIn(original, hook));
       const links = inbound.get(absorbed.path) ?? [];
       const merge = absorb(folder, { keeper, absorbed, addition: '', inbound: links, redundant });
       const message = `Says the same as ${keeper.path}, word for word.`;
@@ -48,9 +46,16 @@ export function identicalNotes(folder: Folder): Finding[] {
   });
 }
 
-/** `invoice-7781.md` and `invoice-7782.md` may both say only "Disputed". A short number just counts the copies. */
-function numberedApart(keeper: Note, absorbed: Note): boolean {
-  const numbers = (note: Note): string[] =>
-    [stem(note.path), field(note.header, 'name'), note.title].join(' ').match(/\d[\d.-]+\d/g) ?? [];
-  return numbers(absorbed).some((number) => !keeper.path.includes(number) && !keeper.text.includes(number));
+/** Whether the names and the header of `copy` say nothing that those of `keeper` do not. */
+export function addsNothing(keeper: Listed, copy: Listed): boolean {
+  return (
+    haveOneSubject(keeper, copy) &&
+    extraFields(keeper.note, copy.note).length === 0 &&
+    unreadFields(keeper.note, copy.note).length === 0 &&
+    isSaidIn(keeper, copy.note.description ?? '')
+  );
+}
+
+export function isSaidIn({ note, entries }: Listed, text: string): boolean {
+  return isSaidBy(text, [note.description, ...entries.map(({ hook }) => hook)], [note]);
 }

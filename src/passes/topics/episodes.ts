@@ -12,7 +12,7 @@ import { shortDigest } from '../../text/digest.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { isSupportedName } from '../../verify/name.ts';
-import { extraFields } from '../merge/absorb.ts';
+import { extraFields, unreadFields } from '../merge/absorb.ts';
 
 const topicsReply = z.object({
   episodes: z.boolean(),
@@ -47,8 +47,8 @@ export function foldable(folder: Folder, notes: Note[]): Foldable[] {
   return notes.flatMap((note) => {
     if (!canMove(folder, note) || inbound.get(note.path)?.some(({ from }) => from.pinned)) return [];
     const entries = (entriesOf.get(note.path) ?? []).filter((entry) => entry.plain);
-    const statements = episodeStatements(note, entries, extraFields(NO_NOTE, note));
-    return statements.length === 0 || statements.some(({ text }) => text.includes(REDACTED))
+    const statements = episodeStatements(note, entries, extraFields(NO_NOTE, note), unreadFields(NO_NOTE, note));
+    return listed(statements).length === 0 || statements.some(({ text }) => text.includes(REDACTED))
       ? []
       : { note, entries, statements };
   });
@@ -95,7 +95,7 @@ export async function askTopics(
 /** Asks which notes are episodes, of which topic, and which of their statements are passing state. */
 export async function askEpisodes(notes: Foldable[], topics: Topic[], model: Model): Promise<Answer<Episode[]>> {
   const rendered = notes.map(({ note, statements }) => {
-    const lines = statements.map(({ text }, i) => `[${i + 1}] ${escaped(oneLine(text))}`);
+    const lines = listed(statements).map(({ text }, i) => `[${i + 1}] ${escaped(oneLine(text))}`);
     return element('note', lines, { id: note.path, title: titleIn(note) });
   });
   const input = [renderTopics(topics), ...rendered].join('\n');
@@ -105,10 +105,14 @@ export async function askEpisodes(notes: Foldable[], topics: Topic[], model: Mod
     const verdict = answer.value.episodes.find((each) => each.note === note.path);
     const topic = verdict && topics[verdict.topic - 1];
     if (!verdict || !topic) return [];
-    const passing = verdict.passing.flatMap((n) => statements[n - 1]?.key ?? []);
+    const passing = verdict.passing.flatMap((n) => listed(statements)[n - 1]?.key ?? []);
     return { path: note.path, hash: shortDigest(note.text), topic: topic.path, passing };
   });
   return { kind: 'answered', value: episodes };
+}
+
+function listed(statements: Statement[]): Statement[] {
+  return statements.filter(({ isUnlisted }) => !isUnlisted);
 }
 
 function renderTopics(topics: Topic[]): string {
