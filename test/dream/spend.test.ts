@@ -22,7 +22,7 @@ const TIDIER = { ...UPGRADE, ...MERGE, retargets: [{ link: 'postgres-handbook', 
 function expectTidy(shop) {
   expect(shop.notes()).toMatchObject({
     'staging.md': UPGRADED['staging.md'],
-    'deploy.md': `${TWINS['deploy.md']}\nRollbacks take ten minutes.\n`,
+    'deploy.md': `${TWINS['deploy.md']}\n## shipping\n\n${TWINS['shipping.md']}`,
     'start.md': 'Read [[deploy]], [[tags]], [[staging]] and [[release-party]].\n',
   });
   expect(Object.keys(shop.notes())).toEqual(['MEMORY.md', 'deploy.md', 'staging.md', 'start.md', 'tags.md']);
