@@ -1,4 +1,5 @@
 import type { Turn } from '../evidence/transcripts/turn.ts';
+import { fewest } from '../text/lists.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { mergeSpans, type Span, splice } from '../text/spans.ts';
 import { namedSecrets } from './secrets/named.ts';
@@ -68,7 +69,11 @@ export async function redact(texts: string[]): Promise<string[]> {
   return texts.map((text) => {
     const from = start;
     start += text.length + SEPARATOR.length;
-    const inside = secrets.filter((secret) => secret.start < from + text.length && secret.end > from);
+    const first = fewest(secrets.length, (i) => (secrets[i] as Span).end > from);
+    const inside = secrets.slice(
+      first,
+      fewest(secrets.length, (i) => (secrets[i] as Span).start >= from + text.length),
+    );
     return splice(
       text,
       inside.map((secret) => ({ start: Math.max(0, secret.start - from), end: secret.end - from, text: REDACTED })),
@@ -79,7 +84,7 @@ export async function redact(texts: string[]): Promise<string[]> {
 /** A field's name is the context of its value, as in the input `{ password: '…' }` of a tool. */
 function isSecretField(name: string, value: string): boolean {
   const secrecy = secrecyOf(name);
-  return secrecy !== undefined && secrecy !== 'hint' && isSecret(value.slice(0, 200), secrecy, 'literal');
+  return (secrecy === 'password' || secrecy === 'key') && isSecret(value.slice(0, 200), secrecy, 'literal');
 }
 
 export async function redactData<T>(data: T): Promise<T> {

@@ -51,6 +51,8 @@ export const FORMS = [
     {"auths": {"example.com": {"auth": "§"}}}
     aws configure set aws_secret_access_key §
     The API key for staging is §.
+    GITHUB_PAT=§
+    WEBHOOK_URL=https://example.com/in/§
     client-key-data: §`,
   ),
   ...formsOf(
@@ -63,7 +65,7 @@ export const FORMS = [
   ),
   ...formsOf(
     WORD,
-    String.raw`
+    `
     PGPASSWORD=§ psql shop
     db:⏎  password: §⏎  port: 5432
     [client]⏎password = §
@@ -101,6 +103,12 @@ export const FORMS = [
     requests.get(url, auth=("app", "§"))
     The password is §.
     Le mot de passe est §
+    Mon mot de passe c'est §
+    - value: §⏎  name: DB_PASSWORD
+    JWT_SECRET: §
+    Password: []byte("§"),
+    <db:password type="text">§</db:password>
+    SET PASSWORD FOR app = '§'
     Das Passwort lautet §.
     La contraseña es §
     Пароль: §
@@ -132,7 +140,7 @@ export const FORMS = [
 export const LATER_FORMS = [
   ...formsOf(
     KEY,
-    String.raw`
+    `
     $env:SERVICE_TOKEN = "§"
     gh secret set DEPLOY_TOKEN --body "§"
     kubectl create secret generic app --from-literal=api-key=§
@@ -149,7 +157,7 @@ export const LATER_FORMS = [
   ),
   ...formsOf(
     WORD,
-    String.raw`
+    `
     ConvertTo-SecureString "§" -AsPlainText -Force
     docker run -e MYSQL_ROOT_PASSWORD=§ mysql
     db.internal:5432:shop:app:§

@@ -1,8 +1,11 @@
 /**
- * How much a name says about its value. A `password` may be any word. A `key` is made by a machine, so it is no
- * ordinary word. A `hint`, such as a bare "key", names other things too, so its value must look random.
+ * How much a name says about its value.
+ * - `password`: the value may be any word.
+ * - `key`: the value may be a word only if it is long and is plainly data.
+ * - `opaque`: the name is also used for labels, as `LIST_KEY` is, so the value must not be words.
+ * - `hint`: the name is also used for ids, as `key` is, so the value must look random and be no hash or UUID.
  */
-export type Secrecy = 'password' | 'key' | 'hint';
+export type Secrecy = 'password' | 'key' | 'opaque' | 'hint';
 
 const FOREIGN_PASSWORD =
   'mot de passe|mdp|passwort|kennwort|contrase[ñn]a|clave|senha|palavra-passe|wachtwoord|has[łl]o|heslo|l[öo]senord|' +
@@ -11,13 +14,13 @@ const FOREIGN_PASSWORD =
 const FOREIGN_KEY = 'jeton|cl[ée] (?:d.)?api|cl[ée] secrète|schlüssel|chave|токен|ключ|密钥|令牌|トークン|apiキー|토큰';
 
 /** Every name of a secret contains one of these. Searching for them first keeps the scan fast. */
-export const STEMS = `${FOREIGN_PASSWORD}|${FOREIGN_KEY}|pass|pw|psk|pin|secret|token|key|cred|auth|salt|pepper|sig|sess|sid|mnemonic|phrase`;
+export const STEMS = `${FOREIGN_PASSWORD}|${FOREIGN_KEY}|pass|pw|psk|pin|secret|token|key|cred|auth|salt|pepper|sig|sess|sid|mnemonic|phrase|_pat|seed|bearer`;
 
 const PASSWORD = new RegExp(
-  `(?:pass(?:w(?:or)?d|[ _]?phrase|code)|(?:^| |db|ssh|store|key|require|user|admin|root|smtp|bind)(?:pass|pwd?)|(?:^| )(?:psk|pin|mnemonic)|(?:seed|recovery) phrase|(?:master|cli )auth|${FOREIGN_PASSWORD})$`,
+  `(?:pass(?:w(?:or)?d|[ _]?phrase|code)|(?:^| |db|ssh|store|key|require|user|admin|root|smtp|bind)(?:pass|pwd?)|(?:^| )(?:psk|pin|mnemonic)|(?:seed|recovery) phrase|(?:master|cli )auth|(?:client|app|jwt|api|session|cookie|shared|auth|signing) ?secret|${FOREIGN_PASSWORD})$`,
 );
 const KEY = new RegExp(
-  `(?:secret|token|credentials?|(?:api|access|secret|private|priv|account|encryption|enc|signing|master|app|auth|licen[cs]e|client|subscription|shared|session|hmac|aes|jwt|crypto|admin|service|role|storage|deploy|webhook|write|consumer|recovery) ?keys?|access signature|${FOREIGN_KEY})$`,
+  `(?:secret|token|credentials?|(?:api|access|secret|private|priv|account|encryption|enc|signing|master|app|auth|licen[cs]e|client|subscription|shared|session|hmac|aes|jwt|crypto|admin|service|role|deploy|webhook|write|consumer|recovery) ?keys?|access signature|^bearer| pat|otp seed|${FOREIGN_KEY})$`,
 );
 const HINT =
   /(?:^| )(?:keys?|auth|creds?|salt|pepper|sig|signature|secrets|tokens|passwords)$|(?:sessid|jsessionid|connect sid)$/;
@@ -52,7 +55,7 @@ export function secrecyOf(name: string): Secrecy | undefined {
     if (PASSWORD.test(phrase)) return sure ? 'password' : 'key';
     if (KEY.test(phrase)) return sure || name === name.toUpperCase() ? 'key' : 'hint';
     if (sure && HINT.test(phrase))
-      return /^\w+_(?:KEY|AUTH|SALT|PEPPER)$|^_auth$|sess|sid$/.test(name) ? 'key' : 'hint';
+      return /^\w+_(?:KEY|AUTH|SALT|PEPPER)$|^_auth$|sess|sid$/.test(name) ? 'opaque' : 'hint';
     const last = words.pop() ?? '';
     if (ABOUT.test(last)) return undefined;
     sure &&= WHICH.test(last);

@@ -28,7 +28,7 @@ const PLACES: [RegExp, Secrecy, Position][] = [
     'password',
     'literal',
   ]),
-  [/identified (?:with \w{1,40} )?by (?:password )?/gi, 'password', 'sentence'],
+  [/IDENTIFIED (?:WITH \w{1,40} )?BY |identified (?:with \w{1,40} )?by (?=\\?['"])/g, 'password', 'literal'],
   [/login[ \t]+\S{1,80}\s{1,20}password[ \t]+/g, 'password', 'sentence'],
   [
     /authorization\\{0,7}["'`]?\]?[ \t]{0,4}(?:[:=,]|=>)?[ \t]{0,4}\\{0,7}["'`]?[a-z][\w-]{1,20} (?!\w{1,20}=\\?")/gi,
@@ -72,6 +72,13 @@ const ENCLOSED: [RegExp, Secrecy, Position][] = [
     'key',
     'literal',
   ],
+  [/webhook(?:_?url)?\\?["']?[:= ]{1,3}\\?["']?https?:\/\/[^\s\0"']{1,200}\/([\w-]{16,200})/dgi, 'key', 'neighbour'],
+  // A passphrase without quotes runs to the end of its line.
+  [
+    /(?:passphrase|mnemonic|(?:seed|recovery)[ _]phrase)(?:\*\*)? ?[:=](?:\*\*)? ?([a-z]{3,12}(?: [a-z]{3,12}){2,23})\.?\r?$/dgim,
+    'password',
+    'literal',
+  ],
   // A line of .pgpass.
   [/^[a-z*][\w.-]{0,100}:(?:\d{4,5}|\*):[a-z*][\w-]{0,60}:[\w*-]{1,60}:(\S{4,200})$/dgm, 'password', 'literal'],
   [/api\.telegram\.org\/bot([\w:-]{20,100})/dg, 'key', 'literal'],
@@ -87,7 +94,7 @@ function* cookieSecrets(text: string): Generator<Span> {
     at = header.index + header[0].length;
     for (let cookie = matchAt(COOKIE, text, at); cookie; cookie = matchAt(COOKIE, text, at)) {
       const [start = 0, end = 0] = cookie.indices?.[1] ?? [];
-      if (isSecret(text.slice(start, end).slice(0, 200), 'key', 'expression')) yield { start, end };
+      if (isSecret(text.slice(start, end).slice(0, 200), 'opaque', 'expression')) yield { start, end };
       at += cookie[0].length;
     }
   }

@@ -14,11 +14,12 @@ const QUOTED = new RegExp(
   String.raw`(?:[bru@]|N)?(?:(\\{1,7}["']|"""|&quot;)([^\n\0]{0,${JUDGED}}?)\1|(["'\x60])((?:(?!\3)[^\n\0\\]|\\[^\n\0]){0,${JUDGED}})\3(?!\w)|[“„«‘「] ?([^\n\0"”“»’」]{0,${JUDGED}}?) ?[”“»’」])`,
   'dy',
 );
-const BARE_CHARACTER = String.raw`(?:(?![&;,] ?[\w.-]{1,40}=|<\/|\]\]>)[^\s\0"'\x60\\，。、；）])`;
+/** Chinese, Japanese and Korean text ends a value, because no space has to come between them. */
+const BARE_CHARACTER = String.raw`(?:(?![&;,] ?[\w.-]{1,40}=|<\/|\]\]>)[^\s\0"'\x60\\\u3000-\u9fff\uac00-\ud7af\uff00-\uffef])`;
 const BARE = new RegExp(String.raw`\\{0,7}["'\x60]?(${BARE_CHARACTER}{1,${JUDGED}})`, 'dy');
 const REST = /[^\s\0"'`\\<]*/y;
 const CLAUSE_END =
-  /\\[nr"]|["'`]|[ \t]*(?:[\r\n#|(<，。]|\/\/|$)|[.,;!)}*]{1,3}(?:[\s\\"]|$)| (?:for|and|but|if|so|now|et|und|y|и|-|—) | --?[a-z]/y;
+  /\\[nr"]|["'`]|[ \t]*(?:[\r\n#|(<\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]|\/\/|$)|[.,;!)}*]{1,3}(?:[\s\\"]|$)| (?:for|and|but|if|so|now|by the|et|und|y|и|-|—) | --?[a-z]/y;
 
 const PLAINLY_NO_VALUE = [
   // A variable or a template.
@@ -28,7 +29,7 @@ const PLAINLY_NO_VALUE = [
   /^(?:<[^>]*>?$|\[[^\]]*\]?$)|\.\.\.|…|\*{3}|x{4}|X{4}|•|^[^\p{L}\d]*$/u,
   /^(?:your|insert|enter|replace|example|placeholder|dummy|fake|mock|sample|redacted)(?:$|[-_ ]|[A-Z][a-z])|^YOUR|[-_ ](?:here|HERE)$/,
   // A place where the secret is kept, or its hash.
-  /^(?:[a-z][a-z\d+]*:\/\/|arn:|~\/|\.\.?\/|[A-Z]:(?:\\|$)|\/[a-z_.-]+(?:\/|$)|\/Users\/|sha\d+[:-]|\$(?:2[aby]|argon2\w*|\d)\$)/,
+  /^(?:[a-z][a-z\d+]*:\/\/|arn:|~\/|\.\.?\/|[A-Z]:(?:\\|$)|\/[a-z_.-]+(?:\/|$)|\/[A-Z][a-z]+\/|id_(?:rsa|ed25519|ecdsa)|(?:sha|SHA)\d+[:-]|\$(?:2[aby]|argon2\w*|\d)\$)/,
   /^[\w./-]+\.(?:[jt]sx?|json|ya?ml|toml|md|txt|pem|key|env|py|go|rs|rb|php|exs?|sh|html|css)(?::\d+)*$/,
   // A flag, a quantity or a date.
   /^--?[a-z-]+$|^~?\d{1,3}(?:[,._]\d+)+[kKM%]?$|^\d+(?:[kKM%]|px|r?em|ms|-\w+)$|^\d{4}-\d\d-\d\d/,
@@ -41,55 +42,73 @@ const ORDINARY = new Set(
   long safe secure insecure good bad fine okay set unset sent kept reset known shown hidden given written read gone lost
   default secret password pass passwd pwd token key private public random unique plain plaintext mandatory necessary
   different sensitive case old stale present absent ready done todo tbd n/a include omit same-origin error fail input
-  1password bitwarden keepass lastpass vault keychain env bcrypt argon2 argon2id scrypt pbkdf2 sha256 base64 utf-8
+  required is be must to or flag option argument parameter field prompt user username email name value hash salt
+  data config args everything nothing something enough geheim 1password bitwarden keepass lastpass vault keychain env bcrypt argon2 argon2id scrypt pbkdf2 sha256 base64 utf-8
   faux vide requis obligatoire invalide expiré bon falsch leer richtig korrekt erforderlich ungültig abgelaufen sicher
   incorrecta correcta obligatoria segura inválida incorreta obrigatória errata sbagliata onjuist verplicht
   неверный обязателен истёк`.split(/\s+/),
 );
-const INFLECTED = /(?:[^e]ed|ing|ly|[ai]ble|less|ive|ous|ée?)$/;
-/** Words joined as in a sentence, a slug or an identifier. */
-const WORDS =
-  /^[_#]?(?:\p{Lu}{0,4}\p{Ll}+|\p{Lu}+)(?:[-_./: ]{1,2}\p{L}[\p{Ll}]*|\p{Lu}{1,5}\p{Ll}+|_\p{Lu}+|-\d{1,3})*$/u;
+const INFLECTED = /(?:[^e]ed|ing|ly|[ai]ble|less|ive|ous|tion|ment|ée?)$/;
+const LETTERS = /^[_#]?\p{L}[\p{L}_./: -]*(?:-\d{1,3})?$/u;
 const CODE =
-  /^[&*!([]*[A-Za-z_][A-Za-z_]*\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3})*(?:[([<{]|!\()|^[a-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$|^[([{]/;
+  /^[&*!([]*[A-Za-z_][A-Za-z_]*\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3})*(?:[([<{]|!\(|\?\.)|^[a-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$|^[([{]/;
 const ID = /^(?:[\da-f-]+|(?:[a-z]+[-_/:])+[\da-f-]+)$/i;
 
+const SLUG_WITH_ID = /^(?:[a-z]{3,}-){2,}[\da-f]{6,12}$/;
+
 /** Whether letters, capitals and digits take turns more often than they do in a name. */
-function looksRandom(value: string): boolean {
-  const turns = value.match(/[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
-  return !/\s/.test(value) && turns >= Math.max(2, value.length / 10);
+function looksRandom(value: string, least = 2): boolean {
+  const turns = value.match(/[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z](?![a-z]{2}|[A-Z]{2})/g)?.length ?? 0;
+  return !/\s/.test(value) && turns >= Math.max(least, value.length / 12);
 }
 
-/** Whether the value only repeats a name, as `password: userPassword` and `TOKEN = "auth_token"` do. */
+/** Whether the value is words, joined as in a sentence, a slug or an identifier. */
+function isWords(value: string): boolean {
+  return LETTERS.test(value) && !looksRandom(value);
+}
+
+/** Whether words only repeat a name, as in `password: userPassword` and `TOKEN = "auth_token"`. */
 function isName(value: string): boolean {
   const words = wordsOf(value);
+  if (words.length < 2) return false;
   return (
-    /^[A-Z]+(?:_[A-Z]+)+$/.test(value) || (WORDS.test(value) && words.length > 1 && secrecyOf(value) !== undefined)
+    /^[A-Z]+(?:_[A-Z]+)+$/.test(value) || secrecyOf(value) !== undefined || words.every((word) => ORDINARY.has(word))
   );
 }
 
+/** Tells a label or a message from a passphrase. */
 function isSentence(value: string): boolean {
-  const words = value.toLowerCase().split(/[ :.]+/);
-  const ordinary = words.filter((word) => ORDINARY.has(word) || /^(?:is|be|must|to|or)$/.test(word));
-  return value !== value.trim() || (words.length > 1 && ordinary.length * 2 >= words.length);
+  if (value !== value.trim() || /^(?:\p{Lu}\p{Ll}+ .{0,80}password|Password )/u.test(value)) return true;
+  const words = value.toLowerCase().split(' ');
+  return words.length > 1 && words.filter((word) => ORDINARY.has(word)).length * 2 > words.length;
 }
 
+function isPassword(value: string, position: Position, isAlone: boolean): boolean {
+  if (position === 'neighbour') {
+    return /^[!-~]{6,}$/.test(value) && !ID.test(value) && (looksRandom(value) || /[A-Za-z]\d/.test(value));
+  }
+  if (!isWords(value)) return true;
+  if (position === 'literal') return !/^[A-Z]+(?:_[A-Z]+)+$/.test(value);
+  return isAlone && !isName(value) && !(position === 'sentence' && (INFLECTED.test(value) || /[^ -~]/.test(value)));
+}
+
+function isKey(value: string, secrecy: Secrecy, position: Position, isAlone: boolean): boolean {
+  if (SLUG_WITH_ID.test(value)) return false;
+  if (secrecy === 'hint') return /^[\w+/=%.:-]{16,}$/.test(value) && looksRandom(value, 4) && !ID.test(value);
+  if (position === 'neighbour') return value.length >= 16 && looksRandom(value, 3);
+  if (/^\d+$/.test(value)) return value.length >= 12;
+  if (!isWords(value)) return /^[!-~]{7,}$/.test(value);
+  if (secrecy === 'opaque' || isName(value)) return false;
+  if (position === 'literal') return value.length >= (value === value.toUpperCase() ? 16 : 8);
+  return position === 'expression' && isAlone && /^[a-z]{9,}$/.test(value) && !INFLECTED.test(value);
+}
+
+/** `isAlone` is false for a bare word that may be a variable in code, or the first word of a phrase. */
 export function isSecret(value: string, secrecy: Secrecy, position: Position, isAlone = true): boolean {
   if (value.length < 4 || value.includes(REDACTED) || ORDINARY.has(value.toLowerCase())) return false;
   if (PLAINLY_NO_VALUE.some((pattern) => pattern.test(value)) || isSentence(value)) return false;
-  if (position !== 'literal' && CODE.test(value)) return false;
-  if (secrecy === 'hint')
-    return value.length >= 16 && /^[\w+/=%.:-]+$/.test(value) && looksRandom(value) && !ID.test(value);
-  if (/^\d+$/.test(value)) return secrecy === 'password' ? position !== 'neighbour' : value.length >= 12;
-  if (position === 'neighbour') {
-    if (secrecy === 'key') return value.length >= 16 && looksRandom(value);
-    return value.length >= 6 && /^[!-~]+$/.test(value) && (looksRandom(value) || /[A-Za-z]\d/.test(value));
-  }
-  if (!WORDS.test(value)) return secrecy === 'password' || (value.length >= 7 && /^[!-~]+$/.test(value));
-  if (position === 'literal' && secrecy === 'password') return !/^[A-Z_]+$/.test(value) || !isName(value);
-  if (isName(value)) return false;
-  if (secrecy === 'key') return position === 'literal' ? value.length >= 8 : /^[a-z]{20,}$/.test(value);
-  return isAlone && !(position === 'sentence' && INFLECTED.test(value));
+  if (position !== 'literal' && CODE.test(value) && !looksRandom(value, 4)) return false;
+  return secrecy === 'password' ? isPassword(value, position, isAlone) : isKey(value, secrecy, position, isAlone);
 }
 
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -97,10 +116,11 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
   return pattern.exec(text);
 }
 
-/** Whether a bare word is a whole value, and neither a variable in code nor the first word of a phrase. */
 function standsAlone(text: string, { start, end }: Span, position: Position): boolean {
   const isSetting = /^\S=$/.test(text.slice(start - 2, start));
-  if (position === 'expression' && (isSetting ? /[,)]/ : /[,;)]/).test(text.charAt(end))) return false;
+  const next = text.charAt(end);
+  const isOperand = next === ',' ? /[A-Z_]/.test(text.slice(start, end)) : next === ')' || (next === ';' && !isSetting);
+  if (position === 'expression' && isOperand) return false;
   return isSetting || matchAt(CLAUSE_END, text, end) !== null;
 }
 
@@ -111,7 +131,7 @@ export function secretAt(text: string, at: number, secrecy: Secrecy, position: P
   if (inner) {
     const [start, end] = inner;
     // Prose puts the names of things in quotes too, and a key is never such a name.
-    const kind = position === 'neighbour' || (position === 'sentence' && secrecy === 'key') ? position : 'literal';
+    const kind = position === 'neighbour' || (position === 'sentence' && secrecy !== 'password') ? position : 'literal';
     return isSecret(text.slice(start, end), secrecy, kind) ? { start, end } : undefined;
   }
   const bare = matchAt(BARE, text, at);
