@@ -40,7 +40,7 @@ export function episodeStatements(note: Note, entries: Entry[], fields: string[]
       block.parents.every((parent) => parent === title) &&
       contexts.get(block)?.length === 0 &&
       !/^\s*(?:\d+[.)]\s|[|>])|^ {4}|```|~~~/.test(textOf(note.text, block)) &&
-      !/[::]\s*$/m.test(note.body);
+      !/[:\uff1a]\s*$/m.test(note.body);
     return { ...toStatement(text), span, standsAlone };
   });
 

@@ -36,5 +36,7 @@ test('a line appended to a note that is being merged survives the merge, a run l
   const run = await shop.dream(racing('merge', MERGE, () => shop.append('shipping.md', line)));
   expect(run.changes).toEqual([]);
   await shop.dream(MERGE);
-  expect(shop.notes()).toEqual(indexed({ 'deploy.md': `${TWINS['deploy.md']}\nRollbacks take ten minutes.\n${line}` }));
+  expect(shop.notes()).toEqual(
+    indexed({ 'deploy.md': `${TWINS['deploy.md']}\n## shipping\n\n${TWINS['shipping.md']}${line}` }),
+  );
 });
