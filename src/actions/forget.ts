@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BatchAccount } from '../dream/batch-account.ts';
+import { requeue } from '../dream/held.ts';
 import { StoredSnapshot } from '../dream/snapshot.ts';
 import { MemdreamError } from '../errors.ts';
 import { claimKeys } from '../memory/claims.ts';
@@ -20,6 +21,7 @@ import { findSurvivors } from '../privacy/survivors.ts';
 import { follow, recordOwnEdits } from '../state/ledger.ts';
 import type { Change } from '../state/runs.ts';
 import { type AffectedWork, scrubState } from '../state/scrub.ts';
+import { scrubHeld } from '../state/scrub-held.ts';
 import type { State } from '../state/state.ts';
 import { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
@@ -88,6 +90,7 @@ async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<F
     const { files, folder } = excise(readFolder(store.memory, layout).folder, path, history);
     const state = store.state();
     recordOwnEdits(state.ledger, files);
+    requeueUnkeepable(state, traces);
     const affected = scrubState(state, traces);
     stopEarlierLessons(state, folder);
     const { records, changes } = scrubHistory(store, traces);
@@ -180,6 +183,12 @@ function removedLines({ before = '', after = '' }: FileChange): string {
 function changesOf(store: Store, { held }: State): Change[] {
   const ofRuns = [...store.runs()].flatMap((run) => [...run.changes, ...(run.kind === 'dream' ? run.held : [])]);
   return [...ofRuns, ...held.map(({ change }) => change)];
+}
+
+/** Has a merge or a hub that cannot stay held proposed again. `scrubState` does the same for corrections. */
+function requeueUnkeepable(state: State, traces: Traces): void {
+  for (const held of state.held)
+    if (held.proposal?.suspects.length === 0 && !scrubHeld(held, traces)) requeue(state, held.proposal);
 }
 
 /** Stops lessons from all earlier turns, because any of them may repeat the forgotten note in other words. */

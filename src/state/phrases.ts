@@ -14,12 +14,15 @@ interface Word {
 interface Phrase {
   stems: string[];
   weight: number;
+  isLong: boolean;
   /** The number of turns that have the phrase but no long one. */
   turns: number;
 }
 
 /** The weights at which a word, a run of words, and a run that is never a coincidence identify a text. */
 const ENOUGH = { name: 5, word: 9, phrase: 7, long: 16 };
+/** Two words can be a coincidence however much they weigh, as in a title whose words all look like names. */
+const FEWEST_IN_LONG = 3;
 const MOST_WORDS = 12;
 const STEM_LETTERS = 4;
 /** A word is an everyday one if this many turns have it outside the phrase. */
@@ -54,7 +57,8 @@ export class Phrases {
     for (const [i, { text, stem, weight }] of words.entries()) {
       this.#weights.set(stem, Math.max(weight, this.#weights.get(stem) ?? 0));
       if (weight >= ENOUGH.name) this.#names.add(text);
-      if (weight >= ENOUGH.word) this.#phrases.set(text, { stems: [stem], weight: weight - 2, turns: 0 });
+      if (weight >= ENOUGH.word)
+        this.#phrases.set(text, { stems: [stem], weight: weight - 2, isLong: false, turns: 0 });
       // Only the shortest run that reaches each weight is kept, since every longer one contains it.
       for (const enough of [ENOUGH.phrase, ENOUGH.long]) {
         const run = shortestRun(words.slice(i, i + MOST_WORDS), enough);
@@ -67,8 +71,8 @@ export class Phrases {
   dropThoseOf(text: string): void {
     const words = wordsOf(text);
     for (const word of words) this.#names.delete(word.text);
-    for (const [key, { weight }] of this.#phrasesIn(words)) {
-      if (weight >= ENOUGH.long) this.#shared.add(key);
+    for (const [key, { isLong }] of this.#phrasesIn(words)) {
+      if (isLong) this.#shared.add(key);
       this.#phrases.delete(key);
     }
   }
@@ -77,7 +81,7 @@ export class Phrases {
   count(text: string): void {
     const words = wordsOf(text);
     const found = [...this.#phrasesIn(words).values()];
-    if (found.some(({ weight }) => weight >= ENOUGH.long)) return;
+    if (found.some(({ isLong }) => isLong)) return;
     for (const phrase of found) phrase.turns++;
     for (const stem of new Set(words.map((word) => word.stem)))
       if (this.#weights.has(stem)) this.#turns.set(stem, (this.#turns.get(stem) ?? 0) + 1);
@@ -87,9 +91,9 @@ export class Phrases {
   dropCommon(): void {
     const isEveryday = (stem: string, inPhrase = 0): boolean =>
       !IS_UNSPACED.test(stem) && (this.#turns.get(stem) ?? 0) - inPhrase >= EVERYDAY_TURNS;
-    for (const [key, { stems, weight, turns }] of this.#phrases) {
+    for (const [key, { stems, weight, isLong, turns }] of this.#phrases) {
       const isCommon = turns > 2 ** (weight - 5) || stems.every((stem) => isEveryday(stem, turns));
-      if (isCommon && weight < ENOUGH.long) this.#phrases.delete(key);
+      if (isCommon && !isLong) this.#phrases.delete(key);
     }
     for (const name of this.#names) if (isEveryday(stemOf(name))) this.#names.delete(name);
   }
@@ -133,11 +137,12 @@ export class Phrases {
 }
 
 function shortestRun(words: Word[], enough: number): Phrase | undefined {
-  const run: Phrase = { stems: [], weight: 0, turns: 0 };
+  const run: Phrase = { stems: [], weight: 0, isLong: false, turns: 0 };
   for (const word of words.filter(({ weight }) => weight > 0)) {
     run.stems.push(word.stem);
     run.weight += word.weight;
-    if (run.weight >= enough && run.stems.length > 1) return run;
+    run.isLong = run.weight >= ENOUGH.long && run.stems.length >= FEWEST_IN_LONG;
+    if (enough === ENOUGH.long ? run.isLong : run.weight >= enough && run.stems.length > 1) return run;
   }
   return undefined;
 }
@@ -162,7 +167,7 @@ function stemOf(word: string): string {
 /** In every language the commonest words are the shortest. Numbers and names tell more than other words. */
 function weightOf(word: string, isName: boolean): number {
   if (word.includes('-')) return 6;
-  if (/\p{N}/u.test(word)) return Math.min(1 + word.length * 1.75, 12);
+  if (/\p{N}/u.test(word)) return Math.min(1.5 + word.length * 1.75, 12);
   const hasCase = word !== word.toUpperCase();
   if (hasCase) return Math.min(Math.max(word.length - 3, 0), 5) + (isName && word.length > 2 ? 4 : 0);
   return (

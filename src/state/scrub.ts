@@ -67,9 +67,10 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
   return affected.filter(({ note }) => !traces.names.includes(note));
 }
 
-/** The next dream computes a change without a proposal again, and judges a correction again if it has turns left. */
+/** Work that rests on turns can be done again only if some are left. The rest is found again in the notes. */
 function outcomeOfRemoved({ proposal }: Held, traces: Traces): AffectedWork['outcome'] {
-  return !proposal || scrubLeads(proposal.suspects, traces).length > 0 ? 'queued' : 'dropped';
+  const restsOnTurns = proposal && proposal.suspects.length + (proposal.lessons?.length ?? 0) > 0;
+  return !restsOnTurns || scrubLeads(proposal.suspects, traces).length > 0 ? 'queued' : 'dropped';
 }
 
 function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord> {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { forget } from '../../src/actions/forget.ts';
 import { review } from '../../src/actions/review.ts';
 import { leftOutLines } from '../../src/report/left-out.ts';
 import { stopsWith } from '../support/model-server.ts';
@@ -66,6 +67,20 @@ test('413 notes in 225 folders end as a few, with every lasting rule, and come b
   expect(shop.notes()).toEqual(before);
   expect((await shop.dream(FOLDS)).prompts).not.toContain('topics');
 }, 120_000);
+
+test('a folded note with a heading in a code fence is forgotten whole, and so is one in a held fold', async () => {
+  const fenced = (word) =>
+    `# Billing ${word}\n\nFeed the ${word} first:\n\n\`\`\`sh\n## comment\nfeed ${word}\n\`\`\`\n`;
+  const shop = tempNamespace({ ...episodes(62), [pathOf(0)]: fenced('quokka'), [pathOf(5)]: fenced('wombat') });
+  await shop.dream(FOLDS);
+  expect((await forget(opened(shop), pathOf(5))).affected).toMatchObject([{ outcome: 'queued' }]);
+  await shop.dream(FOLDS);
+  await accept(shop);
+  expect(allText(shop)).toContain('## comment\nfeed quokka');
+  expect(await forget(opened(shop), pathOf(0))).toMatchObject({ changed: ['billing.md'], remaining: [] });
+  expect(allText(shop)).not.toMatch(/quokka|wombat|```/);
+  expect(shop.notes()['billing.md']).toContain(rule(45));
+}, 60_000);
 
 describe('a held fold', () => {
   test('waits without asking, and is applied to the folder as it is by then', async () => {

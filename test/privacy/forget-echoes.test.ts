@@ -28,6 +28,7 @@ async function expectGone(shop, word) {
 
 test.each([
   [HOME, 'Sending it to rue des lilas then.', 'lilas', 'The user lives at the terminal, and the log lives at /var.'],
+  ['Address: 5 Elm St', 'Noted, you live at 5 Elm St.', 'Elm', 'The address bar shows 5 tabs.'],
   ['Wohnt in der Lindenstraße 7 in Köln.', 'Also zur Lindenstraße.', 'Lindenstraße', 'Er wohnt in der Nähe.'],
   ['Живёт по адресу: улица Тверская, 12.', 'Вы живёте на Тверской улице.', 'Тверской', 'Ошибка по адресу ноль.'],
   ['用户住在北京市朝阳区建国路88号。', '好的,寄到建国路88号。', '建国路', '用户想要新的按钮。'],
