@@ -47,7 +47,7 @@ test.each([
   [
     'a merge of its twin',
     (shop) => {
-      shop.write({ 'zz-quokka.md': NOTES['quokka.md'] });
+      shop.write({ 'quokka-copy.md': NOTES['quokka.md'] });
       return shop.dream({}, OFFLINE);
     },
   ],
@@ -163,11 +163,11 @@ test('a folded episode leaves its topic, which keeps the rest', async () => {
 });
 
 test('it refuses the index, an unknown note, and an old name for a whole other note', async () => {
-  const shop = tempNamespace({ ...NOTES, 'zz-twin.md': NOTES['quokka.md'] });
+  const shop = tempNamespace({ ...NOTES, 'quokka-copy.md': NOTES['quokka.md'] });
   await shop.dream({}, OFFLINE);
   const before = { notes: shop.notes(), state: shop.stateFiles() };
   await expect(forgetIn(shop, 'MEMORY.md')).rejects.toThrow('is no note');
   await expect(forgetIn(shop, '../wombat.md')).rejects.toThrow('There is no note');
-  await expect(forgetIn(shop, 'zz-twin')).rejects.toThrow('is now in quokka.md');
+  await expect(forgetIn(shop, 'quokka-copy')).rejects.toThrow('is now in quokka.md');
   expect({ notes: shop.notes(), state: shop.stateFiles() }).toEqual(before);
 });
