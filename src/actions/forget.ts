@@ -3,7 +3,6 @@ import { BatchAccount } from '../dream/batch-account.ts';
 import { requeue } from '../dream/held.ts';
 import { StoredSnapshot } from '../dream/snapshot.ts';
 import { MemdreamError } from '../errors.ts';
-import { claimKeys } from '../memory/claims.ts';
 import type { FileChange, Folder } from '../memory/folder.ts';
 import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
@@ -18,6 +17,7 @@ import { keepCursors, scrubRecordings } from '../privacy/recordings.ts';
 import { scrubHistory } from '../privacy/scrub.ts';
 import { foldHistory, traceHistory, traceTurns } from '../privacy/sources.ts';
 import { findSurvivors } from '../privacy/survivors.ts';
+import { standingClaims } from '../state/claim-dates.ts';
 import { follow, recordOwnEdits } from '../state/ledger.ts';
 import type { Change } from '../state/runs.ts';
 import { type AffectedWork, scrubState } from '../state/scrub.ts';
@@ -193,8 +193,7 @@ function requeueUnkeepable(state: State, traces: Traces): void {
 
 /** Stops lessons from all earlier turns, because any of them may repeat the forgotten note in other words. */
 function stopEarlierLessons(state: State, folder: Folder): void {
-  const standing = new Set(folder.files.flatMap(({ text }) => claimKeys(text)));
-  state.claims = Object.fromEntries(Object.entries(state.claims).filter(([key]) => standing.has(key)));
+  state.claims = standingClaims(state.claims, folder);
   state.minedUntil = latest([state.minedUntil, state.watched?.to, new Date().toISOString()]);
 }
 

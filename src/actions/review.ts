@@ -1,4 +1,5 @@
 import { currentForm, requeue } from '../dream/held.ts';
+import { givenUpNotice, waitingNotice, waitingNotices } from '../dream/notices.ts';
 import { enterChanges, stored } from '../dream/record.ts';
 import { followChanges, repairFolder } from '../dream/repairs.ts';
 import { MemdreamError } from '../errors.ts';
@@ -7,7 +8,9 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
 import { holdForPin, Plan } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
+import { recordDeletions } from '../state/deletions.ts';
 import type { Fixable } from '../state/finding.ts';
+import { followNotes } from '../state/follow-notes.ts';
 import type { ManualRun } from '../state/runs.ts';
 import type { Held, Proposal, State } from '../state/state.ts';
 import { shortDigest } from '../text/digest.ts';
@@ -26,8 +29,10 @@ export interface Decisions {
 export function review(opened: OpenNamespace, { accept = [], reject = [] }: Decisions): Promise<ManualRun> {
   const { store } = opened;
   return commitManualRun(opened, async (folder, state) => {
-    const [accepted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
-    const both = accepted.find((held) => rejected.includes(held));
+    const givenUp = catchUp(state, folder);
+    const [wanted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
+    const accepted = wanted.filter((held) => state.held.includes(held));
+    const both = wanted.find((held) => rejected.includes(held));
     if (both) throw new MemdreamError(`${both.change.id} cannot be both accepted and rejected. Choose one.`);
 
     const isAccepted = (finding: Fixable): boolean => accepted.some((held) => isSame(held, finding));
@@ -57,6 +62,7 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
     state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];
     for (const held of rejected) kindOf(held.change).onRejected?.(state, held);
     state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
+    if (state.missing) state.missing.held = state.missing.held.filter((held) => !rejected.includes(held));
 
     const run: ManualRun = {
       id: null,
@@ -64,19 +70,37 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
       time: new Date().toISOString(),
       changes: await enterChanges(state, plan),
       dismissed: rejected.map(({ change }) => change),
-      problems: accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding))).map(notApplied),
+      problems: [
+        ...accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding))).map(notApplied),
+        ...wanted.filter((held) => !accepted.includes(held)).map(waitingNotice),
+        ...givenUp.map(givenUpNotice),
+      ],
     };
     return accepted.length + rejected.length > 0 ? stored(store, state, plan, run) : { run };
   });
 }
 
-export async function heldIds({ store }: OpenNamespace): Promise<string[]> {
-  await store.recover();
-  return store.state().held.map(({ change }) => change.id);
+/** The ids of the changes that can be decided now, and a notice for each that waits for its note. */
+export async function heldNow(opened: OpenNamespace): Promise<{ ids: string[]; waiting: Problem[] }> {
+  await opened.store.recover();
+  const state = opened.store.state();
+  if (state.held.length > 0 || state.missing?.held.length) catchUp(state, opened.readFolder().folder);
+  return { ids: state.held.map(({ change }) => change.id), waiting: waitingNotices(state) };
+}
+
+/** Follows the notes that were renamed, removed or restored since the last dream. Returns the changes given up. */
+function catchUp(state: State, folder: Folder): Held[] {
+  const before = { ...state };
+  const notes = folder.files.map(({ path, text }) => ({ path, hash: shortDigest(text) }));
+  const listing = { time: new Date().toISOString(), notes, unread: [...folder.unread] };
+  const givenUp = followNotes(state, listing, folder);
+  recordDeletions(state, before, [], listing);
+  return givenUp;
 }
 
 /** Returns the changes in the order in which they were held, because a later one may build on an earlier one. */
-function heldNamed({ held }: State, ids: string[]): Held[] {
+function heldNamed(state: State, ids: string[]): Held[] {
+  const held = [...state.held, ...(state.missing?.held ?? [])];
   const unknown = ids.find((id) => !held.some(({ change }) => change.id === id));
   if (unknown !== undefined) {
     throw new MemdreamError(

@@ -1,4 +1,5 @@
 import { type Inputs, readInputs } from '../dream/inputs.ts';
+import { unscreenedProblems, waitingNotices } from '../dream/notices.ts';
 import { takeSnapshot } from '../dream/snapshot.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
@@ -110,7 +111,7 @@ export async function staleness(
       failed: state.gaps,
       expiring: expiringLogs(inputs, now),
     },
-    problems: [...onDisk.problems, ...inputs.problems],
+    problems: [...onDisk.problems, ...inputs.problems, ...waitingNotices(state), ...unscreenedProblems(state, folder)],
     spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
     trend: dreams.map((run) => toTrendPoint(run, runs)),
   };

@@ -1,4 +1,4 @@
-import { type Decisions, heldIds, review } from '../actions/review.ts';
+import { type Decisions, heldNow, review } from '../actions/review.ts';
 import { staleness } from '../actions/staleness.ts';
 import { heldText } from '../report/held-text.ts';
 import { runText } from '../report/run-text.ts';
@@ -16,11 +16,12 @@ interface ReviewFlags extends TargetFlags, Decisions {
 export default async function reviewCommand(name: string | undefined, flags: ReviewFlags): Promise<ExitCode> {
   const target = openTarget(name, flags);
   const { opened, view } = target;
-  const ids = await heldIds(opened);
+  const { ids, waiting } = await heldNow(opened);
   if (flags.accept || flags.reject || flags.acceptAll || flags.rejectAll)
     return printReview(await review(opened, decisionsIn(flags, ids)), target, flags);
 
   const held = ids.length > 0 ? (await staleness(opened)).held : [];
+  warnOf(waiting);
   if (held.length === 0 || flags.json || !process.stdin.isTTY || !process.stdout.isTTY) {
     print(flags.json, { held }, () => heldText(held, view));
     return 0;

@@ -2,9 +2,11 @@ import type { Folder } from '../memory/folder.ts';
 import { kindOf } from '../passes/all.ts';
 import type { OpenProposal, PassContext, RepairContext } from '../passes/pass.ts';
 import { identity, type Plan } from '../passes/plan.ts';
+import type { Problem } from '../problem.ts';
 import type { Held, State } from '../state/state.ts';
 import { digest, shortDigest } from '../text/digest.ts';
 import { requeue } from './held.ts';
+import { droppedNotices } from './notices.ts';
 import { describe } from './record.ts';
 import { repairFolder } from './repairs.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -13,8 +15,8 @@ import { tryTogether } from './trial.ts';
 export interface Applied {
   plan: Plan;
   state: State;
-  /** The changes that this run held for the first time. */
-  newlyHeld: Held[];
+  /** Names the changes that were held before, and are now neither held nor applied. */
+  dropped: Problem[];
 }
 
 /** Tries what the model proposed on the real folder, as it is now, and then makes the repairs that need no model. */
@@ -31,20 +33,31 @@ export async function applyProposals(
     const note = folder.get(path);
     return note !== undefined && (note.role !== 'note' || shortDigest(note.text) === hashes.get(path));
   };
-  const current = context.proposals.filter((proposal) => proposal.notes.every(isAsRead));
+  // A held change whose note was edited, pinned or moved during the dream stays as it is, for the next dream to follow.
+  const overtaken = context.proposals.filter(
+    ({ carried, notes, finding }) =>
+      carried && [...notes, finding.note].some((path) => hashes.has(path) && !isAsRead(path)),
+  );
+  const open = context.proposals.filter((proposal) => !overtaken.includes(proposal));
+  const current = open.filter((proposal) => proposal.notes.every(isAsRead));
   const { plan, outcomes } = tryTogether(folder, context, current);
 
-  for (const proposal of context.proposals.filter((each) => !current.includes(each))) requeue(state, proposal);
+  for (const proposal of open.filter((each) => !current.includes(each))) requeue(state, proposal);
   for (const { proposal, result } of outcomes) {
     if (result === 'stale') requeue(state, proposal);
     else if (result !== 'rejected') kindOf(proposal.finding).onProposed?.(state, proposal.finding);
   }
   repairFolder({ plan, state, dream });
 
-  const earlier = new Set(state.held.map(({ change }) => change.id));
+  const earlier = state.held;
+  const untouched = overtaken.flatMap((proposal) => storedAs(proposal, earlier) ?? []);
   const proposals = new Map(outcomes.map(({ proposal }) => [identity(proposal.finding), proposal]));
-  state.held = await heldIn(plan, proposals, state.held);
-  return { plan, state, newlyHeld: state.held.filter(({ change }) => !earlier.has(change.id)) };
+  state.held = [...untouched, ...(await heldIn(plan, proposals, earlier))];
+  return { plan, state, dropped: droppedNotices(earlier, state.held, plan) };
+}
+
+function storedAs({ finding }: OpenProposal, earlier: Held[]): Held | undefined {
+  return earlier.find(({ proposal }) => proposal && identity(proposal.finding) === identity(finding));
 }
 
 /** A change held by an earlier run keeps its stored form, so that a run with nothing new writes nothing. */
@@ -52,9 +65,10 @@ async function heldIn(plan: Plan, proposals: Map<string, OpenProposal>, earlier:
   const steps = [...plan.held];
   const described = await describe(steps.map(([, step]) => step));
   return steps.flatMap(([key, { finding, reason }], i) => {
-    const id = digest(key).slice(0, 7);
     const change = described[i]?.change;
     const open = proposals.get(key);
+    // A change keeps its id when its note is renamed.
+    const id = (open && storedAs(open, earlier)?.change.id) ?? digest(key).slice(0, 7);
     const known =
       open?.carried &&
       earlier.find(({ change: old }) => old.id === id && old.reason === reason && old.message === change?.message);

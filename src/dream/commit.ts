@@ -7,7 +7,7 @@ import type { CheckInput, PassContext } from '../passes/pass.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { Problem } from '../problem.ts';
 import type { Gap } from '../state/leads.ts';
-import type { DreamRun, RunTotals, Spend } from '../state/runs.ts';
+import type { DreamRun, HeldChange, RunTotals, Spend } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { cleanUpOldState, trimState } from '../store/cleanup.ts';
 import { readFolder } from '../store/read-folder.ts';
@@ -15,6 +15,7 @@ import type { Store } from '../store/store.ts';
 import { groupBy } from '../text/lists.ts';
 import { applyProposals } from './apply.ts';
 import type { Inputs } from './inputs.ts';
+import { unscreenedProblems, waitingNotices } from './notices.ts';
 import { commitRun, enterChanges, stored } from './record.ts';
 import { checkFolder } from './repairs.ts';
 
@@ -41,7 +42,7 @@ export async function commitDream(
 
   const committed = await commitRun(store, async () => {
     const { folder, problems: noteProblems } = readFolder(store.memory, inputs.folder.layout);
-    const { plan, state, newlyHeld } = await applyProposals(folder, snapshot, context, {
+    const { plan, state, dropped } = await applyProposals(folder, snapshot, context, {
       settings,
       hasModel,
       isDone: (pass) => context.isDone(pass),
@@ -50,7 +51,9 @@ export async function commitDream(
     const changes = await enterChanges(state, plan);
     forgetVanishedTranscripts(state, inputs);
     const after = await totalsOf({ folder: plan.folder, state, rules: snapshot.rules }, context);
-    const problems = [...noteProblems, ...inputs.problems, ...context.problems, ...state.gaps.map(gapProblem)];
+    const unscreened = [...state.gaps.map(gapProblem), ...unscreenedProblems(state, plan.folder)];
+    const problems = [...noteProblems, ...inputs.problems, ...context.problems, ...unscreened];
+    const before = store.state();
     const askedAll = isScreened && after.queued === 0 && !(hasModel && ending.halt);
     const run: DreamRun = {
       id: null,
@@ -59,12 +62,14 @@ export async function commitDream(
       complete: problems.length === 0 && (offline || askedAll),
       ...ending,
       changes,
-      held: newlyHeld.map(({ change }) => change),
+      held: newlyHeld(state, before),
       doubts,
       rejected: failedChecks,
       declined: plan.rejected.size,
       problems: store.withOwnProblems([
         ...problems,
+        ...dropped,
+        ...waitingNotices(state),
         ...inputs.warnings,
         ...snapshot.rules.warnings,
         ...context.warnings,
@@ -72,15 +77,19 @@ export async function commitDream(
       after,
     };
     const eventful =
-      changes.length > 0 ||
-      ending.spend.requests > 0 ||
-      !isDeepStrictEqual(significant(state), significant(store.state()));
+      changes.length > 0 || ending.spend.requests > 0 || !isDeepStrictEqual(significant(state), significant(before));
     if (!eventful || ending.dryRun) return { run };
     // Trim only when all is screened: an unread log may be a fork, and the old logs' turns are needed to detect that.
     return stored(store, isScreened ? trimState(state, plan.folder) : state, plan, run);
   });
   if (committed.id !== null) committed.problems.push(...cleanUpOldState(store));
   return committed;
+}
+
+/** The changes that are held for the first time, or again after their note has moved or returned. */
+function newlyHeld(state: State, before: State): HeldChange[] {
+  const known = new Map(before.held.map(({ change }) => [change.id, change.note]));
+  return state.held.map(({ change }) => change).filter(({ id, note }) => known.get(id) !== note);
 }
 
 /** The state without the line dates and the snapshot time. A change to those alone is not worth a write. */
@@ -109,7 +118,7 @@ async function totalsOf(input: CheckInput, context: PassContext): Promise<RunTot
   const findings = groupBy(all, (finding) => finding.rule);
   return {
     notes: folder.notes.length,
-    unchecked: checked ? 0 : folder.notes.length,
+    unchecked: folder.notes.filter(({ path }) => !checked || state.ledger[path]?.unscreened).length,
     held: state.held.length,
     queued:
       new Set(state.suspects.map((suspect) => suspect.subject)).size +

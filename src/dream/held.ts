@@ -1,3 +1,4 @@
+import { claimKeys } from '../memory/claims.ts';
 import type { Folder } from '../memory/folder.ts';
 import { kindOf } from '../passes/all.ts';
 import type { PassContext } from '../passes/pass.ts';
@@ -10,8 +11,7 @@ export function restoreHeld(context: PassContext, edited: Set<string>): void {
   const { plan, state } = context;
   for (const proposal of state.held.flatMap((held) => held.proposal ?? [])) {
     // The edits may still apply, but a correction depends on its whole lines, and a merge on the whole of both notes.
-    const { claims } = proposal.finding.fix;
-    const isOutdated = proposal.notes.some((path) => edited.has(path)) && !claims?.every((key) => key in state.claims);
+    const isOutdated = proposal.notes.some((path) => edited.has(path)) && !keepsItsLines(plan.folder, proposal);
     const finding = isOutdated ? undefined : currentForm(plan.folder, proposal);
     if (!finding) requeue(state, proposal);
     else {
@@ -19,6 +19,12 @@ export function restoreHeld(context: PassContext, edited: Set<string>): void {
       context.propose(checked, { ...proposal, carried: true });
     }
   }
+}
+
+function keepsItsLines(folder: Folder, { finding, notes }: Proposal): boolean {
+  const files = [...notes.flatMap((path) => folder.get(path) ?? []), ...folder.indexFiles];
+  const lines = new Set(files.flatMap(({ text }) => claimKeys(text)));
+  return finding.fix.claims?.every((key) => lines.has(key)) ?? false;
 }
 
 /** The edits of a stored proposal for the folder as it is now. */

@@ -5,11 +5,13 @@ import type { Problem } from '../problem.ts';
 import { LoggedWrites } from '../state/claim-dates.ts';
 import { recordDeletions } from '../state/deletions.ts';
 import type { Move } from '../state/finding.ts';
+import { followNotes } from '../state/follow-notes.ts';
 import { addMoves, addReads, follow, updateLedger } from '../state/ledger.ts';
 import type { Read } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { earliest, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
+import { givenUpNotice } from './notices.ts';
 import { folderIn, type Snapshot } from './snapshot.ts';
 
 /** All that is known of a namespace before the model is asked. */
@@ -55,13 +57,16 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
 
   const newRenames = renames.filter(({ from }) => !state.moves.some((move) => move.from === from));
   addMoves(state, newRenames);
-  state.claims = writes.claims(stored);
+  const givenUp = followNotes(state, snapshot, folder);
+  const edited = editedSince(state, snapshot, folder);
+  state.claims = writes.claims(state, (path) => follow(state.moves, path, (next) => folder.get(next) !== undefined));
   state.pinnedAt = snapshot.time;
   if (snapshot.layout || state.layout) state.layout = snapshot.layout;
   updateLedger(state, snapshot);
   recordDeletions(state, stored, written, snapshot);
+  const records = { ...state.missing?.ledger, ...state.ledger };
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
-    const record = state.ledger[follow(state.moves, note, (path) => Object.hasOwn(state.ledger, path)) ?? ''];
+    const record = records[follow(state.moves, note, (path) => Object.hasOwn(records, path)) ?? ''];
     const noteReads = group.map(({ note: _, ...read }) => read);
     if (record) addReads(record, noteReads);
   }
@@ -76,9 +81,9 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
     folder,
     unread,
     state,
-    edited: editedSince(stored, snapshot, folder),
+    edited,
     problems: [...snapshot.problems, ...problems],
-    warnings: [...warnings, ...opened.warnings],
+    warnings: [...warnings, ...opened.warnings, ...givenUp.map(givenUpNotice)],
   };
 }
 

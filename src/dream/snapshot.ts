@@ -26,6 +26,8 @@ export interface Snapshot {
   /** `text` is redacted, but `hash` is the digest of the real text. */
   notes: { path: string; hash: string; text: string }[];
   unread: string[];
+  /** The unread paths that are notes or folders of notes. */
+  unreadable?: string[] | undefined;
   /** Undefined for the default layout. */
   layout?: Layout | undefined;
   /** The rule files, with secrets redacted. */
@@ -41,7 +43,7 @@ const NOTES_PER_SCAN = 200;
 export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promise<Snapshot> {
   const { namespace, store } = opened;
   const time = new Date().toISOString();
-  const { folder } = opened.readFolder();
+  const { folder, problems: noteProblems } = opened.readFolder();
   const layout = unlessDefault(folder.layout);
   const { files: transcripts, problems } = opened.listTranscripts();
   const exclusions = store.consent.exclusions();
@@ -51,7 +53,19 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
-  return { time, full, layout, notes, rules, unread: [...folder.unread], transcripts, exclusions, problems };
+  const unreadable = noteProblems.map(({ file }) => file).filter((path) => folder.unread.has(path));
+  return {
+    time,
+    full,
+    layout,
+    notes,
+    rules,
+    unread: [...folder.unread],
+    unreadable,
+    transcripts,
+    exclusions,
+    problems,
+  };
 }
 
 /** The memory as the model may see it. */

@@ -87,8 +87,12 @@ export function steps(report: Staleness, target: string, sources: string): NextS
   const unsure = listed(report).filter(({ status }) => ['doubtful', 'expired', 'stale'].includes(status));
   const soonest = Math.min(...expiring.map(({ daysLeft }) => daysLeft));
   const deletion = soonest === 0 ? 'any day now' : `within ${count(soonest, 'day')}`;
+  const named = (rule: string): number => report.problems.filter((problem) => problem.rule === rule).length;
+  const [parked, unscreened] = [named('held-waiting'), named('not-screened')];
   const all: (NextStep | false | null | undefined)[] = [
     held.length > 0 && [`Decide on ${count(held.length, 'held change')}`, `memdream review ${target}`],
+    parked > 0 && [`Restore the note of ${count(parked, 'held change')}, or reject`, `memdream review ${target}`],
+    unscreened > 0 && [`Check ${count(unscreened, 'note')} that screening missed`, `${dream} --full`],
     expiring.length > 0
       ? [`Read ${count(expiring.length, 'log')} that Claude Code may delete ${deletion}`, dream]
       : waiting > 0 && [`Check the notes against ${size(waiting)} of unread transcripts`, dream],

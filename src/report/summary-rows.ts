@@ -47,6 +47,8 @@ function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
 function notesRow({ notes, unchecked, transcripts }: RunTotals): string {
   if (notes === 0) return 'none';
   if (unchecked === 0) return `${number(notes)} checked against the transcripts`;
+  if (transcripts.read > 0 && transcripts.waiting === 0)
+    return `${number(unchecked)} not checked against earlier transcripts`;
   const what = transcripts.read > 0 ? `the newest ${size(transcripts.waiting)} of transcripts` : 'any transcript';
   return `${number(unchecked)} not checked against ${what}`;
 }
@@ -57,6 +59,7 @@ function howToCheck({ after: { notes, unchecked, index, transcripts }, halt }: D
   if (read + waiting === 0 && (notes > 0 || index))
     return `give --transcripts PATH${halt ? ' and set ANTHROPIC_API_KEY' : ''}`;
   if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --via or --save-requests';
+  if (unchecked > 0 && waiting === 0) return 'run with --full';
   const isUnchecked = unchecked > 0 || (notes === 0 && read === 0);
   return isUnchecked && waiting > 0 ? 'set ANTHROPIC_API_KEY and run without --offline' : undefined;
 }

@@ -64,7 +64,7 @@ export class Assessor {
 
   assess(note: Note): NoteStatus {
     const record = this.#state.ledger[note.path];
-    const written = latest(datesOf(this.#state.claims, note.text));
+    const written = latest(datesOf(this.#state.claims, note.path, note.text));
     const lastRead = record?.reads.at(-1)?.time;
     const [status, reason] =
       this.#inQuestion(note, record) ??
@@ -146,6 +146,8 @@ export class Assessor {
         `Verified by ${trustOf(verified) === 'human' ? 'a human' : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
       ];
     }
+    if (record?.unscreened)
+      return ['unverified', 'Not checked: it was missing or unreadable when transcripts were screened.'];
     if (!this.#state.watched) return ['unverified', 'Unknown: no dated transcript covers it.'];
     return [
       'unverified',

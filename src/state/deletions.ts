@@ -11,7 +11,7 @@ const KEPT_DELETIONS = 500;
 export function recordDeletions(state: State, stored: State, written: Iterable<string>, listing: NoteListing): void {
   const isGone = (path: string): boolean =>
     follow(state.moves, path, (next) => next in state.ledger) === undefined && !listing.unread.includes(path);
-  const vanished = Object.keys(stored.ledger).filter(isGone);
+  const vanished = Object.keys(stored.ledger).filter((path) => stored.ledger[path]?.hash && isGone(path));
   const noted = state.deleted.filter(({ path }) => isGone(path));
   const added = [...new Set([...vanished, ...written])].filter(
     (path) => isGone(path) && !noted.some((each) => each.path === path),

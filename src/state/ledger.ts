@@ -3,6 +3,7 @@ import type { Quote } from '../evidence/quotes.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
 import { compareText, groupBy } from '../text/lists.ts';
+import { datedLines } from './claim-dates.ts';
 import type { Finding, Move } from './finding.ts';
 import type { Read } from './runs.ts';
 import type { Ledger, NoteRecord, State } from './state.ts';
@@ -12,6 +13,8 @@ export interface NoteListing {
   time: string;
   notes: { path: string; hash: string }[];
   unread: string[];
+  /** The unread paths that are notes or folders of notes, and not attachments. */
+  unreadable?: string[] | undefined;
 }
 
 const KEPT_READS = 100;
@@ -22,28 +25,25 @@ function newRecord(hash: string, compared: boolean): NoteRecord {
   return { hash, compared, reads: [], earlierReads: 0, contradictions: 0 };
 }
 
-/** Records what others did to the notes since the last dream. Call this after `state.claims` has been updated. */
-export function updateLedger(state: State, listing: NoteListing): void {
-  const { ledger } = state;
-  const present = new Map(listing.notes.map(({ path, hash }) => [path, hash]));
-  const newcomers = new Map(listing.notes.filter(({ path }) => !ledger[path]).map(({ path, hash }) => [hash, path]));
-  const isUnread = (path: string): boolean => listing.unread.some((unread) => `${path}/`.startsWith(`${unread}/`));
+export function isUnread({ unread }: NoteListing, path: string): boolean {
+  return unread.some((each) => `${path}/`.startsWith(`${each}/`));
+}
 
-  for (const [path, record] of Object.entries(ledger)) {
-    if (present.has(path) || isUnread(path)) continue;
-    delete ledger[path];
-    const to = follow(state.moves, path, (next) => present.has(next)) ?? newcomers.get(record.hash);
-    if (to === undefined) continue;
-    addMoves(state, [{ from: path, to }]);
-    ledger[to] ??= record;
-  }
-  for (const [path, hash] of present) {
+/** Records the edits that others made since the last dream. Call this after `state.claims` has been updated. */
+export function updateLedger(state: State, listing: NoteListing): void {
+  const { ledger, missing } = state;
+  const standing = new Set(datedLines(state.claims));
+  // A folder that could not be opened has one record for all of its notes.
+  const skipped = Object.entries(missing?.ledger ?? {}).filter(([, { hash, unscreened }]) => !hash && unscreened);
+  for (const { path, hash } of listing.notes) {
     const record = ledger[path] ?? newRecord(hash, false);
+    if (!ledger[path] && skipped.some(([folder]) => path.startsWith(`${folder}/`))) record.unscreened = true;
     if (record.hash !== hash) Object.assign(record, { hash, compared: false, verified: undefined });
-    if (record.doubt && unpackDigests(record.doubt.lines).some((key) => state.claims[key] === undefined))
-      record.doubt = undefined;
+    if (record.doubt && unpackDigests(record.doubt.lines).some((key) => !standing.has(key))) record.doubt = undefined;
     ledger[path] = record;
   }
+  for (const [path] of skipped) if (!/\.md$/i.test(path)) delete missing?.ledger[path];
+  for (const path of listing.unreadable ?? []) ledger[path] ??= newRecord('', false);
 }
 
 /** Records memdream's own edits, which do not reset `compared` or `verified`. A merge carries the history over. */
@@ -64,6 +64,7 @@ function inherit(heir: NoteRecord, record: NoteRecord): void {
   heir.earlierReads += record.earlierReads;
   heir.contradictions += record.contradictions;
   heir.volatile ||= record.volatile;
+  if (record.unscreened) heir.unscreened = true;
   if (record.verified) verify(heir, record.verified);
 }
 

@@ -61,6 +61,11 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
       hubs: clean(wiki.hubs.map((hub) => ({ ...hub, assigned: clean(hub.assigned), joining: clean(hub.joining) }))),
       grouped: clean(wiki.grouped),
     },
+    missing: state.missing && {
+      ledger: Object.fromEntries(clean(Object.entries(state.missing.ledger))),
+      held: clean(state.missing.held),
+      suspects: clean(state.missing.suspects),
+    },
     ledger: Object.fromEntries(records.map(([path, record]) => [path, scrubRecord(record, traces)])),
   };
   Object.assign(state, scrubbed);
@@ -77,5 +82,11 @@ function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord>
   const { hash, compared, topic, staysApart, volatile, reads, earlierReads, contradictions } = record;
   const clean = <T>(value: T): T | undefined => (traces.areIn(value) ? undefined : value);
   const withoutText = { hash, compared, topic, staysApart, volatile, reads, earlierReads, contradictions };
-  return { ...withoutText, verified: clean(record.verified), doubt: clean(record.doubt) };
+  return {
+    ...withoutText,
+    missingSince: record.missingSince,
+    unscreened: record.unscreened,
+    verified: clean(record.verified),
+    doubt: clean(record.doubt),
+  };
 }

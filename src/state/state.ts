@@ -32,8 +32,19 @@ export interface State {
   rules?: RuleReview | undefined;
   wiki?: Wiki;
   ledger: Ledger;
-  /** When each line of the memory was written, by claim key (a digest of the line). An empty string means unknown. */
+  missing?: Missing | undefined;
+  /**
+   * When each line of each note was written. An empty string means unknown. The key is a digest of the note's path
+   * followed by the line's claim key. A bare claim key is a pooled date, which the first release stored for all notes.
+   */
   claims: Record<string, string>;
+}
+
+/** What belongs to notes that are absent or unreadable. It is set aside until they return, under any name. */
+export interface Missing {
+  ledger: Ledger;
+  held: Held[];
+  suspects: Suspect[];
 }
 
 /** A note that someone removed by hand, and when that was noticed. */
@@ -46,7 +57,10 @@ export interface Deletion {
 export type Ledger = Record<string, NoteRecord>;
 
 export interface NoteRecord {
-  /** A digest of the text as memdream last saw or wrote it. A mismatch means that someone else edited the note. */
+  /**
+   * A digest of the text as memdream last saw or wrote it, or empty if it could never be read. A mismatch means that
+   * someone else edited the note.
+   */
   hash: string;
   /** The note has been checked for duplicates, and considered as a target for broken links. */
   compared: boolean;
@@ -62,6 +76,10 @@ export interface NoteRecord {
   earlierReads: number;
   contradictions: number;
   doubt?: Doubt;
+  /** When the note was first found to be gone. */
+  missingSince?: string;
+  /** Transcripts were screened while the note was absent or unreadable. */
+  unscreened?: boolean;
 }
 
 export interface Doubt {
@@ -119,5 +137,12 @@ export const stateSchema = z.object({
   moves: z.array(z.object({ from: z.string(), to: z.string() })),
   linkVerdicts: z.array(z.object({ key: z.string() })),
   ledger: z.record(z.string(), z.object({ hash: z.string(), reads: z.array(z.object({})) })),
+  missing: z
+    .object({
+      ledger: z.record(z.string(), z.object({ hash: z.string() })),
+      held: z.array(z.object({ change: z.object({ id: z.string() }) })),
+      suspects: z.array(z.object({ subject: z.string() })),
+    })
+    .optional(),
   claims: z.object({}),
 });

@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { datesOf } from '../../src/state/claim-dates.ts';
 import { human, tool } from '../support/logs.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
 import { correction, HUMAN_SAYS, MERGE, SHOP, TWINS, UPGRADE, UPGRADED, WE_UPGRADED } from './shop.ts';
@@ -79,7 +80,8 @@ describe("a note's history", () => {
     const after = shop.store.state();
     expect(after.ledger['tags.md']).toEqual({ ...ledger['tags.md'], hash: expect.any(String) });
     expect(after.ledger['database.md']).toEqual(ledger['staging.md']);
-    expect(after.claims).toEqual(claims);
+    expect(Object.values(after.claims).sort()).toEqual(Object.values(claims).sort());
+    expect(datesOf(after.claims, 'tags.md', text)).toEqual([new Date(MARCH).toISOString()]);
   });
 
   test('follows a merge, and no read is counted twice under full', async () => {

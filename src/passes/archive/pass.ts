@@ -28,7 +28,7 @@ function* archiveNotes({ plan, state, dream }: RepairContext): Generator<Fixable
   const reasonToArchive = (note: Note): string | undefined => {
     const status = assessor.assess(note);
     const hasChanged = changed.has(note.path) || state.ledger[note.path]?.hash !== shortDigest(note.text);
-    if (note.pinned || isInQuestion(status) || hasChanged) return undefined;
+    if (note.pinned || isInQuestion(status) || hasChanged || state.ledger[note.path]?.unscreened) return undefined;
     if (expired && status.status === 'expired') return status.reason;
     // A note of unknown age is at least as old as the first run.
     const since =

@@ -43,7 +43,10 @@ export async function judgeQueued(context: PassContext, judged: Set<Suspect>): P
       round.map(({ subject }, i) => {
         const suspects = distinct(withHeld[i] ?? []);
         const passages = passagesFor(subject, suspects);
-        return judge({ subject, suspects, passages, datesOf: (lines) => datesOf(context.claims, lines) }, model);
+        return judge(
+          { subject, suspects, passages, datesOf: (lines) => datesOf(context.claims, subject.file.path, lines) },
+          model,
+        );
       }),
     );
     for (const [i, answer] of answers.entries()) {

@@ -24,16 +24,18 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
     screen ??= new Screen(subjectsOf(plan.folder), model, missingPages(plan.folder));
     return screen;
   };
-  const pending: { cursors: Cursors; screening: Promise<Screening | undefined> }[] = [];
+  const pending: { cursors: Cursors; hasTurns: boolean; screening: Promise<Screening | undefined> }[] = [];
   let unbroken = true;
   let cutShort = false;
+  let sawTurns = false;
   const takeOldest = async (): Promise<void> => {
-    const { cursors, screening } = pending.shift() as (typeof pending)[number];
+    const { cursors, hasTurns, screening } = pending.shift() as (typeof pending)[number];
     const result = await screening;
     if (!result) unbroken = false;
     if (!result || !unbroken) return;
     if (full && state.cursors !== context.cursors) state.gaps = [];
     state.cursors = Object.assign(context.cursors, cursors);
+    sawTurns ||= hasTurns;
     record(context, result);
     queueLessons(state, result.lessons, full);
     context.progress(`Reading transcripts: ${size(coverageOf(unread.transcripts, state.cursors).waiting)} to go`);
@@ -46,14 +48,29 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
       const screening = getScreen().window(window);
       // The promise is awaited later. Until then, a failure must not count as an unhandled rejection.
       screening.catch(() => {});
-      pending.push({ cursors: window.cursors, screening });
+      pending.push({ cursors: window.cursors, hasTurns: window.turns.length > 0, screening });
       if (pending.length === LOOKAHEAD) await takeOldest();
     }
     while (pending.length > 0) await takeOldest();
   } finally {
     await Promise.allSettled(pending.map(({ screening }) => screening));
   }
-  return unbroken && !cutShort ? 'done' : 'unfinished';
+  const isDone = unbroken && !cutShort;
+  if (full && (isDone || state.cursors === context.cursors)) clearUnscreened(context);
+  if (sawTurns) markUnscreened(context);
+  return isDone ? 'done' : 'unfinished';
+}
+
+/** The cursors are back at the start, so every note that is here gets to see every transcript. */
+function clearUnscreened({ state, plan }: PassContext): void {
+  for (const { path } of plan.original.files) delete state.ledger[path]?.unscreened;
+}
+
+/** The cursors have passed turns that the absent and unreadable notes were not shown beside. */
+function markUnscreened({ state, plan }: PassContext): void {
+  for (const [path, record] of Object.entries({ ...state.missing?.ledger, ...state.ledger })) {
+    if (!plan.original.get(path)) record.unscreened = true;
+  }
 }
 
 function record({ state, failedChecks }: PassContext, screening: Screening): void {
