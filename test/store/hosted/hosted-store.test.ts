@@ -26,8 +26,8 @@ const upgrade = (to = 'Postgres 17') => ({
 const TWIN = 'Deploys go out on Tuesdays, after the smoke tests have passed.\n';
 const TWINS = indexed({
   'deploy.md': TWIN,
-  'deploy-2.md': TWIN,
-  'ops.md': 'See [a](deploy.md) and [b](deploy-2.md).\n',
+  'deploy-copy.md': TWIN,
+  'ops.md': 'See [a](deploy.md) and [b](deploy-copy.md).\n',
 });
 const isDeletion = ({ route }) => route.startsWith('DELETE');
 
@@ -75,7 +75,7 @@ describe('pushing', () => {
     expect(server.notes()['staging.md']).toBe(FRESH + added);
   });
 
-  it.each(['deploy.md', 'deploy-2.md'])('keeps both notes of a merge if the agent rewrites %s', async (path) => {
+  it.each(['deploy.md', 'deploy-copy.md'])('keeps both notes of a merge if the agent rewrites %s', async (path) => {
     const { server, dream, onWrite, open } = await tempHosted(TWINS);
     onWrite(Boolean, () => server.write(path, 'Something else altogether.\n'));
     await dream();
@@ -99,7 +99,7 @@ describe('pushing', () => {
     onWrite(isDeletion, () => 403);
     await expect(dream()).rejects.toThrow('next one finishes it');
     const doomed = server.writes().at(-1).note;
-    server.write(doomed === 'deploy.md' ? 'deploy-2.md' : 'deploy.md', 'Something else altogether.\n');
+    server.write(doomed === 'deploy.md' ? 'deploy-copy.md' : 'deploy.md', 'Something else altogether.\n');
 
     const { problems } = await dream();
     expect(problems).toMatchObject([{ rule: 'store-conflict', message: expect.stringContaining('Only a part') }]);
