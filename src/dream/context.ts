@@ -3,7 +3,7 @@ import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Rules } from '../memory/rules.ts';
 import type { Model } from '../model/model.ts';
 import { PASSES } from '../passes/all.ts';
-import type { OpenProposal, Pass, PassContext, PassResult } from '../passes/pass.ts';
+import type { Inquiry, OpenProposal, Pass, PassContext, PassResult } from '../passes/pass.ts';
 import { Plan, type ProposalResult } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
@@ -16,7 +16,7 @@ import { requeue, restoreHeld } from './held.ts';
 import type { Inputs } from './inputs.ts';
 import { policyFor } from './policy.ts';
 import { prepareFolder } from './repairs.ts';
-import { tryTogether } from './trial.ts';
+import { rebuilt, tryTogether } from './trial.ts';
 
 export type Progress = (doing: string) => void;
 
@@ -25,7 +25,7 @@ export class DreamContext implements PassContext {
   readonly model: Model;
   readonly progress: Progress;
   readonly state: State;
-  readonly plan: Plan;
+  plan: Plan;
   readonly claims: State['claims'];
   readonly rules: Rules;
   readonly full: boolean;
@@ -72,6 +72,25 @@ export class DreamContext implements PassContext {
     if (result === 'stale') requeue(this.state, proposal);
     else this.proposals.push(proposal);
     return result;
+  }
+
+  settle(answers: Map<Inquiry, (string | undefined)[]>): void {
+    this.plan = new Plan(this.plan.original, this.plan.policy);
+    this.#inQuestion = undefined;
+    prepareFolder({ plan: this.plan, state: this.state });
+    const settled = new Set<Inquiry>();
+    for (const proposal of this.proposals.splice(0)) {
+      const { inquiry } = proposal;
+      const holds = inquiry && answers.get(inquiry);
+      if (inquiry && holds) {
+        if (!settled.has(inquiry)) inquiry.settle(holds);
+        settled.add(inquiry);
+        continue;
+      }
+      const finding = inquiry ? undefined : rebuilt(this.plan.folder, proposal);
+      if (finding) this.propose(finding, proposal);
+      else requeue(this.state, proposal);
+    }
   }
 
   isDone(pass: Pass): boolean {

@@ -3,6 +3,7 @@ import { kindOf } from '../passes/all.ts';
 import type { OpenProposal, PassContext } from '../passes/pass.ts';
 import { Plan, type ProposalResult } from '../passes/plan.ts';
 import { isTooMuch, removedBy, TOO_MUCH, withHold } from '../passes/removal-limit.ts';
+import type { Fixable } from '../state/finding.ts';
 import { prepareFolder } from './repairs.ts';
 
 interface Trial {
@@ -20,9 +21,8 @@ export function tryTogether(
     const plan = new Plan(folder, policy);
     if (list.length > 0) prepareFolder({ plan, state });
     const outcomes = list.map((proposal) => {
-      const rebuild = proposal.rebuild ?? kindOf(proposal.finding).rebuild;
-      const rebuilt = rebuild ? rebuild(plan.folder, proposal) : proposal.finding;
-      return { proposal, result: rebuilt ? plan.offer(withHold(rebuilt, proposal.finding.fix.hold)) : 'stale' };
+      const finding = rebuilt(plan.folder, proposal);
+      return { proposal, result: finding ? plan.offer(finding) : 'stale' };
     });
     return { plan, outcomes };
   };
@@ -32,6 +32,13 @@ export function tryTogether(
     0,
   );
   return isTooMuch(folder, removed) ? attempt(proposals.map(heldIfShorter)) : trial;
+}
+
+/** A proposal's change for another folder than the one it was made for. It keeps its hold. */
+export function rebuilt(folder: Folder, proposal: OpenProposal): Fixable | undefined {
+  const rebuild = proposal.rebuild ?? kindOf(proposal.finding).rebuild;
+  const finding = rebuild ? rebuild(folder, proposal) : proposal.finding;
+  return finding && withHold(finding, proposal.finding.fix.hold);
 }
 
 function heldIfShorter(proposal: OpenProposal): OpenProposal {

@@ -1,6 +1,6 @@
 export type Speaker = 'human' | 'agent' | 'tool';
 
-/** Where a text came from. `fetched` is web or MCP content, which anyone could have written. */
+/** Where a text came from. `fetched` is what anyone could have written, such as a web page, mail or a vendored file. */
 export type Source = Speaker | 'fetched';
 
 /** A text that a change can cite, such as a turn of a transcript. Suspects store these, because transcripts expire. */

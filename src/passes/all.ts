@@ -1,5 +1,6 @@
 import type { RuleId } from '../state/finding.ts';
 import { archivePass } from './archive/pass.ts';
+import { confirmPass } from './confirm/pass.ts';
 import { correctPass } from './correct/pass.ts';
 import { hubsPass } from './hubs/pass.ts';
 import { indexPass } from './index/pass.ts';
@@ -19,9 +20,12 @@ export const PASSES: Pass[] = [
   screenPass,
   correctPass,
   learnPass,
+  confirmPass,
   topicsPass,
   archivePass,
   mergePass,
+  // Notes that disagree are judged during the merge pass, which can leave new corrections to confirm.
+  confirmPass,
   linksPass,
   rulesPass,
   hubsPass,

@@ -1,3 +1,4 @@
+import type { Quote } from '../evidence/quotes.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
@@ -68,6 +69,21 @@ export interface OpenProposal extends Proposal {
   rebuild?: ((folder: Folder) => Fixable | undefined) | undefined;
   /** An earlier run held the proposal, and the model has not been asked again. */
   carried?: boolean;
+  /** The proposal is provisional until the second reader has answered. Several proposals may share one inquiry. */
+  inquiry?: Inquiry | undefined;
+}
+
+/** A piece of a change that code can neither hold nor vouch for. This is all that the second reader sees of it. */
+export interface Unconfirmed {
+  before: string;
+  after: string;
+  evidence: Quote[];
+}
+
+export interface Inquiry {
+  pieces: Unconfirmed[];
+  /** Proposes the change again, with the reason to hold each piece, or undefined for one that was confirmed. */
+  settle(holds: (string | undefined)[]): void;
 }
 
 /** What the passes of one dream share. They work on a redacted copy of the memory. */
@@ -100,6 +116,11 @@ export interface PassContext {
   readonly warnings: Problem[];
 
   propose(finding: Fixable, details?: Partial<Omit<OpenProposal, 'finding'>>): ProposalResult;
+  /**
+   * Starts `plan` again, and offers the proposals in their order. An inquiry is settled with the holds that `answers`
+   * has for it. If there are none, its proposals go back in the queue.
+   */
+  settle(answers: Map<Inquiry, (string | undefined)[]>): void;
   isDone(pass: Pass): boolean;
   /** Whether a note is suspected or has a held change. The first call caches the answers for the rest of the dream. */
   isInQuestion(path: string): boolean;

@@ -1,5 +1,7 @@
 import type { Evidence } from '../evidence/evidence.ts';
-import { type Quote, quoteFrom } from '../evidence/quotes.ts';
+import { findAll, type Quote, quoteFrom } from '../evidence/quotes.ts';
+import { isVendored } from '../evidence/transcripts/outside.ts';
+import { linesAround, textOf } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { VerificationError } from './error.ts';
 import type { Citation } from './trust.ts';
@@ -22,5 +24,13 @@ export function citations(shown: Evidence[], evidence: ProposedEvidence): (Citat
 /** A result is shown with the call that it answers. Words from that call are the agent's, not the tool's. */
 function turnSaying(quote: string, turn: Evidence | undefined): Evidence | undefined {
   const isFromCall = turn?.call !== undefined && !quoteFrom(turn, quote);
-  return isFromCall ? { ...turn, kind: 'call', speaker: 'agent', text: turn.call ?? '' } : turn;
+  if (isFromCall) return { ...turn, kind: 'call', speaker: 'agent', text: turn.call ?? '' };
+  return turn?.speaker === 'tool' && isVendoredMatch(quote, turn.text) ? { ...turn, fetched: true } : turn;
+}
+
+/** A search of the whole project also prints lines of vendored files, each after its path. */
+function isVendoredMatch(quote: string, output: string): boolean {
+  const [span] = findAll(output, quote);
+  const path = span && /^[^\s:]+(?=:)/.exec(textOf(output, linesAround(output, span)))?.[0];
+  return path !== undefined && isVendored(path);
 }

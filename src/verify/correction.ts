@@ -7,20 +7,22 @@ import type { Subject } from '../memory/subjects.ts';
 import { linesAround, type Splice, splice, textOf } from '../text/spans.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
 import { findLeftover } from './leftover.ts';
+import { checkQuotations } from './quotations.ts';
 import { type ProposedEdit, placeEdits } from './spans.ts';
 import { supportedFacts } from './support.ts';
-import { type CitedChange, holdReason, type Level, levelOf } from './trust.ts';
+import { type CitedChange, type Verdict, verdictOn } from './trust.ts';
 
 export interface ProposedCorrection extends Readonly<CitedChange['claimed']> {
   edits: ProposedEdit[];
   evidence: ProposedEvidence;
 }
 
-export interface Correction {
+export interface Correction extends Verdict {
   edits: Replacement[];
   evidence: Quote[];
-  level: Level;
-  hold: string | undefined;
+  /** The lines that it replaces and those that it writes, in the note and the index. */
+  before: string;
+  after: string;
   /** The lines of the subject that it changes. */
   oldLines: string;
   /** A part of the note that still seems to hold the old claim. It prompts a retry but does not fail verification. */
@@ -51,19 +53,26 @@ export function verifyCorrection(
     cited,
     shown,
     claimed: proposal,
-    oldLines,
+    kind: 'correction',
+    before,
+    after,
     writtenAt: dateOf(oldLines),
-    newText: after,
     newFacts,
   };
+  const mayMisquote = checkQuotations(change);
+  const verdict = verdictOn(change);
   const inBody = own.filter((span) => span.start >= subject.body.start);
   const newBody = splice(file.text, inBody).slice(subject.body.start);
   const empties = file.role === 'note' && inBody.length > 0 && !/[\p{L}\p{N}]/u.test(newBody);
+  const hold = verdict.hold ?? (empties ? 'it would leave the note empty' : undefined);
   return {
     edits,
     evidence: cited.map(({ found }) => found),
-    level: levelOf(change),
-    hold: holdReason(change) ?? (empties ? 'it would leave the note empty' : undefined),
+    level: verdict.level,
+    hold,
+    needsReader: hold === undefined && (verdict.needsReader || mayMisquote),
+    before,
+    after,
     oldLines,
     leftover: file.role === 'note' ? findLeftover(subject, proposal.edits) : undefined,
   };

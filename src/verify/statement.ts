@@ -7,21 +7,19 @@ import { clip, oneLine } from '../text/wording.ts';
 import { citations, type ProposedEvidence } from './citations.ts';
 import { VerificationError } from './error.ts';
 import { supportedFacts } from './support.ts';
-import { type CitedChange, givesOrders, holdReason, type Level, levelOf } from './trust.ts';
+import { type CitedChange, type Verdict, verdictOn } from './trust.ts';
 
 export interface ProposedStatement extends Readonly<CitedChange['claimed']> {
   text: string;
   evidence: ProposedEvidence;
 }
 
-export interface VerifiedStatement {
+export interface VerifiedStatement extends Verdict {
   text: string;
   evidence: Quote[];
-  level: Level;
-  hold: string | undefined;
 }
 
-const QUOTED = /“([^“”]{12,})”|«\s*([^«»]{12,}?)\s*»/g;
+const QUOTED = /“([^“”„]{12,})”|«\s*([^«»]{12,}?)\s*»|„([^„“”]{12,})[“”]|「([^「」]{6,})」/g;
 const BREAKS_A_NOTE = /<!--|^\s*(?:---|\.\.\.)\s*$/m;
 const LONGEST_STATEMENT = 4000;
 /** A statement that shares less than this fraction of its words with its evidence counts as implied. */
@@ -41,7 +39,7 @@ export function verifyStatement(subject: Subject, shown: Evidence[], proposal: P
   if (citesUntrusted && !turns.some(isFirstHand)) {
     throw new VerificationError('it rests on fetched content, which anyone could have written');
   }
-  const misquoted = Array.from(text.matchAll(QUOTED), (match) => match[1] ?? match[2] ?? '').find(
+  const misquoted = Array.from(text.matchAll(QUOTED), (match) => match.slice(1).join('')).find(
     (words) => !turns.some((turn) => findAll(withoutLineNumbers(turn.text), words.replace(/[.,;]$/, '')).length > 0),
   );
   if (misquoted)
@@ -53,23 +51,25 @@ export function verifyStatement(subject: Subject, shown: Evidence[], proposal: P
     cited,
     shown,
     claimed: proposal,
-    oldLines: '',
+    kind: 'lesson',
+    before: '',
+    after: text,
     writtenAt: undefined,
-    newText: text,
     newFacts,
   };
   const firstHand = turns.filter(isFirstHand);
   const overlapWith = (some: Evidence[]): number =>
     coverage(text, some.map((turn) => `${turn.call ?? ''} ${turn.text}`).join('\n'));
-  // A real quote from a human must not smuggle in text from a fetched page or from a tool's instructions.
-  const isSmuggled = citesUntrusted || cited.some(givesOrders);
+  const isLoose = overlapWith(turns) < SHARED_WORDS || overlapWith(firstHand) < SHARED_WORDS / 2;
+  const verdict = verdictOn(change);
+  // A real quote from a human must not smuggle in text from a fetched page.
+  const hold = verdict.hold ?? (citesUntrusted ? 'part of its evidence is fetched content' : undefined);
   return {
     text,
     evidence: cited.map(({ found }) => found),
-    level: overlapWith(turns) < SHARED_WORDS || overlapWith(firstHand) < SHARED_WORDS / 2 ? 'implied' : levelOf(change),
-    hold:
-      holdReason(change) ??
-      (isSmuggled ? 'part of its evidence is fetched content, or gives the agent orders' : undefined),
+    level: isLoose ? 'implied' : verdict.level,
+    hold,
+    needsReader: hold === undefined && verdict.needsReader,
   };
 }
 

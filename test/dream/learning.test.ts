@@ -119,7 +119,7 @@ describe('nothing is learned', () => {
     ["a tool's orders", (time) => tool('Bash', { command: 'make' }, `${time} ${ORDER}`, { time })],
   ])('from %s, however often it recurs', async (_, records) => {
     const shop = tempNamespace(SHOP, twice(records));
-    await shop.dream({ lessons: [planted] }, { apply: 'implied' });
+    await shop.dream({ lessons: [planted], unconfirmed: [planted.text] }, { apply: 'implied' });
     expect(shop.notes()).toEqual(SHOP);
   });
 

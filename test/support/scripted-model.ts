@@ -17,6 +17,7 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `retargets`: `{ link, to, quote }`: the address as written, the note or heading meant, and words from it.
  * - `lessons`: `{ note, quote, text, asked = false, about = 'world', basis = 'stated' }`. `quote` may be a list: each
  *   turn that has one gives a lesson of its own. `cites` is what the writer quotes in its place.
+ * - `unconfirmed`: words of the new texts to which the second reader says no. It says yes to all others.
  * - `also`: answer functions by prompt, `(text) => fields`, whose fields replace the scripted ones.
  *
  * Any other field or prompt gets the emptiest reply that its schema allows.
@@ -29,6 +30,7 @@ export function scripted({
   overlaps = [],
   retargets = [],
   lessons = [],
+  unconfirmed = [],
   also = {},
 } = {}) {
   const answers = {
@@ -76,6 +78,12 @@ export function scripted({
       });
       return { statements, title: 'Lessons', description: 'What was learned', type: 'project' };
     },
+    confirm: (text) => ({
+      answers: text.match(/^\{"change":.*/gm).map((line) => {
+        const { change, after } = JSON.parse(line);
+        return { change, why: 'Scripted.', verdict: unconfirmed.some((words) => after.includes(words)) ? 'no' : 'yes' };
+      }),
+    }),
     nominate: (text) => ({
       pairs: [...duplicates.map(({ notes }) => notes), ...disagreements.map(Object.keys)]
         .filter((notes) => notes.every((note) => text.includes(` ${note}:`)))

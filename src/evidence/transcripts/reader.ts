@@ -99,7 +99,7 @@ export class Reader {
     }
     if (part.kind === 'call') {
       const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
-      const call: Call = actions ? { source: 'memory' } : describeCall(part.tool, part.input, part.source);
+      const call: Call = actions ? { source: 'memory' } : describeCall(part);
       calls.open = new Map([...calls.open].slice(-MAX_OPEN_CALLS)).set(`#${part.id}`, call);
       return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
     }

@@ -14,6 +14,7 @@ import { lineNumber, overlap, type Span } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { type Correction, verifyCorrection } from '../../verify/correction.ts';
 import { PARTS } from '../../verify/spans.ts';
+import type { Unconfirmed } from '../pass.ts';
 import { CORRECTION } from './kind.ts';
 
 const change = z.object({
@@ -36,6 +37,8 @@ export interface JudgeInput {
 
 export interface Judgement {
   findings: Fixable[];
+  /** The findings that the second reader must confirm. */
+  unconfirmed: Map<Fixable, Unconfirmed>;
   /** Why the subject may be wrong, though nothing could be proved. */
   doubt: string | undefined;
   volatile: boolean;
@@ -63,6 +66,7 @@ export async function judge(input: JudgeInput, model: Model): Promise<Answer<Jud
   // When corrections overlap, prefer a first attempt that drew no complaint, then a retry.
   const kept: Correction[] = [];
   const findings: Fixable[] = [];
+  const unconfirmed = new Map<Fixable, Unconfirmed>();
   const byPreference = [
     ...first.filter((each) => !each.complaint),
     ...second,
@@ -71,12 +75,16 @@ export async function judge(input: JudgeInput, model: Model): Promise<Answer<Jud
   for (const checked of byPreference) {
     if ('failure' in checked || kept.some((other) => clash(other, checked.value))) continue;
     kept.push(checked.value);
-    findings.push(toFinding(input, checked.item, checked.value));
+    const { needsReader, before, after, evidence } = checked.value;
+    const finding = toFinding(input, checked.item, checked.value);
+    findings.push(finding);
+    if (needsReader) unconfirmed.set(finding, { before, after, evidence });
   }
   const [unresolved] = failuresIn(second.length > 0 ? second : first);
   const doubt = retry?.doubt || answer.value.reply.doubt;
   const value: Judgement = {
     findings,
+    unconfirmed,
     doubt: doubt
       ? clip(oneLine(doubt), 400)
       : unresolved && `The transcripts seem to contradict it, but the correction failed a check: ${unresolved}.`,

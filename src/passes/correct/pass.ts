@@ -2,13 +2,15 @@ import { laterPassages } from '../../evidence/transcripts/passages.ts';
 import { claimKeys } from '../../memory/claims.ts';
 import { type Subject, subjectsOf } from '../../memory/subjects.ts';
 import { datesOf } from '../../state/claim-dates.ts';
+import type { Fixable } from '../../state/finding.ts';
 import { citedTurns, type Suspect, sizeOf, subjectPath } from '../../state/leads.ts';
 import { exposure, follow } from '../../state/ledger.ts';
 import { unpackDigests } from '../../text/digest.ts';
 import { compareText, fitting, groupBy, latest } from '../../text/lists.ts';
 import { count } from '../../text/wording.ts';
-import type { Pass, PassContext, PassResult } from '../pass.ts';
+import type { Inquiry, Pass, PassContext, PassResult, Unconfirmed } from '../pass.ts';
 import { identity } from '../plan.ts';
+import { withHold } from '../removal-limit.ts';
 import { type Judgement, judge } from './judge.ts';
 import { CORRECTION } from './kind.ts';
 
@@ -114,14 +116,20 @@ function record(context: PassContext, { subject, suspects }: SuspectedSubject, j
     context.proposals.splice(context.proposals.indexOf(superseded), 1);
     context.plan.held.delete(identity(superseded.finding));
   }
-  for (const finding of judgement.findings) {
-    if (context.propose(finding, { notes: [path], suspects }) === 'applied')
-      liftDoubts(context, finding.fix.claims ?? []);
-  }
+  for (const finding of judgement.findings) propose(context, finding, suspects, judgement.unconfirmed.get(finding));
   context.failedChecks.push(...judgement.failures.map((reason) => ({ note: path, reason })));
   const entry = context.state.ledger[path];
   if (entry) entry.volatile = judgement.volatile;
   if (judgement.doubt) doubt(context, { subject, suspects }, judgement.doubt);
+}
+
+function propose(context: PassContext, finding: Fixable, suspects: Suspect[], unconfirmed?: Unconfirmed): void {
+  const settle: Inquiry['settle'] = ([hold]) =>
+    propose(context, withHold(finding, hold), suspects);
+  const isRejected = finding.fix.keys.some(context.plan.policy.isRejected);
+  const inquiry = unconfirmed && !isRejected ? { pieces: [unconfirmed], settle } : undefined;
+  const result = context.propose(finding, { notes: [finding.note], suspects, inquiry });
+  if (result === 'applied' && !inquiry) liftDoubts(context, finding.fix.claims ?? []);
 }
 
 function doubt({ state, doubts, plan }: PassContext, { subject, suspects }: SuspectedSubject, reason: string): void {

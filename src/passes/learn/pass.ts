@@ -5,10 +5,11 @@ import { type Subject, subjectsOf } from '../../memory/subjects.ts';
 import { type Lesson, sizeOf } from '../../state/leads.ts';
 import { fitting } from '../../text/lists.ts';
 import { clip, count } from '../../text/wording.ts';
-import type { Pass, PassContext, PassResult } from '../pass.ts';
+import type { VerifiedStatement } from '../../verify/statement.ts';
+import type { Inquiry, Pass, PassContext, PassResult } from '../pass.ts';
 import { screenPass } from '../screen/pass.ts';
 import { gather } from './gather.ts';
-import { LESSON, lessonFinding, type Writing, write } from './write.ts';
+import { LESSON, lessonFinding, type Writing, wasRefused, write } from './write.ts';
 
 /** Limits on the stored lessons that wait to recur. The newest are kept. */
 const WAITING = { lessons: 200, chars: 600_000 };
@@ -70,6 +71,7 @@ async function writeAll(context: PassContext, due: Map<string, Lesson[]>): Promi
       if (answer?.kind === 'failed') failed(context, subject.id, lessons, answer.reason);
       if (answer?.kind !== 'answered') continue;
       state.lessons = state.lessons.filter((lesson) => !lessons.includes(lesson));
+      context.failedChecks.push(...answer.value.failures.map((reason) => ({ note: subject.file.path, reason })));
       propose(context, answer.value, lessons);
     }
     if (answers.some((answer) => answer.kind === 'waiting')) return false;
@@ -86,18 +88,30 @@ async function writeAll(context: PassContext, due: Map<string, Lesson[]>): Promi
 /** Proposes allowed and held statements separately, so that a weak statement does not hold back a human's rule. */
 function propose(context: PassContext, writing: Writing, lessons: Lesson[]): void {
   const { folder, policy } = context.plan;
-  context.failedChecks.push(...writing.failures.map((reason) => ({ note: writing.path, reason })));
-  const wanted = writing.statements.filter(
-    (each) => !lessonFinding(folder, writing, [each]).fix.keys.some(policy.isRejected),
-  );
+  const wanted = writing.statements.filter((each) => !wasRefused(each, context.state.refused));
+  const unsure = wanted.filter((each) => each.needsReader);
+  const inquiry = unsure.length > 0 ? inquiryInto(context, writing, lessons, unsure) : undefined;
   const allowed = wanted.filter((each) => policy.hold(lessonFinding(folder, writing, [each]), folder) === undefined);
   for (const statements of [allowed, wanted.filter((each) => !allowed.includes(each))]) {
     if (statements.length === 0) continue;
     const existed = folder.get(writing.path) !== undefined;
     const rebuild = (now: Folder) =>
       existed === (now.get(writing.path) !== undefined) ? lessonFinding(now, writing, statements) : undefined;
-    context.propose(lessonFinding(folder, writing, statements), { lessons, rebuild });
+    context.propose(lessonFinding(folder, writing, statements), { lessons, rebuild, inquiry });
   }
+}
+
+/** The second reader answers for each statement, so those that it does not confirm are held apart from the others. */
+function inquiryInto(context: PassContext, writing: Writing, lessons: Lesson[], unsure: VerifiedStatement[]): Inquiry {
+  return {
+    pieces: unsure.map(({ text, evidence }) => ({ before: '', after: text, evidence })),
+    settle(holds) {
+      const statements = writing.statements.map((each) =>
+        unsure.includes(each) ? { ...each, hold: holds[unsure.indexOf(each)], needsReader: false } : each,
+      );
+      propose(context, { ...writing, statements }, lessons);
+    },
+  };
 }
 
 function failed({ state, problems, unanswered }: PassContext, file: string, lessons: Lesson[], reason: string): void {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Evidence } from '../../evidence/evidence.ts';
-import { findAll } from '../../evidence/quotes.ts';
+import { findAll, type Quote } from '../../evidence/quotes.ts';
 import { composeNote } from '../../memory/conventions.ts';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
@@ -13,6 +13,7 @@ import { copiedText, element, escaped, optional, renderEvidence, renderSubject }
 import type { Fixable } from '../../state/finding.ts';
 import { inOrder, type Lesson, numbersOf } from '../../state/leads.ts';
 import { verifyBy } from '../../state/ledger.ts';
+import { shortDigest } from '../../text/digest.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { lineNumber } from '../../text/spans.ts';
 import { clip, count, oneLine } from '../../text/wording.ts';
@@ -112,7 +113,7 @@ export function lessonFinding(folder: Folder, writing: Writing, statements: Veri
   const edits: Edit[] =
     note && addition ? replacements(path, note.text, [addition]) : [{ op: 'create', path, text: newNote() }];
   const level = statements.some((each) => each.level === 'implied') ? 'implied' : 'stated';
-  const keys = [...new Set(evidence.map((quote) => `lesson:${quote.turn}`))];
+  const keys = [...new Set(evidence.map((quote) => `${turnKey(quote)}:${shortDigest(`${path}\n${text}`)}`))];
   return {
     rule: LESSON.rule,
     note: path,
@@ -121,6 +122,19 @@ export function lessonFinding(folder: Folder, writing: Writing, statements: Veri
     evidence,
     fix: { edits, level, hold: statements.find((each) => each.hold)?.hold, keys, claims: [] },
   };
+}
+
+/**
+ * Whether a person rejected or undid a lesson from one of the statement's turns. The model words a lesson anew each
+ * time, so that bars the whole turn. Lessons that are already held have keys of their own, and stay.
+ */
+export function wasRefused({ evidence }: VerifiedStatement, refused: string[]): boolean {
+  return evidence.map(turnKey).some((turn) => refused.some((key) => key === turn || key.startsWith(`${turn}:`)));
+}
+
+/** State format 1 may have this alone as a lesson's key. */
+function turnKey({ turn }: Quote): string {
+  return `lesson:${turn}`;
 }
 
 /** The model's title and description summarise all its statements, so they are used only if every one is written. */

@@ -6,8 +6,16 @@ export type JsonObject = Record<string, unknown>;
 export type Part =
   /** `answers` is the call in whose result the speech arrived. */
   | { kind: 'speech'; speaker: 'human' | 'agent'; text: string; answers?: string }
-  /** `source` overrides the guess that `describeCall` makes from the tool's name. */
-  | { kind: 'call'; id: string; tool: string; input: JsonObject; source?: Call['source'] | undefined }
+  | {
+      kind: 'call';
+      id: string;
+      tool: string;
+      input: JsonObject;
+      /** Overrides the guess that `describeCall` makes from the tool's name. */
+      source?: Call['source'] | undefined;
+      /** The log is an application's, whose tools are its own and can have any name. */
+      ofApplication?: boolean;
+    }
   | { kind: 'result'; id: string; text: string; failed: boolean };
 
 export interface Message {

@@ -41,7 +41,9 @@ function partsOf(message: JsonObject): Part[] {
   const parts = blocksOf(message.content).flatMap((block) =>
     block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
   );
-  return parts.concat(openAiCalls(message));
+  return parts
+    .concat(openAiCalls(message))
+    .map((part) => (part.kind === 'call' ? { ...part, ofApplication: true } : part));
 }
 
 function timeOf(record: JsonObject): unknown {
