@@ -43,6 +43,7 @@ export const SESSIONS = {
     agent('The cache listens on port 6380 now.'),
     agent('Backups are kept for 30 days now.'),
     tool('Bash', { command: 'npm start' }, 'E_NOCONF: the variable SHOP_REGION is missing', { failed: true }),
+    tool('Bash', { command: './stock' }, 'shelf 0 is empty'),
   ],
 };
 
@@ -53,6 +54,7 @@ const SCRIPT = {
     correction('staging.md', 'We upgraded staging to 17', 'Postgres 15', 'Postgres 17'),
     correction('cache.md', 'listens on port 6380', '6379', '6380'),
     correction('backups.md', 'kept for 30 days', '14 days', '30 days'),
+    correction('shelf-0.md', 'shelf 0 is empty', 'holds crate 100', 'is empty'),
   ],
   confirmations: [{ note: 'oncall.md', quote: 'the pager rotates on Mondays' }],
   lessons: [
