@@ -42,7 +42,8 @@ export function checkQuotations({ note, cited, claimed, ...change }: CitedChange
   );
   const withoutNumbers = (text: string): string => text.replace(/\d+/g, '');
   const isAboutAValue = !note.personal && claimed.about === 'world' && withoutNumbers(before) === withoutNumbers(after);
-  const certain = old.some(isReportedSpeech) && !isAboutAValue && rewritten.find(isReportedSpeech);
+  const isSpeech = (each: Attributed): boolean => followsAClause(each) && (note.type === 'user' || isSentence(each));
+  const certain = old.some(isSpeech) && !isAboutAValue && rewritten.find(isSpeech);
   if (certain) throw misquotes(certain.speech);
   return rewritten.length > 0;
 }
@@ -69,10 +70,13 @@ function attributed(text: string): Attributed[] {
   })).filter(({ speech }) => countWords(speech) >= SHORTEST_SPEECH);
 }
 
-/** A clause, a colon, and then a sentence of its own. Agents' notes have one such label, which names no speaker. */
-function isReportedSpeech({ lead, speech }: Attributed): boolean {
-  const isLabel = countWords(lead) < 2 || /(?:\*\*|[)`]|how to apply)$/i.test(lead.trim());
-  return !isLabel && /^[\p{Lu}\p{Lo}]/u.test(speech) && /[.!?؟。！？]$/u.test(speech);
+/** One word, a link or code before a colon is a label. So is the heading that Claude Code's notes all have. */
+function followsAClause({ lead }: Attributed): boolean {
+  return countWords(lead) > 1 && !/(?:[)`]|how to apply)$/i.test(lead.trim());
+}
+
+function isSentence({ speech }: Attributed): boolean {
+  return /^[\p{Lu}\p{Lo}].*[.!?؟。！？]$/u.test(speech);
 }
 
 function misquotes(words: string): VerificationError {

@@ -1,6 +1,6 @@
 import { oneLine } from '../../text/wording.ts';
 import { asString, type JsonObject, type Part } from './formats/format.ts';
-import { hasRemoteUrl, isVendored, readsFromOutside } from './outside.ts';
+import { callsOut, hasRemoteUrl, isVendored, readsFromOutside } from './outside.ts';
 
 /** The facts about a tool call that decide how far its result is trusted. */
 export interface Call {
@@ -50,6 +50,7 @@ function isFetchingTool(tool: string, input: JsonObject): boolean {
 
 function reachesOutside(input: JsonObject): boolean {
   const paths = PATH_INPUTS.flatMap((key) => asString(input[key]) ?? []);
-  const command = asString(input.command ?? input.cmd ?? input.code ?? input.chars) ?? '';
-  return paths.some((path) => isVendored(path) || hasRemoteUrl(path)) || readsFromOutside(command);
+  const command = asString(input.command ?? input.cmd ?? input.chars) ?? '';
+  const code = asString(input.code ?? input.script) ?? '';
+  return paths.some((path) => isVendored(path) || hasRemoteUrl(path)) || readsFromOutside(command) || callsOut(code);
 }

@@ -33,9 +33,13 @@ export function hasRemoteUrl(text: string): boolean {
   return (text.match(URL_IN_TEXT) ?? []).some((url) => !isLocal(url));
 }
 
+/** Whether a program's source uses the network, and does not show that it stays on this machine. */
+export function callsOut(code: string): boolean {
+  return NETWORK_CODE.test(code) && (code.search(URL_IN_TEXT) === -1 || hasRemoteUrl(code));
+}
+
 export function readsFromOutside(command: string): boolean {
-  const callsOut = INTERPRETER.test(command) && NETWORK_CODE.test(command);
-  if (callsOut && (command.search(URL_IN_TEXT) === -1 || hasRemoteUrl(command))) return true;
+  if (INTERPRETER.test(command) && callsOut(command)) return true;
   return stepsOf(command).some((words) => {
     const step = words.join(' ');
     if (words.some((word, i) => isVendored(word) && !/^[!-]|\s/.test(word) && !EXCLUDES.test(words[i - 1] ?? '')))
