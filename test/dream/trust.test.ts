@@ -92,7 +92,10 @@ describe("an objection that the agent's reply spells out", () => {
 
   test('stays queued if the cap leaves no room for the second reader', async () => {
     const shop = tempNamespace(before, logs);
-    expect(await shop.dream(metered(model), { ...roomFor(2), maxCost: 0.17 })).toMatchObject({ held: [], after: { queued: 1 } });
+    expect(await shop.dream(metered(model), { ...roomFor(2), maxCost: 0.17 })).toMatchObject({
+      held: [],
+      after: { queued: 1 },
+    });
     expect(shop.notes()).toEqual(before);
     expect((await shop.dream(model)).prompts).toEqual(['confirm']);
     expect(shop.notes()).toEqual(feedback(`${NEW}.`));
