@@ -9,6 +9,7 @@ import type { Change, HeldChange, Remark } from '../state/runs.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { AuditEntry } from '../store/audit.ts';
 import { filesUnder, ignoring, readPlainFile, statOf } from '../store/disk.ts';
+import { standingRuns } from '../store/find-run.ts';
 
 interface File {
   path: string;
@@ -43,7 +44,7 @@ export async function exportMemory(opened: OpenNamespace): Promise<Export> {
   const { namespace, store } = opened;
   await store.refresh();
   const state = store.state();
-  const runs = [...store.runs()].reverse();
+  const runs = [...standingRuns(store)].reverse();
   const { folder, problems } = opened.readFolder();
   const { layout } = folder;
   const others = [...folder.unread]

@@ -6,7 +6,7 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { follow } from '../state/ledger.ts';
 import type { Change, HeldChange, Run } from '../state/runs.ts';
-import { findRun } from '../store/find-run.ts';
+import { asItStands, findRun, standingRuns } from '../store/find-run.ts';
 import type { Store } from '../store/store.ts';
 import type { Staleness } from './staleness.ts';
 
@@ -27,13 +27,15 @@ export interface History {
 /** Reads the runs lazily, newest first. */
 export async function pastRuns({ store }: OpenNamespace): Promise<Generator<Run>> {
   await store.recover();
-  return store.runs();
+  return standingRuns(store);
 }
 
 /** `id` names a run (`3`) or one of its changes (`3.2`). */
 export async function pastRun({ store }: OpenNamespace, id: string): Promise<ReturnType<typeof findRun>> {
   await store.recover();
-  return findRun(store, id);
+  const found = findRun(store, id);
+  const run = asItStands(store, found.run);
+  return { run, change: run.changes.find((change) => change.id === found.change?.id) };
 }
 
 /** Returns a note's current text, redacted, or null if the note no longer exists. */
@@ -50,7 +52,7 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
   const present = new Map(files.map((note) => [note.path, note]));
   const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
   const corrected = new Map(report.corrected.map((change) => [change.id, change]));
-  const changes = [...store.runs()].flatMap(({ time, kind, changes: own }) =>
+  const changes = [...standingRuns(store)].flatMap(({ time, kind, changes: own }) =>
     own.toReversed().map((change) => ({ ...(corrected.get(change.id) ?? change), time, kind })),
   );
   const pathsOf = ({ note, diffs }: Change): string[] => [note, ...diffs.map((diff) => diff.path)];

@@ -13,10 +13,11 @@ import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from '../s
 import type { Move } from '../state/finding.ts';
 import type { Gap } from '../state/leads.ts';
 import { misledBy } from '../state/ledger.ts';
-import type { Change, DreamRun, HeldChange, Read, Run } from '../state/runs.ts';
+import type { Change, DreamRun, HeldChange, Read } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
+import { asItStands } from '../store/find-run.ts';
 import { readFolder } from '../store/read-folder.ts';
 
 /** Which notes are wrong or going stale, what harm they did, and what needs a person. All of its text is redacted. */
@@ -83,7 +84,7 @@ export async function staleness(
   const onDisk = readFolder(store.memory, folder.layout);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
   const recentIds = store.runIds().slice(0, RECENT_RUNS);
-  const runs = recentIds.flatMap((id) => store.run(id) ?? []);
+  const runs = recentIds.flatMap((id) => store.run(id) ?? []).map((run) => asItStands(store, run));
   const dreams = runs.filter((run) => run.kind === 'dream').reverse();
   const ruleProblems = await ruleFindings({ folder: onDisk.folder, state, rules: readRules(namespace, onDisk.folder) });
   const payments = store.spending.payments();
@@ -98,7 +99,7 @@ export async function staleness(
     held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
     corrected: runs.flatMap(({ changes, time }) =>
       changes
-        .filter((change) => isCorrectionInForce(change, runs))
+        .filter(isCorrectionInForce)
         .map((change) => ({ ...change, time, misled: misledUntil(time, change, state) })),
     ),
     renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
@@ -113,7 +114,7 @@ export async function staleness(
     },
     problems: [...onDisk.problems, ...inputs.problems, ...waitingNotices(state), ...unscreenedProblems(state, folder)],
     spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
-    trend: dreams.map((run) => toTrendPoint(run, runs)),
+    trend: dreams.map(toTrendPoint),
   };
   return { summary: summarise(report, onDisk.folder.indexUse, now), ...report };
 }
@@ -127,23 +128,16 @@ function misledUntil(corrected: string, change: Change, { ledger, moves }: State
   return [...known, ...all.filter(isNew)];
 }
 
-function isCorrectionInForce(change: Change, runs: Run[]): boolean {
-  return isCorrection(change) && isInForce(change, runs);
+function isCorrectionInForce(change: Change): boolean {
+  return isCorrection(change) && change.undoneBy === undefined;
 }
 
-/** The undo of an undo brings a change back. */
-function isInForce({ id, undoneBy }: Change, runs: Run[]): boolean {
-  if (undoneBy === undefined) return true;
-  const undo = runs.find((run) => run.id === undoneBy)?.changes.find((change) => change.undoes === id);
-  return undo !== undefined && !isInForce(undo, runs);
-}
-
-function toTrendPoint({ id, time, changes, after, spend }: DreamRun, runs: Run[]): TrendPoint {
+function toTrendPoint({ id, time, changes, after, spend }: DreamRun): TrendPoint {
   return {
     run: id ?? 0,
     time,
     notes: after.notes,
-    corrections: changes.filter((change) => isCorrectionInForce(change, runs)).length,
+    corrections: changes.filter(isCorrectionInForce).length,
     changes: changes.length,
     held: after.held,
     deadLinks: after.findings[BROKEN_LINK.rule] ?? 0,

@@ -4,7 +4,7 @@ import { MemdreamError } from '../errors.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { type Page, pageOf } from '../report/html/paging.ts';
 import type { Run } from '../state/runs.ts';
-import { findRun, isRunId } from '../store/find-run.ts';
+import { asItStands, findRun, isRunId } from '../store/find-run.ts';
 import type { Scope } from './scope.ts';
 
 type NoteWithText = History & { text: string | null };
@@ -20,14 +20,14 @@ export async function noteOf(scope: Scope, opened: OpenNamespace, path = ''): Pr
 
 export async function runOf({ store }: OpenNamespace, id: string): Promise<Run> {
   await store.recover();
-  const find = (): Run => findRun(store, id).run;
+  const find = (): Run => asItStands(store, findRun(store, id).run);
   return isRunId(id) && store.runIds().includes(Number(id)) ? find() : orNotFound(find);
 }
 
 /** Returns one page of runs, newest first, and reads only the runs on that page. */
 export function runsOf({ store }: OpenNamespace, typed: string | undefined): Page<Run> {
   const page = pageOf(store.runIds(), typed, RUNS_A_PAGE);
-  return { ...page, items: page.items.flatMap((id) => store.run(id) ?? []) };
+  return { ...page, items: page.items.flatMap((id) => store.run(id) ?? []).map((run) => asItStands(store, run)) };
 }
 
 function orNotFound<T>(find: () => T): T {

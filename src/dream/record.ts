@@ -3,7 +3,7 @@ import { kindOf } from '../passes/all.ts';
 import type { Plan, Step } from '../passes/plan.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
 import { addMoves, misledBy, recordOwnEdits } from '../state/ledger.ts';
-import type { Change, Run, UndoRecord } from '../state/runs.ts';
+import type { Change, Run, UndoRecord, Usage } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
@@ -51,12 +51,18 @@ export async function enterChanges(state: State, { applied }: Plan): Promise<Cha
 }
 
 /** Numbers the run, and plans the one commit that stores it with its changes, the state and its undo record. */
-export function stored<R extends Run>(store: Store, state: State, plan: Plan, unnumbered: R): Required<PlannedRun<R>> {
+export function stored<R extends Run>(
+  store: Store,
+  state: State,
+  plan: Plan,
+  unnumbered: R,
+  usage: Record<number, Usage>[] = [],
+): Required<PlannedRun<R>> {
   const id = state.lastRun + 1;
   const run = { ...unnumbered, id };
   const { files } = plan;
   const deleted = files.filter((file) => file.after === undefined).map((file) => file.path);
-  const changes = plan.applied.map(({ edits, finding }) => ({ edits, keys: finding.fix.keys }));
+  const changes = plan.applied.map(({ edits, finding }, i) => ({ edits, keys: finding.fix.keys, usage: usage[i] }));
   const undo: UndoRecord = { changes, modes: modesOf(store, deleted) };
   const archived = plan.applied.flatMap(({ finding, files: touched }, i) => {
     const { note } = finding;

@@ -16,9 +16,9 @@ export interface UndoneNight {
 
 /** A nightly run that changed something. */
 interface NightlyRun {
-  id: number;
   night: string;
-  inForce: boolean;
+  /** What to undo: the changes that were brought back after an undo, and the run if any of it was never undone. */
+  inForce: string[];
 }
 
 const STILL_WAITING = 'It still waits for a batch, and may change notes yet. Undo the night again once that has ended.';
@@ -52,9 +52,9 @@ export async function undoNight(fleet: Fleet, listing: Listing, which: string): 
   for (const { opened, runs, waitsFor } of found) {
     const { name } = opened.namespace;
     opened.onSummaryError = (error) => failed.push({ name, error: withoutText(error) });
-    const inForce = runs.filter((run) => run.night === night && run.inForce);
+    const inForce = runs.flatMap((run) => (run.night === night ? run.inForce : []));
     try {
-      for (const { id } of inForce) undone.push({ name, run: await undo(opened, String(id)) });
+      for (const id of inForce) undone.push({ name, run: await undo(opened, id) });
     } catch (error) {
       failed.push({ name, error: withoutText(error) });
     }
@@ -70,8 +70,9 @@ function nightlyRuns(all: Iterable<Run>, which: string): NightlyRun[] {
     if (run.kind !== 'dream' || !run.night || run.changes.length === 0) continue;
     const wanted = which === 'last' ? (runs[0]?.night ?? run.night) : which;
     if (run.night < wanted) break;
-    const inForce = run.changes.some((change) => change.undoneBy === undefined);
-    if (run.night === wanted) runs.push({ id: run.id as number, night: run.night, inForce });
+    const standing = run.changes.filter((change) => change.undoneBy === undefined);
+    const inForce = [...new Set(standing.toReversed().map(({ restoredBy }) => restoredBy ?? String(run.id)))];
+    if (run.night === wanted) runs.push({ night: run.night, inForce });
   }
   return runs;
 }

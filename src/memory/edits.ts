@@ -1,36 +1,30 @@
-import type { Splice } from '../text/spans.ts';
+import { lineEnd, type Span, type Splice, splice, textOf, withLineEnds } from '../text/spans.ts';
+import { locate, type Place, placeOf } from './locate.ts';
 
 /** A span edit that can be found again after the text around it has changed. */
-export interface Replacement {
+export interface Replacement extends Place {
   op: 'replace';
   path: string;
-  at: number;
-  prefix: string;
   old: string;
   new: string;
-  suffix: string;
 }
 
 export type Edit = Replacement | { op: 'create' | 'delete'; path: string; text: string };
 
-const CONTEXT = 40;
-/** A shorter anchor could match once by chance, in the wrong place. */
-const SHORTEST_ANCHOR = 12;
-
 /** Turns splices that do not overlap into edits that apply one after another. */
-export function replacements(path: string, text: string, splices: Splice[]): Replacement[] {
+export function replacements(path: string, original: string, splices: Splice[]): Replacement[] {
   const edits: Replacement[] = [];
-  let following = '';
-  let followingStart = text.length;
-  for (const { start, end, text: replacement } of splices.toSorted((a, b) => b.start - a.start || b.end - a.end)) {
-    const suffix = (text.slice(end, Math.min(followingStart, end + CONTEXT)) + following).slice(0, CONTEXT);
-    const old = text.slice(start, end);
-    const prefix = text.slice(Math.max(0, start - CONTEXT), start);
-    if (old !== replacement) edits.push({ op: 'replace', path, at: start, prefix, old, new: replacement, suffix });
-    following = replacement.slice(0, CONTEXT) + suffix;
-    followingStart = start;
+  let text = original;
+  for (const next of splices.toSorted((a, b) => b.start - a.start || b.end - a.end)) {
+    if (textOf(text, next) === next.text) continue;
+    edits.push(replacement(path, text, next));
+    text = splice(text, [next]);
   }
   return edits;
+}
+
+function replacement(path: string, text: string, change: Splice): Replacement {
+  return { op: 'replace', path, ...placeOf(text, change, change.text), old: textOf(text, change), new: change.text };
 }
 
 /**
@@ -45,40 +39,28 @@ export function applyEdit(
     if (edit.op === 'create') return text === undefined ? { text: edit.text, landed: edit } : undefined;
     return text === edit.text ? { text: undefined, landed: edit } : undefined;
   }
-  const at = text === undefined ? undefined : locate(text, edit);
-  if (text === undefined || at === undefined) return undefined;
-  const end = at + edit.old.length;
-  const landed = {
-    ...edit,
-    at,
-    prefix: text.slice(Math.max(0, at - CONTEXT), at),
-    suffix: text.slice(end, end + CONTEXT),
-  };
-  return { text: text.slice(0, at) + edit.new + text.slice(end), landed };
+  const span = text === undefined ? undefined : locate(text, edit);
+  if (text === undefined || !span) return undefined;
+  const change = { ...span, text: fitted(text, span, edit) };
+  return { text: splice(text, [change]), landed: replacement(edit.path, text, change) };
 }
 
-function locate(text: string, { at, prefix, old, suffix }: Replacement): number | undefined {
-  if (at >= prefix.length && at <= text.length && text.startsWith(prefix + old + suffix, at - prefix.length)) return at;
-  const contexts = [
-    [prefix, suffix],
-    [prefix, ''],
-    ['', suffix],
-    ['', ''],
-  ] as const;
-  for (const [before, after] of contexts) {
-    const anchor = before + old + after;
-    const whole = before === prefix && after === suffix;
-    if (anchor.length < (whole ? 1 : SHORTEST_ANCHOR)) continue;
-    const found = text.indexOf(anchor);
-    if (found !== -1 && !text.includes(anchor, found + 1)) return found + before.length;
-  }
-  return undefined;
+/** The edit's new text, with the line ends that the file has now, and kept apart from a line that was appended. */
+function fitted(text: string, { start, end }: Span, edit: Replacement): string {
+  const eol = lineEnd(text);
+  const stored = edit.prefix + edit.old + edit.suffix;
+  const wasConverted = eol === '\n' ? stored.includes('\r\n') : /[^\r]\n/.test(stored) && !/(?<!\r)\n/.test(text);
+  const words = wasConverted ? withLineEnds(edit.new, eol) : edit.new;
+  const lastCharacter = words.at(-1) ?? text[start - 1] ?? '\n';
+  const joinsLines = edit.suffix === '' && end < text.length && text[end - 1] === '\n' && lastCharacter !== '\n';
+  return joinsLines ? words + eol : words;
 }
 
 export function invert(edits: Edit[]): Edit[] {
-  return edits.toReversed().map((edit) => {
-    if (edit.op === 'replace') return { ...edit, old: edit.new, new: edit.old };
-    return { ...edit, op: edit.op === 'create' ? 'delete' : 'create' };
+  return edits.toReversed().map((edit): Edit => {
+    if (edit.op !== 'replace') return { ...edit, op: edit.op === 'create' ? 'delete' : 'create' };
+    const { twins } = edit;
+    return { ...edit, old: edit.new, new: edit.old, ...(twins && { twins: [twins[1], twins[0]] }) };
   });
 }
 

@@ -27,7 +27,11 @@ export function changeLines(
   const isHeld = 'reason' in change;
   const outcome = options.rejected ? 'Rejected' : 'Held';
   const title = isHeld ? paint.yellow(`${outcome}: ${titleOf(change).toLowerCase()}`) : paint.cyan(titleOf(change));
-  const remarks = [options.stored && change.id, change.undoneBy !== undefined && `undone by run ${change.undoneBy}`]
+  const remarks = [
+    options.stored && change.id,
+    change.undoneBy !== undefined && `undone by run ${change.undoneBy}`,
+    change.restoredBy && `brought back by ${change.restoredBy}`,
+  ]
     .filter(Boolean)
     .join(', ');
   // All that a folded note said is in a topic's diff, or is listed as left out.

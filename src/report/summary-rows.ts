@@ -10,7 +10,7 @@ type OptionalRow = [label: string, text: string | false | undefined];
 
 /** Where a run left the namespace, and what to type next. */
 export function summaryRows(run: Run, view: View): Row[] {
-  const canUndo = run.id !== null && run.changes.some((change) => change.undoneBy === undefined);
+  const canUndo = run.id !== null && run.changes.some((change) => change.undoneBy === undefined && !change.restoredBy);
   const rows: OptionalRow[] = [
     ...(run.kind === 'dream' ? dreamRows(run, view) : []),
     [run.kind === 'undo' ? 'Redo' : 'Undo', canUndo && `memdream undo ${view.target} ${run.id}`],

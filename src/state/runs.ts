@@ -80,6 +80,8 @@ export interface Change extends Omit<Finding, 'fix'> {
   misled?: Read[];
   /** The run that undid this change. */
   undoneBy?: number;
+  /** The change that brought this one back after an undo. It is derived when a run is read, and never stored. */
+  restoredBy?: string;
   /** The change that this one takes back. */
   undoes?: string;
 }
@@ -102,10 +104,17 @@ export interface FileDiff {
   hunks: { line: number; lines: string[] }[];
 }
 
+/** How a note that an undo deleted had been used. It is stored under the position of the edit, and holds no text. */
+export interface Usage {
+  reads: Read[];
+  earlierReads: number;
+  contradictions: number;
+}
+
 /** What it takes to undo a run: the only stored text that is exact, secrets included. */
 export interface UndoRecord {
   /** In the order of the run's changes. */
-  changes: { edits: Edit[]; keys: string[] }[];
+  changes: { edits: Edit[]; keys: string[]; usage?: Record<number, Usage> }[];
   /** The permission bits of the files that the run deleted, by path. */
   modes: Record<string, number>;
 }

@@ -81,6 +81,19 @@ test('a folded note with a heading in a code fence is forgotten whole, and so is
   expect(allText(shop)).not.toMatch(/quokka|wombat|```/);
   expect(shop.notes()['billing.md']).toContain(rule(45));
 }, 60_000);
+test('a fold is undone after a line was appended to a topic, and that line stays listed', async () => {
+  const before = indexed(episodes(62));
+  const shop = tempNamespace(before);
+  await shop.dream(FOLDS);
+  await accept(shop);
+  shop.append('billing.md', 'Invoices go out monthly.\n');
+  expect((await shop.undo()).problems).toEqual([]);
+  expect(shop.notes()).toEqual({
+    ...before,
+    'billing.md': 'Invoices go out monthly.\n',
+    'MEMORY.md': `${before['MEMORY.md']}- [billing](billing.md) — Invoices go out monthly.\n`,
+  });
+});
 
 describe('a held fold', () => {
   test('waits without asking, and is applied to the folder as it is by then', async () => {

@@ -26,7 +26,7 @@ export function appliedView(change: Change & { time?: string }, routes?: Routes)
   const { id, undoneBy, time } = change;
   if (undoneBy !== undefined)
     return pastView(change, html`Undone by ${link(routes?.run(undoneBy), `run ${undoneBy}`)}.`, routes);
-  const undo = routes && button(routes.action('undo', id), `Undo ${id}`);
+  const undo = routes && button(routes.action('undo', change.restoredBy ?? id), `Undo ${id}`);
   return changeView(change, routes, 'applied', html`<p>Applied${time && html` on ${day(time)}`}.</p>${undo}`);
 }
 

@@ -10,7 +10,7 @@ import type { Routes } from './routes.ts';
 /** `stillHeld` is what the namespace holds now. */
 export function runView(run: Run, stillHeld: HeldChange[], routes: Routes, query: Query): Html {
   const { id, kind, time, changes, problems } = run;
-  const canUndo = changes.some((change) => change.undoneBy === undefined);
+  const canUndo = changes.some((change) => change.undoneBy === undefined && !change.restoredBy);
   const proposed = (run.kind === 'dream' ? run.held : []).map((change) =>
     stillHeld.some((held) => held.id === change.id)
       ? heldView(change, routes)

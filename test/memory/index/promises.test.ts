@@ -3,6 +3,7 @@ import { remark } from 'remark';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LAYOUT } from '../../../src/memory/layout.ts';
 import { Note } from '../../../src/memory/note.ts';
+import { lineEnd } from '../../../src/text/spans.ts';
 import { filesOf, folderOf, tidy, undo } from '../../support/folder.ts';
 import { memories } from './generated.ts';
 
@@ -101,7 +102,8 @@ describe.each(runs)('generated folder $number', ({ before, after, changes, shrun
   test.each(['', 'The agent added this.\n'])('undo restores every byte, and keeps %j', (added) => {
     const folder = folderOf({ ...after, 'MEMORY.md': index + added });
     expect(undo(folder, changes)).toEqual([]);
-    expect(filesOf(folder)).toEqual({ ...before, 'MEMORY.md': before['MEMORY.md'] + added });
+    const joint = added && /[^\n]$/.test(before['MEMORY.md']) ? lineEnd(index) : '';
+    expect(filesOf(folder)).toEqual({ ...before, 'MEMORY.md': before['MEMORY.md'] + joint + added });
   });
 });
 
