@@ -23,6 +23,8 @@ const CONTEXT = 40;
 const LONGEST_LINE = 2000;
 /** Less text than this could match once by chance, in the wrong place. */
 const SHORTEST_ANCHOR = 12;
+const LINK = /^!?(?:\[\[[^\n]*\]\]|\[[^\n]*\]\([^\n]*\))$/;
+const ADDRESS = /(?<=\[\[)[^[\]]*(?=\]\])|(?<=\]\()[^()]*(?=\))/g;
 const LINKS_TO_NOTE = /\.md[)#>]|\[\[/;
 
 /** Describes a span so that `locate` finds it again, and also finds its replacement once that stands there. */
@@ -37,12 +39,15 @@ export function placeOf(text: string, { start, end }: Span, replacement: string)
   if (before + after > 0) place.twins = [before, after];
 
   const { head, tail } = sentenceOf({ ...place, old: spans.join('') });
-  const wording = [head, ...spans, tail].join(' ').toLowerCase();
-  const [parent] = LINKS_TO_NOTE.test(wording) || /^\s*\n/.test(spans.join('')) ? [] : parentsOf(text, start);
-  // A sentence that repeats its heading means the same anywhere.
+  const parent = /^\s*\n/.test(spans.join('')) ? undefined : parentOf(text, start, [head, ...spans, tail].join(' '));
+  return parent ? { ...place, parent: shortDigest(parent) } : place;
+}
+
+/** The line above that a sentence depends on. One that repeats that line, or links to a note, means the same anywhere. */
+function parentOf(text: string, offset: number, sentence: string): string | undefined {
+  const [parent] = LINKS_TO_NOTE.test(sentence) ? [] : parentsOf(text, offset);
   const words = parent?.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  if (parent && !words.every((word) => wording.includes(word))) place.parent = shortDigest(parent);
-  return place;
+  return words.every((word) => sentence.toLowerCase().includes(word)) ? undefined : parent;
 }
 
 /**
@@ -89,21 +94,29 @@ function sentenceOf({ at, prefix, suffix, rest, ...edit }: Omit<Sought, 'path'>)
   return { earlier, head, old, tail, anchor: head + old + tail, hasStart, hasEnd: endsFile || tail !== suffix };
 }
 
-/** The offset of the span in each sentence that reads like its own. Only a number after the span may differ. */
+/**
+ * The offset of the span in each sentence that reads like its own. A number after the span may differ. If the span is
+ * a link, so may the addresses of the other links, and the hook of an index entry.
+ */
 function lookAlikes(text: string, { head, old, tail, anchor, hasStart, hasEnd }: Sentence): number[] {
   if (anchor.trim() === '') return [];
-  const shape = (words: string): string => (head.length < SHORTEST_ANCHOR ? words : words.replace(/ \d+\b/g, ' 0'));
-  const sought = head + old || tail;
-  const found: number[] = [];
-  for (let from = text.indexOf(sought); from !== -1; from = text.indexOf(sought, from + 1)) {
-    const start = from + head.length;
-    const end = start + old.length;
-    const lineRest = old.endsWith('\n') ? '' : (/^.*/.exec(text.slice(end, end + LONGEST_LINE))?.[0] ?? '');
-    const after = old.startsWith('\n') ? lineRest.trimEnd() : sentenceAfter(head + old, lineRest);
-    if (hasEnd ? shape(after) !== shape(tail) : !text.startsWith(tail, end)) continue;
-    if (!hasStart || old.startsWith('\n') || sentencesBefore(lineBefore(text, start)).head === head) found.push(start);
-  }
-  return found;
+  const isLink = LINK.test(old);
+  const unlinked = (words: string): string => (isLink ? words.replace(ADDRESS, '') : words);
+  const shape = (words: string): string => {
+    if (isLink && hasStart && head === '') return '';
+    return unlinked(head.length < SHORTEST_ANCHOR ? words : words.replace(/ \d+\b/g, ' 0'));
+  };
+  const lead = isLink && hasStart ? '' : head;
+  return offsetsOf(text, lead + old || tail)
+    .map((from) => from + lead.length)
+    .filter((start) => {
+      const end = start + old.length;
+      const lineRest = old.endsWith('\n') ? '' : (/^.*/.exec(text.slice(end, end + LONGEST_LINE))?.[0] ?? '');
+      const after = old.startsWith('\n') ? lineRest.trimEnd() : sentenceAfter(head + old, lineRest);
+      if (hasEnd ? shape(after) !== shape(tail) : !text.startsWith(tail, end)) return false;
+      if (!hasStart || old.startsWith('\n')) return true;
+      return unlinked(sentencesBefore(lineBefore(text, start)).head) === unlinked(head);
+    });
 }
 
 function sentenceIn(text: string, sought: Sought, sentence: Sentence): number | undefined {
@@ -130,7 +143,11 @@ function sentenceIn(text: string, sought: Sought, sentence: Sentence): number | 
 }
 
 /** A sentence can take its subject from a line above it, or from the opening of an earlier sentence on its line. */
-function hasSameSubject(text: string, start: number, { parent, path }: Sought, sentence: Sentence): boolean {
+function hasSameSubject(text: string, start: number, sought: Sought, sentence: Sentence): boolean {
+  const { parent, path, prefix, rest } = sought;
+  // State format 1 names no parent, so the stored context must show the one that is there now, or be unchanged.
+  const unnamed = rest === undefined ? parentOf(text, start, sentence.anchor) : undefined;
+  if (unnamed && !prefix.includes(unnamed) && !text.endsWith(toLf(prefix), start)) return false;
   if (parent && ![...parentsOf(text, start)].some((line) => shortDigest(line) === parent)) return false;
   const name = /[\p{L}\p{M}]{2,}/u.exec(path.slice(path.lastIndexOf('/') + 1, -3))?.[0];
   if (name && sentence.anchor.toLowerCase().startsWith(name.toLowerCase())) return true;

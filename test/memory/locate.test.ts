@@ -73,6 +73,21 @@ test('an edit in state format 1 needs its whole sentence', () => {
   expect(applyEdit(`The production ${LONG} 17.\n`, long)).toBeUndefined();
 });
 
+test('an edit in state format 1 stays under its heading', () => {
+  const edit = { op: 'replace', path: 'a.md', at: 16, prefix: '## Staging\nRuns ', old: '17', new: '15', suffix: '\n' };
+  expect(applyEdit('New.\n## Staging\nNew.\nRuns 17\n', edit).text).toBe('New.\n## Staging\nNew.\nRuns 15\n');
+  expect(applyEdit('## Staging\nGone.\n## Production\nRuns 17\n', edit)).toBeUndefined();
+});
+
+test.each([
+  ['the other links of its sentence', 'See [[a]], [[old]] and [b](b.md).\n', 'See [[c]], [[old]] and [b](d.md).\n'],
+  ['the hook of its entry', '- [A](old.md) — one\n', '- [A](old.md) — two\n'],
+])('an edit to a link lands after a change to %s', (_, text, now) => {
+  const { 0: link, index: start } = /\[\[old\]\]|\[A\]\(old.md\)/.exec(text);
+  const [edit] = replacements('a.md', text, [{ start, end: start + link.length, text: link.replace('old', 'new') }]);
+  expect(applyEdit(now, edit).text).toBe(now.replace('old', 'new'));
+});
+
 test('among shuffled look-alikes in any script, an undo changes its own sentence or nothing', () => {
   const forms = [
     (name) => `${name} runs Postgres §.`,
