@@ -15,6 +15,7 @@ import { removeHosted } from '../privacy/hosted.ts';
 import type { Tombstone } from '../store/consent.ts';
 import { ignoring, statOf } from '../store/disk.ts';
 import { findLayout } from '../store/find-layout.ts';
+import { folderIdsOf } from '../store/home.ts';
 import { eraseHosted } from '../store/hosted/erase.ts';
 import { logsBeside } from '../store/hosted/place.ts';
 import { withLock } from '../store/lock.ts';
@@ -77,11 +78,14 @@ function planErasure(opened: OpenNamespace): Erasure {
 export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasure> {
   const { namespace, store } = opened;
   let plan = planErasure(opened);
+  store.place.finishMove();
   const layout = erasedLayout(opened);
   const tombstone: Tombstone = {
     ...(layout.notesIn && { workspace: true }),
-    mark: markOf(listTranscripts(namespace.transcripts, namespace.memory).files),
-    paused: despiteDamage(() => store.consent.choices().paused) ?? store.consent.tombstone()?.paused ?? false,
+    mark: markOf(listTranscripts(opened.knownSources(), namespace.memory).files),
+    folderIds: folderIdsOf(store.memory),
+    // A damaged record may have held a pause.
+    paused: despiteDamage(() => store.consent.choices().paused ?? store.consent.tombstone()?.paused ?? false) ?? true,
     unfinished: true,
     batches: batchIds(store),
   };
@@ -96,6 +100,7 @@ export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasu
     for (const path of plan.files) rmSync(within(store.memory, path), { force: true });
     removeEmptyDirectories(join(store.memory, layout.notesIn ?? ''));
     removeState(store);
+    store.consent.removeCopy();
   };
   await (existsSync(store.dir) ? withLock(join(store.dir, 'write.lock'), removeAll) : removeAll());
   const hosted = await removeHosted(namespace, 'Erase', (place) =>

@@ -8,6 +8,7 @@ import { isInMemory, type Layout } from '../memory/layout.ts';
 import { BatchError, type Batches } from '../model/batch.ts';
 import { OpenNamespace } from '../namespace/open.ts';
 import { realIfExists } from '../namespace/paths.ts';
+import { secureWithheld } from '../namespace/withheld.ts';
 import { heldElsewhere, type OutsideCopy } from '../privacy/elsewhere.ts';
 import { withoutEpisode } from '../privacy/episodes.ts';
 import { removalLayout } from '../privacy/erasable.ts';
@@ -68,6 +69,7 @@ export async function forget(shared: OpenNamespace, typed: string, api?: Batches
   const forgotten = await store.withRunLock(async () => {
     dropPendingWork(store);
     const receipt = await removeTraces(opened, path);
+    await secureWithheld(opened);
     store.audit({ actor: 'person', action: 'forget' });
     const hosted = await removeHosted(namespace, 'Forget it', (place) =>
       forgetHosted(place, path, process.env, receipt.changed),

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import type { ModelAccess } from '../model/access.ts';
 import { BatchError, BatchGatherer } from '../model/batch.ts';
@@ -7,6 +8,7 @@ import { NoSource } from '../model/source.ts';
 import type { Halt } from '../model/transport.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Settings } from '../namespace/settings.ts';
+import { secureWithheld } from '../namespace/withheld.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { WithdrawnError } from '../store/consent.ts';
@@ -103,6 +105,12 @@ export async function runDream(opened: OpenNamespace, options: DreamOptions): Pr
   }
 }
 
+/** A snapshot names its logs by path, so it cannot be resumed if some are gone and others have appeared. */
+function haveLogsMoved({ transcripts }: Snapshot, opened: OpenNamespace): boolean {
+  const pinned = new Set(transcripts.map(({ path }) => path));
+  return ![...pinned].every(existsSync) && opened.listTranscripts().files.some(({ path }) => !pinned.has(path));
+}
+
 /** Runs the dream as far as the available replies allow: to the commit, or to sending the next batch. */
 async function advance(
   opened: OpenNamespace,
@@ -114,9 +122,12 @@ async function advance(
   onProgress?.('Reading notes and transcripts');
   const state = store.state();
   const storedSnapshot = new StoredSnapshot(store, state.lastRun);
+  if (!dryRun) await secureWithheld(opened);
+  const waiting = modelAccess.kind === 'batch' ? storedSnapshot.resumable(namespace, options.full) : undefined;
   const snapshot: Snapshot =
-    (modelAccess.kind === 'batch' && storedSnapshot.resumable(namespace, options.full)) ||
-    (await takeSnapshot(opened, options.full || (account !== undefined && storedSnapshot.wasFull)));
+    waiting && !haveLogsMoved(waiting, opened)
+      ? waiting
+      : await takeSnapshot(opened, options.full || (account !== undefined && storedSnapshot.wasFull));
   const inputs = await readInputs(snapshot, state, namespace.memory);
   const replies = new Replies(store.replies, options.replies);
   if (modelAccess.kind === 'live' && options.onEstimate)

@@ -1,4 +1,4 @@
-import { openUnread } from '../evidence/transcripts/listing.ts';
+import { followLogs, openUnread, rewound } from '../evidence/transcripts/listing.ts';
 import { type UnreadTranscripts, type Window, windowsOf } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Problem } from '../problem.ts';
@@ -33,7 +33,14 @@ export interface Inputs {
 export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder: string): Promise<Inputs> {
   const state = structuredClone(stored);
   const folder = folderIn(snapshot);
-  const { problems, ...opened } = openUnread(snapshot.transcripts, snapshot.full ? {} : state.cursors, memoryFolder);
+  const { cursors, moves } = followLogs(snapshot.transcripts, state.cursors);
+  state.cursors = cursors;
+  for (const gap of state.gaps) gap.file = moves.get(gap.file) ?? gap.file;
+  const { problems, ...opened } = openUnread(
+    snapshot.transcripts,
+    snapshot.full ? rewound(cursors) : cursors,
+    memoryFolder,
+  );
   const unread = { ...opened.unread, exclusions: snapshot.exclusions };
   const writes = new LoggedWrites(folder);
   const reads: (Read & { note: string })[] = [];

@@ -41,12 +41,12 @@ export interface Snapshot {
 const NOTES_PER_SCAN = 200;
 
 export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promise<Snapshot> {
-  const { namespace, store } = opened;
+  const { namespace } = opened;
   const time = new Date().toISOString();
   const { folder, problems: noteProblems } = opened.readFolder();
   const layout = unlessDefault(folder.layout);
   const { files: transcripts, problems } = opened.listTranscripts();
-  const exclusions = store.consent.exclusions();
+  const exclusions = opened.exclusions(transcripts);
   const notes: Snapshot['notes'] = [];
   for (const files of chunks(folder.files, NOTES_PER_SCAN)) {
     const texts = await redact(files.map((file) => file.text));

@@ -1,5 +1,6 @@
 import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import { BEFORE_ERASURE, isAsMarked } from '../evidence/transcripts/exclusions.ts';
+import { followLogs } from '../evidence/transcripts/listing.ts';
 import { isAppendOnly, isIndexPath } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
@@ -40,7 +41,7 @@ export function withdrawnRun(opened: OpenNamespace, message: string, complete: b
   const skipped = { [BEFORE_ERASURE]: files.reduce((sum, { size }) => sum + size, 0) };
   const transcripts = store.isErased()
     ? { files: files.length, read: 0, skipped, waiting: 0 }
-    : coverageOf(files, state.cursors);
+    : coverageOf(files, followLogs(files, state.cursors).cursors);
   return {
     id: null,
     kind: 'dream',

@@ -3,6 +3,7 @@ import { type Config, type ConfiguredNamespace, withStateRoot } from '../config/
 import { Allowance } from '../store/allowance.ts';
 import { HostedStore } from '../store/hosted/hosted-store.ts';
 import { defaultStateRoot, FLEET_ALLOWANCE, Store } from '../store/store.ts';
+import { followMove } from './moves.ts';
 import type { Namespace } from './namespace.ts';
 import { OpenNamespace } from './open.ts';
 
@@ -20,10 +21,14 @@ export class Fleet {
   }
 
   open(namespace: ConfiguredNamespace): OpenNamespace {
-    return new OpenNamespace(namespace, this.store(namespace), namespace.settings, this);
+    return new OpenNamespace(namespace, this.#storeAtPath(namespace), namespace.settings, this);
   }
 
-  store({ memory, memoryStore: id, settings }: Namespace & Partial<ConfiguredNamespace>): Store {
+  store(namespace: Namespace & Partial<ConfiguredNamespace>): Store {
+    return followMove(namespace, this.#storeAtPath(namespace));
+  }
+
+  #storeAtPath({ memory, memoryStore: id, settings }: Namespace & Partial<ConfiguredNamespace>): Store {
     if (!id) return new Store(memory, this.stateRoot);
     return new HostedStore(memory, this.stateRoot, { id, env: process.env, startPaused: settings?.startPaused });
   }

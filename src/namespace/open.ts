@@ -1,10 +1,16 @@
-import { listTranscripts, openUnread } from '../evidence/transcripts/listing.ts';
+import type { Exclusions } from '../evidence/transcripts/exclusions.ts';
+import { followLogs, listTranscripts, openUnread, rewound } from '../evidence/transcripts/listing.ts';
+import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import { type Layout, PRESETS } from '../memory/layout.ts';
 import { findLayout } from '../store/find-layout.ts';
+import { homeIn } from '../store/home.ts';
+import { ifReadable } from '../store/neighbours.ts';
 import { listFolder, readFolder } from '../store/read-folder.ts';
 import type { Store } from '../store/store.ts';
+import { borrowedBy } from './borrowed.ts';
 import type { Fleet } from './fleet.ts';
+import { followMove } from './moves.ts';
 import type { Namespace } from './namespace.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 
@@ -20,7 +26,7 @@ export class OpenNamespace {
 
   constructor(namespace: Namespace, store: Store, settings: Settings = DEFAULT_SETTINGS, fleet?: Fleet) {
     this.namespace = namespace;
-    this.store = store;
+    this.store = followMove(namespace, store);
     this.settings = settings;
     this.fleet = fleet;
   }
@@ -55,8 +61,25 @@ export class OpenNamespace {
 
   /** Opens every log from its start, except for the parts that the person has withheld. */
   readableTranscripts(): UnreadTranscripts {
-    const { unread } = openUnread(this.listTranscripts().files, {}, this.namespace.memory);
-    return { ...unread, exclusions: this.store.consent.exclusions() };
+    const { files } = this.listTranscripts();
+    const { cursors } = followLogs(files, ifReadable(() => this.store.state().cursors) ?? {});
+    const { unread } = openUnread(files, rewound(cursors), this.namespace.memory);
+    return { ...unread, exclusions: this.exclusions(files) };
+  }
+
+  /** What must not be read of these logs, whether it was withheld in this namespace or in another that had them. */
+  exclusions(logs: LogFile[]): Exclusions | undefined {
+    const all = [
+      this.store.consent.exclusions() ?? [],
+      Object.values(borrowedBy(this.namespace, this.store, logs)),
+    ].flat();
+    if (all.length === 0) return undefined;
+    return { silences: all.flatMap(({ silences }) => silences), turns: all.flatMap(({ turns }) => turns) };
+  }
+
+  /** The sources that a pause or an erasure covers: those given now, and those that the last command was given. */
+  knownSources(): string[] {
+    return [...this.namespace.transcripts, ...(ifReadable(() => homeIn(this.store.dir).sources) ?? [])];
   }
 
   /** While a namespace is paused, nothing may be learned, served or recorded. */

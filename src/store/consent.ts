@@ -1,9 +1,12 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
-import { BEFORE_ERASURE, type Exclusions, type Mark } from '../evidence/transcripts/exclusions.ts';
-import { RecordFile } from './record-file.ts';
+import { BEFORE_ERASURE, type Exclusions, type Mark, type Silence } from '../evidence/transcripts/exclusions.ts';
+import { unlessDamaged } from './damage.ts';
+import { remove, removeDrafts, writeWhole } from './disk.ts';
+import { readRecord, toRecord } from './records.ts';
+import type { StateFiles } from './state-place.ts';
 
 /** Work that is refused because the person paused or erased their memory. */
 export class WithdrawnError extends MemdreamError {
@@ -15,7 +18,18 @@ export interface Choices extends Exclusions {
   paused?: boolean | undefined;
   /** The number of notes that have been forgotten. */
   forgotten?: number;
+  /** The logs that hold forgotten turns, and how many of `turns` have been looked for in the logs. */
+  forgottenIn?: Mark | undefined;
+  anchoredTurns?: number;
+  borrowed?: Borrowed;
+  /** Counts the writes, so that a record restored from an old backup does not outrank its newer copy. */
+  revision?: number;
+  /** Recognises the folder after a rename, if the state directory is lost. */
+  folderIds?: string[];
 }
+
+/** What other namespaces withhold in this one's logs. */
+export type Borrowed = Record<string, Exclusions>;
 
 /** The only record that survives an erasure. It contains no text and no path. */
 export interface Tombstone {
@@ -24,43 +38,99 @@ export interface Tombstone {
   paused: boolean;
   /** Remembers that the folder is a workspace, because an erasure may remove every other sign of that. */
   workspace?: boolean;
+  /** Digests that recognise the folder after a rename. */
+  folderIds?: string[];
   /** Nothing may be written until `erase` has been run to its end. */
   unfinished: boolean;
   /** The ids of remote batches that are still to be deleted. */
   batches: string[];
 }
 
-const choicesSchema = z.object({ silences: z.array(z.object({ reason: z.string() })), turns: z.array(z.string()) });
-const tombstoneSchema = z.object({ mark: z.object({ time: z.string() }), batches: z.array(z.string()) });
+const markSchema = z.object({
+  time: z.string(),
+  logs: z.record(z.string(), z.object({ size: z.number(), head: z.string() })),
+});
+const exclusionsSchema = z.object({
+  silences: z.array(z.object({ reason: z.string(), from: markSchema.optional(), to: markSchema.optional() })),
+  turns: z.array(z.string()),
+});
+const choicesSchema = exclusionsSchema
+  .extend({
+    paused: z.boolean().optional(),
+    forgottenIn: markSchema.optional(),
+    borrowed: z.record(z.string(), exclusionsSchema).optional(),
+    folderIds: z.array(z.string()).optional(),
+  })
+  .refine(({ paused, silences }) => paused || silences.every(({ to }) => to));
+const tombstoneSchema = z.object({
+  mark: markSchema,
+  paused: z.boolean(),
+  batches: z.array(z.string()),
+  folderIds: z.array(z.string()).optional(),
+});
 
-/** The person's privacy choices. They are stored apart from the state, which is locked for the whole of a dream. */
+/**
+ * The person's privacy choices. They are stored apart from the state, which is locked for the whole of a dream, and
+ * twice, so that no damaged file and no removed state directory can undo them.
+ */
 export class Consent {
-  readonly #choices: RecordFile<Choices>;
-  readonly #tombstone: RecordFile<Tombstone>;
+  /** The copy comes first, and is written first. */
+  readonly #paths: [string, string];
   readonly #tombstonePath: string;
 
-  constructor(dir: string, tombstonePath: string) {
-    this.#choices = new RecordFile(join(dir, 'consent.json'), choicesSchema);
-    this.#tombstone = new RecordFile(tombstonePath, tombstoneSchema);
-    this.#tombstonePath = tombstonePath;
+  constructor({ dir, consentCopy, tombstone }: Omit<StateFiles, 'key'>) {
+    this.#paths = [consentCopy, join(dir, 'consent.json')];
+    this.#tombstonePath = tombstone;
   }
 
+  /** Returns the later of the two records. Throws only if no record can be read and one is damaged. */
   choices(): Choices {
-    return this.#choices.read() ?? { silences: [], turns: [] };
+    const [copy, own] = this.#records();
+    if (copy && own) return weightOf(copy) > weightOf(own) ? copy : own;
+    const known = copy ?? own;
+    if (known) return known;
+    for (const path of this.#paths.toReversed()) readRecord(path, choicesSchema);
+    return { silences: [], turns: [] };
+  }
+
+  #records(): (Choices | undefined)[] {
+    return this.#paths.map((path) => unlessDamaged(() => readRecord<Choices>(path, choicesSchema)));
   }
 
   /** The caller holds the write lock. */
   choose(choices: Choices): void {
-    this.#choices.write(choices);
+    this.#write({ ...choices, revision: (choices.revision ?? 0) + 1 });
+  }
+
+  /** Writes a damaged, missing or outdated record again from the other one. The caller holds the write lock. */
+  mend(): void {
+    const [copy, own] = this.#records();
+    if ((copy || own) && JSON.stringify(copy) !== JSON.stringify(own)) this.#write(this.choices());
+  }
+
+  #write(choices: Choices): void {
+    mkdirSync(dirname(this.#paths[0]), { recursive: true, mode: 0o700 });
+    for (const path of this.#paths) writeWhole(path, toRecord(choices));
+  }
+
+  /** An erasure calls this once the tombstone withholds all that the choices did. */
+  removeCopy(): void {
+    remove(this.#paths[0]);
+    removeDrafts(this.#paths[0]);
   }
 
   tombstone(): Tombstone | undefined {
-    return this.#tombstone.read();
+    return readRecord(this.#tombstonePath, tombstoneSchema);
+  }
+
+  hasDamagedTombstone(): boolean {
+    return existsSync(this.#tombstonePath) && !unlessDamaged(() => this.tombstone());
   }
 
   writeTombstone(tombstone: Tombstone): void {
+    unlessDamaged(() => this.tombstone());
     mkdirSync(dirname(this.#tombstonePath), { recursive: true, mode: 0o700 });
-    this.#tombstone.write(tombstone);
+    writeWhole(this.#tombstonePath, toRecord(tombstone));
   }
 
   isPaused({ startPaused = false }: { startPaused?: boolean | undefined } = {}): boolean {
@@ -76,9 +146,17 @@ export class Consent {
 
   /** Returns the periods and turns that must not be read, or undefined if there are none. */
   exclusions(): Exclusions | undefined {
-    const { silences, turns } = this.choices();
-    const erasure = this.tombstone()?.mark;
-    const all = [...(erasure ? [{ reason: BEFORE_ERASURE, to: erasure }] : []), ...silences];
-    return all.length + turns.length > 0 ? { silences: all, turns } : undefined;
+    const choices = this.choices();
+    const silences = silencesOf(choices, this.tombstone());
+    return silences.length + choices.turns.length > 0 ? { silences, turns: choices.turns } : undefined;
   }
+}
+
+export function silencesOf(choices: Choices | undefined, tombstone: Tombstone | undefined): Silence[] {
+  return [...(tombstone ? [{ reason: BEFORE_ERASURE, to: tombstone.mark }] : []), ...(choices?.silences ?? [])];
+}
+
+/** Earlier versions do not count their writes, so between equal counts the record that withholds more is the later. */
+function weightOf({ revision = 0, silences, turns }: Choices): number {
+  return revision * 2 ** 24 + silences.length + turns.length;
 }

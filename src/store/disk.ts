@@ -16,6 +16,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../errors.ts';
 
 /** An omitted field defaults to the umask or the current user. */
@@ -113,6 +114,20 @@ export function writeWhole(path: string, content: string): void {
 /** Creates a file atomically unless it exists. Returns true only to the one process that created it. */
 export function createOnce(path: string, content: string): boolean {
   return withDraft(path, content, (draft) => ignoring(['EEXIST'], () => linkSync(draft, path) ?? true) ?? false);
+}
+
+/** Matches the suffix that `withDraft` adds, and the decimal one of earlier versions. */
+const DRAFT_SUFFIX = /\.(?:[\da-f]{12}|\d+)$/;
+
+/** Returns the name of the file that a temporary file was to replace, or undefined for any other name. */
+export function targetOfDraft(name: string): string | undefined {
+  return DRAFT_SUFFIX.test(name) ? name.replace(DRAFT_SUFFIX, '') : undefined;
+}
+
+/** Removes the temporary files that killed writes of `path` left. They hold what the file was to hold. */
+export function removeDrafts(path: string): void {
+  for (const name of namesIn(dirname(path)))
+    if (targetOfDraft(name) === basename(path)) remove(join(dirname(path), name));
 }
 
 function withDraft<T>(path: string, content: string, publish: (draft: string) => T): T {

@@ -1,15 +1,15 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { filesUnder, writeWhole } from './disk.ts';
+import { namesIn, readPlainFile, remove, targetOfDraft, writeWhole } from './disk.ts';
 import { withLock } from './lock.ts';
 import { RecordFile } from './record-file.ts';
 
 const KEPT_NIGHTS = 30;
 const REVISE_WAIT_MS = 60_000;
 const DATED = /^(\d{4}-\d\d-\d\d)\.(?:html|json|md)$/;
-/** Matches the temporary file of a write that was killed halfway. */
-const DRAFT = /^(?:\d{4}-\d\d-\d\d|latest)\.(?:html|json|md)\.\d+$/;
+const EXTENSIONS = ['html', 'md', 'json'] as const;
+const REPORT = /^(?:\d{4}-\d\d-\d\d|latest)\.(?:html|json|md)$/;
 
 const schema = z.object({
   time: z.string(),
@@ -56,28 +56,39 @@ export class FleetReports {
   /** Rewrites each stored report for which `revised` returns new contents. Waits for a report that is being written. */
   revise(revised: (json: string) => Renderings | undefined): Promise<void> {
     const work = async (): Promise<void> => {
-      const files = filesUnder(this.#dir);
-      for (const file of files.filter((name) => name.endsWith('.json'))) {
-        const renderings = revised(readFileSync(join(this.#dir, file), 'utf8'));
-        if (renderings) this.#save(file.replace('.json', ''), renderings);
+      this.#prune();
+      const names = namesIn(this.#dir).filter((name) => REPORT.test(name));
+      for (const name of new Set(names.map((file) => file.replace(/\.\w+$/, '')))) {
+        // Without its JSON, a report cannot be revised. A write was killed before it, or it is damaged.
+        const json = readPlainFile(join(this.#dir, `${name}.json`))?.toString() ?? '';
+        if (!isJson(json)) for (const extension of EXTENSIONS) remove(join(this.#dir, `${name}.${extension}`));
+        const renderings = isJson(json) ? revised(json) : undefined;
+        if (renderings) this.#save(name, renderings);
       }
-      if (files.length > 0) this.#prune();
     };
     return withLock(join(this.#fleetDir, 'report.lock'), work, { waitMs: REVISE_WAIT_MS });
   }
 
   /** The JSON is written last, so an interrupted revision is repeated. */
   #save(name: string, renderings: Renderings): void {
-    for (const extension of ['html', 'md', 'json'] as const)
-      writeWhole(join(this.#dir, `${name}.${extension}`), renderings[extension]);
+    for (const extension of EXTENSIONS) writeWhole(join(this.#dir, `${name}.${extension}`), renderings[extension]);
   }
 
   #prune(): void {
-    const names = readdirSync(this.#dir);
+    const names = namesIn(this.#dir);
     const nights = [...new Set(names.flatMap((name) => DATED.exec(name)?.[1] ?? []))].sort();
     const old = nights.slice(0, -KEPT_NIGHTS);
     for (const name of names) {
-      if (DRAFT.test(name) || old.includes(DATED.exec(name)?.[1] ?? '')) rmSync(join(this.#dir, name), { force: true });
+      if (REPORT.test(targetOfDraft(name) ?? '') || old.includes(DATED.exec(name)?.[1] ?? ''))
+        rmSync(join(this.#dir, name), { force: true });
     }
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    return JSON.parse(text) !== null;
+  } catch {
+    return false;
   }
 }

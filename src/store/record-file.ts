@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import type { z } from 'zod';
-import { writeWhole } from './disk.ts';
+import { removeDrafts, writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 
-/** A state file that is replaced on its own, outside any commit. A damaged or newer file is never overwritten. */
+/** A state file that is replaced on its own, outside any commit. A file that `read` refuses is never overwritten. */
 export class RecordFile<T extends object> {
   readonly #path: string;
   readonly #schema: z.ZodType;
@@ -25,5 +25,6 @@ export class RecordFile<T extends object> {
   clear(): void {
     this.read();
     rmSync(this.#path, { force: true });
+    removeDrafts(this.#path);
   }
 }

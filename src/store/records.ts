@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { damageTo, isCache } from './damage.ts';
 
 /** The version of everything in a state directory. Raising it takes a tested migration. */
 export const STATE_FORMAT = 1;
@@ -9,7 +10,7 @@ export function toRecord(content: object): string {
   return `${JSON.stringify({ format: STATE_FORMAT, ...content })}\n`;
 }
 
-/** Reads a state file, or returns undefined if there is none. Throws if the file is damaged or of a newer format. */
+/** Reads a state file, or returns undefined if there is none. Throws if it is newer, or damaged and no cache. */
 export function readRecord<T>(path: string, schema: z.ZodType): T | undefined {
   let record: { format?: unknown } | null = null;
   try {
@@ -27,9 +28,8 @@ export function readRecord<T>(path: string, schema: z.ZodType): T | undefined {
     throw new MemdreamError(`${path} was written by a newer memdream (state format ${format}). Upgrade memdream.`);
   }
   if (format !== STATE_FORMAT || !schema.safeParse(content).success) {
-    throw new MemdreamError(
-      `${path} is damaged, and was left as it is. Restore it from a backup, or move its folder away to start afresh: the notes are not in it.`,
-    );
+    if (isCache(path)) return undefined;
+    throw damageTo(path);
   }
   return content as T;
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { ReplyStore } from '../model/model.ts';
 import type { Reply } from '../model/reply.ts';
 import { DAY_MS } from '../text/durations.ts';
-import { writeWhole } from './disk.ts';
+import { targetOfDraft, writeWhole } from './disk.ts';
 
 const KEPT_MS = 30 * DAY_MS;
 const FAILED = '.failed.json';
@@ -43,18 +43,18 @@ export class StoredReplies implements ReplyStore {
 
   all(): Reply[] {
     const names = existsSync(this.#dir) ? readdirSync(this.#dir) : [];
-    return names.flatMap((name) => this.get(name.replace(/\..*/, '')) ?? []);
+    return names.filter((name) => !targetOfDraft(name)).flatMap((name) => this.get(name.replace(/\..*/, '')) ?? []);
   }
 
   clear(): void {
     rmSync(this.#dir, { recursive: true, force: true });
   }
 
-  /** Deletes old replies, and failed attempts, which matter only until their dream is over. */
+  /** Deletes old replies, killed writes, and failed attempts, which matter only until their dream is over. */
   prune(): void {
     for (const name of existsSync(this.#dir) ? readdirSync(this.#dir) : []) {
       const path = join(this.#dir, name);
-      if (name.endsWith(FAILED) || Date.now() - statSync(path).mtimeMs > KEPT_MS) rmSync(path);
+      if (name.endsWith(FAILED) || targetOfDraft(name) || Date.now() - statSync(path).mtimeMs > KEPT_MS) rmSync(path);
     }
   }
 }

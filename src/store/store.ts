@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { Layout } from '../memory/layout.ts';
@@ -9,18 +9,20 @@ import { type Pending, pendingSchema } from '../state/pending.ts';
 import { type Run, runSchema, type UndoRecord, undoSchema } from '../state/runs.ts';
 import { emptyState, type State, stateSchema } from '../state/state.ts';
 import { type Summary, summarySchema } from '../state/summary.ts';
-import { digest } from '../text/digest.ts';
 import { Allowance } from './allowance.ts';
 import { type AuditEntry, AuditLog } from './audit.ts';
 import { type Commit, commit, needsRecovery, recover } from './commit.ts';
 import { Consent, WithdrawnError } from './consent.ts';
-import { ignoring } from './disk.ts';
+import { ABANDONED_STATE, WITHOUT_STATE } from './damage.ts';
+import { ignoring, remove, statOf } from './disk.ts';
 import { evict, type Lock, withLock } from './lock.ts';
+import { ifReadable } from './neighbours.ts';
 import type { StorePaths } from './paths.ts';
 import { RecordFile } from './record-file.ts';
 import { readRecord } from './records.ts';
 import { StoredReplies } from './replies.ts';
 import { Spending } from './spending.ts';
+import { StatePlace } from './state-place.ts';
 
 export const STATE_FILE = 'state.json';
 export const FLEET_ALLOWANCE = 'allowance.json';
@@ -57,20 +59,9 @@ export function lostRace(path: string): RaceError {
 /** One namespace's memory folder and private state directory. Reading creates nothing. */
 export class Store implements StorePaths {
   readonly memory: string;
-  readonly dir: string;
-  /** Where the recorder writes. Its logs are read as transcripts. */
-  readonly recordings: string;
-  readonly consent: Consent;
-  readonly auditLog: AuditLog;
-  readonly replies: StoredReplies;
-  readonly spending: Spending;
-  readonly ownAllowance: Allowance;
-  readonly fleetAllowance: Allowance;
-  readonly pending: RecordFile<Pending>;
-  readonly summary: RecordFile<Summary>;
+  readonly place: StatePlace;
   /** Whether commits are pushed to a hosted store. The next pull overwrites any other write to its mirror. */
   readonly isHosted: boolean = false;
-  readonly #attempt: RecordFile<Attempt>;
   #runLock?: Lock;
   /** Caches the stored layout, with the version of the state file that it was read from. */
   #lastRead?: { version: string | undefined; layout: Layout | undefined };
@@ -78,29 +69,61 @@ export class Store implements StorePaths {
   protected running?: { dryRun?: boolean | undefined };
 
   /** `memory` is a real path. */
-  constructor(memory: string, stateRoot: string = defaultStateRoot()) {
-    const label = `${basename(dirname(memory))}-${basename(memory)}`
-      .replace(/[^A-Za-z\d]+/g, '-')
-      .slice(-40)
-      .replace(/^-/, '');
+  constructor(memory: string, stateRoot: string = defaultStateRoot(), place = new StatePlace(memory, stateRoot)) {
     this.memory = memory;
-    const key = digest(memory).slice(0, 16);
-    this.dir = resolve(stateRoot, `${label}-${key}`);
-    this.recordings = join(this.dir, 'recordings');
-    this.consent = new Consent(this.dir, resolve(stateRoot, 'erased', `${key}.json`));
-    this.auditLog = new AuditLog(stateRoot, this.dir);
-    this.replies = new StoredReplies(join(this.dir, 'replies'), () => this.assertOwner());
-    this.spending = new Spending(join(this.dir, 'spend.jsonl'));
-    this.ownAllowance = new Allowance(join(this.dir, 'allowance.json'));
-    this.fleetAllowance = new Allowance(resolve(stateRoot, FLEET_ALLOWANCE));
-    this.pending = new RecordFile(join(this.dir, 'pending.json'), pendingSchema);
-    this.summary = new RecordFile(join(this.dir, 'summary.json'), summarySchema);
-    this.#attempt = new RecordFile(join(this.dir, 'attempt.json'), attemptSchema);
+    this.place = place;
     if (this.dir.startsWith(memory + sep)) {
       throw new MemdreamError(
         `The state folder ${stateRoot} is inside the memory, where the agent would read it. Give another --state.`,
       );
     }
+  }
+
+  /** The directory of a moved memory changes at its first write, so no path in it may be kept across `create`. */
+  get dir(): string {
+    return this.place.path('dir');
+  }
+
+  /** Where the recorder writes. Its logs are read as transcripts. */
+  get recordings(): string {
+    return join(this.dir, 'recordings');
+  }
+
+  get consent(): Consent {
+    const { dir, place } = this;
+    return new Consent({ dir, consentCopy: place.path('consentCopy'), tombstone: place.path('tombstone') });
+  }
+
+  get auditLog(): AuditLog {
+    return new AuditLog(this.place.root, this.dir);
+  }
+
+  get replies(): StoredReplies {
+    return new StoredReplies(join(this.dir, 'replies'), () => this.assertOwner());
+  }
+
+  get spending(): Spending {
+    return new Spending(join(this.dir, 'spend.jsonl'));
+  }
+
+  get ownAllowance(): Allowance {
+    return new Allowance(join(this.dir, 'allowance.json'));
+  }
+
+  get fleetAllowance(): Allowance {
+    return new Allowance(join(this.place.root, FLEET_ALLOWANCE));
+  }
+
+  get pending(): RecordFile<Pending> {
+    return new RecordFile(join(this.dir, 'pending.json'), pendingSchema);
+  }
+
+  get summary(): RecordFile<Summary> {
+    return new RecordFile(join(this.dir, 'summary.json'), summarySchema);
+  }
+
+  get #attempt(): RecordFile<Attempt> {
+    return new RecordFile(join(this.dir, 'attempt.json'), attemptSchema);
   }
 
   state(): State {
@@ -110,10 +133,15 @@ export class Store implements StorePaths {
     const [newest = 0] = this.runIds();
     // A state restored from a backup must not give out the numbers of later runs again.
     if (state) return { ...state, lastRun: Math.max(state.lastRun, newest) };
-    if (newest === 0) return emptyState();
-    throw new MemdreamError(
-      `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or move the folder away to start afresh.`,
-    );
+    const abandoned = statOf(join(this.dir, ABANDONED_STATE));
+    if (newest > 0 && !abandoned) {
+      throw new MemdreamError(
+        `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or create an empty ${ABANDONED_STATE} there to go on without it. ${WITHOUT_STATE}`,
+      );
+    }
+    // The lost state said that turns from before a forget give no lessons.
+    const minedUntil = abandoned && this.consent.choices().forgotten ? abandoned.ctime.toISOString() : undefined;
+    return { ...emptyState(), lastRun: newest, ...(minedUntil && { minedUntil }) };
   }
 
   /** The last dream's layout. The state is slow to parse, so it is read again only if its file has changed. */
@@ -181,7 +209,7 @@ export class Store implements StorePaths {
 
   /** Returns a second store for this namespace, which does not share this one's locks. */
   apart(): Store {
-    return new Store(this.memory, dirname(this.dir));
+    return new Store(this.memory, this.place.root, this.place);
   }
 
   /** Takes the run lock from its holder, who then cannot write. Hold the write lock, so that no commit is cut short. */
@@ -226,7 +254,9 @@ export class Store implements StorePaths {
       this.running = options;
       try {
         await this.refresh();
-        return await work();
+        const result = await work();
+        if (!options.dryRun) this.#afterRun(lock);
+        return result;
       } finally {
         this.#runLock = undefined;
         this.running = undefined;
@@ -235,12 +265,21 @@ export class Store implements StorePaths {
     return withLock(join(this.dir, 'dream.lock'), owning, options);
   }
 
+  #afterRun(lock: Lock): void {
+    if (!ifReadable(() => lock.assertHeld() ?? true)) return;
+    this.place.recordHome();
+    // A damaged state still holds text, which a forget could not take out of it.
+    if (existsSync(join(this.dir, STATE_FILE))) remove(join(this.dir, ABANDONED_STATE));
+  }
+
   /** One writer of the memory at a time. This lock is held only to read, plan and commit. */
   async withWriteLock<T>(work: (commit: Committer) => Promise<T>): Promise<T> {
     if (this.#runLock) this.#runLock.assertHeld();
     else this.create();
     return withLock(join(this.dir, 'write.lock'), (lock) => {
       recover(this);
+      if (!this.running?.dryRun) this.consent.mend();
+      if (!this.#runLock && !existsSync(join(this.dir, 'home.json'))) this.place.recordHome();
       return work((plan) => {
         this.assertOwner();
         lock.assertHeld();
@@ -272,6 +311,7 @@ export class Store implements StorePaths {
     if (this.consent.tombstone()?.unfinished)
       throw new WithdrawnError('This memory is being erased. If that was cut short, run `memdream erase` again.');
     try {
+      this.place.finishMove();
       mkdirSync(this.dir, { recursive: true, mode: 0o700 });
     } catch (error) {
       throw new MemdreamError(

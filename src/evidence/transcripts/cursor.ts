@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { shortDigest } from '../../text/digest.ts';
+import { groupBy } from '../../text/lists.ts';
 import { readRange, readStored } from './bytes.ts';
 import type { Call } from './calls.ts';
-import { isGzip } from './gzip.ts';
+import { isGzip, unpackedPath } from './gzip.ts';
 import type { Position } from './records.ts';
 import type { LogFile } from './transcript.ts';
 
@@ -18,6 +20,8 @@ export interface Cursor extends Position {
   keepsSeen?: true;
   /** Skipped byte counts by reason. All other bytes before the offset were read. */
   skipped: Record<string, number>;
+  /** The path that a moved log had first. Turns without ids of their own are still known by that path. */
+  origin?: string;
   firstTime?: string;
   lastTime?: string;
 }
@@ -34,7 +38,7 @@ export function fingerprint(path: string, offset: number): string {
   return shortDigest(readStored(path, Math.max(0, size - FINGERPRINT_BYTES), size));
 }
 
-function contentFingerprint(path: string, offset: number): string {
+export function contentFingerprint(path: string, offset: number): string {
   const head = readRange(path, 0, Math.min(offset, FINGERPRINT_BYTES));
   return shortDigest(Buffer.concat([head, readRange(path, Math.max(0, offset - FINGERPRINT_BYTES), offset)]));
 }
@@ -53,8 +57,50 @@ export function resume(file: LogFile, cursor: Cursor | undefined): Cursor {
     fingerprint: fingerprint(file.path, 0),
     open: {},
     seen: cursor?.seen ?? '',
+    ...(cursor?.origin && { origin: cursor.origin }),
     skipped: {},
   };
+}
+
+type Place = Pick<Cursor, 'offset' | 'fingerprint'>;
+
+/** Logs that match by neither name nor size are compared in pairs, at most this many. */
+const MOST_COMPARISONS = 50_000;
+
+/** Pairs files with the places that were recorded for them under any path. Maps each file's path to the recorded one. */
+export function matchLogs(files: LogFile[], places: Record<string, Place>): Map<string, string> {
+  const left = new Map(Object.entries(places).filter(([, { offset }]) => offset > 0));
+  const matches = new Map<string, string>();
+  const pair = (ofFile: (file: LogFile) => unknown, ofPlace: (entry: [string, Place]) => unknown): void => {
+    const groups = groupBy([...left], (entry) => `${ofPlace(entry)}`);
+    for (const file of files.filter(({ path }) => !matches.has(path))) {
+      const group = groups.get(`${ofFile(file)}`) ?? [];
+      const [former] = group.find(([path, place]) => left.has(path) && isReadUpTo(file, place)) ?? [];
+      if (former !== undefined && left.delete(former)) matches.set(file.path, former);
+    }
+  };
+  const nameOf = (path: string): string => basename(unpackedPath(path));
+  pair(
+    ({ path }) => nameOf(path),
+    ([path]) => nameOf(path),
+  );
+  pair(
+    ({ size }) => size,
+    ([, { offset }]) => offset,
+  );
+  if (left.size * (files.length - matches.size) <= MOST_COMPARISONS)
+    pair(
+      () => '',
+      () => '',
+    );
+  return matches;
+}
+
+/** Whether a file begins with the bytes that were read up to this place. */
+export function isReadUpTo({ path, size }: LogFile, place: Place): boolean {
+  if (!isGzip(path) && size < place.offset) return false;
+  const isSame = place.fingerprint === fingerprint(path, place.offset);
+  return isSame || (isGzip(path) && place.fingerprint === contentFingerprint(path, place.offset));
 }
 
 /** Every transcript byte is counted exactly once: as read, skipped or waiting. */

@@ -5,9 +5,10 @@ import type { Problem } from '../../problem.ts';
 import { compareText } from '../../text/lists.ts';
 import { clip } from '../../text/wording.ts';
 import { contentSize } from './bytes.ts';
-import { type Cursors, resume } from './cursor.ts';
+import { type Cursors, isReadUpTo, matchLogs, resume } from './cursor.ts';
 import { formerPaths, isClearlyNotALog, mayHoldLogs } from './file-names.ts';
 import { FORMATS } from './formats/known.ts';
+import { unpackedPath } from './gzip.ts';
 import { type LogFile, openTranscript, type Transcript } from './transcript.ts';
 import type { UnreadTranscripts } from './windows.ts';
 
@@ -31,14 +32,51 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
   return { files: [...files.values()].sort((a, b) => compareText(a.path, b.path)), problems };
 }
 
+/** Files the cursors of moved or renamed logs under their new paths. `moves` maps each old path to the new one. */
+export function followLogs(files: LogFile[], stored: Cursors): { cursors: Cursors; moves: Map<string, string> } {
+  if (files.every(({ path }) => stored[path])) return { cursors: stored, moves: new Map() };
+  const isReadable = <T>(read: () => T): T | undefined => {
+    let result: T | undefined;
+    attempt('', [], () => {
+      result = read();
+    });
+    return result;
+  };
+  // A rotated log leaves its path to a new one, so a cursor is also free if its file no longer begins as it did.
+  const isInPlace = (file: LogFile): boolean => {
+    const cursor = stored[file.path];
+    return cursor !== undefined && isReadable(() => isReadUpTo(file, cursor)) !== false;
+  };
+  const inPlace = new Set(files.filter(isInPlace).map(({ path }) => path));
+  const free = Object.entries(stored).filter(([path]) => !inPlace.has(path));
+  const strays = files.filter(({ path }) => !inPlace.has(path));
+  const matches = isReadable(() => matchLogs(strays, Object.fromEntries(free))) ?? new Map<string, string>();
+  const cursors = { ...stored };
+  for (const former of matches.values()) delete cursors[former];
+  for (const [path, former] of matches) {
+    const cursor = stored[former] as Cursors[string];
+    const origin = cursor.origin ?? unpackedPath(former);
+    cursors[path] = origin === unpackedPath(path) ? cursor : { ...cursor, origin };
+  }
+  return { cursors, moves: new Map(Array.from(matches, ([path, former]) => [former, path])) };
+}
+
+/** Returns cursors from which every log is read again. A moved log keeps its origin, so its turns keep their ids. */
+export function rewound(cursors: Cursors): Cursors {
+  const moved = Object.entries(cursors).filter(([, { origin }]) => origin);
+  const start = { offset: 0, lines: 0, fingerprint: '', open: {}, seen: '', skipped: {} };
+  return Object.fromEntries(moved.map(([path, { origin }]) => [path, { ...start, origin }]));
+}
+
 /** Opens the files, oldest session first, and finds the cursor from which each one continues. */
 export function openUnread(
   files: LogFile[],
-  stored: Cursors,
+  recorded: Cursors,
   memoryFolder: string,
 ): { unread: UnreadTranscripts; problems: Problem[]; warnings: Problem[] } {
   const warnings: Problem[] = [];
   const transcripts: Transcript[] = [];
+  const stored = followLogs(files, recorded).cursors;
   const cursors = { ...stored };
   let hasArchived = false;
   const problems: Problem[] = [];
@@ -56,7 +94,7 @@ export function openUnread(
         warnings.push({ rule: 'unclear-time', file: file.path, message });
       }
       cursors[file.path] = cursor;
-      transcripts.push(transcript);
+      transcripts.push({ ...transcript, ...(cursor.origin && { origin: cursor.origin }) });
     });
   }
   transcripts.sort(

@@ -8,7 +8,7 @@ import { unpackedPath } from './gzip.ts';
 import { memoryActions, type NoteAccess, type NoteAction } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
-import { messageReader, type Transcript } from './transcript.ts';
+import { messageReader, START, type Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
 export type Reading =
@@ -32,6 +32,8 @@ const UNKNOWN_CALL: Call = { source: 'fetched' };
 
 /** Reads transcripts into turns. A turn that several forks contain is yielded only once. */
 export class Reader {
+  /** A key for each forgotten turn that was met, by which it is known in a copy of its log at any path. */
+  readonly forgottenKeys: string[] = [];
   readonly #memoryFolder: string;
   /** Maps each turn key to the transcript in which it was first seen. */
   readonly #seen = new Map<string, string>();
@@ -49,11 +51,12 @@ export class Reader {
 
   *read(transcript: Transcript, from: Position & Pick<Cursor, 'open' | 'seen' | 'keepsSeen'>): Generator<Reading> {
     const { path } = transcript;
-    const [fileSession, log] = [sessionOfFile(path), unpackedPath(path)];
+    const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
     const calls = { open: new Map(Object.entries(from.open)) };
     const silenceAt = silenceIn(path, this.#silences);
     const own = new Set(from.keepsSeen ? unpackDigests(from.seen) : []);
     const messagesIn = messageReader(transcript, from);
+    const opening = this.#forgotten.size > 0 ? openingOf(transcript) : undefined;
 
     for (const record of transcript.records(from)) {
       const { line, ordinal, bytes, end } = record;
@@ -66,8 +69,12 @@ export class Reader {
         const silence = silenceAt(end.offset, time);
         for (const [i, part] of message.parts.flatMap(splitLongSpeech).entries()) {
           const [id, contentKey] = keysOf(`${origin}:${i}`, part, time);
-          const withheld =
-            silence ?? (this.#forgotten.has(id) || this.#forgotten.has(contentKey) ? FORGOTTEN : undefined);
+          const [anywhere] =
+            opening && !message.uuid ? keysOf(`${opening}:${ordinal}:${m}:${time}:${i}`, part, time) : [id];
+          const isForgotten =
+            opening !== undefined && [id, contentKey, anywhere].some((key) => this.#forgotten.has(key));
+          if (isForgotten) this.forgottenKeys.push(anywhere, contentKey);
+          const withheld = silence ?? (isForgotten ? FORGOTTEN : undefined);
           if (withheld) {
             skip &&= withheld;
             continue;
@@ -118,6 +125,12 @@ export class Reader {
       fetched: call.source === 'fetched',
     };
   }
+}
+
+/** A digest of a log's first record, which stands in for its path. */
+function openingOf({ records }: Transcript): string {
+  for (const { value } of records(START)) if (value !== undefined) return shortDigest(JSON.stringify(value));
+  return shortDigest('');
 }
 
 /** Returns a turn's id, and a digest of its time and text that detects copies with new ids in a fork. */

@@ -20,6 +20,8 @@ export interface LogFile {
 /** An opened log. Its `size` is the unpacked size. */
 export interface Transcript extends LogFile {
   format: Format | string;
+  /** The path that a moved log had first. */
+  origin?: string;
   startTime?: string;
   /** The first timestamp, if it could not be parsed. */
   unclearTime?: unknown;
