@@ -21,6 +21,13 @@ export function tempNamespace(notes = {}, sessions = {}) {
   const root = tempDir();
   const [memory, logs, stateRoot] = ['memory', 'logs', 'state'].map((name) => join(root, name));
   for (const dir of [memory, logs]) mkdirSync(dir);
+  const fixture = namespaceAt(memory, logs, stateRoot);
+  fixture.write(notes);
+  for (const [id, records] of Object.entries(sessions)) fixture.log(id, records);
+  return fixture;
+}
+
+export function namespaceAt(memory, logs, stateRoot) {
   const namespace = { name: 'shop', memory, transcripts: [logs] };
   const store = new Store(memory, stateRoot);
 
@@ -56,8 +63,6 @@ export function tempNamespace(notes = {}, sessions = {}) {
       return { ...run, unusedReplies, requests, prompts: requests.map(({ prompt }) => prompt) };
     },
   };
-  fixture.write(notes);
-  for (const [id, records] of Object.entries(sessions)) fixture.log(id, records);
   return fixture;
 }
 
