@@ -66,7 +66,7 @@ test('a summary is refreshed in the background only when it is missing or a day 
   expect(await heldAfter(aged(23))).toBe(7);
   expect(await heldAfter(aged(25))).toBe(1);
   expect(await heldAfter(() => store.summary.clear())).toBe(1);
-  await expect(heldAfter(() => writeFiles(store.dir, { 'summary.json': '{' }))).rejects.toThrow('is damaged');
+  expect(await heldAfter(() => writeFiles(store.dir, { 'summary.json': '{' }))).toBe(1);
 });
 
 test('a damaged namespace is a message and a row, until it is mended', async () => {

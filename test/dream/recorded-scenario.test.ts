@@ -105,8 +105,8 @@ function listing(files, show = (text, _path) => text) {
     .join('\n');
 }
 
-/** Files with random keys, or with values that depend on today's date. Only their fields are recorded. */
-const UNSTEADY = ['allowance.json', 'attempt.json', 'audit-key.json', 'summary.json'];
+/** Files with random keys, or with values that depend on the date or the disk. Only their fields are recorded. */
+const UNSTEADY = ['allowance.json', 'attempt.json', 'audit-key.json', 'home.json', 'summary.json'];
 
 function storedText(text, path) {
   if (!/\.json\b/.test(path)) return text;

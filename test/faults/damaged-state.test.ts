@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { MemdreamError } from '../../src/errors.ts';
@@ -17,17 +17,7 @@ const DAMAGE = {
   })),
   'of a newer format': reshaped((record) => ({ ...record, format: 2 })),
 };
-const FILES = [
-  'state.json',
-  'runs/1.json',
-  'undo/1.json',
-  'allowance.json',
-  '../allowance.json',
-  'pending.json',
-  'pin.json',
-  'attempt.json',
-  'summary.json',
-];
+const FILES = ['state.json', 'runs/1.json', 'undo/1.json', 'allowance.json', '../allowance.json', 'pending.json'];
 
 /** A namespace that has dreamed once and now waits for a batch has every kind of record. */
 async function lived() {
@@ -82,6 +72,41 @@ describe.each(FILES)('%s', (file) => {
     expect(named).not.toEqual([]);
     figure(`${file} ${kind}: ${named.join(', ')}`);
   });
+});
+
+test('damaged caches are rebuilt without a word, unless they are of a newer format', async () => {
+  const { shop, commands } = await lived();
+  const { dir } = shop.store();
+  const caches = ['summary.json', 'attempt.json', 'pin.json', 'home.json'];
+  for (const name of caches) writeFileSync(join(dir, name), '{"cut');
+  for (const name of ['report --all', "a worker's dream"])
+    expect(await commands[name](), name).not.toContain('damaged');
+  expect(caches.filter((name) => readFiles(dir)[name] === '{"cut')).toEqual([]);
+
+  writeFileSync(join(dir, 'attempt.json'), '{"format":2}');
+  expect(await commands["a worker's dream"]()).toContain('was written by a newer');
+});
+
+test('deleting each damaged file, as its message advises, lets the next dream finish', async () => {
+  const { shop, commands, restore } = await lived();
+  const needs = {
+    'runs/1.json': 'log',
+    'undo/1.json': 'undo',
+    'allowance.json': "a worker's dream",
+    'pending.json': "a worker's dream",
+    'audit-key.json': 'undo',
+  };
+  for (const [file, command] of Object.entries(needs)) {
+    restore();
+    const path = join(shop.store().dir, file);
+    if (file !== 'pending.json') rmSync(join(shop.store().dir, 'pending.json'));
+    writeFileSync(path, '');
+    expect(await commands[command](), file).toContain(
+      `${path} is damaged, and was left as it is. Restore it from a backup, or delete it`,
+    );
+    rmSync(path);
+    expect((await shop.dream()).complete, file).toBe(true);
+  }
 });
 
 test.each(['state.json', 'runs/1.json'])('%s with any one field missing is named, or does no harm', async (file) => {

@@ -113,7 +113,7 @@ test('a report that keeps killing its worker falls back on the stored summaries'
 
 test('thirty nights are kept, and files that are not reports', async () => {
   const site = await tempFleet([]);
-  writeFiles(folderOf(site), { 'latest.html.12345': 'half', '2026-01-01-incident.md': 'mine' });
+  writeFiles(folderOf(site), { '2026-01-01-incident.md': 'mine' });
   for (let day = 1; day <= 31; day++) {
     const night = `2026-01-${String(day).padStart(2, '0')}`;
     site.files.reports.write({ time: night, night, sweep: night, dreamsLeft: 0 }, { html: night, json: '', md: '' });

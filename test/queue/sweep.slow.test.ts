@@ -89,8 +89,8 @@ test('broken namespaces do not stop the others, and status names each with its r
   const { code, stdout } = await site.run('status');
   expect(code).toBe(1);
   expect(stdout).toMatch(/^failed +a .*state\.json is damaged/m);
-  expect(stdout).toMatch(/^failed +b .*attempt\.json is damaged/m);
-  expect(stdout).not.toMatch(/^\w+ +c /m);
+  expect(stdout).not.toMatch(/^\w+ +[bc] /m);
+  expect(site.store('b').lastAttempt().result).toBe('done');
 });
 
 test('unordered, errored, expired and missing batch results all end in the same corrections', async () => {
