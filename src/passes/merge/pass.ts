@@ -63,6 +63,8 @@ async function mergeDuplicates(context: PassContext): Promise<PassResult> {
       const { merger, disagreement, failure } = answer.value;
       const finding = notes.some((path) => inQuestion.has(path)) ? undefined : merger?.(plan.folder);
       if (finding) context.propose(finding, { notes, rebuild: merger });
+      // A later merge of either note would make the held one stale before anyone has seen it.
+      if (finding?.fix.hold) for (const path of notes) inQuestion.add(path);
       if (disagreement) disagreements.push(disagreement);
       if (failure) context.failedChecks.push({ note: notes[0] ?? '.', reason: failure });
     }
