@@ -1,5 +1,7 @@
 import { claimKeys } from '../memory/claims.ts';
+import { type Edit, replacements } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
+import { entriesByNote } from '../memory/index/entries.ts';
 import { kindOf } from '../passes/all.ts';
 import type { PassContext } from '../passes/pass.ts';
 import { holdIfTooMuch } from '../passes/removal-limit.ts';
@@ -44,7 +46,20 @@ function relocated(folder: Folder, finding: Fixable): Fixable {
   if (folder.preview(finding.fix.edits)) return finding;
   const edits = finding.fix.edits.map((edit) => {
     const options = places.includes(edit.path) ? [edit, ...places.map((path) => ({ ...edit, path }))] : [];
-    return options.find((option) => folder.preview([option])) ?? edit;
+    return options.find((option) => folder.preview([option])) ?? inEntry(folder, finding, edit) ?? edit;
   });
   return { ...finding, fix: { ...finding.fix, edits } };
+}
+
+/** Places an edit anew in the note's index entry, which says the same as before but may link to a new name. */
+function inEntry(folder: Folder, { note, fix }: Fixable, edit: Edit): Edit | undefined {
+  if (edit.op !== 'replace' || edit.old === '' || edit.path === note) return undefined;
+  const found = (entriesByNote(folder).get(note) ?? []).flatMap(({ file, start, end }) => {
+    const [before, after, ...more] = file.text.slice(start, end).split(edit.old);
+    const isAsHeld = claimKeys(file.text.slice(start, end)).every((key) => fix.claims?.includes(key));
+    if (before === undefined || after === undefined || more.length > 0 || !isAsHeld) return [];
+    const at = start + before.length;
+    return replacements(file.path, file.text, [{ start: at, end: at + edit.old.length, text: edit.new }]);
+  });
+  return found.length === 1 ? found[0] : undefined;
 }

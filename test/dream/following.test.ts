@@ -148,9 +148,9 @@ describe('a note that is renamed and edited', () => {
     const shop = tempNamespace(indexed({ 'address.md': 'Lives in Lyon.\n', 'address-copy.md': 'Lives in Lyon.\n' }));
     const { held } = await shop.dream({}, { ...OFFLINE, apply: 'none' });
     await review(opened(shop), { reject: held.map(({ id }) => id) });
-    move(shop, 'address-copy.md', 'address-2.md');
+    move(shop, 'address-copy.md', 'address copy.md');
     expect(await shop.dream({}, OFFLINE)).toMatchObject({ declined: 1 });
-    expect(Object.keys(shop.notes())).toEqual(expect.arrayContaining(['address.md', 'address-2.md']));
+    expect(Object.keys(shop.notes())).toEqual(expect.arrayContaining(['address.md', 'address copy.md']));
   });
 
   test('does not get the correction that a person rejected', async () => {
