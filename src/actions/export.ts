@@ -64,11 +64,14 @@ export async function exportMemory(opened: OpenNamespace): Promise<Export> {
     otherFiles,
     archive: archivedNotes(store).map(({ path, text }) => ({ path, text })),
     history,
-    held: state.held.map(({ change }) => change),
-    confirmations: Object.entries(state.ledger).flatMap(([note, { verified }]) =>
+    held: [...state.held, ...(state.missing?.held ?? [])].map(({ change }) => change),
+    confirmations: Object.entries({ ...state.missing?.ledger, ...state.ledger }).flatMap(([note, { verified }]) =>
       verified ? { note, ...verified } : [],
     ),
-    waiting: [...state.suspects, ...state.lessons].map(({ why, turns }) => ({ why, turns })),
+    waiting: [...state.suspects, ...(state.missing?.suspects ?? []), ...state.lessons].map(({ why, turns }) => ({
+      why,
+      turns,
+    })),
     remarks: runs.flatMap((run) =>
       run.kind === 'dream'
         ? [...run.doubts, ...run.rejected, ...run.held.map(({ note, message }) => ({ note, reason: message }))]

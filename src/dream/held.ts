@@ -52,12 +52,13 @@ function relocated(folder: Folder, finding: Fixable): Fixable {
 }
 
 /** Places an edit anew in the note's index entry, which says the same as before but may link to a new name. */
-function inEntry(folder: Folder, { note, fix }: Fixable, edit: Edit): Edit | undefined {
+function inEntry(folder: Folder, { note }: Fixable, edit: Edit): Edit | undefined {
   if (edit.op !== 'replace' || edit.old === '' || edit.path === note) return undefined;
+  const afterLink = edit.prefix.slice(Math.max(0, edit.prefix.lastIndexOf(')'), edit.prefix.lastIndexOf(']]')));
+  const restOfLine = edit.suffix.replace(/(?<=\n).*/s, '');
   const found = (entriesByNote(folder).get(note) ?? []).flatMap(({ file, start, end }) => {
     const [before, after, ...more] = file.text.slice(start, end).split(edit.old);
-    const isAsHeld = claimKeys(file.text.slice(start, end)).every((key) => fix.claims?.includes(key));
-    if (before === undefined || after === undefined || more.length > 0 || !isAsHeld) return [];
+    if (!before?.endsWith(afterLink) || !after?.startsWith(restOfLine) || more.length > 0) return [];
     const at = start + before.length;
     return replacements(file.path, file.text, [{ start: at, end: at + edit.old.length, text: edit.new }]);
   });

@@ -63,8 +63,8 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
     },
     missing: state.missing && {
       ledger: Object.fromEntries(clean(Object.entries(state.missing.ledger))),
-      held: clean(state.missing.held),
-      suspects: clean(state.missing.suspects),
+      held: state.missing.held.flatMap((each) => scrubHeld(each, traces) ?? []),
+      suspects: scrubLeads(state.missing.suspects, traces),
     },
     ledger: Object.fromEntries(records.map(([path, record]) => [path, scrubRecord(record, traces)])),
   };

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { forget } from '../../src/actions/forget.ts';
 import { heldNow, review } from '../../src/actions/review.ts';
 import { reportOn, statusOf } from '../staleness/assess.ts';
 import { agent, human } from '../support/logs.ts';
@@ -48,7 +49,9 @@ describe('a pin', () => {
   );
 
   test('keeps a held lesson out of its note', async () => {
-    const lessons = [{ note: 'tags.md', quote: 'Remember: tags start with v', text: 'Tags start with v.', asked: true }];
+    const lessons = [
+      { note: 'tags.md', quote: 'Remember: tags start with v', text: 'Tags start with v.', asked: true },
+    ];
     const shop = tempNamespace(SHOP, { chat: [human('Remember: tags start with v')] });
     expect((await shop.dream({ lessons }, { apply: 'structure' })).held).toMatchObject([{ rule: 'lesson' }]);
     shop.write({ 'tags.md': PIN + SHOP['tags.md'] });
@@ -162,7 +165,10 @@ describe('a note that is renamed and edited', () => {
   });
 
   test.each([
-    ['a sibling with the same line', { 'prod.md': '---\ntype: project\n---\nThis is production.\nRuns Postgres 15.\n' }],
+    [
+      'a sibling with the same line',
+      { 'prod.md': '---\ntype: project\n---\nThis is production.\nRuns Postgres 15.\n' },
+    ],
     [
       'one of two copies',
       { 'a.md': 'This is staging.\nRuns Postgres 15.\nA.\n', 'b.md': 'This is staging.\nRuns Postgres 15.\nB.\n' },
@@ -236,6 +242,14 @@ test('a held change is given up aloud when its note stays away', async () => {
   editState(shop, (state) => Object.assign(state.missing.ledger['staging.md'], { missingSince: '2020-01-01' }));
   expect(rules(await shop.dream({}, OFFLINE))).toEqual(['held-dropped']);
   expect(shop.store.state().missing).toBeUndefined();
+});
+
+test('forgetting a deleted note removes the change that waited for it', async () => {
+  const { shop } = await withHeld();
+  remove(shop, 'staging.md');
+  await shop.dream({}, OFFLINE);
+  await forget(opened(shop), 'staging.md');
+  expect(JSON.stringify(shop.store.state())).not.toMatch(/Postgres|upgraded/);
 });
 
 test('a held change whose line is rewritten is named, even if another note has the old line', async () => {

@@ -7,14 +7,17 @@ import { emptyState } from '../../src/state/state.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
 import { day, statusOf, wrote } from './assess.ts';
 
-test.each(['---\ntype: project\n---\n', 'Ask Ann first.\n'])('notes that share %j do not share a date', async (shared) => {
-  const notes = { 'a.md': `${shared}Alpha.\n`, 'b.md': `${shared}Beta.\n`, 'c.md': shared };
-  const chat = [wrote('a.md', notes['a.md'], day(-200)), wrote('c.md', shared, day(-3))];
-  const shop = tempNamespace(indexed(notes), { chat });
-  await shop.dream({}, OFFLINE);
-  const written = await Promise.all(Object.keys(notes).map(async (path) => (await statusOf(shop, path)).written));
-  expect(written).toEqual([day(-200), null, day(-3)]);
-});
+test.each(['---\ntype: project\n---\n', 'Ask Ann first.\n'])(
+  'notes that share %j do not share a date',
+  async (shared) => {
+    const notes = { 'a.md': `${shared}Alpha.\n`, 'b.md': `${shared}Beta.\n`, 'c.md': shared };
+    const chat = [wrote('a.md', notes['a.md'], day(-200)), wrote('c.md', shared, day(-3))];
+    const shop = tempNamespace(indexed(notes), { chat });
+    await shop.dream({}, OFFLINE);
+    const written = await Promise.all(Object.keys(notes).map(async (path) => (await statusOf(shop, path)).written));
+    expect(written).toEqual([day(-200), null, day(-3)]);
+  },
+);
 
 test('pooled dates stay with the notes that can be shown to own them', () => {
   const notes = [new Note('a.md', 'Shared.\nAlpha.\n'), new Note('b.md', 'Shared.\nBeta.\n')];
