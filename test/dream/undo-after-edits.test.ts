@@ -6,6 +6,7 @@ import { review } from '../../src/actions/review.ts';
 import { day, read, reportOn, statusOf } from '../staleness/assess.ts';
 import { human } from '../support/logs.ts';
 import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
+import { scripted } from '../support/scripted-model.ts';
 import { AGENT_SAYS, HUMAN_SAYS, MERGE, SHOP, TWINS, UPGRADE } from './shop.ts';
 
 const LESSON = {
@@ -152,4 +153,39 @@ test('through a chain of undos, the record says whether the change is in force',
     }
     expect(await statusOf(shop, 'staging.md')).toEqual(verified);
   }
+});
+
+test('an undone correction reaches the full and the short form of an entry that moved to a page', async () => {
+  const hook = (n) => `Postgres ${n} on staging, ${'with a very long account of its set-up, '.repeat(12)}and more`;
+  const others = Object.fromEntries(Array.from({ length: 60 }, (_, i) => [`n${i}.md`, `Fact ${i}.\n`]));
+  const corrections = [
+    { ...UPGRADE.corrections[0], edits: ['body', 'index'].map((part) => ({ old: '15', new: '17', part })) },
+  ];
+  const index = `- [staging](staging.md) — ${hook(15)}\n`;
+  const shop = await dreamed({ 'staging.md': SHOP['staging.md'], 'MEMORY.md': index }, HUMAN_SAYS, { corrections });
+  shop.write(others);
+  shop.append(
+    'MEMORY.md',
+    Object.keys(others)
+      .map((path) => `- [n](${path}) — ${hook(9).slice(0, 450)}\n`)
+      .join(''),
+  );
+  await shop.dream({}, OFFLINE);
+  expect(shop.notes()['MEMORY-details.md']).toContain(hook(17));
+  expect((await shop.undo('1')).problems).toEqual([]);
+  expect(shop.notes()['MEMORY-details.md']).toContain(hook(15));
+  expect(allText(shop)).not.toContain('Postgres 17');
+});
+
+test('a dream that races the agent does not correct the entry that replaced its own', async () => {
+  const corrections = [
+    { ...UPGRADE.corrections[0], edits: ['body', 'index'].map((part) => ({ old: '15', new: '17', part })) },
+  ];
+  const entry = (name) => `- [${name}](${name}.md) — the main database cluster runs Postgres 15\n`;
+  const shop = tempNamespace({ 'staging.md': SHOP['staging.md'], 'MEMORY.md': entry('staging') }, HUMAN_SAYS);
+  await shop.dream((request) => {
+    if (request.prompt === 'judge') shop.write({ 'MEMORY.md': entry('live'), 'live.md': 'It is in Paris.\n' });
+    return scripted({ corrections })(request);
+  });
+  expect(shop.notes()['MEMORY.md']).toContain(entry('live'));
 });

@@ -167,3 +167,11 @@ describe('the journal', () => {
     expect(contentsOf(paths)).toEqual({ ...BEFORE, records: { 'journal.json': text } });
   });
 });
+
+test('a roll-back does not land on a look-alike that the agent wrote after the crash', () => {
+  const paths = crashedBefore('old/copy.md');
+  edit(paths, 'deploy.md', 'Staging runs', 'Staging was shut down. Pre-Staging runs');
+  const edited = readFiles(paths.memory)['deploy.md'];
+  expect(() => recover(paths)).toThrow('cannot be rolled back');
+  expect(readFiles(paths.memory)['deploy.md']).toBe(edited);
+});

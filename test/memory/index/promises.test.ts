@@ -102,7 +102,7 @@ describe.each(runs)('generated folder $number', ({ before, after, changes, shrun
   test.each(['', 'The agent added this.\n'])('undo restores every byte, and keeps %j', (added) => {
     const folder = folderOf({ ...after, 'MEMORY.md': index + added });
     expect(undo(folder, changes)).toEqual([]);
-    const joint = added && /[^\n]$/.test(before['MEMORY.md']) ? lineEnd(index) : '';
+    const joint = added && index.endsWith('\n') && /[^\n]$/.test(before['MEMORY.md']) ? lineEnd(index) : '';
     expect(filesOf(folder)).toEqual({ ...before, 'MEMORY.md': before['MEMORY.md'] + joint + added });
   });
 });
