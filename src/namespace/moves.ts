@@ -2,25 +2,47 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Run, runSchema } from '../state/runs.ts';
-import { namesIn } from '../store/disk.ts';
-import { folderIdsOf, homeFile } from '../store/home.ts';
+import { namesIn, statOf } from '../store/disk.ts';
+import { folderIdsOf, type Home, homeFile } from '../store/home.ts';
 import { ifReadable, type Neighbour, Neighbours } from '../store/neighbours.ts';
 import { readRecord } from '../store/records.ts';
 import { holdsHistory, keyOfMemory } from '../store/state-place.ts';
-import type { Store } from '../store/store.ts';
+import { Store } from '../store/store.ts';
 import { countLogsOf, hasNotesOf, hasSameNotes, type Sighting, sight } from './likeness.ts';
 import type { Namespace } from './namespace.ts';
+import { realIfExists } from './paths.ts';
 
 /**
- * Lets the store of a memory that has moved use the state that it had. A memory with a state of its own costs one
- * `stat`. Nothing is written here.
+ * Lets the store of a memory that has moved use the state that it had. A memory with a state of its own costs three
+ * `stat` calls. Nothing is written here, unless a new folder has taken the path of one that was renamed.
  */
 export function followMove(namespace: Namespace, store: Store): Store {
   if (store.isHosted) return store;
   store.place.recordHome = () => ifReadable(() => recordHome(namespace, store));
+  ifReadable(() => returnToRenamed(namespace, store));
   const former = holdsHistory(store.dir) ? undefined : ifReadable(() => formerState(namespace, store));
   if (former) store.place.follow(former.files);
   return store;
+}
+
+/** A new tenant under a renamed tenant's old name must not see that one's state, even in a command that only reads. */
+function returnToRenamed(namespace: Namespace, { dir, memory, place }: Store): void {
+  const recordedAt = statOf(join(dir, 'home.json'))?.mtimeMs;
+  const isNewer = (path: string): boolean => recordedAt !== undefined && (statOf(path)?.birthtimeMs ?? 0) > recordedAt;
+  const home = isNewer(memory) ? homeFile(dir).read() : undefined;
+  if (!home || isStillAt(home, sight({ ...namespace, transcripts: home.sources }))) return;
+  const renamed = renamedNearby(memory, ancestorsOf(memory).findLast(isNewer) ?? memory, home.folderIds[0]);
+  if (renamed === undefined) return;
+  const owner = new Store(renamed, place.root);
+  if (holdsHistory(owner.dir)) return;
+  owner.place.follow(place.own);
+  owner.place.finishMove();
+}
+
+/** Whether the folder at a home's path is that memory, or a copy that was put in its place. */
+function isStillAt(home: Home, there: Sighting): boolean {
+  if (there.home.folderIds[0] === home.folderIds[0]) return true;
+  return hasNotesOf(home, there.home) && (home.logs.length === 0 || countLogsOf(home, there.logs) > 0);
 }
 
 /** A command that was given no transcripts keeps the ones that the last command recorded. */
@@ -56,9 +78,7 @@ function isRenamed({ home }: Neighbour, now: Sighting): boolean {
   const hasOtherLogs = home.logs.length > 0 && now.logs.length > 0 && countLogsOf(home, now.logs) === 0;
   if (hasOtherLogs && !hasNotesOf(home, now.home)) return false;
   if (home.memory === undefined || !existsSync(home.memory)) return true;
-  const there = sight({ memory: home.memory, transcripts: home.sources });
-  if (there.home.folderIds[0] === home.folderIds[0]) return false;
-  return !hasNotesOf(home, there.home) || (home.logs.length > 0 && countLogsOf(home, there.logs) === 0);
+  return !isStillAt(home, sight({ memory: home.memory, transcripts: home.sources }));
 }
 
 /** On another disk only the content shows a move. Notes alone never do, unless they are as a run of this state left them. */
@@ -70,7 +90,9 @@ function isCarriedOver(candidate: Neighbour, now: Sighting, hasItsWithheldLogs: 
     home.logs.length > 0 && now.logs.length > 0
       ? countLogsOf(home, now.logs) * 2 > home.logs.length
       : hasItsWithheldLogs || (hasSameNotes(home, now.home) && wasWrittenByRun(files.dir));
-  return isSame && !isRenamedNearby(origin, home.folderIds[0]);
+  // If the original lives on under another name, this folder is a copy.
+  const gone = ancestorsOf(origin).findLast((folder) => !existsSync(folder)) ?? origin;
+  return isSame && renamedNearby(origin, gone, home.folderIds[0]) === undefined;
 }
 
 /** An older state does not record its memory's path. Its name has a digest of the path, against which a guess is checked. */
@@ -101,11 +123,12 @@ function wasWrittenByRun(dir: string): boolean {
   return false;
 }
 
-/** Whether the original lives on beside its old place under another name, which makes any other folder a copy. */
-function isRenamedNearby(origin: string, id: string | undefined): boolean {
-  const gone = ancestorsOf(origin).findLast((folder) => !existsSync(folder)) ?? origin;
-  const [parent, rest] = [dirname(gone), relative(gone, origin)];
-  return id !== undefined && namesIn(parent).some((name) => folderIdsOf(join(parent, name, rest))[0] === id);
+/** Looks for the folder with this id at `memory` under each other name that its ancestor `renamed` may have now. */
+function renamedNearby(memory: string, renamed: string, id: string | undefined): string | undefined {
+  const [parent, rest] = [dirname(renamed), relative(renamed, memory)];
+  const paths = id === undefined ? [] : namesIn(parent).map((name) => join(parent, name, rest));
+  const found = paths.find((path) => folderIdsOf(path)[0] === id);
+  return found && realIfExists(found);
 }
 
 /** Innermost first. */

@@ -172,6 +172,20 @@ test("a new tenant inherits nothing of a deleted one's history", async () => {
   expect(opened(s.at('c')).store.runIds()).toEqual([]);
 });
 
+test("a new tenant under a renamed tenant's old name inherits nothing", async () => {
+  const s = site();
+  await s.add('a').dream(UPGRADE);
+  await pause(opened(s.at('a')));
+  s.rename('a', 'z');
+  const now = Date.now();
+  await expect.poll(Date.now, { interval: 5 }).toBeGreaterThan(now + 20);
+  const tenants = [s.add('a', 'Bob speaks.'), s.at('z')].map((tenant) => opened(tenant));
+  expect(tenants.map((each) => [each.isPaused(), each.store.runIds()])).toEqual([
+    [false, []],
+    [true, [1]],
+  ]);
+});
+
 test('a memory on another disk is undone without its logs', async () => {
   const s = site();
   await s.add('a').dream(UPGRADE);
