@@ -8,7 +8,7 @@ export type Checked<Item, Value> = { item: Item } & ({ value: Value } | { failur
 interface CheckedQuestion<Reply, Item, Value> extends Question<Reply> {
   itemsOf(reply: Reply): Item[];
   /** Throws a `VerificationError` if the item fails verification. */
-  verify(item: Item): Value;
+  verify(item: Item, reply: Reply): Value;
   /** Gives a reason to send back an item that passed verification. `all` holds every value that passed. */
   objection?(value: Value, all: Value[]): string | undefined;
 }
@@ -26,9 +26,9 @@ export async function askChecked<Reply, Item, Value>(
   model: Model,
   { itemsOf, verify, objection, ...question }: CheckedQuestion<Reply, Item, Value>,
 ): Promise<Answer<CheckedReply<Reply, Item, Value>>> {
-  const check = (item: Item): Checked<Item, Value> => {
+  const check = (item: Item, reply: Reply): Checked<Item, Value> => {
     try {
-      return { item, value: verify(item) };
+      return { item, value: verify(item, reply) };
     } catch (error) {
       if (error instanceof VerificationError) return { item, failure: error.message };
       throw error;
@@ -37,7 +37,7 @@ export async function askChecked<Reply, Item, Value>(
   const answer = await model.ask(question);
   if (answer.kind !== 'answered') return answer;
 
-  const checked = itemsOf(answer.value).map(check);
+  const checked = itemsOf(answer.value).map((item) => check(item, answer.value));
   const values = checked.flatMap((each) => ('value' in each ? [each.value] : []));
   const first = checked.map((each) => ({
     ...each,
@@ -55,7 +55,7 @@ export async function askChecked<Reply, Item, Value>(
   const retry = again?.kind === 'answered' ? again.value : undefined;
   return {
     kind: 'answered',
-    value: { reply: answer.value, first, retry, second: retry ? itemsOf(retry).map(check) : [] },
+    value: { reply: answer.value, first, retry, second: retry ? itemsOf(retry).map((item) => check(item, retry)) : [] },
   };
 }
 

@@ -7,10 +7,11 @@ import type { CitedChange } from './trust.ts';
 
 const MARKED =
   /„([^„“”\n]+)[“”]|“([^“”\n]+)”|«([^«»\n]+)»|»([^«»\n]+)«|[「『]([^」』\n]+)[」』]|"([^"\n]+)"|(?<![\p{L}\p{N}])[‘'](\S.*?)[’'](?![\p{L}\p{N}])|^ *> (.+)/gmu;
-/** A colon that ends a bold label, or is part of a time or an address, attributes nothing. */
-const AFTER_COLON = /([^.!?。:：\n]*)(?::[ \u00a0]+|：)(?=(.+))/g;
+/** A colon that is part of a time or an address has no space after it. */
+const AFTER_COLON = /([^.!?。:：\n]*)(?::\**[ \u00a0]+|：\**)(?=(.+))/g;
 const DESCRIPTION = /^description: *(["']?)(.*)\1\r?$/gm;
 const SENTENCE_END = /[.!?؟]+(?:\s+|$)|[。！？]/u;
+const OPENS_LIKE_A_PRONOUN = /^\p{L}{1,3}[ '’]/u;
 /** Fewer words between quotation marks or after a colon are a name or a value. */
 const SHORTEST_SPEECH = 3;
 
@@ -42,7 +43,8 @@ export function checkQuotations({ note, cited, claimed, ...change }: CitedChange
   );
   const withoutNumbers = (text: string): string => text.replace(/\d+/g, '');
   const isAboutAValue = !note.personal && claimed.about === 'world' && withoutNumbers(before) === withoutNumbers(after);
-  const isSpeech = (each: Attributed): boolean => followsAClause(each) && (note.type === 'user' || isSentence(each));
+  const isSpeech = (each: Attributed): boolean =>
+    followsAClause(each) && (isSentence(each) || (note.type === 'user' && OPENS_LIKE_A_PRONOUN.test(each.speech)));
   const certain = old.some(isSpeech) && !isAboutAValue && rewritten.find(isSpeech);
   if (certain) throw misquotes(certain.speech);
   return rewritten.length > 0;
@@ -72,7 +74,7 @@ function attributed(text: string): Attributed[] {
 
 /** One word, a link or code before a colon is a label. So is the heading that Claude Code's notes all have. */
 function followsAClause({ lead }: Attributed): boolean {
-  return countWords(lead) > 1 && !/(?:[)`]|how to apply)$/i.test(lead.trim());
+  return countWords(lead) > 1 && !/(?:[)`]|how to apply\**)$/i.test(lead.trim());
 }
 
 function isSentence({ speech }: Attributed): boolean {

@@ -75,6 +75,7 @@ describe('a quotation', () => {
     ['The user said: I am a nurse. I live in Lyon.', 'Lyon', 'Nantes'],
     ['The user said "I live in Lyon".', 'Lyon', 'Nantes'],
     ["The user said 'I live in Lyon'.", 'Lyon', 'Nantes'],
+    ['**The user said:** I live in Lyon.', 'Lyon', 'Nantes'],
     ['> I live in Lyon', 'Lyon', 'Nantes'],
     ['Sie sagte: „Ich wohne in Lyon.“', 'Lyon', 'Nantes'],
     ['Elle a dit : « Je vis à Lyon ».', 'Lyon', 'Nantes'],
@@ -91,6 +92,7 @@ describe('a quotation', () => {
     ['The user said: I live in Lyon.', 'We got to Nantes', 'said: I live in Lyon', 'lives in Nantes'],
     ['The theme is "dark".', 'make it light', 'dark', 'light'],
     ['**How to apply:** Deploy from Lyon only.', 'it is Nantes', 'Lyon', 'Nantes'],
+    ['Home address: 12 rue Hugo, Lyon.', 'it is Nantes', 'Lyon', 'Nantes'],
     ['Office: Lyon, second floor.', 'it is Nantes', 'Lyon', 'Nantes'],
   ])('is not invented in %s by "%s"', (body, said, old, text) => {
     expect(correct(noteWith({ type: 'user' }, body), said, [[old, text]]).hold).toBeUndefined();

@@ -5,7 +5,7 @@ import { composeNote } from '../../memory/conventions.ts';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { appendLines } from '../../memory/index/append.ts';
-import { stem } from '../../memory/note.ts';
+import { Note, stem } from '../../memory/note.ts';
 import type { Subject } from '../../memory/subjects.ts';
 import { askChecked, failuresIn } from '../../model/ask-checked.ts';
 import type { Answer, Model } from '../../model/model.ts';
@@ -40,6 +40,13 @@ export const LESSON = defineKind('lesson', {
   requeue(state, { lessons = [] }) {
     const waiting = new Set(state.lessons.map(({ why }) => why));
     state.lessons.push(...lessons.filter(({ why }) => !waiting.has(why)));
+  },
+  // State format 1 gave all the lessons of one turn the same key. Those that stay held get keys of their own.
+  onRejected({ held }, rejected) {
+    for (const other of held.filter((each) => each !== rejected)) {
+      other.keys = other.keys.map((key) => (rejected.keys.includes(key) ? `${key}:${other.change.id}` : key));
+      if (other.proposal) other.proposal.finding.fix.keys = other.keys;
+    }
   },
   onApplied({ ledger }, { finding, files }) {
     const created = files[0]?.before === undefined && ledger[finding.note];
@@ -83,7 +90,7 @@ export async function write(
     reply,
     maxTokens: 12_000,
     itemsOf: ({ statements }) => statements,
-    verify: (proposal) => verifyStatement(subject, turns, proposal),
+    verify: (proposal, { type }) => verifyStatement(typed(subject, type), turns, proposal),
   });
   if (answer.kind !== 'answered') return answer;
 
@@ -94,6 +101,12 @@ export async function write(
   const statements = [...new Map(passed.map((each) => [oneLine(each.text), each])).values()];
   const { path } = subject.file;
   return { kind: 'answered', value: { ...answer.value.reply, path, statements, failures: failuresIn(all) } };
+}
+
+/** A new note is guarded by the type that it is about to get, as an existing note is by the type that it has. */
+function typed(subject: Subject, type: Writing['type']): Subject {
+  const { path, text } = subject.file;
+  return text === '' ? { ...subject, file: new Note(path, `---\ntype: ${type}\n---\n`) } : subject;
 }
 
 /** Turns the given statements into one change, with an HTML comment that cites their turns. */
