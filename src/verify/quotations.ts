@@ -10,6 +10,8 @@ const MARKED =
 /** A colon that is part of a time or an address has no space after it. */
 const AFTER_COLON = /([^.!?。:：\n]*)(?::\**[ \u00a0]+|：\**)(?=(.+))/g;
 const DESCRIPTION = /^description: *(["']?)(.*)\1\r?$/gm;
+/** Claude Code gives its notes these two labels, which name no speaker. */
+const STOCK_LABEL = /^[-* ]*(?:why|how to apply)\**:/gim;
 const SENTENCE_END = /[.!?؟]+(?:\s+|$)|[。！？]/u;
 const OPENS_LIKE_A_PRONOUN = /^\p{L}{1,3}[ '’]/u;
 /** Fewer words between quotation marks or after a colon are a name or a value. */
@@ -50,9 +52,12 @@ export function checkQuotations({ note, cited, claimed, ...change }: CitedChange
   return rewritten.length > 0;
 }
 
-/** Drops code, and the key and quotation marks that YAML puts around a description. */
+/** Drops stock labels, the punctuation in code, and the key and quotation marks that YAML puts around a description. */
 function prose(text: string): string {
-  return text.replace(DESCRIPTION, '$2').replace(/`[^`\n]+`/g, (code) => code.replace(/["':]/g, ''));
+  return text
+    .replace(DESCRIPTION, '$2')
+    .replace(STOCK_LABEL, '')
+    .replace(/`[^`\n]+`/g, (code) => code.replace(/["':]/g, ''));
 }
 
 function marked(text: string): string[] {
@@ -72,9 +77,9 @@ function attributed(text: string): Attributed[] {
   })).filter(({ speech }) => countWords(speech) >= SHORTEST_SPEECH);
 }
 
-/** One word, a link or code before a colon is a label. So is the heading that Claude Code's notes all have. */
+/** One word, a link or code before a colon is a label. */
 function followsAClause({ lead }: Attributed): boolean {
-  return countWords(lead) > 1 && !/(?:[)`]|how to apply\**)$/i.test(lead.trim());
+  return countWords(lead) > 1 && !/[)`]$/.test(lead.trim());
 }
 
 function isSentence({ speech }: Attributed): boolean {
