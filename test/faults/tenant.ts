@@ -16,7 +16,7 @@ const TAGS = 'Sign every release tag with the team key.\n';
 
 /** Its dream corrects a note, repairs a link, deletes a copy and rewrites the index. */
 export const NOTES = {
-  'MEMORY.md': '- [Staging](staging.md)\n- [Tags](tags.md)\n- [Copy](tags-copy.md)\n',
+  'MEMORY.md': '- [Staging](staging.md)\n- [Tags](tags.md)\n- [Tags](tags-copy.md)\n',
   'deploy.md': 'Try each deploy on [[stagin]] first.\n',
   'tags-copy.md': TAGS,
   'staging.md': 'Staging runs Postgres 15.\n',
