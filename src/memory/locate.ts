@@ -95,8 +95,8 @@ function sentenceOf({ at, prefix, suffix, rest, ...edit }: Omit<Sought, 'path'>)
 }
 
 /**
- * The offset of the span in each sentence that reads like its own. A number after the span may differ. If the span is
- * a link, so may the addresses of the other links, and the hook of an index entry.
+ * The offset of the span in each sentence that reads like its own. If the span is a link, the addresses of the
+ * other links may differ, and so may the hook of an index entry.
  */
 function lookAlikes(text: string, { head, old, tail, anchor, hasStart, hasEnd }: Sentence): number[] {
   if (anchor.trim() === '') return [];
@@ -104,7 +104,7 @@ function lookAlikes(text: string, { head, old, tail, anchor, hasStart, hasEnd }:
   const unlinked = (words: string): string => (isLink ? words.replace(ADDRESS, '') : words);
   const shape = (words: string): string => {
     if (isLink && hasStart && head === '') return '';
-    return unlinked(head.length < SHORTEST_ANCHOR ? words : words.replace(/ \d+\b/g, ' 0'));
+    return unlinked(words);
   };
   const lead = isLink && hasStart ? '' : head;
   return offsetsOf(text, lead + old || tail)

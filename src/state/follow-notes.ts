@@ -84,7 +84,7 @@ function movedSuspect(suspect: Suspect, moved: Moved): Suspect {
 function movedKey(key: string, moved: Moved): string {
   const [rule, ...parts] = key.split(':');
   const now = parts.map(moved);
-  const isPair = parts.length === 2 && parts.every((part) => /\.md$/i.test(part)) && rule === 'duplicate';
+  const isPair = parts.length === 2 && parts.every((part) => /\.md$/i.test(part));
   return [rule, ...(isPair ? now.sort() : now)].join(':');
 }
 

@@ -65,8 +65,8 @@ function restsOnFirstHand(origins: Origins): boolean {
 }
 
 function holdReason(change: CitedChange, origins: Origins): string | undefined {
-  const { note, cited, writtenAt } = change;
-  if (note.pinned) return 'the note is pinned';
+  const { cited, writtenAt } = change;
+
   const reason = (concernsAPerson(change) && whyNotTheirWish(change, origins)) || whyNotSafeToRun(change, origins);
   if (reason) return reason;
   const times = cited.map(({ turn }) => turn.time);

@@ -27,9 +27,15 @@ test('edits do what their splices do, and their inverse takes it back', () => {
 });
 
 test('an edit finds its span after the text around it changed', () => {
-  const folder = folderOf({ 'a.md': `New line.\n${TEXT.replace('5432', '6432')}` });
+  const folder = folderOf({ 'a.md': `New line.\n${TEXT.replace('5432.', '5432. It is small.')}` });
   folder.apply(upgrade);
-  expect(folder.get('a.md').text).toBe('New line.\nThe staging database runs Postgres 17 on port 6432.\n');
+  expect(folder.get('a.md').text).toBe('New line.\nThe staging database runs Postgres 17 on port 5432. It is small.\n');
+});
+
+test('an edit does not land on a sentence in which another number has changed, which may be about something else', () => {
+  const text = 'The database runs Postgres 15 on server 1.\n';
+  const edits = replacements('a.md', text, [{ start: 27, end: 29, text: '17' }]);
+  expect(folderOf({ 'a.md': text.replace('server 1', 'server 2') }).apply(edits)).toBeUndefined();
 });
 
 test.each([

@@ -209,7 +209,6 @@ describe('holds', () => {
   const holdOn = (note, turns, text, options) => correct(note, turns, [['tabs', text]], options).hold;
 
   test.each([
-    ['pinned', noteWith({ pinned: true }, 'Use tabs.'), human('use spaces'), 'spaces'],
     ['quotes no human', typed('user', 'Uses tabs.'), tool('indent: spaces'), 'spaces'],
     ['quotes no human', typed('feedback', 'Always use tabs.'), tool('indent: spaces'), 'spaces'],
     ['quotes no human', typed('feedback', 'Use tabs.\nWhy: the user was annoyed.'), tool('indent: spaces'), 'spaces'],
@@ -233,7 +232,12 @@ describe('holds', () => {
 
   test.each([
     ['a human changes a preference', typed('feedback', 'Always use tabs.'), human('use spaces'), 'spaces'],
-    ['a tool corrects a lesson', typed('feedback', 'The parser takes tabs.'), tool('error: expected spaces', { failed: true }), 'spaces'],
+    [
+      'a tool corrects a lesson',
+      typed('feedback', 'The parser takes tabs.'),
+      tool('error: expected spaces', { failed: true }),
+      'spaces',
+    ],
     ['"client" is a program', 'The HTTP client requests tabs, like curl.', tool('sent spaces'), 'spaces'],
     ['a page gives a plain fact', 'The limit is tabs.', page('The limit is 500'), '500'],
     [

@@ -124,8 +124,7 @@ function record(context: PassContext, { subject, suspects }: SuspectedSubject, j
 }
 
 function propose(context: PassContext, finding: Fixable, suspects: Suspect[], unconfirmed?: Unconfirmed): void {
-  const settle: Inquiry['settle'] = ([hold]) =>
-    propose(context, withHold(finding, hold), suspects);
+  const settle: Inquiry['settle'] = ([hold]) => propose(context, withHold(finding, hold), suspects);
   const isRejected = finding.fix.keys.some(context.plan.policy.isRejected);
   const inquiry = unconfirmed && !isRejected ? { pieces: [unconfirmed], settle } : undefined;
   const result = context.propose(finding, { notes: [finding.note], suspects, inquiry });
