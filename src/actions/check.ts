@@ -17,12 +17,13 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
   await store.refresh();
   const state = store.state();
   const { folder, problems } = opened.readFolder();
-  const checked = await checkFolder({ folder, state, rules: readRules(namespace, folder) });
+  const { facts: repo } = await opened.readRepo(folder);
+  const checked = await checkFolder({ folder, state, repo, rules: readRules(namespace, folder) });
   const readProblems = problems.map((problem) => ({ ...problem, note: problem.file }));
   const findings = [...readProblems, ...checked.flatMap((each) => each.findings)]
     .map(({ rule, note, line = 1, message }) => ({ rule, note, line, message }))
     .sort((a, b) => compareText(a.note, b.note) || a.line - b.line);
-  const context = { plan: new Plan(folder, ALLOW_ALL), state };
+  const context = { plan: new Plan(folder, ALLOW_ALL), state, repo };
   const repairable = checked.some(
     ({ pass, findings }) =>
       findings.length > 0 &&

@@ -47,7 +47,7 @@ export async function applyProposals(
     if (result === 'stale') requeue(state, proposal);
     else if (result !== 'rejected') kindOf(proposal.finding).onProposed?.(state, proposal.finding);
   }
-  repairFolder({ plan, state, dream });
+  repairFolder({ plan, state, repo: context.repo, dream });
 
   const earlier = state.held;
   const untouched = overtaken.flatMap((proposal) => storedAs(proposal, earlier) ?? []);

@@ -50,7 +50,7 @@ export async function commitDream(
     });
     const changes = await enterChanges(state, plan);
     forgetVanishedTranscripts(state, inputs);
-    const after = await totalsOf({ folder: plan.folder, state, rules: snapshot.rules }, context);
+    const after = await totalsOf({ folder: plan.folder, state, rules: snapshot.rules, repo: context.repo }, context);
     const unscreened = [...state.gaps.map(gapProblem), ...unscreenedProblems(state, plan.folder)];
     const problems = [...noteProblems, ...inputs.problems, ...context.problems, ...unscreened];
     const before = store.state();

@@ -1,3 +1,4 @@
+import type { RepoFacts } from '../evidence/repo/facts.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Rules } from '../memory/rules.ts';
@@ -28,6 +29,7 @@ export class DreamContext implements PassContext {
   plan: Plan;
   readonly claims: State['claims'];
   readonly rules: Rules;
+  readonly repo: RepoFacts | undefined;
   readonly full: boolean;
   readonly unread: UnreadTranscripts;
   readonly cursors: Cursors;
@@ -49,6 +51,7 @@ export class DreamContext implements PassContext {
     this.plan = new Plan(inputs.folder, policyFor(apply, inputs.state.refused));
     this.claims = { ...inputs.state.claims };
     this.rules = inputs.snapshot.rules;
+    this.repo = inputs.snapshot.repo?.facts;
     this.full = inputs.snapshot.full;
     this.unread = inputs.unread;
     this.cursors = { ...inputs.unread.cursors };

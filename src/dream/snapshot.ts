@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import type { RepoReading } from '../evidence/repo/facts.ts';
 import type { Exclusions } from '../evidence/transcripts/exclusions.ts';
 import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import { Folder } from '../memory/folder.ts';
@@ -32,6 +33,7 @@ export interface Snapshot {
   layout?: Layout | undefined;
   /** The rule files, with secrets redacted. */
   rules: Rules;
+  repo?: RepoReading | undefined;
   transcripts: LogFile[];
   exclusions?: Exclusions | undefined;
   /** Problems with the transcripts only. Problems with notes are found again at commit time. */
@@ -53,6 +55,7 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
+  const repo = namespace.repo && (await redactData(await opened.readRepo(folder)));
   const unreadable = noteProblems.map(({ file }) => file).filter((path) => folder.unread.has(path));
   return {
     time,
@@ -60,6 +63,7 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
     layout,
     notes,
     rules,
+    repo,
     unread: [...folder.unread],
     unreadable,
     transcripts,

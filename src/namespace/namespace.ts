@@ -1,3 +1,4 @@
+import type { RepoSource } from '../evidence/repo/facts.ts';
 import type { Layout } from '../memory/layout.ts';
 import type { RuleSource } from './rule-sources.ts';
 
@@ -13,6 +14,8 @@ export interface Namespace {
   transcripts: string[];
   /** Rule files inside the memory folder count without being listed. */
   rules?: RuleSource[] | undefined;
+  /** The project's git repository. */
+  repo?: RepoSource | undefined;
   /** The layout that the config or a flag chose. `OpenNamespace.layout` returns the one in effect. */
   layout?: Layout | undefined;
 }

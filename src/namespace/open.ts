@@ -1,7 +1,10 @@
+import { join } from 'node:path';
+import type { RepoReading } from '../evidence/repo/facts.ts';
 import type { Exclusions } from '../evidence/transcripts/exclusions.ts';
 import { followLogs, listTranscripts, openUnread, rewound } from '../evidence/transcripts/listing.ts';
 import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
+import type { Folder } from '../memory/folder.ts';
 import { type Layout, PRESETS } from '../memory/layout.ts';
 import { findLayout } from '../store/find-layout.ts';
 import { homeIn } from '../store/home.ts';
@@ -85,5 +88,13 @@ export class OpenNamespace {
   /** While a namespace is paused, nothing may be learned, served or recorded. */
   isPaused(): boolean {
     return this.store.consent.isPaused(this.settings);
+  }
+
+  /** What the repository shows about the references in `folder`. */
+  async readRepo(folder: Folder): Promise<RepoReading> {
+    const { repo, memory } = this.namespace;
+    if (!repo) return { warnings: [] };
+    const { readRepo } = await import('../evidence/repo/read.ts');
+    return readRepo(repo, { path: memory, folder }, join(this.store.dir, 'repo-cache'));
   }
 }

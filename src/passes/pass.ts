@@ -1,4 +1,5 @@
 import type { Quote } from '../evidence/quotes.ts';
+import type { RepoFacts } from '../evidence/repo/facts.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
@@ -37,6 +38,7 @@ export interface CheckInput {
   folder: Folder;
   state: State;
   rules: Rules;
+  repo?: RepoFacts | undefined;
 }
 
 /** Each repair is tried before the next is taken, so a generator sees the effect of what it has yielded. */
@@ -45,6 +47,7 @@ export type Repairs = (context: RepairContext) => Iterable<Fixable>;
 export interface RepairContext {
   plan: Plan;
   state: State;
+  repo?: RepoFacts | undefined;
   /** Set only during the final repairs of a dream. */
   dream?: {
     settings: PassSettings;
@@ -97,6 +100,7 @@ export interface PassContext {
   /** When each line of `plan` was written. */
   readonly claims: State['claims'];
   readonly rules: Rules;
+  readonly repo: RepoFacts | undefined;
   /** The dream reads the transcripts again from their start. */
   readonly full: boolean;
   readonly unread: UnreadTranscripts;
