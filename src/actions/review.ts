@@ -57,7 +57,9 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
       if (!current || plan.offer(current) !== 'applied') requeue(state, proposal);
     }
     const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
-    if (addsOrRemoves || accepted.some((held) => !held.proposal)) repairFolder({ plan, state });
+    const acceptsRepair = accepted.some((held) => !held.proposal);
+    const repo = acceptsRepair ? (await opened.readRepo(folder)).facts : undefined;
+    if (addsOrRemoves || acceptsRepair) repairFolder({ plan, state, repo });
     else if (plan.applied.length > 0) followChanges({ plan, state });
     state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];
     for (const held of rejected) kindOf(held.change).onRejected?.(state, held);

@@ -55,7 +55,7 @@ export class DreamContext implements PassContext {
     this.full = inputs.snapshot.full;
     this.unread = inputs.unread;
     this.cursors = { ...inputs.unread.cursors };
-    prepareFolder({ plan: this.plan, state: this.state });
+    prepareFolder({ plan: this.plan, state: this.state, repo: this.repo });
     restoreHeld(this, inputs.edited);
   }
 
@@ -80,7 +80,7 @@ export class DreamContext implements PassContext {
   settle(answers: Map<Inquiry, (string | undefined)[]>): void {
     this.plan = new Plan(this.plan.original, this.plan.policy);
     this.#inQuestion = undefined;
-    prepareFolder({ plan: this.plan, state: this.state });
+    prepareFolder({ plan: this.plan, state: this.state, repo: this.repo });
     const settled = new Set<Inquiry>();
     for (const proposal of this.proposals.splice(0)) {
       const { inquiry } = proposal;

@@ -14,12 +14,12 @@ interface Trial {
 /** Tries the model's proposals on a folder. If together they remove too much, all that remove text are held. */
 export function tryTogether(
   folder: Folder,
-  { plan: { policy }, state }: PassContext,
+  { plan: { policy }, state, repo }: PassContext,
   proposals: OpenProposal[],
 ): Trial {
   const attempt = (list: OpenProposal[]): Trial => {
     const plan = new Plan(folder, policy);
-    if (list.length > 0) prepareFolder({ plan, state });
+    if (list.length > 0) prepareFolder({ plan, state, repo });
     const outcomes = list.map((proposal) => {
       const finding = rebuilt(plan.folder, proposal);
       return { proposal, result: finding ? plan.offer(finding) : 'stale' };

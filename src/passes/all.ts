@@ -9,6 +9,7 @@ import { learnPass } from './learn/pass.ts';
 import { linksPass } from './links/pass.ts';
 import { mergePass } from './merge/pass.ts';
 import type { Pass } from './pass.ts';
+import { repoPass } from './repo/pass.ts';
 import { rulesPass } from './rules/pass.ts';
 import { screenPass } from './screen/pass.ts';
 import { topicsPass } from './topics/pass.ts';
@@ -27,6 +28,7 @@ export const PASSES: Pass[] = [
   // Notes that disagree are judged during the merge pass, which can leave new corrections to confirm.
   confirmPass,
   linksPass,
+  repoPass,
   rulesPass,
   hubsPass,
   indexPass,

@@ -17,6 +17,8 @@ export interface Finding {
   wrongSince?: string | undefined;
   /** For a fold, the statements that it drops. */
   leftOut?: { note: string; text: string }[];
+  /** Findings that share a key have one cause, such as a folder's move. Text shows them as this message and a count. */
+  group?: { key: string; message: string } | undefined;
   /** A finding without a fix is only reported. */
   fix?: Fix;
 }
