@@ -1,7 +1,14 @@
 export type Speaker = 'human' | 'agent' | 'tool';
 
+/**
+ * - `code` is a tracked file, without its comments.
+ * - `git` is what git itself shows: where a name stands, and that something left, moved or was merged.
+ * - `prose` is a comment, a document or a commit message.
+ */
+const REPO_SOURCES = ['code', 'git', 'prose'] as const;
+
 /** Where a text came from. `fetched` is what anyone could have written, such as a web page, mail or a vendored file. */
-export type Source = Speaker | 'fetched';
+export type Source = Speaker | 'fetched' | (typeof REPO_SOURCES)[number];
 
 /** A text that a change can cite, such as a turn of a transcript. Suspects store these, because transcripts expire. */
 export interface Evidence {
@@ -21,6 +28,10 @@ export interface Evidence {
   call?: string;
   failed?: boolean;
   fetched?: boolean;
+  /** For a text from the repository, the commit that it dates from. `file` is then a path from the repository's root. */
+  commit?: string;
+  /** For code, `text` with its comments blanked. */
+  bare?: string;
 }
 
 /**
@@ -44,16 +55,23 @@ export function trustOf(evidence: Sourced): Trust {
     case 'human':
       return 'human';
     case 'tool':
+    case 'code':
+    case 'git':
       return 'observed';
     case 'agent':
       return 'agent';
     case 'fetched':
+    case 'prose':
       return 'untrusted';
     default:
       // A state that a later version wrote may name a source that this version does not know.
       source satisfies never;
       return 'untrusted';
   }
+}
+
+export function isFromRepo({ source }: Pick<Evidence, 'source'>): boolean {
+  return REPO_SOURCES.some((each) => each === source);
 }
 
 /** First-hand evidence can verify a note, or support a change without review. */

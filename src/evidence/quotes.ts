@@ -1,9 +1,9 @@
-import type { Span } from '../text/spans.ts';
+import { lineNumber, type Span } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
 import { type Evidence, sourceOf } from './evidence.ts';
 
 /** Words from a turn, with their location. Runs store quotes, because transcripts expire. */
-export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'line' | 'session' | 'time'> {
+export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'line' | 'session' | 'time' | 'commit'> {
   turn: string;
   text: string;
 }
@@ -35,17 +35,20 @@ export function findAll(text: string, wanted: string): Span[] {
 export function quoteFrom(turn: Evidence, words: string): Quote | undefined {
   const text = oneLine(words);
   const tooShort = text.length < SHORTEST_QUOTE && text !== oneLine(turn.text);
-  if (tooShort || findAll(turn.text, text).length === 0) return undefined;
-  const { id, speaker, file, line, session, time } = turn;
+  const [span] = tooShort ? [] : findAll(turn.text, text);
+  if (!span) return undefined;
+  const { id, speaker, file, line, session, time, commit } = turn;
   const source = sourceOf(turn);
   return {
     turn: id,
     speaker,
     ...(source !== speaker && { source }),
     file,
-    line,
+    // A turn is one line of its log, but an excerpt of a file has many.
+    line: commit && source !== 'git' && line > 0 ? line + lineNumber(turn.text, span.start) - 1 : line,
     session,
     time,
+    ...(commit && { commit }),
     text: clip(text, LONGEST_QUOTE),
   };
 }

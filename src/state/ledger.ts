@@ -1,9 +1,10 @@
-import { isFirstHand } from '../evidence/evidence.ts';
+import { isFirstHand, isFromRepo } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { shortDigest, unpackDigests } from '../text/digest.ts';
 import { compareText, groupBy } from '../text/lists.ts';
 import { datedLines } from './claim-dates.ts';
+import { addOwnLines, mergedCheck } from './code-checks.ts';
 import type { Finding, Move } from './finding.ts';
 import type { Read } from './runs.ts';
 import type { Ledger, NoteRecord, State } from './state.ts';
@@ -56,6 +57,7 @@ export function recordOwnEdits(ledger: Ledger, files: FileChange[], moves: Move[
       delete ledger[path];
     } else if (before === undefined) ledger[path] = newRecord(shortDigest(after), true);
     else if (record?.hash === shortDigest(before)) record.hash = shortDigest(after);
+    if (record?.code && before !== undefined && after !== undefined) addOwnLines(record.code, before, after);
   }
 }
 
@@ -66,6 +68,7 @@ function inherit(heir: NoteRecord, record: NoteRecord): void {
   heir.volatile ||= record.volatile;
   if (record.unscreened) heir.unscreened = true;
   if (record.verified) verify(heir, record.verified);
+  if (heir.code?.['']) heir.code[''] = mergedCheck(heir.code[''], record.code?.['']);
 }
 
 /** Adds reads without counting one twice when a log is rescanned: skips known ids and reads older than those kept. */
@@ -85,9 +88,12 @@ export function verify(record: NoteRecord, quote: Quote): void {
   if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
 }
 
-/** Only first-hand quotes verify a note. Among quotes with the same time the last wins, as it is usually the conclusion. */
+/**
+ * Only first-hand quotes verify a note. Among quotes with the same time the last wins, as it is usually the conclusion.
+ * Code verifies a note only until that code changes, so its quotes are kept in `record.code` instead.
+ */
 export function verifyBy(record: NoteRecord, evidence: Quote[]): void {
-  for (const quote of evidence.filter(isFirstHand).reverse()) verify(record, quote);
+  for (const quote of evidence.filter(isFirstHand).reverse()) if (!isFromRepo(quote)) verify(record, quote);
 }
 
 /** The first read by each session that read the note while it was wrong. Undefined for any other kind of finding. */

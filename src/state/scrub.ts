@@ -47,6 +47,7 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
     gaps: state.gaps,
     minedUntil: state.minedUntil,
     claims: state.claims,
+    toldOfCode: state.toldOfCode,
 
     held: held.flatMap(({ after }) => after ?? []),
     suspects: scrubLeads([...state.suspects, ...requeued], traces),
@@ -88,5 +89,6 @@ function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord>
     unscreened: record.unscreened,
     verified: clean(record.verified),
     doubt: clean(record.doubt),
+    code: clean(record.code),
   };
 }

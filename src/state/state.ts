@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Quote } from '../evidence/quotes.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { Layout } from '../memory/layout.ts';
+import type { CodeChecks } from './code-checks.ts';
 import type { Fixable, Move } from './finding.ts';
 import type { Gap, Lesson, Suspect } from './leads.ts';
 import type { HeldChange, Read } from './runs.ts';
@@ -31,6 +32,8 @@ export interface State {
   linkVerdicts: LinkVerdict[];
   rules?: RuleReview | undefined;
   wiki?: Wiki;
+  /** A dream has said what naming the repository would add. */
+  toldOfCode?: boolean | undefined;
   ledger: Ledger;
   missing?: Missing | undefined;
   /**
@@ -76,6 +79,7 @@ export interface NoteRecord {
   earlierReads: number;
   contradictions: number;
   doubt?: Doubt;
+  code?: CodeChecks | undefined;
   /** When the note was first found to be gone. */
   missingSince?: string;
   /** Transcripts were screened while the note was absent or unreadable. */
