@@ -12,5 +12,6 @@ export type {
   EraseResult,
   MemoryTool,
   Recorder,
+  RepoOptions,
 } from './library/contract.ts';
 export { erase, isPaused, pause, resume } from './library/person-calls.ts';

@@ -17,7 +17,7 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
   await store.refresh();
   const state = store.state();
   const { folder, problems } = opened.readFolder();
-  const { facts: repo } = await opened.readRepo(folder);
+  const { facts: repo } = (await opened.hasRepo()) ? await opened.readRepo(folder) : {};
   const checked = await checkFolder({ folder, state, repo, rules: readRules(namespace, folder) });
   const readProblems = problems.map((problem) => ({ ...problem, note: problem.file }));
   const findings = [...readProblems, ...checked.flatMap((each) => each.findings)]

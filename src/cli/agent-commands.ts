@@ -12,6 +12,7 @@ export function addAgentCommands(program: CliCommand): void {
     .argument('<target>', TARGET_HELP)
     .argument('[query...]', 'a few telling words; in quotes, if there is no target')
     .transcriptsFlag()
+    .repoFlags()
     .option('--limit <n>', 'the most hits among notes, among human turns, and among other turns', limit, 5)
     .examples(
       ['search "staging postgres"', "in this project's memory and sessions"],
@@ -23,6 +24,7 @@ export function addAgentCommands(program: CliCommand): void {
     .description('serve search, notes and the report to an MCP client, over stdio')
     .argument('[target]', TARGET_HELP)
     .transcriptsFlag()
+    .repoFlags()
     .examples(['mcp', "as the command in a client's settings"])
     .lazyAction(() => import('./mcp.ts'));
 

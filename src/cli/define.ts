@@ -17,6 +17,14 @@ export class CliCommand extends Command {
     );
   }
 
+  /** `purpose` says what the command does with the repository. */
+  repoFlags(purpose = 'check the notes against this git repository'): this {
+    return this.option('--repo <dir>', `${purpose} (default: the project's own)`, path).option(
+      '--no-repo',
+      'read no repository',
+    );
+  }
+
   helpNote(text: string): this {
     return this.addHelpText('after', `\n${text}`);
   }

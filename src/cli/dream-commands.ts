@@ -20,8 +20,9 @@ export function addDreamCommands(program: CliCommand): void {
     .lazyAction(() => import('./demo.ts'));
 
   withCommonFlags(program.command('check'))
-    .description('find broken links and index faults; free, read-only')
+    .description('find dead paths and symbols, broken links and index faults; free, read-only')
     .argument('[target]', TARGET_HELP)
+    .repoFlags()
     .addOption(rulesOption())
     .addOption(layoutOption())
     .examples(['check', "this project's memory"], ['check ./memory --json', 'findings for a script'])
@@ -32,6 +33,7 @@ export function addDreamCommands(program: CliCommand): void {
     .argument('[target]', TARGET_HELP)
     .addOption(new Option('--all', 'dream every configured namespace that changed').conflicts(NEED_ONE_TARGET))
     .transcriptsFlag()
+    .repoFlags('use this git repository, and let excerpts of its code go to the model')
     .addOption(rulesOption())
     .addOption(layoutOption().conflicts('all'))
     .option('--dry-run', 'show the changes and write none; the replies are kept, so applying them is free')

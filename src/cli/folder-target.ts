@@ -11,6 +11,8 @@ import { inform } from './output.ts';
 export interface FleetFlags {
   config?: string;
   state?: string;
+  /** `--no-repo` gives false. */
+  repo?: string | false;
 }
 
 /** The flags that every command on a namespace takes. */
@@ -25,8 +27,8 @@ type FoundTarget = { found: Namespace; view: View };
 
 /** Resolves a target without the config reader, which is slow to load. `memory` is a configured name's folder. */
 export function findTarget(target: string | undefined, flags: TargetFlags, memory = target): FoundTarget {
-  const { transcripts, rules } = flags;
-  const found = findNamespace(memory, { transcripts, rules, cwd: process.cwd(), env: process.env });
+  const { transcripts, rules, repo } = flags;
+  const found = findNamespace(memory, { transcripts, rules, repo, cwd: process.cwd(), env: process.env });
   if (flags.layout) found.layout = PRESETS[flags.layout];
   if (target === undefined) inform(`Memory: ${safe(shortPath(found.memory))}`);
   return { found, view: viewOf(target === undefined ? folderWord(found.memory) : typedWord(target), flags) };

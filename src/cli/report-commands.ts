@@ -19,6 +19,7 @@ export function addReportCommands(program: CliCommand): void {
     )
     .option('--output <file>', 'write the report to this file', path)
     .transcriptsFlag()
+    .repoFlags()
     .addOption(oneOf('--fail-on <status>', 'exit 1 if a note has this status or a worse one', STATUSES))
     .option('--ttl <time>', 'a note not verified or rewritten for this long is expired, such as 180d', ttl)
     .examples(
@@ -35,6 +36,7 @@ export function addReportCommands(program: CliCommand): void {
     .option('--reject <id>', 'drop this held change for good (repeatable)', repeatable)
     .addOption(new Option('--accept-all', 'apply all that --reject does not name').conflicts('rejectAll'))
     .option('--reject-all', 'drop all that --accept does not name')
+    .repoFlags()
     .helpNote('With no decision given, it asks about each change on a terminal, and lists them elsewhere.')
     .examples(['review', 'walk through them'], ['review shop --accept 3fa9c01', 'decide from a script'])
     .lazyAction(() => import('./review.ts'));
@@ -45,6 +47,7 @@ export function addReportCommands(program: CliCommand): void {
     .argument('[target]', TARGET_HELP)
     .argument('[note]', "a note's path or name, now or before a rename or merge")
     .transcriptsFlag()
+    .repoFlags()
     .examples(['why staging', "in this project's memory"], ['why shop staging.md', 'in another'])
     .lazyAction(() => import('./why.ts'));
 
@@ -53,6 +56,7 @@ export function addReportCommands(program: CliCommand): void {
     .argument('[target]', "a configured namespace or a memory folder (default: the fleet, else this project's memory)")
     .option('--port <number>', 'on 127.0.0.1; 0 takes any free one', port, DEFAULT_PORT)
     .option('--transcripts <path>', "a folder's transcripts (repeatable)", repeatable)
+    .repoFlags()
     .helpNote('It prints a link with a token: MEMDREAM_TOKEN, or a random one.')
     .examples(['serve', 'the fleet of ./memdream.yaml'], ['serve ./memory', 'one folder, with no config'])
     .lazyAction(() => import('./serve.ts'));

@@ -25,8 +25,8 @@ const html = () => import('../report/html/report.ts');
 export default async function reportCommand(target: string | undefined, flags: ReportFlags): Promise<ExitCode> {
   if (flags.all && target !== undefined)
     throw new MemdreamError(`--all reports on every configured namespace. Leave out either --all or ${target}.`);
-  const isFleet =
-    flags.all || (target === undefined && !flags.transcripts && hasConfig(flags.config, process.cwd(), process.env));
+  const isForOne = target !== undefined || flags.transcripts || flags.repo;
+  const isFleet = flags.all || (!isForOne && hasConfig(flags.config, process.cwd(), process.env));
   return isFleet ? reportOnFleet(flags) : reportOnNamespace(target, flags);
 }
 

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Config, type ConfiguredNamespace, loadConfig } from '../config/config.ts';
+import { type Config, type ConfiguredNamespace, loadConfig, withoutRepos } from '../config/config.ts';
 import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
 import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { repoBy } from '../config/repo.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
@@ -14,20 +15,24 @@ import { inform, warn } from './output.ts';
 export { type TargetFlags, viewOf } from './folder-target.ts';
 
 export function openFleet(flags: FleetFlags): Fleet {
-  return new Fleet(loadConfig(flags.config), flags.state);
+  if (flags.repo)
+    throw new MemdreamError('--repo is for one memory. Name it, or give each namespace a "repo" in the config.');
+  const config = loadConfig(flags.config);
+  return new Fleet(flags.repo === false ? withoutRepos(config) : config, flags.state);
 }
 
 /** Opens a configured name, else a folder, else the memory of the current project. */
 export function openTarget(target: string | undefined, flags: TargetFlags): Target {
   const [cwd, env] = [process.cwd(), process.env];
-  const fleet = hasConfig(flags.config, cwd, env) ? openFleet(flags) : undefined;
+  const fleet = hasConfig(flags.config, cwd, env) ? openFleet({ ...flags, repo: undefined }) : undefined;
   const named = fleet && byName(fleet.config, target);
   const { found, view } = findTarget(target, flags, named?.memory);
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
   if (!fleet || !own) return folderTarget({ found, view }, flags.state);
 
   // A config in the current folder may come from a cloned repository. Unless the user clearly chose it, its `via`
-  // command does not run, and it cannot change the transcripts or the cap of a memory outside its folder.
+  // command does not run, it sends no code, and it cannot change the transcripts or the cap of a memory outside its
+  // folder.
   const isMeant =
     configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
   const isBeside = (path: string): boolean => isWithin(realIfExists(path), realIfExists(dirname(fleet.config.path)));
@@ -43,11 +48,19 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
     );
   const { via, ...withoutVia } = own.settings;
   if (via && !isMeant) inform('The via command in memdream.yaml is used only if you add --config memdream.yaml.');
+  // With no target, the project's own repository is the worktree that the person is in.
+  let repo = target === undefined && !own.repo?.within ? repoBy(own.settings.repo, () => found.repo) : own.repo;
+  if (flags.repo !== undefined) repo = found.repo;
+  else if (repo?.isNamed && !isMeant) {
+    inform('The repo setting in memdream.yaml lets code go to a model only if you add --config memdream.yaml.');
+    repo = isBeside(repo.path) ? { ...repo, isNamed: false } : found.repo;
+  }
   const opened = fleet.open({
     ...own,
     layout: own.layout ?? found.layout,
     transcripts: flags.transcripts?.length ? found.transcripts : own.transcripts,
     rules: flags.rules ? found.rules : own.rules?.filter(({ path }) => isMeant || isBeside(path)),
+    repo,
     settings: isMeant ? own.settings : withoutVia,
   });
   opened.onSummaryError = (error) => warn(`Its summary is out of date. ${withoutText(error)}`);

@@ -2,10 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { type ProjectFolder, projectFolders, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
-import { findNamespace } from '../namespace/find.ts';
+import { findNamespace, repoOfProject } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
+import { checkoutOf } from '../namespace/git.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { type RepoPlace, repoTracking } from '../namespace/repo.ts';
 import { claudeCodeRules, givenRules, type RuleSource } from '../namespace/rule-sources.ts';
 import { logsBeside } from '../store/hosted/place.ts';
 import { digest } from '../text/digest.ts';
@@ -13,6 +15,7 @@ import { groupBy } from '../text/lists.ts';
 import type { Config, NamespaceSettings } from './config.ts';
 import { isFitName, NAME_RULE } from './entries.ts';
 import { fill, ID, PathPattern } from './pattern.ts';
+import { type RepoSetting, repoBy } from './repo.ts';
 
 /** A name and a memory folder from the config. It becomes a namespace unless it has an error or overlaps another. */
 export interface Candidate {
@@ -25,14 +28,18 @@ export interface Candidate {
   /** Computed on demand, because it may read folders. It throws if a path is unusable. */
   transcripts: () => string[];
   rules: () => Namespace['rules'];
+  repo: (setting: RepoSetting) => RepoPlace | undefined;
 }
 
 type Entry = Config['entries'][number];
 
 export function fixedCandidate(config: Config, entry: Entry): Candidate {
   const { home, config: claudeFolder } = config.places;
-  const found = (): Namespace =>
-    findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } });
+  let namespace: Namespace | undefined;
+  const found = (): Namespace => {
+    namespace ??= findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } });
+    return namespace;
+  };
   return {
     name: entry.name,
     memory: realIfExists(entry.memory),
@@ -42,12 +49,14 @@ export function fixedCandidate(config: Config, entry: Entry): Candidate {
       : `There is no folder at ${entry.memory}. Create it, or correct ${config.path}.`,
     transcripts: () => entry.transcripts ?? unshared(found().transcripts, config, entry, (path) => path),
     rules: () => entry.rules?.map(givenRules) ?? found().rules,
+    repo: (setting) => repoBy(setting, () => unsharedRepo(found().repo, config, entry)),
   };
 }
 
 export function hostedCandidate({ name, memory, memoryStore, settings, transcripts = [], rules }: Entry): Candidate {
   const logs = (): string[] => [logsBeside(memory), ...transcripts];
-  return { name, memory, memoryStore, settings, transcripts: logs, rules: () => rules?.map(givenRules) };
+  const repo: Candidate['repo'] = (setting) => repoBy(setting, () => undefined);
+  return { name, memory, memoryStore, settings, transcripts: logs, rules: () => rules?.map(givenRules), repo };
 }
 
 /** The namespaces of one pattern. */
@@ -73,6 +82,7 @@ export class Tenants {
       settings: this.entry.settings,
       transcripts: () => this.#transcriptsOf(id),
       rules: () => this.entry.rules?.map((path) => tenantRules(path, id)),
+      repo: (setting: RepoSetting) => this.#repoOf(id, setting),
     };
     try {
       const memory = ownPath(this.memory, id);
@@ -83,6 +93,18 @@ export class Tenants {
       if (!(error instanceof MemdreamError)) throw error;
       return [{ ...candidate, error: error.message }];
     }
+  }
+
+  /** A tenant has a repository only if the setting names one, and only inside its own folder. It need not exist yet. */
+  #repoOf(id: string, setting: RepoSetting): RepoPlace | undefined {
+    if (typeof setting === 'object') {
+      const pattern = new PathPattern(setting.path);
+      const path = pattern.pathOf(id);
+      return existsSync(path) ? { path, isNamed: true, within: pattern.rootOf(id) } : undefined;
+    }
+    const found = setting === 'auto' ? repoTracking(this.memory.pathOf(id), this.#config.places.home) : undefined;
+    const within = this.memory.rootOf(id);
+    return found && isWithin(found.path, within) ? { ...found, isNamed: true, within } : undefined;
   }
 
   #transcriptsOf(id: string): string[] {
@@ -126,6 +148,13 @@ function unshared(found: string[], config: Config, entry: Entry, filled: (path: 
   return found.filter((path) => !taken.some((theirs) => isWithin(theirs, path)));
 }
 
+/** A repository that contains the memory of several entries belongs to the operator, and to none of them. */
+function unsharedRepo(repo: RepoPlace | undefined, { entries }: Config, entry: Entry): RepoPlace | undefined {
+  if (!repo?.mustTrack) return repo;
+  const others = entries.filter((other) => other !== entry && !other.memoryStore);
+  return others.some(({ memory }) => checkoutOf(realIfExists(memory)) === repo.path) ? undefined : repo;
+}
+
 /** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
 export function claudeCodeCandidates(places: Config['places']): Omit<Candidate, 'settings'>[] {
   const projects = join(places.config, 'projects');
@@ -137,11 +166,16 @@ export function claudeCodeCandidates(places: Config['places']): Omit<Candidate, 
     return folders;
   };
   return [...groupBy(owners, ({ name }) => name.replace(home, '') || 'home')].flatMap(([short, twins]) =>
-    twins.map(({ name }) => ({
-      name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
-      memory: realIfExists(join(projects, name, 'memory')),
-      transcripts: () => transcriptsOfFolder(join(projects, name), all()),
-      rules: () => claudeCodeRules(places.config, rootOfFolder(join(projects, name), all())),
-    })),
+    twins.map(({ name }) => {
+      const own = join(projects, name);
+      return {
+        name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
+        memory: realIfExists(join(own, 'memory')),
+        transcripts: () => transcriptsOfFolder(own, all()),
+        rules: () => claudeCodeRules(places.config, rootOfFolder(own, all())),
+        repo: (setting: RepoSetting) =>
+          repoBy(setting, () => repoOfProject(own, rootOfFolder(own, all()), places.home)),
+      };
+    }),
   );
 }

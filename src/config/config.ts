@@ -9,10 +9,11 @@ import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
 import { DEFAULT_BUDGETS, DEFAULT_SETTINGS, type Settings } from '../namespace/settings.ts';
 import { mirrorOf } from '../store/hosted/place.ts';
 import { defaultStateRoot } from '../store/store.ts';
-import { type Entry, entryFaults } from './entries.ts';
+import { type Entry, entryFaults, isPattern } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';
 import { layoutFault, layoutFrom } from './layout.ts';
 import { configPath } from './locate.ts';
+import { type RepoSetting, repoFault } from './repo.ts';
 import { isOff, type Overrides } from './schema.ts';
 
 export interface Config {
@@ -33,7 +34,7 @@ export interface Config {
   places: { home: string; config: string };
 }
 
-export type NamespaceSettings = Settings & { dayBudget: number; layout?: Layout | undefined };
+export type NamespaceSettings = Settings & { dayBudget: number; layout?: Layout | undefined; repo?: RepoSetting };
 
 export interface ConfiguredNamespace extends Namespace {
   settings: NamespaceSettings;
@@ -60,7 +61,8 @@ export function loadConfig(
 
   const faults: Fault[] = [];
   const settingsAt = (key: string[], own: Overrides, base: NamespaceSettings): NamespaceSettings => {
-    const settings = overridden(base, own);
+    const repo = typeof own.repo === 'object' ? { path: absolute(own.repo.path) } : own.repo;
+    const settings = overridden(base, { ...own, repo });
     try {
       if (own.model) tariffFor(settings.model, settings.price);
     } catch (error) {
@@ -86,6 +88,9 @@ export function loadConfig(
     settings: settingsAt(['namespaces', name], own, shared),
   }));
   faults.push(...entryFaults(entries));
+  faults.push(...repoFault(['claudeCode'], claudeCode?.repo, 'projects'));
+  for (const entry of entries)
+    faults.push(...repoFault(['namespaces', entry.name], entry.settings.repo, isPattern(entry) ? 'tenants' : 'one'));
   if (entries.length === 0 && !claudeCode) {
     const message =
       'names nothing to dream. Add "shop: { memory: ./shop/memory }" under it, or set "claudeCode: true".';
@@ -116,6 +121,12 @@ export function withStateRoot(config: Config, stateRoot: string): Config {
   return { ...config, entries };
 }
 
+export function withoutRepos(config: Config): Config {
+  const off = (settings: NamespaceSettings): NamespaceSettings => ({ ...settings, repo: false });
+  const entries = config.entries.map((entry) => ({ ...entry, settings: off(entry.settings) }));
+  return { ...config, entries, claudeCode: config.claudeCode && off(config.claudeCode) };
+}
+
 export function machineTimeZone(): string {
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   // An empty or unknown $TZ gives no usable name, and the clock then runs in UTC.
@@ -124,13 +135,14 @@ export function machineTimeZone(): string {
 
 function overridden(base: NamespaceSettings, own: Overrides): NamespaceSettings {
   const { model = base.model, effort = base.effort, apply = base.apply, via = base.via, ttl = base.ttlDays } = own;
-  const { startPaused = base.startPaused } = own;
+  const { startPaused = base.startPaused, repo = base.repo } = own;
   const { expired = base.retention?.expired, unread = base.retention?.unreadDays } = own.retention ?? {};
   // A price belongs to its model: another model at that price would slip under the caps.
   const price = own.price ?? (model === base.model ? base.price : undefined);
   const layout = layoutFrom(own.layout, base.layout);
   return {
     ...(layout && { layout }),
+    ...(repo !== undefined && { repo }),
     model,
     effort,
     apply,

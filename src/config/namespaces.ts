@@ -71,7 +71,7 @@ function candidates(config: Config, idsOf: (tenants: Tenants) => string[]): Cand
       if (!errorCode(error)) throw error;
       // Report the error, or an unmounted volume would look like a fleet with nothing to do.
       const message = `Could not list ${tenants.memory.base} (${errorCode(error)}). Create or mount it, or correct ${config.path}.`;
-      return [{ ...entry, error: message, transcripts: () => [], rules: () => undefined }];
+      return [{ ...entry, error: message, transcripts: () => [], rules: () => undefined, repo: () => undefined }];
     }
   });
   const settings = config.claudeCode;
@@ -99,6 +99,15 @@ function toNamespace(config: Config, candidate: Candidate, refusals: Map<Candida
   const { name, settings, memoryStore } = candidate;
   if (memoryStore) mkdirSync(candidate.memory, { recursive: true, mode: 0o700 });
   const memory = memoryFolder(candidate.memory, config.places);
-  const [transcripts, rules] = [candidate.transcripts(), candidate.rules()];
-  return { name, memory, transcripts, rules, layout: settings.layout, settings, ...(memoryStore && { memoryStore }) };
+  const [transcripts, rules, repo] = [candidate.transcripts(), candidate.rules(), candidate.repo(settings.repo)];
+  return {
+    name,
+    memory,
+    transcripts,
+    rules,
+    repo,
+    layout: settings.layout,
+    settings,
+    ...(memoryStore && { memoryStore }),
+  };
 }

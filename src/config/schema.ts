@@ -84,6 +84,11 @@ const layout = z.preprocess(
   ),
 );
 
+const repo = text('a path (in quotes, if it starts with "{"), auto or false').transform((word) => {
+  if (isOff(word) || word.toLowerCase() === 'none') return false;
+  return word.toLowerCase() === 'auto' || BOOLEANS[word.toLowerCase()] ? 'auto' : { path: word };
+});
+
 const budget = { dream: usd.optional(), day: usd.optional() };
 const overrides = {
   model: text("a model's name").optional(),
@@ -91,6 +96,7 @@ const overrides = {
   apply: oneOf(LEVELS).optional(),
   via: text('a command, or false').optional(),
   layout: layout.optional(),
+  repo: repo.optional(),
   ttl: ttl.optional(),
   startPaused: flag.optional(),
   retention: section({ expired: flag.optional(), unread: ttl.optional() }).optional(),

@@ -23,7 +23,7 @@ export function configText({ claudeCodeProjects, entries }: Discovery, folder: s
 claudeCode: ${claudeCodeProjects > 0 || entries.length === 0}
 
 # Without "transcripts", the logs beside each memory folder are read.
-# A namespace may set its own model, effort, apply, via, ttl, price, budget.dream and budget.day.
+# A namespace may set its own model, effort, apply, via, repo, ttl, price, budget.dream and budget.day.
 namespaces:
 ${found.join('')}  # example: { memory: ./example/memory, transcripts: [./example/chats] }
   # "eu-{id}": { memory: "./eu/{id}/memory", transcripts: ["./eu/{id}/chats"] }
@@ -42,6 +42,9 @@ budget:
 
 # Changes above this level are held for review: ${LEVELS.join(', ')}.
 apply: ${apply}
+
+# Notes are checked against their project's git repository for free. Code goes to the model only if this names it.
+# repo: auto # each project's own; or a path, or false
 
 # model: ${model}
 # effort: ${effort} # ${EFFORTS.join(', ')}

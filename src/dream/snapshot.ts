@@ -55,7 +55,7 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
-  const repo = namespace.repo && (await redactData(await opened.readRepo(folder)));
+  const repo = (await opened.hasRepo()) ? await redactData(await opened.readRepo(folder)) : undefined;
   const unreadable = noteProblems.map(({ file }) => file).filter((path) => folder.unread.has(path));
   return {
     time,

@@ -14,15 +14,16 @@ import type {
   DreamResult,
   EnqueueOptions,
   EnqueueResult,
+  RepoOptions,
 } from './contract.ts';
-import { checkOptions, dreamOptions, enqueueOptions, validate } from './options.ts';
+import { dreamOptions, enqueueOptions, repoOptions, validate } from './options.ts';
 import { namespaceIn, open } from './target.ts';
 
 const NO_WORKER = 'No worker is running. The dream stays queued until one starts.';
 
-/** Finds broken links and faults of the index. It is free, and asks no model. */
-export async function check(target: string, options: CheckOptions = {}): Promise<CheckResult> {
-  validate(target, options, checkOptions);
+/** Finds dead references to the repository, broken links and faults of the index. It is free, and asks no model. */
+export async function check(target: string, options: CheckOptions & RepoOptions = {}): Promise<CheckResult> {
+  validate(target, options, repoOptions);
   return { findings: (await checkNamespace(open(target, options))).findings };
 }
 

@@ -7,12 +7,20 @@ export interface CheckOptions {
   state?: string;
 }
 
+export interface RepoOptions {
+  /**
+   * The project's git repository, in place of the one that is found or configured, or `false` to read none. Naming
+   * one lets a dream send excerpts of its code to the model.
+   */
+  repo?: string | false;
+}
+
 export interface CheckResult {
   /** `note` is relative to the memory folder. */
   findings: { rule: string; note: string; line: number; message: string }[];
 }
 
-export interface DreamOptions extends CheckOptions {
+export interface DreamOptions extends CheckOptions, RepoOptions {
   /** Log files or folders, in place of those found or configured. */
   transcripts?: string[];
   /** Changes above this level are held. */

@@ -9,7 +9,8 @@ const [optionalText, flag] = [text.optional(), z.boolean().optional()];
 export const checkOptions = z.strictObject({ config: optionalText, state: optionalText });
 export const eraseOptions = checkOptions.extend({ redisUrl: optionalText });
 export const enqueueOptions = checkOptions.extend({ config: text, full: flag, wait: flag, redisUrl: optionalText });
-export const dreamOptions = checkOptions.extend({
+export const repoOptions = checkOptions.extend({ repo: z.union([text, z.literal(false)]).optional() });
+export const dreamOptions = repoOptions.extend({
   transcripts: z.array(text).min(1).optional(),
   apply: z.enum(LEVELS).optional(),
   maxCost: z.number().nonnegative().optional(),

@@ -14,12 +14,20 @@ import { within } from '../store/paths.ts';
 import { Store } from '../store/store.ts';
 import type { CheckOptions, DreamOptions } from './contract.ts';
 
-/** Opens a target. `transcripts`, if given, replace those that are found or configured. */
-export function open(target: string, { config, state, transcripts }: DreamOptions): OpenNamespace {
-  if (!config) return inFolder(target, state, transcripts);
+type Sources = Pick<DreamOptions, 'transcripts' | 'repo'>;
+
+/** Opens a target. `transcripts` and `repo`, if given, replace those that are found or configured. */
+export function open(target: string, { config, state, transcripts, repo }: DreamOptions): OpenNamespace {
+  if (!config) return inFolder(target, state, { transcripts, repo });
   const fleet = new Fleet(loadConfig(config), state);
   const own = namespaceIn(fleet, target);
-  return fleet.open(transcripts ? { ...own, transcripts: folder(own.memory, transcripts).transcripts } : own);
+  if (!transcripts && repo === undefined) return fleet.open(own);
+  const given = folder(own.memory, { transcripts, repo });
+  return fleet.open({
+    ...own,
+    transcripts: transcripts ? given.transcripts : own.transcripts,
+    repo: repo === undefined ? own.repo : given.repo,
+  });
 }
 
 /** Like `open`, but creates a missing memory folder, as a new customer has none yet. */
@@ -37,8 +45,8 @@ export function openOrCreate(target: string, { config, state }: CheckOptions): O
   return fleet.open(namespaceIn(fleet, target));
 }
 
-function folder(target: string, transcripts?: string[]): Namespace {
-  return findNamespace(target, { transcripts, cwd: process.cwd(), env: process.env });
+function folder(target: string, sources: Sources): Namespace {
+  return findNamespace(target, { ...sources, cwd: process.cwd(), env: process.env });
 }
 
 /** Finds a namespace by name or memory folder. The target may be untrusted, so it must be in the config. */
@@ -47,8 +55,8 @@ export function namespaceIn({ config }: Fleet, target: string): ConfiguredNamesp
   return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
 }
 
-function inFolder(target: string, state: string | undefined, transcripts?: string[]): OpenNamespace {
-  const namespace = folder(target, transcripts);
+function inFolder(target: string, state: string | undefined, sources: Sources = {}): OpenNamespace {
+  const namespace = folder(target, sources);
   const store = new Store(namespace.memory, state);
   store.assertNotBareMirror();
   return new OpenNamespace(namespace, store);

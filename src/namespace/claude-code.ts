@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, parse, resolve } from 'node:path';
 import { workingDirectoryOf } from '../evidence/transcripts/working-directory.ts';
 import { checkoutOf, mainCheckout } from './git.ts';
 import { entriesOf, expandHome, homeOf, realIfExists } from './paths.ts';
@@ -56,7 +56,7 @@ export function projectFolders(projects: string): ProjectFolder[] {
 
 /** The folder that holds a project's `memory/`, whether or not it exists. */
 export function folderOf(root: string, projects: string, folders: ProjectFolder[]): string {
-  const name = root.replace(/[^a-zA-Z0-9]/g, '-');
+  const name = dashed(root);
   if (name.length <= LONGEST_NAME) return join(projects, name);
   const stem = join(projects, `${name.slice(0, LONGEST_NAME)}-`);
   const own = folders.find(
@@ -69,6 +69,22 @@ export function folderOf(root: string, projects: string, folders: ProjectFolder[
 export function rootOfFolder(own: string, folders: ProjectFolder[]): string | undefined {
   const roots = new Set(folders.flatMap(({ sessions }) => sessions.map(({ root }) => root)));
   return [...roots].find((root) => folderOf(root, dirname(own), folders) === own);
+}
+
+/** Returns the checkout that a folder is named after, if just one fits. The name outlasts the logs that `rootOfFolder` needs. */
+export function checkoutNamedBy(own: string): string | undefined {
+  const name = basename(own);
+  const search = (folder: string): string[] => {
+    if (dashed(folder) === name) return existsSync(join(folder, '.git')) ? [folder] : [];
+    const folders = entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+    return folders.filter((path) => `${name}-`.startsWith(`${dashed(path)}-`)).flatMap(search);
+  };
+  const [only, other] = search(parse(own).root);
+  return other === undefined ? only : undefined;
+}
+
+function dashed(path: string): string {
+  return path.replace(/[^a-zA-Z0-9]/g, '-');
 }
 
 /** The logs of a project, its worktrees and its subfolders. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { MemdreamError } from '../errors.ts';
 import {
+  checkoutNamedBy,
   configFolder,
   fixedFolderName,
   folderOf,
@@ -16,6 +17,7 @@ import { codexFolder, rolloutsOfRoot } from './codex.ts';
 import { isNamedMemory, memoryFolder, transcriptsBeside } from './folder.ts';
 import type { Namespace } from './namespace.ts';
 import { abbreviateHome, expandHome, homeOf, realIfExists } from './paths.ts';
+import { givenRepo, type RepoPlace, repoAround, repoTracking } from './repo.ts';
 import { claudeCodeRules, givenRules } from './rule-sources.ts';
 
 interface Places {
@@ -28,7 +30,7 @@ interface Places {
 /** The namespace of a memory folder, or with no target that of the Claude Code project around `cwd`. */
 export function findNamespace(
   target: string | undefined,
-  options: { transcripts?: string[]; rules?: string[]; cwd: string; env: NodeJS.ProcessEnv },
+  options: { transcripts?: string[]; rules?: string[]; repo?: string | false; cwd: string; env: NodeJS.ProcessEnv },
 ): Namespace {
   const cwd = realIfExists(options.cwd);
   const { env } = options;
@@ -38,7 +40,14 @@ export function findNamespace(
   const found = target === undefined ? ofCurrentProject(places, env) : ofFolder(absolute(target, places), places);
   const given = options.transcripts?.map((path) => givenTranscripts(path, places)) ?? [];
   const rules = options.rules?.map((path) => givenRules(absolute(path, places))) ?? found.rules;
-  return { ...found, transcripts: given.length > 0 ? given : found.transcripts, rules };
+  const repo = options.repo === undefined ? found.repo : options.repo ? givenRepo(options.repo, places) : undefined;
+  return { ...found, transcripts: given.length > 0 ? given : found.transcripts, rules, repo };
+}
+
+/** The repository of the Claude Code project whose folder is `own`. `root` is the project, if a log identifies it. */
+export function repoOfProject(own: string, root: string | undefined, home: string): RepoPlace | undefined {
+  const folder = root ?? checkoutNamedBy(own);
+  return folder !== undefined && existsSync(folder) ? repoAround(folder, home) : undefined;
 }
 
 function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
@@ -61,7 +70,8 @@ function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
   }
   const logs = moved ? transcriptsOfRoot(root, folders) : transcriptsOfFolder(own, folders);
   const transcripts = [...logs, ...rolloutsOfRoot(root, places.codex)];
-  return { name, memory: memoryFolder(memory, places), transcripts, rules: claudeCodeRules(places.config, root) };
+  const [rules, repo] = [claudeCodeRules(places.config, root), repoAround(places.cwd, places.home)];
+  return { name, memory: memoryFolder(memory, places), transcripts, rules, repo };
 }
 
 function ofFolder(path: string, places: Places): Namespace {
@@ -69,11 +79,14 @@ function ofFolder(path: string, places: Places): Namespace {
   // When `memory` is a symlink, the transcripts are beside the link.
   const named = [path, memory].find(isNamedMemory);
   const sources = named ? sourcesNear(named, places) : { transcripts: [] };
-  return { name: abbreviateHome(path, places.home), memory, ...sources };
+  return { name: abbreviateHome(path, places.home), memory, repo: repoTracking(memory, places.home), ...sources };
 }
 
 /** A copy of someone else's `.claude` has their logs, but this machine's rules and Codex sessions are not theirs. */
-function sourcesNear(memory: string, { config, codex }: Places): Pick<Namespace, 'transcripts' | 'rules'> {
+function sourcesNear(
+  memory: string,
+  { config, codex, home }: Places,
+): Pick<Namespace, 'transcripts' | 'rules' | 'repo'> {
   const parent = dirname(memory);
   const projects = dirname(parent);
   const isOwn = realIfExists(projects) === realIfExists(join(config, 'projects'));
@@ -82,7 +95,8 @@ function sourcesNear(memory: string, { config, codex }: Places): Pick<Namespace,
   const logs = transcriptsOfFolder(parent, folders);
   if (!isOwn) return { transcripts: logs };
   const root = rootOfFolder(parent, folders);
-  return { transcripts: [...logs, ...(root ? rolloutsOfRoot(root, codex) : [])], rules: claudeCodeRules(config, root) };
+  const transcripts = [...logs, ...(root ? rolloutsOfRoot(root, codex) : [])];
+  return { transcripts, rules: claudeCodeRules(config, root), repo: repoOfProject(parent, root, home) };
 }
 
 function givenTranscripts(typed: string, places: Places): string {

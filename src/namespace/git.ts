@@ -10,16 +10,23 @@ export function checkoutOf(folder: string): string | undefined {
 
 /** Returns the main checkout of a linked worktree. Any other checkout, even a submodule, is returned as it is. */
 export function mainCheckout(checkout: string): string {
-  try {
-    const gitDir = resolve(checkout, firstLine(join(checkout, '.git')).replace(/^gitdir:\s*/, ''));
-    const shared = realIfExists(resolve(gitDir, firstLine(join(gitDir, 'commondir'))));
-    return basename(shared) === '.git' ? dirname(shared) : shared;
-  } catch {
-    // Only in a linked worktree is `.git` a file that leads to a `commondir`.
-    return checkout;
-  }
+  const { own, shared } = gitFoldersOf(checkout);
+  if (own === shared) return checkout;
+  return basename(shared) === '.git' ? dirname(shared) : shared;
 }
 
-function firstLine(path: string): string {
-  return readFileSync(path, 'utf8').split(/\r?\n/)[0] ?? '';
+/** The real paths of the folder with a checkout's HEAD and of the one with its refs. They differ in a linked worktree. */
+export function gitFoldersOf(checkout: string): { own: string; shared: string } {
+  const link = firstLine(join(checkout, '.git'))?.replace(/^gitdir:\s*/, '');
+  const own = realIfExists(resolve(checkout, link ?? '.git'));
+  return { own, shared: realIfExists(resolve(own, firstLine(join(own, 'commondir')) ?? '.')) };
+}
+
+function firstLine(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8').split(/\r?\n/)[0];
+  } catch {
+    // In most checkouts `.git` is a folder, and it has no `commondir`.
+    return undefined;
+  }
 }

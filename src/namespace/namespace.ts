@@ -1,5 +1,5 @@
-import type { RepoSource } from '../evidence/repo/facts.ts';
 import type { Layout } from '../memory/layout.ts';
+import type { RepoPlace } from './repo.ts';
 import type { RuleSource } from './rule-sources.ts';
 
 /** One memory folder, with its transcripts and its rules. No data crosses between namespaces. */
@@ -14,8 +14,8 @@ export interface Namespace {
   transcripts: string[];
   /** Rule files inside the memory folder count without being listed. */
   rules?: RuleSource[] | undefined;
-  /** The project's git repository. */
-  repo?: RepoSource | undefined;
+  /** The project's git repository. `OpenNamespace.hasRepo` says whether it may be read. */
+  repo?: RepoPlace | undefined;
   /** The layout that the config or a flag chose. `OpenNamespace.layout` returns the one in effect. */
   layout?: Layout | undefined;
 }

@@ -15,6 +15,7 @@ import { borrowedBy } from './borrowed.ts';
 import type { Fleet } from './fleet.ts';
 import { followMove } from './moves.ts';
 import type { Namespace } from './namespace.ts';
+import { isRepoOf } from './repo.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 
 /** A namespace with its store and its settings: what every action takes. */
@@ -88,6 +89,12 @@ export class OpenNamespace {
   /** While a namespace is paused, nothing may be learned, served or recorded. */
   isPaused(): boolean {
     return this.store.consent.isPaused(this.settings);
+  }
+
+  /** Ask this before `readRepo`: a repository that merely contains the memory is not the memory's. */
+  async hasRepo(): Promise<boolean> {
+    const { repo, memory } = this.namespace;
+    return repo !== undefined && (await isRepoOf(memory, repo));
   }
 
   /** What the repository shows about the references in `folder`. */
