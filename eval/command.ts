@@ -6,18 +6,17 @@ import { MemdreamError } from '../src/errors.ts';
 import { readResultFiles } from '../src/model/batch-files.ts';
 import type { Request } from '../src/model/request.ts';
 import { count } from '../src/text/wording.ts';
-import { evaluate, waitingFor } from './evaluate.ts';
+import { evaluate, type SuiteResult, waitingFor } from './evaluate.ts';
 import type { Answerer } from './exchange.ts';
 import { apiFor, estimateText } from './live.ts';
+import { evaluateRepos } from './repo/run.ts';
 import { type Report, reportOf } from './report.ts';
-import type { Split } from './scenario.ts';
-import { loadSuites } from './suites/all.ts';
+import { loadRepoSuites, loadSuites, type RepoChoice } from './suites/all.ts';
 
-export interface Flags {
-  split: Split;
+export interface Flags extends RepoChoice {
   maxCost: number;
   data?: string;
-  only?: string[];
+  ctxlint?: string;
   work?: string;
   saveRequests?: string;
   saveBaseline?: string;
@@ -38,6 +37,7 @@ export async function runEvaluation(
   if (saveRequests && saveBaseline && resolve(saveRequests) === resolve(saveBaseline))
     throw new MemdreamError('--save-requests and --save-baseline name the same file. Give each its own.');
   const suites = loadSuites(split, flags.data, flags.only);
+  const repoSuites = loadRepoSuites(flags);
   const { replies, warnings } = await readResultFiles(flags.replies ?? []);
   for (const warning of warnings) tell(warning);
 
@@ -50,11 +50,16 @@ export async function runEvaluation(
     unused.delete(id);
     return replies.get(id);
   };
+  const evaluateAll = async (answer: Answerer): Promise<SuiteResult[]> => {
+    const suiteResults = await evaluate(suites, answer, dir);
+    for (const suite of repoSuites) suiteResults.push(...(await evaluateRepos(suite, answer, dir, flags.ctxlint)));
+    return suiteResults;
+  };
   try {
-    let suiteResults = await evaluate(suites, given, dir);
+    let suiteResults = await evaluateAll(given);
     if (api) {
       tell(estimateText(suiteResults, suites, maxCost));
-      suiteResults = await evaluate(suites, async (request) => (await given(request)) ?? api.answer(request), dir);
+      suiteResults = await evaluateAll(async (request) => (await given(request)) ?? api.answer(request));
       tell(api.account());
     } else if (!saveRequests && !saveBaseline && suiteResults.some(({ counts }) => !counts)) {
       tell('No model was asked. Set ANTHROPIC_API_KEY, or use --save-requests and --save-baseline.');

@@ -8,7 +8,8 @@ import { score } from './score/score.ts';
 import { type Fault, Sheet } from './score/sheet.ts';
 
 export const SYSTEMS = ['memdream', 'baseline'] as const;
-export type System = (typeof SYSTEMS)[number];
+/** The suites of repositories have no baseline. They add memdream without a model, and ctxlint's two ways of checking. */
+export type System = (typeof SYSTEMS)[number] | 'offline' | 'ctxlint' | 'ctxlint session';
 
 /** How one system did on one suite. */
 export interface SuiteResult {
@@ -36,14 +37,8 @@ export async function evaluate(suites: Map<string, Scenario[]>, answer: Answerer
         suiteResult.waiting.push(...exchange.waiting);
         if (!result) continue;
         const { counts, faults } = score(scenario, result);
-        const { requests, input, output, estimated } = exchange.usage;
         total.addAll(counts);
-        spent.addAll({
-          requests,
-          'requests with tokens estimated from bytes': estimated,
-          'tokens in': input,
-          'tokens out': output,
-        });
+        spent.addAll(exchange.spent);
         suiteResult.faults.push(...faults.map((fault) => ({ namespace: scenario.name, ...fault })));
       }
       const isComplete = suiteResult.waiting.length === 0;

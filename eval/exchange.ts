@@ -43,6 +43,17 @@ export class Exchange {
     });
   }
 
+  /** The usage, under the labels that a report shows. */
+  get spent(): Record<string, number> {
+    const { requests, input, output, estimated } = this.usage;
+    return {
+      requests,
+      'requests with tokens estimated from bytes': estimated,
+      'tokens in': input,
+      'tokens out': output,
+    };
+  }
+
   get usage(): Usage {
     const usage = { requests: this.answered.length, input: 0, output: 0, estimated: 0 };
     for (const { request, reply } of this.answered) {

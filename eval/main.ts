@@ -8,7 +8,10 @@ const flags = new Command('npm run eval --')
   .description('Scores dreams, and a one-request baseline, on memories whose right outcome is known.')
   .option('--data <dir>', 'the folder of the public sets')
   .addOption(new Option('--split <name>', 'which cases').choices(SPLITS).default('dev'))
-  .option('--only <suites>', 'these suites, separated by commas', (list) => list.toLowerCase().split(/\s*,\s*/))
+  .option('--only <suites>', 'these suites, separated by commas', names)
+  .option('--projects <dir>', "the folder of the public projects' clones")
+  .option('--project <names>', 'these projects, separated by commas', names)
+  .option('--ctxlint <command>', "the path of ctxlint's command, to score it on the repositories")
   .option('--work <dir>', 'keep the namespaces, and replies from the API, here')
   .option('--save-requests <file>', "write memdream's requests that lack a reply, and call nothing")
   .option('--save-baseline <file>', "the same for the baseline's")
@@ -28,6 +31,10 @@ try {
 } catch (error) {
   console.error(error instanceof MemdreamError ? error.message : error);
   process.exitCode = 2;
+}
+
+function names(list: string): string[] {
+  return list.toLowerCase().split(/\s*,\s*/);
 }
 
 function dollars(text: string): number {

@@ -43,7 +43,7 @@ export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: s
 }
 
 /** The dream gets a reply only after it has made the request, so that the exchange records every request. */
-async function dreamThrough(opened: OpenNamespace, exchange: Exchange): Promise<DreamRun | undefined> {
+export async function dreamThrough(opened: OpenNamespace, exchange: Exchange): Promise<DreamRun | undefined> {
   const replies = new Map<string, Reply>();
   while (exchange.waiting.length === 0) {
     const requests: Request[] = [];
@@ -68,7 +68,7 @@ function build({ name, files, sessions }: Scenario, dir: string): Namespace {
   return { name, memory: write(join(dir, 'memory'), files), transcripts: [write(join(dir, 'logs'), logs)] };
 }
 
-function write(dir: string, files: Files): string {
+export function write(dir: string, files: Files): string {
   mkdirSync(dir, { recursive: true });
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
@@ -77,6 +77,6 @@ function write(dir: string, files: Files): string {
   return realpathSync(dir);
 }
 
-function filesOf({ memory }: Namespace): Files {
+export function filesOf({ memory }: Pick<Namespace, 'memory'>): Files {
   return Object.fromEntries(readFolder(memory).folder.files.map(({ path, text }) => [path, text]));
 }

@@ -15,14 +15,15 @@ interface Column {
 
 export interface Report {
   split: Split;
-  /** The keys are the suite names, followed by `total` if there are several. */
+  /** The keys are the suite names, followed by `total` if several have a baseline. */
   suites: Record<string, Column[]>;
 }
 
 export function reportOf(split: Split, suiteResults: SuiteResult[], withFaults: boolean): Report {
-  const totals = SYSTEMS.map((system) => totalOf(suiteResults.filter((each) => each.system === system)));
   const suites = groupBy(suiteResults, ({ suite }) => suite);
-  if (suites.size > 1) suites.set('total', totals);
+  const compared = [...suites.values()].filter((group) => group.some(({ system }) => system === 'baseline'));
+  const totals = SYSTEMS.map((system) => totalOf(compared.flat().filter((each) => each.system === system)));
+  if (compared.length > 1) suites.set('total', totals);
   const toColumn = ({ system, waiting, counts, faults }: SuiteResult): Column => {
     const sizes = waiting.map((request) => Buffer.byteLength(requestLine(request)));
     const bytes = sizes.reduce((sum, each) => sum + each, 0);
@@ -50,7 +51,8 @@ function totalOf(suiteResults: SuiteResult[]): SuiteResult {
 
 function table(title: string, columns: Column[]): string {
   const row = (label: string, cells: unknown[]): string =>
-    label.padEnd(54) + cells.map((cell) => String(cell).padStart(10)).join('');
+    label.padEnd(54) +
+    columns.map(({ system }, i) => String(cells[i]).padStart(Math.max(10, system.length + 2))).join('');
   const labels = [...new Set(columns.flatMap(({ counts = {} }) => Object.keys(counts)))];
   const groups = groupBy(labels, (label) => label.split(':')[0] ?? '');
   return [

@@ -2,7 +2,7 @@
 export interface Fault {
   what: string;
   note?: string;
-  stage?: string;
+  stage?: string | undefined;
   before?: string | undefined;
   after?: string | undefined;
 }

@@ -1,4 +1,7 @@
 import { MemdreamError } from '../../src/errors.ts';
+import type { RepoCase } from '../repo/case.ts';
+import { generated } from '../repo/generated.ts';
+import { projects } from '../repo/projects.ts';
 import type { Scenario, Split } from '../scenario.ts';
 import { contracts } from './contracts.ts';
 import { longmemeval } from './longmemeval.ts';
@@ -14,6 +17,7 @@ const OURS = new Map<string, (split: Split) => Scenario[]>([
   ['lessons', (split) => written(`${split}/lessons`)],
 ]);
 const PUBLIC = new Map(Object.entries({ stale, longmemeval, memorycode }));
+const REPO_SUITES = ['repo', 'projects'];
 
 export function loadSuites(split: Split, data?: string, only?: string[]): Map<string, Scenario[]> {
   const load = (name: string): Scenario[] => {
@@ -21,11 +25,27 @@ export function loadSuites(split: Split, data?: string, only?: string[]): Map<st
     if (ours) return ours(split);
     if (!theirs)
       throw new MemdreamError(
-        `There is no suite "${name}". Choose from ${[...OURS.keys(), ...PUBLIC.keys()].join(', ')}.`,
+        `There is no suite "${name}". Choose from ${[...OURS.keys(), ...PUBLIC.keys(), ...REPO_SUITES].join(', ')}.`,
       );
     if (!data) throw new MemdreamError(`The suite ${name} is public data. Give its folder with --data.`);
     return theirs(split, data);
   };
-  const names = only ?? [...OURS.keys(), ...(data ? PUBLIC.keys() : [])];
+  const names = only?.filter((name) => !REPO_SUITES.includes(name)) ?? [...OURS.keys(), ...(data ? PUBLIC.keys() : [])];
   return new Map(names.map((name) => [name, load(name)]));
+}
+
+export interface RepoChoice {
+  split: Split;
+  only?: string[];
+  projects?: string;
+  project?: string[];
+}
+
+export function loadRepoSuites({ split, only, projects: folder, project }: RepoChoice): Map<string, RepoCase[]> {
+  if (!folder && (project || only?.includes('projects')))
+    throw new MemdreamError('The suite projects is public data. Give the folder of its clones with --projects.');
+  const suites = new Map<string, RepoCase[]>();
+  if (only?.includes('repo') ?? true) suites.set('repo', generated(split));
+  if (folder) suites.set('projects', projects(folder, project));
+  return suites;
 }
