@@ -54,7 +54,7 @@ export function scoreRepairs(labels: Labels, before: Files, after: Files, sheet:
       if (!isRepaired) sheet.faults.push({ note, what: `${move.cites} is not repaired to ${move.now}` });
     }
     const wrong = Array.from({ length: Math.max(was.length, is.length) }, (_, i) => i).find(
-      (i) => was[i] !== is[i] && !moves.some((move) => isRight(i, move)),
+      (i) => was[i] !== is[i] && !faults.some((flaw) => flaw.now && isRight(i, flaw)),
     );
     sheet.add('notes with a repair that no label confirms', wrong !== undefined);
     if (wrong !== undefined) sheet.faults.push({ note, what: `wrong repair: ${was[wrong]} became ${is[wrong]}` });
