@@ -18,6 +18,7 @@ import { keepCursors, scrubRecordings } from '../privacy/recordings.ts';
 import { scrubHistory } from '../privacy/scrub.ts';
 import { foldHistory, traceHistory, traceTurns } from '../privacy/sources.ts';
 import { findSurvivors } from '../privacy/survivors.ts';
+import { catchUp } from '../state/catch-up.ts';
 import { standingClaims } from '../state/claim-dates.ts';
 import { follow, recordOwnEdits } from '../state/ledger.ts';
 import type { Change } from '../state/runs.ts';
@@ -89,8 +90,9 @@ async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<F
   const { folder, ...receipt } = await store.commitPlanned(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
-    const { files, folder } = excise(readFolder(store.memory, layout).folder, path, history);
-    const state = store.state();
+    const before = readFolder(store.memory, layout).folder;
+    const { files, folder } = excise(before, [path, ...traces.names.slice(1)], history);
+    const state = currentState(store, before);
     recordOwnEdits(state.ledger, files);
     requeueUnkeepable(state, traces);
     const affected = scrubState(state, traces);
@@ -158,14 +160,14 @@ function tracesOf(
   layout: Layout,
   path: string,
 ): { traces: Traces; text: string; history: ReturnType<typeof foldHistory> } {
-  const state = store.state();
   const before = readFolder(store.memory, layout).folder;
+  const state = currentState(store, before);
   const leadsHere = (from: string): boolean =>
     follow(state.moves, from, (next) => next === path || before.get(next) !== undefined) === path;
   const traces = new Traces([path, ...state.moves.map(({ from }) => from).filter(leadsHere)]);
   const changes = changesOf(store, state);
   const history = foldHistory(state, changes, path);
-  const { files, folder } = excise(before, path, history);
+  const { files, folder } = excise(before, [path, ...traces.names.slice(1)], history);
   const archived = archivedNotes(store).filter((note) => traces.names.includes(note.path));
   const text = [...files.map(removedLines), ...archived.map((note) => note.text)].join('\n');
   traces.addText(text);
@@ -174,6 +176,13 @@ function tracesOf(
   const editable = folder.files.filter(({ role }) => role !== 'append-only');
   traces.dropLinesOf(editable.map((file) => file.text).join('\n'));
   return { traces, text, history };
+}
+
+/** The state with the renames since the last dream. A held change that has expired is left for a dream to report. */
+function currentState(store: Store, folder: Folder): State {
+  const state = store.state();
+  const expired = catchUp(state, folder);
+  return { ...state, held: [...state.held, ...expired] };
 }
 
 function removedLines({ before = '', after = '' }: FileChange): string {

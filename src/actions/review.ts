@@ -8,9 +8,8 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
 import { holdForPin, Plan } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
-import { recordDeletions } from '../state/deletions.ts';
+import { catchUp } from '../state/catch-up.ts';
 import type { Fixable } from '../state/finding.ts';
-import { followNotes } from '../state/follow-notes.ts';
 import type { ManualRun } from '../state/runs.ts';
 import type { Held, Proposal, State } from '../state/state.ts';
 import { shortDigest } from '../text/digest.ts';
@@ -88,16 +87,6 @@ export async function heldNow(opened: OpenNamespace): Promise<{ ids: string[]; w
   const state = opened.store.state();
   if (state.held.length > 0 || state.missing?.held.length) catchUp(state, opened.readFolder().folder);
   return { ids: state.held.map(({ change }) => change.id), waiting: waitingNotices(state) };
-}
-
-/** Follows the notes that were renamed, removed or restored since the last dream. Returns the changes given up. */
-function catchUp(state: State, folder: Folder): Held[] {
-  const before = { ...state };
-  const notes = folder.files.map(({ path, text }) => ({ path, hash: shortDigest(text) }));
-  const listing = { time: new Date().toISOString(), notes, unread: [...folder.unread] };
-  const givenUp = followNotes(state, listing, folder);
-  recordDeletions(state, before, [], listing);
-  return givenUp;
 }
 
 /** Returns the changes in the order in which they were held, because a later one may build on an earlier one. */

@@ -123,7 +123,9 @@ function sentenceIn(text: string, sought: Sought, sentence: Sentence): number | 
   const { old, anchor, hasStart, hasEnd } = sentence;
   // In state format 1, the subject of a long line lies outside of the stored context.
   if (!hasStart && sought.rest === undefined && sought.prefix.length >= CONTEXT) return undefined;
-  if (!(hasStart && hasEnd) && anchor.length < SHORTEST_ANCHOR) return undefined;
+  // Context that was cut short at a secret is all there is to go by, so it must match exactly, and only once.
+  if (!(hasStart && hasEnd) && anchor.length < SHORTEST_ANCHOR)
+    return sought.prefix && sought.suffix ? only(withContext(text, sought)) : undefined;
   const twins = sought.twins?.[0] ?? 0;
   const alike = anchor.trim() === '' ? withContext(text, sought) : lookAlikes(text, sentence);
   const possible = alike.filter((start) => hasSameSubject(text, start, sought, sentence));

@@ -16,7 +16,7 @@ import { type FoldHistory, withoutEpisode } from './episodes.ts';
 /** Plans a note's removal: its file, its index entries, its lines in hubs, and its sections in topics. */
 export function excise(
   original: Folder,
-  path: string,
+  [path, ...formerNames]: [string, ...string[]],
   historyOf: (topic: string) => FoldHistory,
 ): { files: FileChange[]; folder: Folder } {
   // The person may remove an append-only note, but all other append-only notes must stay untouched.
@@ -26,8 +26,9 @@ export function excise(
     [...original.unread, ...Array.from(spared, (file) => file.path)],
     { ...original.layout, appendOnly: [] },
   );
-  // If the note is already deleted, recreate it empty, so that leftover links to it resolve and can be found.
-  withNote.apply([{ op: 'create', path, text: '' }]);
+  // An empty note stands in for a deleted one and for each old name, so that leftover links resolve and can be found.
+  const names = [path, ...formerNames.filter((name) => /\.md$/i.test(name) && !original.get(name))];
+  for (const name of names) withNote.apply([{ op: 'create', path: name, text: '' }]);
   const plan = new Plan(withNote, ALLOW_ALL);
   const { folder } = plan;
   const finding = { rule: FORGOTTEN.rule, note: path, line: 1, message: '', evidence: [] };
@@ -40,9 +41,9 @@ export function excise(
     apply(replacements(file.path, file.text, deletions));
   };
 
-  const plainEntries = (entriesByNote(folder).get(path) ?? []).filter(({ plain }) => plain);
+  const plainEntries = names.flatMap((name) => entriesByNote(folder).get(name) ?? []).filter(({ plain }) => plain);
   apply(removeEntries(folder, plainEntries));
-  const links = inboundLinks(folder, [path]).get(path) ?? [];
+  const links = [...inboundLinks(folder, names).values()].flat();
   for (const file of folder.indexFiles) {
     const own = links.filter(({ from }) => from === file).map(({ link }) => link);
     const spans = own.flatMap((link) => withDetails(file, entryAt(file, link)) ?? link);
@@ -51,13 +52,13 @@ export function excise(
   for (const hub of folder.hubs) {
     const { themes, members } = partsOf(folder, hub);
     cut(hub, [
-      ...themes.filter(({ quotes }) => quotes.some(({ note }) => note === path)).flatMap(({ lines }) => lines),
-      ...members.filter(({ note }) => note === path).map(({ line }) => line),
+      ...themes.filter(({ quotes }) => quotes.some(({ note }) => names.includes(note))).flatMap(({ lines }) => lines),
+      ...members.filter(({ note }) => names.includes(note)).map(({ line }) => line),
     ]);
   }
   for (const note of folder.notes)
     apply(replacements(note.path, note.text, withoutEpisode(note, path, historyOf(note.path))));
-  apply([{ op: 'delete', path, text: folder.get(path)?.text ?? '' }]);
+  for (const name of names) apply([{ op: 'delete', path: name, text: folder.get(name)?.text ?? '' }]);
   followChanges({ plan, state: emptyState() });
   return {
     files: plan.files.filter((file) => original.get(file.path)),

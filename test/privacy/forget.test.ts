@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { forget } from '../../src/actions/forget.ts';
@@ -170,4 +170,13 @@ test('it refuses the index, an unknown note, and an old name for a whole other n
   await expect(forgetIn(shop, '../wombat.md')).rejects.toThrow('There is no note');
   await expect(forgetIn(shop, 'quokka-copy')).rejects.toThrow('is now in quokka.md');
   expect({ notes: shop.notes(), state: shop.stateFiles() }).toEqual(before);
+});
+
+test('a note that was renamed by hand is forgotten with the index entry and the history of its old name', async () => {
+  const shop = tempNamespace(indexed({ 'home.md': 'Lives at 12 Larkspur Lane.\n', 'tea.md': 'Takes tea at four.\n' }));
+  await shop.dream();
+  renameSync(join(shop.memory, 'home.md'), join(shop.memory, 'where.md'));
+  await forget(opened(shop), 'where.md');
+  expect(shop.notes()).toEqual(indexed({ 'tea.md': 'Takes tea at four.\n' }));
+  expect(JSON.stringify(shop.stateFiles())).not.toContain('home.md');
 });

@@ -25,9 +25,11 @@ const WRITES = [
 export function beforeWrites(hook) {
   const originals = Object.fromEntries(WRITES.map((name) => [name, fs[name]]));
   let inside = false;
+  // A module of Node's that loads meanwhile keeps the replaced functions for good.
+  let stopped = false;
   for (const name of WRITES) {
     fs[name] = (...args) => {
-      if (inside || (name === 'openSync' && !opensForWriting(args[1]))) return originals[name](...args);
+      if (inside || stopped || (name === 'openSync' && !opensForWriting(args[1]))) return originals[name](...args);
       inside = true;
       try {
         hook(name, args);
@@ -39,6 +41,7 @@ export function beforeWrites(hook) {
   }
   syncBuiltinESMExports();
   return () => {
+    stopped = true;
     Object.assign(fs, originals);
     syncBuiltinESMExports();
   };

@@ -254,7 +254,11 @@ describe('sessions', () => {
   it('drops the log of a deleted session, and copies nothing that was said in a pause', async () => {
     const { server, namespace, store } = await staging();
     await store().refresh();
-    store().consent.choose({ silences: [{ reason: 'paused', from: { time: '2026-11-10', logs: {} } }], turns: [] });
+    store().consent.choose({
+      paused: true,
+      silences: [{ reason: 'paused', from: { time: '2026-11-10', logs: {} } }],
+      turns: [],
+    });
     server.sessions.delete('sesn_1');
     server.say('sesn_2', [said('Open.'), { ...said('Private.'), processed_at: '2026-11-11T00:00:00Z' }]);
     await store().refresh();
