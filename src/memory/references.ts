@@ -1,4 +1,8 @@
 import type { Span } from '../text/spans.ts';
+import { type Placed, toldAsHistory } from './mentions/history.ts';
+import { namesIn } from './mentions/names.ts';
+import { openWorkIn } from './mentions/open-work.ts';
+import { presentOf } from './mentions/passages.ts';
 import type { Note } from './note.ts';
 
 /** Something in the project that a note names. An environment variable is a `symbol`, and a `pull` is named by its number. */
@@ -15,12 +19,33 @@ export function keyOf({ kind, name }: Reference): string {
   return `${kind}:${name}`;
 }
 
-/** What a file gives as current. A pull request or a branch counts only where the file calls it open. */
+const SUFFIX = /(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?|\(\))?/y;
+const cache = new WeakMap<Note, Mention[]>();
+
+/**
+ * What a file gives as current, in the order of its text. A pull request or a branch counts only where the file calls
+ * it open. A name that the file tells as history in one place is left out everywhere, since its writer knew.
+ */
 export function mentionsIn(file: Note): Mention[] {
-  return Array.from(file.text.matchAll(/(?<=`)[\w./-]+(?=`)/g), ({ 0: name, index }) => ({
-    kind: /[/.]/.test(name) ? 'path' : 'symbol',
-    name,
-    start: index,
-    end: index + name.length,
-  }));
+  const mentions = cache.get(file) ?? findMentions(file);
+  cache.set(file, mentions);
+  return mentions;
+}
+
+function findMentions(file: Note): Mention[] {
+  const { text, passages } = presentOf(file);
+  const placed = passages.flatMap((passage) =>
+    namesIn(passage).map((mention): Placed => {
+      const { form, start } = passage;
+      if (form === 'code') return { mention, whole: { start, end: start + passage.text.length } };
+      SUFFIX.lastIndex = mention.end;
+      return { mention, whole: { start: mention.start, end: mention.end + (SUFFIX.exec(text)?.[0].length ?? 0) } };
+    }),
+  );
+  placed.sort((a, b) => a.mention.start - b.mention.start);
+  // The lines of an index are about different notes, so one of them says nothing about another.
+  const scoped = (mention: Mention): string | Mention => (file.role === 'note' ? keyOf(mention) : mention);
+  const history = new Set(toldAsHistory(text, placed).map(scoped));
+  const current = placed.map(({ mention }) => mention).filter((mention) => !history.has(scoped(mention)));
+  return [...current, ...openWorkIn(text, file.header.end)].sort((a, b) => a.start - b.start);
 }

@@ -1,7 +1,9 @@
 import type { RepoFacts, Whereabouts } from '../../evidence/repo/facts.ts';
 import type { Note } from '../../memory/note.ts';
 import { keyOf, type Mention, mentionsIn } from '../../memory/references.ts';
-import { withRepairs } from './rewrite.ts';
+import type { State } from '../../state/state.ts';
+import { linesAround, textOf } from '../../text/spans.ts';
+import { givesNewPlace, repairOf } from './rewrite.ts';
 
 /** A mention of something that the repository has moved, removed or merged. */
 export interface DeadReference extends Mention {
@@ -11,11 +13,15 @@ export interface DeadReference extends Mention {
 }
 
 /** In the order of the text. A hub only repeats its notes, and an append-only file is a record of the past. */
-export function deadReferences(file: Note, repo: RepoFacts): DeadReference[] {
+export function deadReferences(file: Note, repo: RepoFacts, claims: State['claims'] = {}): DeadReference[] {
   if (file.role === 'hub' || file.role === 'append-only') return [];
-  const dead = mentionsIn(file).flatMap((mention) => {
+  return mentionsIn(file).flatMap((mention): DeadReference[] => {
     const whereabouts = repo.references[keyOf(mention)];
-    return whereabouts && whereabouts.status !== 'live' ? [{ ...mention, whereabouts }] : [];
+    if (!whereabouts || whereabouts.status === 'live') return [];
+    if (whereabouts.status !== 'moved') return [{ ...mention, whereabouts }];
+    const moved = { ...mention, whereabouts };
+    // A note that has both places tells of the move. In the index, each line stands alone.
+    const scope = file.role === 'note' ? file.text : textOf(file.text, linesAround(file.text, mention));
+    return givesNewPlace(scope, moved) ? [] : [{ ...moved, repair: repairOf(file, moved, repo, claims) }];
   });
-  return withRepairs(file, dead, repo);
 }

@@ -1,4 +1,6 @@
-import type { Pass } from '../pass.ts';
+import { isSettled } from '../../state/code-checks.ts';
+import type { Finding } from '../../state/finding.ts';
+import type { CheckInput, Pass } from '../pass.ts';
 import { deadReferences } from './dead.ts';
 import { findingFor, REPO_GONE, REPO_MERGED, REPO_MOVED } from './findings.ts';
 import { repairMoves } from './repairs.ts';
@@ -6,13 +8,21 @@ import { repairMoves } from './repairs.ts';
 /** Reports what the notes cite and the repository has moved, removed or merged, and repairs the paths that only moved. */
 export const repoPass: Pass = {
   kinds: [REPO_MOVED, REPO_GONE, REPO_MERGED],
-  check: ({ folder, repo }) =>
-    repo ? folder.files.flatMap((file) => deadReferences(file, repo).map((dead) => findingFor(file, dead))) : [],
+  check: reportDead,
   // A repair that has to wait is left to the end of the dream, when the note has its final text.
-  *prepare({ plan, repo }) {
-    for (const finding of repo ? repairMoves(plan.folder, repo) : []) {
-      if (!plan.policy.hold(finding, plan.folder)) yield finding;
-    }
+  *prepare(context) {
+    const { policy, folder } = context.plan;
+    for (const finding of repairMoves(context)) if (!policy.hold(finding, folder)) yield finding;
   },
-  repair: ({ plan, repo }) => (repo ? repairMoves(plan.folder, repo) : []),
+  repair: repairMoves,
 };
+
+function reportDead({ folder, state, repo }: CheckInput): Finding[] {
+  if (!repo) return [];
+  return folder.files.flatMap((file) => {
+    const open = deadReferences(file, repo).filter((reference) => !isSettled(state, file, reference));
+    const findings = open.map((reference) => findingFor(file, reference));
+    // A link often has the same path as its label and as its address.
+    return [...new Map(findings.map((finding) => [`${finding.line} ${finding.message}`, finding])).values()];
+  });
+}

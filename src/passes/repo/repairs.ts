@@ -1,4 +1,3 @@
-import type { RepoFacts } from '../../evidence/repo/facts.ts';
 import { replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { entriesByNote } from '../../memory/index/entries.ts';
@@ -7,6 +6,7 @@ import type { Fixable } from '../../state/finding.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { groupBy } from '../../text/lists.ts';
 import { overlap } from '../../text/spans.ts';
+import type { RepairContext } from '../pass.ts';
 import { type DeadReference, deadReferences } from './dead.ts';
 import { describeDead, findingFor, folderMove } from './findings.ts';
 
@@ -20,18 +20,20 @@ interface Place {
 const PATH_LIKE = /\S*[/.]\S*/g;
 
 /** One fix for each note and folder move, so that a pin or an undo concerns one note and its index line. */
-export function* repairMoves(folder: Folder, repo: RepoFacts): Generator<Fixable> {
-  for (const [key, [first]] of groupBy(placesIn(folder, folder.files, repo), keyOf)) {
+export function* repairMoves({ plan: { folder }, repo, state }: RepairContext): Generator<Fixable> {
+  if (!repo) return;
+  const deadIn = (file: Note): DeadReference[] => deadReferences(file, repo, state.claims);
+  for (const [key, [first]] of groupBy(placesIn(folder, folder.files, deadIn), keyOf)) {
     // The fixes before this one have changed the text, so its places are found again.
     const files = new Set([folder.get(first?.owner.path ?? '') ?? [], folder.indexFiles].flat());
-    const places = placesIn(folder, [...files], repo).filter((place) => keyOf(place) === key);
+    const places = placesIn(folder, [...files], deadIn).filter((place) => keyOf(place) === key);
     if (places[0]) yield fixFor(places[0], places);
   }
 }
 
-function placesIn(folder: Folder, files: Note[], repo: RepoFacts): Place[] {
+function placesIn(folder: Folder, files: Note[], deadIn: (file: Note) => DeadReference[]): Place[] {
   return files.flatMap((file) => {
-    const repairable = deadReferences(file, repo).filter(({ repair }) => repair !== undefined);
+    const repairable = deadIn(file).filter(({ repair }) => repair !== undefined);
     const entries = repairable.length > 0 && file.role !== 'note' ? [...entriesByNote(folder)] : [];
     return repairable.map((reference) => {
       const listed = entries.find(([, lines]) => lines.some((line) => line.file === file && overlap(line, reference)));
