@@ -80,7 +80,7 @@ export async function staleness(
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
   const inputs = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory);
   const { state, folder, unread } = inputs;
-  const assessor = new Assessor(state, now, ttlDays);
+  const assessor = new Assessor(state, now, ttlDays, inputs.snapshot.repo?.facts);
   const onDisk = readFolder(store.memory, folder.layout);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
   const recentIds = store.runIds().slice(0, RECENT_RUNS);

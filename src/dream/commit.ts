@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Settings } from '../namespace/settings.ts';
+import { closeChecks } from '../passes/code/due.ts';
+import { codePass } from '../passes/code/pass.ts';
 import type { CheckInput, PassContext } from '../passes/pass.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { Problem } from '../problem.ts';
@@ -49,12 +51,13 @@ export async function commitDream(
       firstRunTime: () => store.run(store.runIds().at(-1) ?? 0)?.time,
     });
     const changes = await enterChanges(state, plan);
+    if (context.repo?.isNamed && context.isDone(codePass)) closeChecks(state, plan, context.repo);
     forgetVanishedTranscripts(state, inputs);
     const after = await totalsOf({ folder: plan.folder, state, rules: snapshot.rules, repo: context.repo }, context);
     const unscreened = [...state.gaps.map(gapProblem), ...unscreenedProblems(state, plan.folder)];
     const problems = [...noteProblems, ...inputs.problems, ...context.problems, ...unscreened];
     const before = store.state();
-    const askedAll = isScreened && after.queued === 0 && !(hasModel && ending.halt);
+    const askedAll = isScreened && after.queued === 0 && !(hasModel && (ending.halt || !context.isDone(codePass)));
     const run: DreamRun = {
       id: null,
       kind: 'dream',

@@ -9,6 +9,8 @@ import type { Halt } from '../model/transport.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { secureWithheld } from '../namespace/withheld.ts';
+import { offerCode } from '../passes/code/due.ts';
+import { codePass } from '../passes/code/pass.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { WithdrawnError } from '../store/consent.ts';
@@ -150,6 +152,7 @@ async function advance(
 
   onProgress?.('Writing');
   const { halt } = source;
+  if (context.repo?.isNamed === false && !offline && modelAccess.kind !== 'none') offerCode(context, context.repo);
   // A halted dream keeps its failed replies for the next one, so a failure is counted only when it is pruned.
   const retrying = !offline && !halt;
   for (const suspect of retrying ? context.unanswered : []) suspect.failures++;
@@ -160,7 +163,8 @@ async function advance(
     account.finish();
   }
   if (retrying && !dryRun) store.replies.prune();
-  const workLeft = halt !== undefined || run.after.queued > 0 || !context.isDone(screenPass);
+  const workLeft =
+    halt !== undefined || run.after.queued > 0 || ![screenPass, codePass].every((pass) => context.isDone(pass));
   const { transcripts } = snapshot;
   return { run, halt, workLeft, served: spend.requests > 0, transcripts, unusedReplies: replies.unused };
 }

@@ -1,8 +1,10 @@
 import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import { ReplayingModel, type ReplyStore } from '../model/model.ts';
 import { likelyCase, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
+import { promptText } from '../model/request.ts';
 import { Collector } from '../model/source.ts';
 import type { Settings } from '../namespace/settings.ts';
+import { codePass } from '../passes/code/pass.ts';
 import { DreamContext } from './context.ts';
 import type { Inputs } from './inputs.ts';
 
@@ -12,6 +14,8 @@ export interface Estimate {
   unreadBytes: number;
   /** The requests that are known now. Their replies decide how many follow. */
   requests: number;
+  /** Set if some of the requests carry excerpts of the repository's code. */
+  sendsCode?: true;
   /** USD, with an allowance for the requests that follow. */
   cost: number;
   maxCost: number;
@@ -19,7 +23,8 @@ export interface Estimate {
 
 /** The typical size of a judge, merge or link request with its reply. */
 const FOLLOW_UP: Tokens = { ...NO_TOKENS, input: 4000, output: 1000 };
-const FOLLOW_UPS_PER_REQUEST = 1;
+/** A screening reply names suspects. A reply about code is final, unless it fails a check. */
+const FOLLOW_UPS = { perRequest: 1, perCodeRequest: 0.3 };
 
 /** Rehearses the dream as far as the stored replies take it, and prices what it would ask next. */
 export async function estimateFrom(
@@ -28,14 +33,27 @@ export async function estimateFrom(
   replies: Pick<ReplyStore, 'get'>,
 ): Promise<Estimate> {
   const tariff = tariffFor(settings.model, settings.price);
-  let [requests, cost] = [0, 0];
+  let [requests, cost, sendsCode] = [0, 0, false];
   const collector = new Collector((request) => {
+    const hasCode = request.params.system === promptText('code');
     requests++;
-    cost += tariff(likelyCase(request)) + FOLLOW_UPS_PER_REQUEST * tariff(FOLLOW_UP);
+    cost += tariff(likelyCase(request)) + FOLLOW_UPS[hasCode ? 'perCodeRequest' : 'perRequest'] * tariff(FOLLOW_UP);
+    sendsCode ||= hasCode;
   });
   const model = new ReplayingModel(settings, { get: (id) => replies.get(id), put: () => {} }, collector);
-  await new DreamContext(inputs, settings.apply, model).runPasses();
+  const context = new DreamContext(inputs, settings.apply, model);
+  await context.runPasses();
+  // The requests about code hardly depend on earlier replies, and can be most of the cost, so they are always counted.
+  if (!sendsCode && !context.isDone(codePass)) await codePass.run?.(context);
   const unreadBytes = coverageOf(inputs.unread.transcripts, inputs.unread.cursors).waiting;
   const notes = inputs.folder.notes.length;
-  return { model: settings.model, notes, unreadBytes, requests, cost, maxCost: settings.maxCost };
+  return {
+    model: settings.model,
+    notes,
+    unreadBytes,
+    requests,
+    cost,
+    maxCost: settings.maxCost,
+    ...(sendsCode && { sendsCode }),
+  };
 }

@@ -13,6 +13,8 @@ export function policyFor(apply: ApplyLevel, rejected: string[]): Policy {
       const { fix, evidence } = finding;
       if (fix.hold || allows(apply, fix.level)) return fix.hold;
       if (fix.level !== 'implied') return `it needs the ${fix.level} level`;
+      if (evidence.some(({ source }) => source === 'prose'))
+        return 'it rests on a comment, a document or a commit message';
       const isAgentsWord = evidence.every((quote) => trustOf(quote) === 'agent');
       return (
         kindOf(finding).whyHeld ??

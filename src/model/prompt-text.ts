@@ -46,14 +46,19 @@ export function renderSubject(
   return element('note', parts, { id: subject.id, type: isNote ? subject.file.type : undefined, ...attributes });
 }
 
-/** Numbers turns from 1 and indents their later lines, so that no text can pose as a separate turn. */
+/** Escapes a text and indents its later lines, so that none of them can pose as a separate turn. */
+export function indented(text: string): string {
+  return escaped(text).replace(/[\n\r\v\f\u0085\u2028\u2029]+/g, '\n ');
+}
+
+/** Numbers turns from 1. */
 export function renderDialogue(turns: Evidence[], textOf: (turn: Evidence) => string): string {
   const sessions = [...new Set(turns.map((turn) => turn.file))];
   let lastHeading = '';
   const lines = turns.map((turn, i) => {
     const hour = turn.time ? `${turn.time.slice(0, 10)} ${turn.time.slice(11, 13)}h UTC` : 'date unknown';
     const heading = `--- session ${sessions.indexOf(turn.file) + 1}, ${hour}\n`;
-    const line = `${heading === lastHeading ? '' : heading}[${i + 1}] ${label(turn)}: ${escaped(textOf(turn)).replace(/[\n\r\v\f\u0085\u2028\u2029]+/g, '\n ')}`;
+    const line = `${heading === lastHeading ? '' : heading}[${i + 1}] ${label(turn)}: ${indented(textOf(turn))}`;
     lastHeading = heading;
     return line;
   });

@@ -32,9 +32,13 @@ const MAX_TOKENS_FACTOR: Partial<Record<ModelChoice['effort'], number>> = { high
 
 const prompts = new Map<string, string>();
 
+export function promptText(name: string): string {
+  const text = prompts.get(name) ?? readFileSync(shippedFile('prompts', `${name}.md`), 'utf8');
+  prompts.set(name, text);
+  return text;
+}
+
 export function toRequest(question: Question<unknown>, { model, effort }: ModelChoice): Request {
-  const system = prompts.get(question.prompt) ?? readFileSync(shippedFile('prompts', `${question.prompt}.md`), 'utf8');
-  prompts.set(question.prompt, system);
   const content: TextBlockParam[] = [{ type: 'text', text: question.input.toWellFormed() }];
   if (question.shared)
     content.unshift({ type: 'text', text: question.shared.toWellFormed(), cache_control: { type: 'ephemeral' } });
@@ -42,7 +46,7 @@ export function toRequest(question: Question<unknown>, { model, effort }: ModelC
   const params: MessageCreateParamsNonStreaming = {
     model,
     max_tokens: question.maxTokens * (MAX_TOKENS_FACTOR[effort] ?? 1),
-    system,
+    system: promptText(question.prompt),
     messages: [{ role: 'user', content }],
     output_config: { effort, format: { type: 'json_schema', schema: plainSchema(question.reply) } },
   };

@@ -1,5 +1,6 @@
 import type { RuleId } from '../state/finding.ts';
 import { archivePass } from './archive/pass.ts';
+import { codePass } from './code/pass.ts';
 import { confirmPass } from './confirm/pass.ts';
 import { correctPass } from './correct/pass.ts';
 import { hubsPass } from './hubs/pass.ts';
@@ -21,6 +22,7 @@ export const PASSES: Pass[] = [
   screenPass,
   correctPass,
   learnPass,
+  codePass,
   confirmPass,
   topicsPass,
   archivePass,

@@ -58,7 +58,19 @@ export function quoteLines(quotes: Quote[], paint: Paint): string[] {
   ]);
 }
 
-function attribution({ speaker, time, file, line }: Quote): string {
+/** Who or what a quote is from, and where it stands, if it is from the repository. */
+export function repoOrigin({ source, file, line, commit, time }: Quote): { kind: string; place: string } | undefined {
+  if (commit === undefined) return undefined;
+  const prose = file ? 'comment or document' : 'commit message';
+  const kind = source === 'code' ? 'code' : source === 'git' ? 'git history' : prose;
+  const parts = [line > 0 && `${file}:${line}`, `commit ${commit.slice(0, 7)}`, time?.slice(0, 10)];
+  return { kind, place: parts.filter(Boolean).join(', ') };
+}
+
+function attribution(quote: Quote): string {
+  const { speaker, time, file, line } = quote;
+  const origin = repoOrigin(quote);
+  if (origin) return `${origin.kind}, ${safe(origin.place)}`;
   return `${speaker}, ${time ? minute(time) : 'date unknown'}, ${safe(shortPath(file))}:${line}`;
 }
 

@@ -1,5 +1,6 @@
 import { trustOf } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
+import type { RepoFacts } from '../evidence/repo/facts.ts';
 import { parseTime } from '../evidence/transcripts/time.ts';
 import { field } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
@@ -12,6 +13,7 @@ import type { Status } from '../state/statuses.ts';
 import { DAY_MS } from '../text/durations.ts';
 import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
+import { type CodeStatus, codeStatuses } from './code-status.ts';
 import { expiryOf } from './expiry.ts';
 
 export interface NoteStatus {
@@ -52,10 +54,14 @@ export class Assessor {
   readonly #state: State;
   readonly #now: Date;
   readonly #ttlDays: number | undefined;
+  readonly #repo: RepoFacts | undefined;
+  readonly #codeStatus: (note: Note) => CodeStatus;
   /** Why the transcripts cannot show which notes are unused, or undefined if they can. */
   readonly usageUnknown: string | undefined;
 
-  constructor(state: State, now: Date, ttlDays?: number) {
+  constructor(state: State, now: Date, ttlDays?: number, repo?: RepoFacts) {
+    this.#repo = repo;
+    this.#codeStatus = codeStatuses(state, repo);
     this.#state = state;
     this.#now = now;
     this.#ttlDays = ttlDays;
@@ -64,22 +70,25 @@ export class Assessor {
 
   assess(note: Note): NoteStatus {
     const record = this.#state.ledger[note.path];
-    const written = latest(datesOf(this.#state.claims, note.path, note.text));
+    const logged = latest(datesOf(this.#state.claims, note.path, note.text));
+    const written = latest(datesOf(this.#state.claims, note.path, note.text, this.#repo?.written[note.path]));
+    const code = this.#codeStatus(note);
     const lastRead = record?.reads.at(-1)?.time;
     const [status, reason] =
-      this.#inQuestion(note, record) ??
-      this.#expired(note, latest([written, record?.verified?.time])) ??
-      this.#stale(record, written) ??
+      this.#inQuestion(note, record, code) ??
+      this.#expired(note, latest([logged, record?.verified?.time])) ??
+      // However old a note is, it is not stale while the code that bore it out stays the same.
+      (code.holds ? undefined : this.#stale(record, written)) ??
       this.#unused(note, lastRead, written) ??
-      this.#verification(record);
+      this.#verification(record, code);
     return {
       path: note.path,
       description: clip(note.summary, 200),
       status,
       reason,
       risk: WEIGHTS[status] * exposure(record),
-      lastVerified: record?.verified?.time ?? null,
-      verifiedBy: record?.verified ?? null,
+      lastVerified: code.holds?.commit.time ?? record?.verified?.time ?? null,
+      verifiedBy: code.holds?.verified ?? record?.verified ?? null,
       written: written ?? null,
       reads: record ? record.reads.length + record.earlierReads : 0,
       lastRead: lastRead ?? null,
@@ -88,12 +97,13 @@ export class Assessor {
     };
   }
 
-  #inQuestion({ path }: Note, record: NoteRecord | undefined): Verdict | undefined {
+  #inQuestion({ path }: Note, record: NoteRecord | undefined, code: CodeStatus): Verdict | undefined {
     const { moves, ledger } = this.#state;
     const isThis = (known: string): boolean => follow(moves, known, (next) => Object.hasOwn(ledger, next)) === path;
     const held = this.#state.held.find(({ change }) => isCorrection(change) && isThis(change.note))?.change;
     if (held) return ['contradicted', `${held.message} The correction is held: ${held.reason}.`];
     if (record?.doubt) return ['doubtful', record.doubt.reason];
+    if (code.doubt) return ['doubtful', code.doubt];
     const suspect = this.#state.suspects.find(({ subject }) => subjectPath(subject) === path);
     return suspect && ['doubtful', `Suspected, and not judged yet: ${suspect.why}`];
   }
@@ -138,7 +148,11 @@ export class Assessor {
     ];
   }
 
-  #verification(record: NoteRecord | undefined): Verdict {
+  #verification(record: NoteRecord | undefined, { holds, lapsed }: CodeStatus): Verdict {
+    if (holds) {
+      const { hash, time } = holds.commit;
+      return ['fresh', `Verified against the code at commit ${hash.slice(0, 7)} of ${day(time)}.`];
+    }
     const { verified } = record ?? {};
     if (verified) {
       return [
@@ -146,6 +160,7 @@ export class Assessor {
         `Verified by ${trustOf(verified) === 'human' ? 'a human' : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
       ];
     }
+    if (lapsed) return ['unverified', lapsed];
     if (record?.unscreened)
       return ['unverified', 'Not checked: it was missing or unreadable when transcripts were screened.'];
     if (!this.#state.watched) return ['unverified', 'Unknown: no dated transcript covers it.'];

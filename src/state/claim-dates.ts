@@ -135,10 +135,13 @@ export function standingClaims(claims: Claims, folder: Folder): Claims {
   return Object.fromEntries(Object.entries(claims).filter(([stored]) => standing.has(partsOf(stored).line)));
 }
 
-/** The known dates of some lines of the note at `path`. */
-export function datesOf(claims: Claims, path: string, lines: string): string[] {
+/**
+ * The known dates of some lines of the note at `path`. `committed` has the dates from the note's git history. They are
+ * never stored among the claims, where `retention` would take them for a reason to archive.
+ */
+export function datesOf(claims: Claims, path: string, lines: string, committed: Claims = {}): string[] {
   const owner = shortDigest(path);
-  return claimKeys(lines).flatMap((key) => claims[owner + key] || []);
+  return claimKeys(lines).flatMap((key) => claims[owner + key] || committed[key] || []);
 }
 
 /**

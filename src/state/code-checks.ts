@@ -2,8 +2,9 @@ import type { Quote } from '../evidence/quotes.ts';
 import type { Commit } from '../evidence/repo/facts.ts';
 import { claimKeys } from '../memory/claims.ts';
 import type { Note } from '../memory/note.ts';
-import { keyOf, type Reference } from '../memory/references.ts';
+import { keyOf, mentionsIn, type Reference } from '../memory/references.ts';
 import { unpackDigests } from '../text/digest.ts';
+import { linesAround, textOf } from '../text/spans.ts';
 import type { State } from './state.ts';
 
 /** What came of reading a note, or a section of the index, against the repository. */
@@ -33,12 +34,14 @@ export type CodeChecks = Record<string, CodeCheck>;
 
 /** Whether the judge found that a dead reference is only history. The verdict lasts while its lines stay the same. */
 export function isSettled({ ledger }: Pick<State, 'ledger'>, note: Note, reference: Reference): boolean {
-  const checks = Object.values(ledger[note.path]?.code ?? {}).filter(({ history }) =>
-    history.includes(keyOf(reference)),
-  );
+  // A line of the index is judged with the note that it lists.
+  const records = note.role === 'note' ? [ledger[note.path]] : Object.values(ledger);
+  const checks = records
+    .flatMap((record) => Object.values(record?.code ?? {}))
+    .filter(({ history }) => history.includes(keyOf(reference)));
   if (checks.length === 0) return false;
-  const lines = note.text.split('\n').filter((line) => line.includes(reference.name));
-  return hasRead(checks, lines.join('\n'));
+  const mentions = mentionsIn(note).filter((mention) => keyOf(mention) === keyOf(reference));
+  return mentions.every((mention) => hasRead(checks, textOf(note.text, linesAround(note.text, mention))));
 }
 
 export function hasRead(checks: CodeCheck[], text: string): boolean {

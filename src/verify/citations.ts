@@ -13,12 +13,22 @@ export type ProposedEvidence = { quote: string; turn: number }[];
 export function citations(shown: Evidence[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
   if (evidence.length === 0) throw new VerificationError('it quotes no turn');
   return evidence.map(({ quote, turn: number }) => {
-    const turn = turnSaying(quote, shown[number - 1]);
-    const found = turn && quoteFrom(turn, quote);
-    if (!turn || !found)
-      throw new VerificationError(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
-    return { turn, quote, found };
+    const citation = citationFrom(shown[number - 1], quote);
+    if (!citation) throw new VerificationError(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
+    return citation;
   });
+}
+
+export function citationFrom(shown: Evidence | undefined, quote: string): (Citation & { found: Quote }) | undefined {
+  const turn = shown?.bare === undefined ? turnSaying(quote, shown) : codeSaying(quote, shown, shown.bare);
+  const found = turn && quoteFrom(turn, quote);
+  return turn && found && { turn, quote, found };
+}
+
+/** A quote of code cites the code without its comments. One that needs a comment to match is only prose. */
+function codeSaying(quote: string, excerpt: Evidence, bare: string): Evidence {
+  const code = { ...excerpt, text: bare };
+  return quoteFrom(code, quote) && quoteFrom(excerpt, quote) ? code : { ...excerpt, source: 'prose' };
 }
 
 /** A result is shown with the call that it answers. Words from that call are the agent's, not the tool's. */

@@ -1,4 +1,4 @@
-import type { Evidence } from '../evidence/evidence.ts';
+import { type Evidence, isFromRepo } from '../evidence/evidence.ts';
 import type { Note } from '../memory/note.ts';
 import { latest } from '../text/lists.ts';
 import { usedIn } from '../text/words.ts';
@@ -97,10 +97,11 @@ function whyNotTheirWish(change: CitedChange, origins: Origins): string | undefi
 
 /**
  * Agents also file their own lessons as `feedback`, and the second reader tells those from a person's rules. A lesson
- * is corrected by a call that failed, or by a value that a tool shows. Other output is someone's prose.
+ * is corrected by a call that failed, or by a value that a tool shows. Other output is someone's prose. Code
+ * that departs from a rule may simply break it, so the repository corrects no such note.
  */
 function mayBeOwnLesson({ note, claimed, newFacts }: CitedChange, origins: Origins): boolean {
-  const observed = origins.cited('observed');
+  const observed = origins.cited('observed').filter((turn) => !isFromRepo(turn));
   return (
     note.type === 'feedback' &&
     claimed.about === 'world' &&
@@ -119,8 +120,11 @@ function whyNotSafeToRun({ note, kind, before, after, newFacts }: CitedChange, o
   const named = givenBy(origins.bearOnIt(humans) ? origins.replies : []);
   const names = newFacts.filter((fact) => fact.kind !== 'number' && !named(fact));
   const [fetched, firstHand] = [givenBy(origins.shown('untrusted')), givenBy(origins.shown('human', 'observed'))];
-  if ([...commands, ...names].some((fact) => fetched(fact) && !firstHand(fact)))
-    return 'it adds a URL or command that comes only from fetched content';
+  if ([...commands, ...names].some((fact) => fetched(fact) && !firstHand(fact))) {
+    return origins.shown('untrusted').some(isFromRepo)
+      ? 'it adds a name or command that comes only from a comment, a document or a commit message'
+      : 'it adds a URL or command that comes only from fetched content';
+  }
 
   // A command that the agent ran here is its own experience. One that a tool only printed is the tool's advice.
   const observed = origins.shown('observed');

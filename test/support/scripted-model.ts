@@ -9,7 +9,8 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `corrections`: `{ note, quote, edits: [{ old, new, part = 'body' }], basis = 'stated', about = 'world', summary }`.
  *   `quote` may be a list. `cites` is what the judge quotes in its place. With no `edits`, the judge dismisses the
  *   suspicion, or gives its `doubt`.
- * - `confirmations`: `{ note, quote, volatile = false }`.
+ * - `confirmations`: `{ note, quote, volatile = false }`. These and `corrections` can also quote the repository.
+ * - `history`: the names of dead references that the notes only tell as history.
  * - `duplicates`: `{ notes: [a, b], repeats: [[words of one, words of the other that say the same]] }`.
  *   With no `repeats`, every statement is claimed as a repeat, and the verifier decides.
  * - `disagreements`: `{ [note]: quote, [other note]: quote }`.
@@ -25,6 +26,7 @@ import { describeRequest, toMessage } from './model-server.ts';
 export function scripted({
   corrections = [],
   confirmations = [],
+  history = [],
   duplicates = [],
   disagreements = [],
   overlaps = [],
@@ -49,17 +51,14 @@ export function scripted({
         return turn && text.includes(note) ? { note, quote, turn, volatile } : [];
       }),
     }),
-    judge: (text) => {
-      const own = corrections.filter(
-        ({ note, quote }) => note === idsIn(text)[0] && [quote].flat().some((words) => turnWith(text, words)),
-      );
-      const stillStands = ({ old }) => squeezed(text.slice(0, text.indexOf('</note>'))).includes(squeezed(old));
-      return {
-        changes: own.filter(({ edits }) => edits?.some(stillStands)).map((correction) => toChange(text, correction)),
-        doubt: own.find(({ doubt }) => doubt)?.doubt ?? null,
-        volatile: own.some(({ volatile }) => volatile),
-      };
-    },
+    judge: (text) => judged(text, corrections),
+    code: (text) => ({
+      ...judged(text, corrections),
+      history,
+      support: confirmations.flatMap(({ note, quote }) =>
+        note === idsIn(text)[0] && turnWith(text, quote) ? { quote, turn: turnWith(text, quote) } : [],
+      ),
+    }),
     gather: (text) => ({
       groups: lessons.map(({ note, text: lesson }) => ({
         note,
@@ -124,6 +123,18 @@ export function scripted({
   });
 }
 
+function judged(text, corrections) {
+  const own = corrections.filter(
+    ({ note, quote }) => note === idsIn(text)[0] && [quote].flat().some((words) => turnWith(text, words)),
+  );
+  const stillStands = ({ old }) => squeezed(text.slice(0, text.indexOf('</note>'))).includes(squeezed(old));
+  return {
+    changes: own.filter(({ edits }) => edits?.some(stillStands)).map((correction) => toChange(text, correction)),
+    doubt: own.find(({ doubt }) => doubt)?.doubt ?? null,
+    volatile: own.some(({ volatile }) => volatile),
+  };
+}
+
 function emptiest(schema) {
   const types = (schema.anyOf ?? [schema]).flatMap(({ type }) => type);
   if (types.includes('null')) return null;
@@ -176,9 +187,9 @@ export function modelOf(answer) {
   return Object.assign(new ReplayingModel({ model: DEFAULT_MODEL, effort: 'medium' }, store, source), { requests });
 }
 
-/** The turns of a request's dialogue, as `{ number, label, text }`. */
+/** The turns of a request's dialogue, or its passages from the repository, as `{ number, label, text }`. */
 export function turnsIn(text) {
-  const dialogue = /<dialogue>(.*)<\/dialogue>/s.exec(text)?.[1] ?? '';
+  const dialogue = /<(dialogue|context)>(.*)<\/\1>/s.exec(text)?.[2] ?? '';
   return Array.from(dialogue.matchAll(/^\[(\d+)\] ([a-z ]+): (.*(?:\n .*)*)/gm), ([, number, label, said]) => ({
     number: Number(number),
     label,

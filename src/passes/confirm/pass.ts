@@ -48,7 +48,11 @@ function inRequests(pieces: Unconfirmed[]): Unconfirmed[][] {
 
 /** One line of JSON, so that no text can pose as another change or another speaker. */
 function render({ before, after, evidence }: Unconfirmed, index: number): string {
-  const quotes = evidence.map((quote) => ({ speaker: SPEAKERS[trustOf(quote)], said: quote.text }));
+  const quotes = evidence.map((quote) => ({
+    speaker: SPEAKERS[trustOf(quote)],
+    ...(quote.source === 'code' && { file: quote.file }),
+    said: quote.text,
+  }));
   const lines = (text: string): string => text.replaceAll('\r', '');
   return JSON.stringify({ change: index + 1, before: lines(before), after: lines(after), quotes });
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Evidence } from '../../evidence/evidence.ts';
+import { type Evidence, isFromRepo } from '../../evidence/evidence.ts';
 import { claimKeys } from '../../memory/claims.ts';
 import type { Replacement } from '../../memory/edits.ts';
 import { field } from '../../memory/header.ts';
@@ -7,8 +7,10 @@ import type { Subject } from '../../memory/subjects.ts';
 import { askChecked, failuresIn } from '../../model/ask-checked.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, renderEvidence, renderSubject } from '../../model/prompt-text.ts';
+import type { Question } from '../../model/request.ts';
 import type { Fixable } from '../../state/finding.ts';
 import { inOrder, numbersOf, type Suspect } from '../../state/leads.ts';
+import { shortDigest } from '../../text/digest.ts';
 import { earliest, latest } from '../../text/lists.ts';
 import { lineNumber, overlap, type Span } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
@@ -17,7 +19,7 @@ import { PARTS } from '../../verify/spans.ts';
 import type { Unconfirmed } from '../pass.ts';
 import { CORRECTION } from './kind.ts';
 
-const change = z.object({
+export const change = z.object({
   summary: copiedText,
   evidence: z.array(z.object({ quote: copiedText, turn: z.int() })),
   edits: z.array(z.object({ old: copiedText, new: copiedText, part: z.enum(PARTS) })),
@@ -33,6 +35,8 @@ export interface JudgeInput {
   passages: Evidence[];
   /** When each of these lines was written, as far as that is known. */
   datesOf(lines: string): string[];
+  /** The dates of the subject's lines that a request may show. */
+  written: string[];
 }
 
 export interface Judgement {
@@ -49,12 +53,26 @@ const CLASH = 'another of your changes edits the same words; give one change tha
 
 /** Asks what the evidence changes in one subject. */
 export async function judge(input: JudgeInput, model: Model): Promise<Answer<Judgement>> {
-  const { subject, suspects, passages, datesOf } = input;
+  const { suspects, passages } = input;
   const turns = inOrder([...suspects.flatMap((suspect) => suspect.turns), ...passages]);
+  const text = [
+    renderDated(input),
+    ...suspects.map((suspect) => element('suspicion', escaped(suspect.why), { turns: numbersOf(suspect, turns) })),
+    renderEvidence(turns),
+  ].join('\n');
+  return askForCorrections(model, { prompt: 'judge', input: text, reply }, input, turns);
+}
+
+/** Asks a question whose reply has changes to one subject, and verifies them against the `turns` that it shows. */
+export async function askForCorrections<Reply extends z.infer<typeof reply>>(
+  model: Model,
+  question: Omit<Question<Reply>, 'maxTokens'>,
+  input: JudgeInput,
+  turns: Evidence[],
+): Promise<Answer<Judgement & { reply: Reply }>> {
+  const { subject, datesOf } = input;
   const answer = await askChecked(model, {
-    prompt: 'judge',
-    input: render(input, turns),
-    reply,
+    ...question,
     maxTokens: 8000,
     itemsOf: ({ changes }) => changes,
     verify: (proposal) => verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines))),
@@ -82,12 +100,14 @@ export async function judge(input: JudgeInput, model: Model): Promise<Answer<Jud
   }
   const [unresolved] = failuresIn(second.length > 0 ? second : first);
   const doubt = retry?.doubt || answer.value.reply.doubt;
-  const value: Judgement = {
+  const against = turns.some(isFromRepo) ? 'The repository seems' : 'The transcripts seem';
+  const value = {
+    reply: answer.value.reply,
     findings,
     unconfirmed,
     doubt: doubt
       ? clip(oneLine(doubt), 400)
-      : unresolved && `The transcripts seem to contradict it, but the correction failed a check: ${unresolved}.`,
+      : unresolved && `${against} to contradict it, but the correction failed a check: ${unresolved}.`,
     volatile: answer.value.reply.volatile,
     failures: failuresIn([...first, ...second]),
   };
@@ -99,19 +119,14 @@ function clash(a: Correction, b: Correction): boolean {
   return a.edits.some((x) => b.edits.some((y) => x.path === y.path && overlap(span(x), span(y))));
 }
 
-function render({ subject, suspects, datesOf }: JudgeInput, turns: Evidence[]): string {
-  const dates = datesOf(subject.text);
+export function renderDated({ subject, written: dates }: JudgeInput): string {
   const written = [
     ...new Set([earliest(dates), latest(dates)].map((time) => time?.slice(0, 16).replace('T', ' '))),
   ].join(' to ');
-  return [
-    renderSubject(subject, subject.text, {
-      written: written || 'unknown',
-      modified: field(subject.file.header, 'modified'),
-    }),
-    ...suspects.map((suspect) => element('suspicion', escaped(suspect.why), { turns: numbersOf(suspect, turns) })),
-    renderEvidence(turns),
-  ].join('\n');
+  return renderSubject(subject, subject.text, {
+    written: written || 'unknown',
+    modified: field(subject.file.header, 'modified'),
+  });
 }
 
 function toFinding(
@@ -124,7 +139,9 @@ function toFinding(
   const offsets = edits.filter((edit) => edit.path === file.path).map((edit) => edit.at);
   const turns = new Set([...evidence.map((quote) => quote.turn), ...suspects.flatMap((suspect) => suspect.cited)]);
   const claims = claimKeys(oldLines);
-  const keys = claims.flatMap((claim) => Array.from(turns, (turn) => `contradiction:${claim}:${turn}`));
+  // Code keeps changing, so a rejection must hold against all of it. The digest tells apart two changes to one line.
+  const grounds = evidence.some(isFromRepo) ? ['repo', shortDigest(edits.map(({ old }) => old).join())] : [...turns];
+  const keys = claims.flatMap((claim) => grounds.map((ground) => `contradiction:${claim}:${ground}`));
   const line = lineNumber(file.text, offsets.findLast((at) => at >= body.start) ?? offsets[0] ?? 0);
   return {
     rule: CORRECTION.rule,

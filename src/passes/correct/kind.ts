@@ -1,3 +1,4 @@
+import { isFromRepo } from '../../evidence/evidence.ts';
 import type { Finding } from '../../state/finding.ts';
 import type { Suspect } from '../../state/leads.ts';
 import { verifyBy } from '../../state/ledger.ts';
@@ -5,7 +6,9 @@ import { defineKind } from '../kind.ts';
 
 export const CORRECTION = defineKind('contradiction', {
   title: 'Correction',
-  requeue(state, { suspects }) {
+  requeue(state, { finding, suspects }) {
+    const record = state.ledger[finding.note];
+    if (record && finding.evidence.some(isFromRepo)) record.code = undefined;
     const keyOf = ({ subject, cited }: Suspect): string => [subject, ...cited].join('\n');
     const queued = new Set(state.suspects.map(keyOf));
     state.suspects.push(...suspects.filter((suspect) => !queued.has(keyOf(suspect))));

@@ -11,12 +11,12 @@ import { count } from '../../text/wording.ts';
 import type { Inquiry, Pass, PassContext, PassResult, Unconfirmed } from '../pass.ts';
 import { identity } from '../plan.ts';
 import { withHold } from '../removal-limit.ts';
-import { type Judgement, judge } from './judge.ts';
+import { type JudgeInput, type Judgement, judge } from './judge.ts';
 import { CORRECTION } from './kind.ts';
 
 /** A subject's suspects beyond this much text are judged in a later request. */
 const JUDGED_CHARS = 200_000;
-const MAX_FAILURES = 3;
+export const MAX_FAILURES = 3;
 
 interface SuspectedSubject {
   subject: Subject;
@@ -45,10 +45,7 @@ export async function judgeQueued(context: PassContext, judged: Set<Suspect>): P
       round.map(({ subject }, i) => {
         const suspects = distinct(withHeld[i] ?? []);
         const passages = passagesFor(subject, suspects);
-        return judge(
-          { subject, suspects, passages, datesOf: (lines) => datesOf(context.claims, subject.file.path, lines) },
-          model,
-        );
+        return judge({ subject, suspects, passages, ...datesIn(context, subject) }, model);
       }),
     );
     for (const [i, answer] of answers.entries()) {
@@ -67,6 +64,18 @@ export async function judgeQueued(context: PassContext, judged: Set<Suspect>): P
     }
   }
   return state.suspects.length === 0 ? 'done' : 'unfinished';
+}
+
+/** The repository dates the lines that nothing else does. Unless it is named, those dates stay out of requests. */
+export function datesIn(
+  { claims, repo }: PassContext,
+  { file, text }: Subject,
+): Pick<JudgeInput, 'datesOf' | 'written'> {
+  const committed = repo?.written[file.path];
+  return {
+    datesOf: (lines) => datesOf(claims, file.path, lines, committed),
+    written: datesOf(claims, file.path, text, repo?.isNamed ? committed : undefined),
+  };
 }
 
 function nextSubjects(context: PassContext, judged: Set<Suspect>): SuspectedSubject[] {
@@ -111,16 +120,29 @@ function distinct(suspects: Suspect[]): Suspect[] {
 }
 
 function record(context: PassContext, { subject, suspects }: SuspectedSubject, judgement: Judgement): void {
-  const { path } = subject.file;
-  for (const superseded of heldFor(context, subject)) {
-    context.proposals.splice(context.proposals.indexOf(superseded), 1);
-    context.plan.held.delete(identity(superseded.finding));
+  withdraw(context, heldFor(context, subject));
+  proposeCorrections(context, subject.file.path, judgement, suspects);
+  if (judgement.doubt) doubt(context, { subject, suspects }, judgement.doubt);
+}
+
+/** Takes back held changes that a newer judgement supersedes. */
+export function withdraw({ proposals, plan }: PassContext, held: PassContext['proposals']): void {
+  for (const superseded of held) {
+    proposals.splice(proposals.indexOf(superseded), 1);
+    plan.held.delete(identity(superseded.finding));
   }
+}
+
+export function proposeCorrections(
+  context: PassContext,
+  path: string,
+  judgement: Judgement,
+  suspects: Suspect[],
+): void {
   for (const finding of judgement.findings) propose(context, finding, suspects, judgement.unconfirmed.get(finding));
   context.failedChecks.push(...judgement.failures.map((reason) => ({ note: path, reason })));
   const entry = context.state.ledger[path];
   if (entry) entry.volatile = judgement.volatile;
-  if (judgement.doubt) doubt(context, { subject, suspects }, judgement.doubt);
 }
 
 function propose(context: PassContext, finding: Fixable, suspects: Suspect[], unconfirmed?: Unconfirmed): void {

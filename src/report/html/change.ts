@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Quote } from '../../evidence/quotes.ts';
 import type { Change, HeldChange, Read } from '../../state/runs.ts';
 import { count } from '../../text/wording.ts';
-import { titleOf } from '../change-text.ts';
+import { repoOrigin, titleOf } from '../change-text.ts';
 import { leftOutRows } from '../left-out.ts';
 import { minute } from '../terminal.ts';
 import { diffView } from './diff.ts';
@@ -45,9 +45,14 @@ function changeView(change: Change, routes: Routes | undefined, kind: string, fo
 <p>${message}</p>${leftOutView(change)}${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
 }
 
-export function quoteView({ text, speaker, time, file, line }: Quote): Html {
+export function quoteView(quote: Quote): Html {
+  const { text, speaker, time, file, line } = quote;
+  const origin = repoOrigin(quote);
+  const caption = origin
+    ? html`<b>${origin.kind}</b> · <bdi>${origin.place}</bdi>`
+    : html`<b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · <bdi title="${file}">${basename(file)}:${line}</bdi>`;
   return html`<figure class="quote"><blockquote dir="auto">${text}</blockquote>
-<figcaption class="muted"><b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · <bdi title="${file}">${basename(file)}:${line}</bdi></figcaption></figure>`;
+<figcaption class="muted">${caption}</figcaption></figure>`;
 }
 
 function leftOutView(change: Change): Content {
