@@ -2,13 +2,19 @@ import { checkFolder } from '../dream/repairs.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import { ALLOW_ALL, Plan } from '../passes/plan.ts';
+import type { Problem } from '../problem.ts';
 import { compareText } from '../text/lists.ts';
+import { type ListedFinding, type RepoCheck, toListed, toRepoCheck } from './findings.ts';
 
 export interface CheckResult {
   notes: number;
-  findings: { rule: string; note: string; line: number; message: string }[];
+  findings: ListedFinding[];
   /** Whether a dream without a model would repair some of the findings. */
   repairable: boolean;
+  /** Set if the notes were checked against a repository. */
+  repo?: RepoCheck;
+  /** What could not be checked against the repository, if anything. */
+  warnings?: Problem[];
 }
 
 /** What is wrong with a memory, as far as code can tell without the transcripts. It asks no model. */
@@ -17,11 +23,11 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
   await store.refresh();
   const state = store.state();
   const { folder, problems } = opened.readFolder();
-  const { facts: repo } = (await opened.hasRepo()) ? await opened.readRepo(folder) : {};
+  const { facts: repo, warnings = [] } = (await opened.consultRepo(folder)) ?? {};
   const checked = await checkFolder({ folder, state, repo, rules: readRules(namespace, folder) });
-  const readProblems = problems.map((problem) => ({ ...problem, note: problem.file }));
+  const readProblems = problems.map((problem) => ({ ...problem, note: problem.file, line: problem.line ?? 1 }));
   const findings = [...readProblems, ...checked.flatMap((each) => each.findings)]
-    .map(({ rule, note, line = 1, message }) => ({ rule, note, line, message }))
+    .map(toListed)
     .sort((a, b) => compareText(a.note, b.note) || a.line - b.line);
   const context = { plan: new Plan(folder, ALLOW_ALL), state, repo };
   const repairable = checked.some(
@@ -29,5 +35,11 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
       findings.length > 0 &&
       [pass.repair, pass.follow].some((repairs) => repairs?.(context)[Symbol.iterator]().next().value),
   );
-  return { notes: folder.notes.length, findings, repairable };
+  return {
+    notes: folder.notes.length,
+    findings,
+    repairable,
+    ...(repo && { repo: toRepoCheck(repo) }),
+    ...(warnings.length > 0 && { warnings }),
+  };
 }

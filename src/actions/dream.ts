@@ -1,6 +1,7 @@
 import { type DreamOptions, type Outcome, runDream } from '../dream/dream.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
 import { fingerprintOf } from '../fleet/fingerprint.ts';
+import { RepoWatch } from '../fleet/repo-watch.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { DEFAULT_BUDGETS } from '../namespace/settings.ts';
@@ -33,7 +34,13 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
   try {
     // Only a fresh pull can show whether an erased hosted store has new notes.
     if (store.isHosted && store.isErased()) await store.refresh();
+    const watch = isRecorded ? new RepoWatch(opened) : undefined;
     const outcome = await runDream(opened, { ...request, settings, limits });
+    if (!outcome.withdrawn) {
+      await watch?.record({ resumed: store.lastAttempt()?.result === 'waiting', ended: outcome.run !== undefined });
+      // Another dream could not check more, so these leave the run complete.
+      outcome.run?.problems.push(...opened.repoWarnings);
+    }
     if (!isRecorded) return outcome;
     recordResult(store, day, resultOf(opened, outcome, request), outcome.served, Boolean(settings.retention));
     if (outcome.run && !outcome.withdrawn) await keepSummary(opened, outcome.run.id !== null);

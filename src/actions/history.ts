@@ -17,6 +17,7 @@ export interface History {
   status: NoteStatus | null;
   /** The note's earlier names, and the notes that were merged into it. */
   formerly: string[];
+  findings: Staleness['findings'];
   held: HeldChange[];
   /** Every change to the note, newest first. */
   changes: (Change & { time: string; kind: Run['kind'] })[];
@@ -65,6 +66,7 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
     path,
     status: present.get(path) ?? null,
     formerly: [...new Set(everKnown)].filter((each) => each !== path && now(each) === path),
+    findings: report.findings.filter(({ note }) => note === path),
     held: report.held.filter(touches),
     changes: changes.filter(touches),
     droppedRuns: store.droppedRuns() || undefined,

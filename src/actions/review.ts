@@ -57,7 +57,7 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
     }
     const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
     const acceptsRepair = accepted.some((held) => !held.proposal);
-    const repo = acceptsRepair ? (await opened.readRepo(folder)).facts : undefined;
+    const repo = acceptsRepair ? (await opened.consultRepo(folder))?.facts : undefined;
     if (addsOrRemoves || acceptsRepair) repairFolder({ plan, state, repo });
     else if (plan.applied.length > 0) followChanges({ plan, state });
     state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];

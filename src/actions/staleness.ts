@@ -6,8 +6,10 @@ import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../mem
 import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import { isCorrection } from '../passes/correct/kind.ts';
-import { BROKEN_LINK, reportLinks } from '../passes/links/findings.ts';
-import { ruleFindings } from '../passes/rules/findings.ts';
+import { BROKEN_LINK } from '../passes/links/findings.ts';
+import { linksPass } from '../passes/links/pass.ts';
+import { repoPass } from '../passes/repo/pass.ts';
+import { rulesPass } from '../passes/rules/pass.ts';
 import type { Problem } from '../problem.ts';
 import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import type { Move } from '../state/finding.ts';
@@ -19,6 +21,8 @@ import { STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { asItStands } from '../store/find-run.ts';
 import { readFolder } from '../store/read-folder.ts';
+import { type ListedFinding, type RepoCheck, toRepoCheck } from './findings.ts';
+import { addDoubts, findingsByPass, withLiveReferences } from './report-findings.ts';
 
 /** Which notes are wrong or going stale, what harm they did, and what needs a person. All of its text is redacted. */
 export interface Staleness {
@@ -36,6 +40,10 @@ export interface Staleness {
   corrected: (Change & { time: string })[];
   /** Notes that someone else has renamed since the last dream. */
   renamed: Move[];
+  /** What every pass finds without a model, as in `check`. It includes `deadLinks` and `rules`. */
+  findings: ListedFinding[];
+  /** Null unless the notes were checked against a repository. */
+  repo: RepoCheck | null;
   deadLinks: { note: string; line: number; message: string }[];
   /** Notes that conflict with or repeat a rule, and faults of the rule files. */
   rules: { rule: string; note: string; line: number; message: string }[];
@@ -47,6 +55,8 @@ export interface Staleness {
     expiring: { file: string; daysLeft: number }[];
   };
   problems: Problem[];
+  /** What could not be checked against the repository. */
+  warnings: Problem[];
   /** The model's cost, in USD. */
   spend: { total: number; last30Days: number };
   /** The latest dreams, oldest first. */
@@ -80,19 +90,22 @@ export async function staleness(
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
   const inputs = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory);
   const { state, folder, unread } = inputs;
-  const assessor = new Assessor(state, now, ttlDays, inputs.snapshot.repo?.facts);
+  const { facts: repo, warnings = [] } = inputs.snapshot.repo ?? {};
   const onDisk = readFolder(store.memory, folder.layout);
+  const found = await findingsByPass(inputs, { folder: onDisk.folder, rules: readRules(namespace, onDisk.folder) });
+  const dead = found.get(repoPass) ?? [];
+  addDoubts(state, dead);
+  const assessor = new Assessor(state, now, ttlDays, repo);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
   const recentIds = store.runIds().slice(0, RECENT_RUNS);
   const runs = recentIds.flatMap((id) => store.run(id) ?? []).map((run) => asItStands(store, run));
   const dreams = runs.filter((run) => run.kind === 'dream').reverse();
-  const ruleProblems = await ruleFindings({ folder: onDisk.folder, state, rules: readRules(namespace, onDisk.folder) });
   const payments = store.spending.payments();
   const costOf = (some: typeof payments): number => some.reduce((sum, payment) => sum + payment.cost, 0);
 
   const report: Omit<Staleness, 'summary'> = {
     namespace: namespace.name,
-    notes: folder.notes.map((note) => assessor.assess(note)).sort(byRisk),
+    notes: folder.notes.map((note) => withLiveReferences(assessor.assess(note), note, repo)).sort(byRisk),
     usageUnknown: assessor.usageUnknown ?? null,
     index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
     pages,
@@ -103,8 +116,10 @@ export async function staleness(
         .map((change) => ({ ...change, time, misled: misledUntil(time, change, state) })),
     ),
     renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
-    deadLinks: reportLinks(folder, state).map(({ note, line, message }) => ({ note, line, message })),
-    rules: ruleProblems.map(({ rule, note, line, message }) => ({ rule, note, line, message })),
+    findings: [...new Set([...dead, ...[...found.values()].flat()])],
+    repo: repo ? toRepoCheck(repo) : null,
+    deadLinks: (found.get(linksPass) ?? []).map(({ note, line, message }) => ({ note, line, message })),
+    rules: found.get(rulesPass) ?? [],
     transcripts: {
       ...coverageOf(unread.transcripts, unread.cursors),
       from: state.watched?.from ?? null,
@@ -113,6 +128,7 @@ export async function staleness(
       expiring: expiringLogs(inputs, now),
     },
     problems: [...onDisk.problems, ...inputs.problems, ...waitingNotices(state), ...unscreenedProblems(state, folder)],
+    warnings,
     spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
     trend: dreams.map(toTrendPoint),
   };
@@ -166,7 +182,9 @@ function summarise(report: Omit<Staleness, 'summary'>, indexUse: IndexUse | unde
     risk: counted.reduce((sum, note) => sum + note.risk, 0),
     held: held.length,
     misled: new Set([...held, ...corrected].flatMap((change) => change.misled?.map((read) => read.session) ?? [])).size,
+    findings: report.findings.length,
     deadLinks: report.deadLinks.length,
+    ...(report.repo && { references: report.repo.references }),
     index: indexUse,
     waitingBytes: transcripts.waiting,
     expiringLogs: transcripts.expiring.length,

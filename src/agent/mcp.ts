@@ -9,7 +9,7 @@ import { historyText } from '../report/history-text.ts';
 import { searchText } from '../report/search-text.ts';
 import { steps } from '../report/staleness-facts.ts';
 import { stalenessText } from '../report/staleness-text.ts';
-import { paintFor, safeLines, type View } from '../report/terminal.ts';
+import { paintFor, problemLine, safeLines, type View } from '../report/terminal.ts';
 import { clip, count } from '../text/wording.ts';
 import { assertServable, search } from './search.ts';
 import { LONGEST_QUERY } from './search-query.ts';
@@ -24,11 +24,11 @@ const paint = paintFor({}, {});
 /** `open` is called for each request, so that a server which runs for days follows the config and the folders. */
 export function mcpServer(open: () => { opened: OpenNamespace; view: View }): McpServer {
   const server = new McpServer({ name: 'memdream', version: VERSION }, { instructions: INSTRUCTIONS });
-  const reply = async (work: (opened: OpenNamespace, target: string) => Promise<string>): Promise<CallToolResult> => {
+  const reply = async (work: (opened: OpenNamespace, view: View) => Promise<string>): Promise<CallToolResult> => {
     try {
       const { opened, view } = open();
       assertServable(opened);
-      return { content: [{ type: 'text', text: bounded(await work(opened, view.target), CHARS.reply) }] };
+      return { content: [{ type: 'text', text: bounded(await work(opened, { ...view, paint }), CHARS.reply) }] };
     } catch (error) {
       return { isError: true, content: [{ type: 'text', text: safeLines(withoutText(error)) }] };
     }
@@ -56,14 +56,14 @@ export function mcpServer(open: () => { opened: OpenNamespace; view: View }): Mc
     'read_note',
     {
       description:
-        'Read a note, with its status, the turn that last verified it, any correction that awaits review, and each past change with the words that caused it.',
+        'Read a note, with its status, what the repository has moved or removed under it, the turn that last verified it, any correction that awaits review, and each past change with the words that caused it.',
       inputSchema: z.object({
         note: z.string().min(1).max(500).describe('Its path or name, now or before a rename or merge'),
         page: z.int().min(1).default(1).describe('For a long note'),
       }),
       annotations,
     },
-    ({ note, page }) => reply((opened, target) => readNote(opened, target, note, page)),
+    ({ note, page }) => reply((opened, view) => readNote(opened, view, note, page)),
   );
   server.registerTool(
     'report',
@@ -73,7 +73,7 @@ export function mcpServer(open: () => { opened: OpenNamespace; view: View }): Mc
   return server;
 }
 
-async function readNote(opened: OpenNamespace, target: string, typed: string, page: number): Promise<string> {
+async function readNote(opened: OpenNamespace, view: View, typed: string, page: number): Promise<string> {
   const { store } = opened;
   const history = historyOf(await staleness(opened), store, typed);
   const text = (await textOfNote(opened, history.path)) ?? '';
@@ -84,14 +84,15 @@ async function readNote(opened: OpenNamespace, target: string, typed: string, pa
   store.audit({ actor: 'mcp', action: 'read', note: history.path, size: Buffer.byteLength(shown) });
   // The note comes last, so that nothing in its text can be mistaken for its status.
   const heading = `Its text${pages.length > 1 ? `, page ${page} of ${pages.length},` : ''} follows, to the end of this reply.`;
-  const summary = bounded(historyText(history, { paint, target }), CHARS.history);
+  const summary = bounded(historyText(history, view), CHARS.history);
   return history.status ? `${summary}\n${heading}\n\n${safeLines(shown)}` : summary;
 }
 
-async function readReport(opened: OpenNamespace, target: string): Promise<string> {
+async function readReport(opened: OpenNamespace, view: View): Promise<string> {
   const { store } = opened;
   const report = await staleness(opened);
-  const text = stalenessText(report, steps(report, target, ''), paint);
+  const warnings = report.warnings.map((warning) => `\nWarning: ${problemLine(warning)}\n`).join('');
+  const text = stalenessText(report, steps(report, view, ''), paint) + warnings;
   assertServable(opened);
   store.audit({ actor: 'mcp', action: 'report', size: Buffer.byteLength(text) });
   return text;

@@ -2,12 +2,13 @@ import { check } from '../actions/check.ts';
 import { hasConfig } from '../config/locate.ts';
 import { checkText } from '../report/check-text.ts';
 import { findTarget, folderTarget, type Target, type TargetFlags } from './folder-target.ts';
-import { type ExitCode, print } from './output.ts';
+import { type ExitCode, print, warnOf } from './output.ts';
 
 export default async function checkCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
   const { opened, view } = await open(target, flags);
   const result = await check(opened);
   print(flags.json, result, () => checkText(result, view));
+  warnOf(result.warnings ?? []);
   return result.findings.length > 0 ? 1 : 0;
 }
 

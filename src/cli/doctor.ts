@@ -8,9 +8,9 @@ import { openFleet, openTarget, type TargetFlags } from './target.ts';
 export default async function doctorCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
   const { env } = process;
   const isConfigured = hasConfig(flags.config, process.cwd(), env);
-  const isNamed = target !== undefined || flags.transcripts !== undefined;
+  const isNamed = target !== undefined || flags.transcripts !== undefined || Boolean(flags.repo);
   const checkup = await doctor({
-    openFleet: isConfigured ? () => openFleet(flags) : undefined,
+    openFleet: isConfigured ? () => openFleet({ ...flags, repo: flags.repo === false ? false : undefined }) : undefined,
     openTarget: isNamed || !isConfigured ? () => openTarget(target, flags).opened : undefined,
     isNamed,
     state: flags.state,

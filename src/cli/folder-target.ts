@@ -49,7 +49,8 @@ export function viewOf(word: string, flags: FleetFlags): View {
   const options = (['config', 'state'] as const).flatMap((name) =>
     flags[name] ? [`--${name}`, shellWord(flags[name])] : [],
   );
-  return { paint: paintFor(process.stdout, process.env), target: safe([word, ...options].join(' ')) };
+  const repoOption = flags.repo === false ? '--no-repo' : flags.repo && safe(`--repo ${shellWord(flags.repo)}`);
+  return { paint: paintFor(process.stdout, process.env), target: safe([word, ...options].join(' ')), repoOption };
 }
 
 function typedWord(target: string): string {

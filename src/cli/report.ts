@@ -8,9 +8,10 @@ import { fleetMarkdown, fleetText } from '../report/fleet-text.ts';
 import { steps } from '../report/staleness-facts.ts';
 import { stalenessMarkdown } from '../report/staleness-markdown.ts';
 import { stalenessText } from '../report/staleness-text.ts';
+import { problemLine, withRepo } from '../report/terminal.ts';
 import { atLeast, type Status } from '../state/statuses.ts';
 import { count, shellWord } from '../text/wording.ts';
-import { type ExitCode, inform, progress, warn } from './output.ts';
+import { type ExitCode, inform, progress, warn, warnOf } from './output.ts';
 import { type OutputFlags, ReportOutput } from './report-output.ts';
 import { openFleet, openTarget, type TargetFlags, viewOf } from './target.ts';
 
@@ -37,12 +38,13 @@ async function reportOnNamespace(target: string | undefined, flags: ReportFlags)
   progress('Reading the transcripts');
   const report = await staleness(opened, withTtl(opened, flags));
   const sources = (flags.transcripts ?? []).map((path) => ` --transcripts ${shellWord(path)}`).join('');
-  const next = steps(report, view.target, sources);
+  const next = steps(report, view, sources);
   await output.write(report, {
     text: (paint) => stalenessText(report, next, paint),
     markdown: () => stalenessMarkdown(report, next),
     html: async () => (await html()).namespaceReportHtml(report),
   });
+  warnOf(report.warnings);
   return fails(flags, report.summary.statuses) ? 1 : 0;
 }
 
@@ -51,11 +53,13 @@ async function reportOnFleet(flags: ReportFlags): Promise<ExitCode> {
   const output = new ReportOutput(flags);
   const report = await fleetReport(fleet, async (opened) => {
     progress(`Reading ${opened.namespace.name}`);
-    return (await staleness(opened, withTtl(opened, flags))).summary;
+    const { summary, warnings } = await staleness(opened, withTtl(opened, flags));
+    for (const warning of warnings) warn(`${opened.namespace.name}: ${problemLine(warning)}`);
+    return summary;
   });
   if (flags.output) for (const namespace of listNamespaces(fleet.config).namespaces) output.keepOutOf(namespace);
   if (report.namespaces.length === 0) warn(`${fleet.config.path} matches no memory folder yet.`);
-  const targetOf = (name: string): string => viewOf(shellWord(name), flags).target;
+  const targetOf = (name: string): string => withRepo(viewOf(shellWord(name), flags));
   await output.write(report, {
     text: (paint) => fleetText(report, targetOf, paint),
     markdown: () => fleetMarkdown(report, targetOf),

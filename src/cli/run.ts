@@ -32,6 +32,7 @@ export default async function runCommand(target: string | undefined, flags: RunF
   if (flags.estimate) {
     const result = await estimate(opened, options);
     print(flags.json, result, () => `${estimateText(result)}\n`);
+    warnOf(opened.repoWarnings);
     return 0;
   }
 

@@ -16,6 +16,7 @@ export function addSetupCommands(program: CliCommand): void {
     .description('check the set-up, and say how to mend it; free, read-only')
     .argument('[target]', FLEET_TARGET_HELP)
     .transcriptsFlag()
+    .repoFlags()
     .examples(['doctor', 'exits 1 if something is wrong'], ['doctor shop', 'one namespace'])
     .lazyAction(() => import('./doctor.ts'));
 }

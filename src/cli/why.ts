@@ -4,7 +4,7 @@ import { staleness } from '../actions/staleness.ts';
 import { MemdreamError } from '../errors.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import { historyText } from '../report/history-text.ts';
-import { type ExitCode, print } from './output.ts';
+import { type ExitCode, print, warnOf } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
 const NOTE_IN_MEMORY = /^((?:.*\/)?memor(?:y|ies))\/(.+)$/;
@@ -19,6 +19,7 @@ export default async function whyCommand(
   const { opened, view } = openTarget(target, flags);
   const history = historyOf(await staleness(opened), opened.store, note);
   print(flags.json, history, () => historyText(history, view));
+  warnOf(opened.repoWarnings);
   return 0;
 }
 

@@ -17,6 +17,7 @@ import { checkHosted } from './hosted.ts';
 import { checkKey } from './key.ts';
 import { checkNode } from './node.ts';
 import { checkRedis, usesRedis } from './redis.ts';
+import { checkRepos } from './repo.ts';
 import { checkDisks, checkState, checkStateRoot } from './state.ts';
 import { checkVia } from './via.ts';
 
@@ -45,7 +46,7 @@ export async function doctor(setup: Setup): Promise<Checkup> {
   if (fleet) found.add('config', 'ok', `${shortPath(fleet.config.path)} is valid.`);
   else if (!openFleet) found.add('config', 'skipped', 'There is none. For many namespaces: memdream init');
   else {
-    for (const topic of ['memory', 'transcripts', 'state', 'disk', 'model', 'redis'] as const)
+    for (const topic of ['memory', 'transcripts', 'repository', 'state', 'disk', 'model', 'redis'] as const)
       found.add(topic, 'skipped', 'It depends on the config.');
     return found.checkup();
   }
@@ -54,6 +55,7 @@ export async function doctor(setup: Setup): Promise<Checkup> {
   const whole = openTarget ? undefined : fleet;
   const namespaces: Namespace[] = whole ? namespacesOf(found, whole) : target ? [target.namespace] : [];
   checkFiles(found, namespaces, fleet?.stateRoot ?? resolve(setup.state ?? defaultStateRoot()), setup);
+  await checkRepos(found, namespaces);
   for (const { name, memoryStore } of namespaces) if (memoryStore) await checkHosted(found, name, memoryStore, env);
 
   setup.onProgress('Checking the model and Redis');

@@ -51,7 +51,8 @@ export function checkTranscripts(found: Diagnoses, { name, memory, transcripts }
   for (const source of missing)
     found.add('transcripts', 'warning', `There is nothing at ${source}. Correct the path, unless it is to come.`, name);
   if (listed.files.length + listed.problems.length + missing.length === 0) {
-    const message = 'None found, so no note can be corrected. Name them in the config, or with --transcripts.';
+    const message =
+      'None found, so no note can be corrected from a conversation. Name them in the config, or with --transcripts.';
     found.add('transcripts', 'warning', message, name);
   }
   return unread.transcripts.length;

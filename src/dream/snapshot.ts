@@ -11,6 +11,7 @@ import type { Rules } from '../memory/rules.ts';
 import { redact, redactData } from '../model/redact.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
+import { isWithin, realIfExists } from '../namespace/paths.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import type { Problem } from '../problem.ts';
 import { findLayout } from '../store/find-layout.ts';
@@ -55,7 +56,8 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
-  const repo = (await opened.hasRepo()) ? await redactData(await opened.readRepo(folder)) : undefined;
+  const reading = await opened.consultRepo(folder);
+  const repo = reading && (await redactData(reading));
   const unreadable = noteProblems.map(({ file }) => file).filter((path) => folder.unread.has(path));
   return {
     time,
@@ -96,8 +98,11 @@ export class StoredSnapshot {
   }
 
   /** Returns the snapshot unless it is outdated: a later run changed the state, or the layout is now another. */
-  resumable({ memory, layout }: Namespace, full = false): Snapshot | undefined {
+  resumable({ memory, layout, repo }: Namespace, full = false): Snapshot | undefined {
     const stored = this.#file.read();
+    // No more code may be sent from a repository that is no longer named.
+    const facts = stored?.pin.repo?.facts;
+    if (facts?.isNamed && !(repo?.isNamed && isWithin(realIfExists(repo.path), facts.root))) return undefined;
     if (layout && !isDeepStrictEqual(stored?.pin.layout, unlessDefault(findLayout(memory, layout)))) return undefined;
     return stored?.lastRun === this.#lastRun && (stored.pin.full || !full) ? stored.pin : undefined;
   }

@@ -6,6 +6,7 @@ import type { Fleet } from '../namespace/fleet.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { compareText } from '../text/lists.ts';
 import { fingerprintOf } from './fingerprint.ts';
+import { RepoWatch } from './repo-watch.ts';
 
 export interface Due {
   /** The namespaces to dream, in order. */
@@ -16,7 +17,8 @@ export interface Due {
 const NAMESPACES_BETWEEN_YIELDS = 100;
 
 /**
- * Finds the namespaces with new log bytes, changed notes or queued work, without opening a transcript or a note.
+ * Finds the namespaces with new log bytes, changed notes, changed code or queued work. It opens no transcript, and
+ * opens notes only when a ref of their repository has moved.
  * Unfinished ones go first, starting with the one that has waited longest, so that none starves.
  */
 export async function dueNamespaces(
@@ -43,7 +45,10 @@ export async function dueNamespaces(
       const mayHaveAged = namespace.settings.retention !== undefined && last?.day !== day;
       const isDue =
         last?.result === 'waiting' ||
-        (isQuiet && (mayHaveAged || hasWork(last, fingerprint, day, hasModel(namespace))));
+        (isQuiet &&
+          (mayHaveAged ||
+            hasWork(last, fingerprint, day, hasModel(namespace)) ||
+            (last?.result !== 'failed' && (await new RepoWatch(opened).hasChanged()))));
       if (isDue) due.push({ namespace, rank: `${last?.behindSince ? 0 : 1} ${last?.servedAt ?? ''}` });
     } catch (error) {
       failed.push({ name: namespace.name, error: withoutText(error) });

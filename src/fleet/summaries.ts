@@ -24,7 +24,7 @@ export interface FleetReport {
   totals: Pick<
     Summary,
     'notes' | 'statuses' | 'held' | 'misled' | 'deadLinks' | 'waitingBytes' | 'expiringLogs' | 'spend'
-  > & { errors: number };
+  > & { findings: number; references: number; errors: number };
   /** USD by night, oldest first. */
   nights: { day: string; cost: number }[];
 }
@@ -73,8 +73,18 @@ export function withoutNamespace(report: FleetReport, name: string): FleetReport
 function totalsOf(rows: FleetRow[]): FleetReport['totals'] {
   const sum = (of: (summary: Summary) => number): number =>
     rows.reduce((total, { summary }) => total + (summary ? of(summary) : 0), 0);
-  const fields = ['notes', 'held', 'misled', 'deadLinks', 'waitingBytes', 'expiringLogs', 'spend'] as const;
-  const sums = Object.fromEntries(fields.map((name) => [name, sum((summary) => summary[name])]));
+  const fields = [
+    'notes',
+    'held',
+    'misled',
+    'findings',
+    'deadLinks',
+    'references',
+    'waitingBytes',
+    'expiringLogs',
+    'spend',
+  ] as const;
+  const sums = Object.fromEntries(fields.map((name) => [name, sum((summary) => summary[name] ?? 0)]));
   const statuses = Object.fromEntries(STATUSES.map((status) => [status, sum((summary) => summary.statuses[status])]));
   return { ...sums, statuses, errors: rows.filter((row) => row.error).length } as FleetReport['totals'];
 }

@@ -24,7 +24,11 @@ const NO_WORKER = 'No worker is running. The dream stays queued until one starts
 /** Finds dead references to the repository, broken links and faults of the index. It is free, and asks no model. */
 export async function check(target: string, options: CheckOptions & RepoOptions = {}): Promise<CheckResult> {
   validate(target, options, repoOptions);
-  return { findings: (await checkNamespace(open(target, options))).findings };
+  const { findings, warnings } = await checkNamespace(open(target, options));
+  return {
+    findings: findings.map(({ rule, note, line, message }) => ({ rule, note, line, message })),
+    ...(warnings && { warnings: warnings.map(problemLine) }),
+  };
 }
 
 /** One dream, in this process. Claude is called only when ANTHROPIC_API_KEY is set or `via` names a command. */

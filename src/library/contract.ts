@@ -18,6 +18,8 @@ export interface RepoOptions {
 export interface CheckResult {
   /** `note` is relative to the memory folder. */
   findings: { rule: string; note: string; line: number; message: string }[];
+  /** What could not be checked against the repository, if anything. Worded for a person. */
+  warnings?: string[];
 }
 
 export interface DreamOptions extends CheckOptions, RepoOptions {

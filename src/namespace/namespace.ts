@@ -14,7 +14,7 @@ export interface Namespace {
   transcripts: string[];
   /** Rule files inside the memory folder count without being listed. */
   rules?: RuleSource[] | undefined;
-  /** The project's git repository. `OpenNamespace.hasRepo` says whether it may be read. */
+  /** The project's git repository. `OpenNamespace.consultRepo` reads it. */
   repo?: RepoPlace | undefined;
   /** The layout that the config or a flag chose. `OpenNamespace.layout` returns the one in effect. */
   layout?: Layout | undefined;

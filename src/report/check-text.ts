@@ -1,11 +1,14 @@
 import type { CheckResult } from '../actions/check.ts';
 import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
-import { paragraphs, safe, type View } from './terminal.ts';
+import { byCause, repoRow } from './findings.ts';
+import { paragraphs, safe, type View, withRepo } from './terminal.ts';
 
-export function checkText({ notes, findings, repairable }: CheckResult, { paint, target }: View): string {
+export function checkText({ notes, findings, repairable, repo }: CheckResult, view: View): string {
+  const { paint } = view;
+  const { causes, single } = byCause(findings);
   const files = Array.from(
-    groupBy(findings, (finding) => finding.note),
+    groupBy(single, (finding) => finding.note),
     ([note, group]) => [
       paint.underline(safe(note)),
       ...group.map(
@@ -14,14 +17,18 @@ export function checkText({ notes, findings, repairable }: CheckResult, { paint,
     ],
   );
   const scope = notes === 0 ? 'a folder with no notes' : count(notes, 'note');
-  const summary =
-    findings.length === 0
-      ? [paint.bold(`No findings in ${scope}.`), `To check the facts against the transcripts: memdream run ${target}`]
-      : [
-          paint.bold(`${count(findings.length, 'finding')} in ${scope}.`),
-          repairable
-            ? `To repair what needs no model, at no cost: memdream run ${target} --offline`
-            : 'Code cannot repair these by itself.',
-        ];
-  return paragraphs(...files, summary);
+  const run = `memdream run ${withRepo(view)}`;
+  const next = repairable
+    ? `To repair what needs no model, at no cost: ${run} --offline`
+    : 'Code cannot repair these by itself.';
+  const summary = [
+    paint.bold(`${findings.length === 0 ? 'No findings' : count(findings.length, 'finding')} in ${scope}.`),
+    ...(repo ? [`Repository: ${safe(repoRow(repo))}.`] : []),
+    findings.length === 0 ? `To check the facts against the transcripts: ${run}` : next,
+  ];
+  return paragraphs(
+    causes.map(({ rule, message }) => `${safe(message)}  ${paint.dim(rule)}`),
+    ...files,
+    summary,
+  );
 }

@@ -1,7 +1,17 @@
 import { count } from '../text/wording.ts';
 import { type Paint, paragraphs, safe } from './terminal.ts';
 
-export const TOPICS = ['node', 'config', 'memory', 'transcripts', 'state', 'disk', 'model', 'redis'] as const;
+export const TOPICS = [
+  'node',
+  'config',
+  'memory',
+  'transcripts',
+  'repository',
+  'state',
+  'disk',
+  'model',
+  'redis',
+] as const;
 
 /** The result of one of `doctor`'s checks. A warning or error message ends with how to fix it. */
 export interface Diagnosis {

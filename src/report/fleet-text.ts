@@ -3,7 +3,7 @@ import { isOver } from '../memory/index/budget.ts';
 import { atLeast, STATUSES } from '../state/statuses.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { tableSection } from './markdown.ts';
-import { type Fact, type NextStep, statusTally, verdict } from './staleness-facts.ts';
+import { countOtherFindings, type Fact, type NextStep, statusTally, verdict } from './staleness-facts.ts';
 import { columns, joined, minute, type Paint, paragraphs } from './terminal.ts';
 
 const MAX_ROWS = 15;
@@ -64,6 +64,7 @@ function troubles({ summary, error }: FleetRow): string {
     misled > 0 && `${count(misled, 'session')} misled`,
     held > 0 && `${held} held`,
     index && isOver(index) && 'index over budget',
+    countOtherFindings(summary) > 0 && count(countOtherFindings(summary), 'finding'),
     deadLinks > 0 && count(deadLinks, 'dead link'),
     expiringLogs > 0 && `${count(expiringLogs, 'unread log')} close to deletion`,
     problems > 0 && count(problems, 'problem'),
@@ -75,6 +76,7 @@ function fleetFacts({ totals, nights }: FleetReport): Fact[] {
   const recent = nights.slice(-TREND_NIGHTS);
   const rows: Fact[] = [
     ['Statuses', statusTally(totals.statuses)],
+    ['Findings', countOtherFindings(totals) > 0 ? String(countOtherFindings(totals)) : ''],
     ['Dead links', totals.deadLinks > 0 ? String(totals.deadLinks) : 'none'],
     ['Transcripts', totals.waitingBytes > 0 ? `${size(totals.waitingBytes)} not read yet` : 'nothing waits'],
     ['Spend', `${usd(totals.spend)} in the last 30 days`],
@@ -87,6 +89,7 @@ function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): Ne
   const holding = namespaces.filter(({ summary }) => summary?.held);
   const failed = namespaces.find(({ error }) => error);
   const riskiest = namespaces.find(({ summary }) => summary && atLeast('stale', summary.statuses) > 0);
+  const finding = namespaces.filter(({ summary }) => summary && countOtherFindings(summary) > 0);
   const worst = riskiest ?? namespaces.find((row) => !row.error && troubles(row));
   const all: (NextStep | false | undefined)[] = [
     failed && [
@@ -98,6 +101,10 @@ function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): Ne
       `memdream review ${targetOf(holding[0].name)}`,
     ],
     totals.waitingBytes > 0 && ['Check the notes against the unread transcripts', `memdream run ${targetOf('--all')}`],
+    finding[0] && [
+      `Look at ${count(countOtherFindings(totals), 'finding')} in ${count(finding.length, 'namespace')}`,
+      `memdream check ${targetOf(finding[0].name)}`,
+    ],
     worst && ['Look at the riskiest namespace', `memdream report ${targetOf(worst.name)}`],
   ];
   return all.filter((step): step is NextStep => Boolean(step));

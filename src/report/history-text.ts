@@ -6,11 +6,14 @@ import { count, oneLine } from '../text/wording.ts';
 import { changeLines, quoteLines } from './change-text.ts';
 import { type Fact, usage } from './staleness-facts.ts';
 import { statusWord } from './staleness-text.ts';
-import { columns, minute, type Paint, paragraphs, safe, type View } from './terminal.ts';
+import { columns, minute, type Paint, paragraphs, safe, type View, withRepo } from './terminal.ts';
 
 /** A note's status, then each change to it with its evidence, newest first. */
-export function historyText({ path, status, formerly, held, changes, droppedRuns }: History, view: View): string {
-  const { paint, target } = view;
+export function historyText(
+  { path, status, formerly, findings, held, changes, droppedRuns }: History,
+  view: View,
+): string {
+  const { paint } = view;
   const own = new Set([path, ...formerly]);
   // A merge or a link repair may touch many files. Only this note's part is its history.
   const lines = (change: Change): string[] =>
@@ -26,6 +29,9 @@ export function historyText({ path, status, formerly, held, changes, droppedRuns
       `${paint.bold(safe(path))}  ${status ? statusWord(status.status, paint) : 'gone'}`,
       ...[reason, ...columns(filled, paint.dim)].map((line) => `  ${line}`),
     ],
+    findings.length > 0
+      ? [paint.bold('Findings'), ...findings.map(({ line, message }) => `  line ${line}: ${safe(message)}`)]
+      : [],
     verification(status, paint),
     ...held.map(lines),
     ...changes.map((change) => [paint.dim(`${minute(change.time)}, ${change.kind}`), ...lines(change)]),
@@ -34,7 +40,7 @@ export function historyText({ path, status, formerly, held, changes, droppedRuns
         ? [droppedRuns ? 'No run that is kept changed it.' : 'memdream has not changed it.']
         : []),
       ...droppedText(droppedRuns),
-      ...(held.length > 0 ? [`To decide: memdream review ${target}`] : []),
+      ...(held.length > 0 ? [`To decide: memdream review ${withRepo(view)}`] : []),
     ],
   );
 }

@@ -4,6 +4,7 @@ import type { UndoneNight } from '../fleet/undo-night.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { compareText } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
+import { CODE_IS_SENT } from './request-text.ts';
 import { joined, paragraphs, problemLine, safe, type View } from './terminal.ts';
 
 type Line = [name: string, text: string];
@@ -55,6 +56,7 @@ export function nightEstimateText({ namespaces, failed, passedOver, nightLeft, l
   const paid = namespaces.filter(({ requests }) => requests > 0);
   const dearest = paid.slice(0, MAX_ESTIMATES).map(({ name, cost }): Line => [name, `about ${usd(cost)} live`]);
   const free = passedOver + namespaces.length - paid.length;
+  const withCode = paid.filter(({ sendsCode }) => sendsCode).map(({ name }) => name);
   const forecast = ({ cost, withinCaps, capped }: Forecast): string =>
     joined(
       [
@@ -76,6 +78,12 @@ export function nightEstimateText({ namespaces, failed, passedOver, nightLeft, l
       `  Batches (worker)    ${forecast(batch)}`,
       `  Fleet's cap         ${usd(nightLeft)} left tonight (budget.night)`,
     ],
+    withCode.length > 0
+      ? [
+          `${CODE_IS_SENT} for ${safe(names(withCode))}.`,
+          'To send none, add --no-repo, or take the repo setting out of the config.',
+        ]
+      : [],
   );
 }
 

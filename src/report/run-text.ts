@@ -2,6 +2,7 @@ import type { Change, Run } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
 import { changeLines, titleOf } from './change-text.ts';
+import { byCause, type Cause } from './findings.ts';
 import { summaryRows } from './summary-rows.ts';
 import { minute, paragraphs, safe, type View } from './terminal.ts';
 
@@ -9,9 +10,14 @@ import { minute, paragraphs, safe, type View } from './terminal.ts';
 export function runText(run: Run, view: View, brief = true): string {
   const { paint } = view;
   const options = { brief, stored: run.id !== null };
-  const changes = [...run.changes, ...(run.kind === 'dream' ? run.held : [])].map((change) =>
-    changeLines(change, view, options),
-  );
+  const { causes } = byCause(brief ? run.changes : []);
+  const grouped = new Set(causes.flatMap(({ findings }) => findings));
+  const changes = [
+    ...causes.map((cause) => causeLines(cause, run, view)),
+    ...[...run.changes, ...(run.kind === 'dream' ? run.held : [])]
+      .filter((change) => !grouped.has(change))
+      .map((change) => changeLines(change, view, options)),
+  ];
   const rows = summaryRows(run, view);
   const width = Math.max(0, ...rows.map(([label]) => label.length));
   const summary = [
@@ -30,6 +36,17 @@ export function runText(run: Run, view: View, brief = true): string {
     paint.dim(`Rejected a proposal for ${safe(note)}: ${safe(reason)}.`),
   );
   return paragraphs(...changes, ...doubts, failedChecks, summary);
+}
+
+/** Changes with one cause, such as a folder's move, differ only in their places. */
+function causeLines({ findings: [first, ...rest] }: Cause<Change>, { id }: Run, { paint, target }: View): string[] {
+  if (!first) return [];
+  const files = new Set([first, ...rest].flatMap(({ diffs }) => diffs.map(({ path }) => path)));
+  return [
+    `${paint.bold(paint.cyan(titleOf(first)))}  ${count(rest.length + 1, 'change')} in ${count(files.size, 'file')}`,
+    `  ${safe(first.group?.message ?? '')}`,
+    ...(id === null ? [] : [`  ${paint.dim(`All of them: memdream log ${target} ${id}`)}`]),
+  ];
 }
 
 function headline(run: Run): string {

@@ -1,12 +1,15 @@
+import type { ListedFinding } from '../actions/findings.ts';
 import type { Staleness } from '../actions/staleness.ts';
 import { isOver } from '../memory/index/budget.ts';
 import { isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import type { Change, Read } from '../state/runs.ts';
 import { STATUSES } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
+import { groupBy } from '../text/lists.ts';
 import { count, shellWord, size, usd } from '../text/wording.ts';
+import { repoRow } from './findings.ts';
 import { indexRow, transcriptsRow } from './summary-rows.ts';
-import { joined, minute, number } from './terminal.ts';
+import { joined, minute, number, safe, shortPath, type View, withRepo } from './terminal.ts';
 
 /** A row of unescaped text. Each output format escapes it in its own way. */
 export type Fact = [label: string, text: string];
@@ -15,7 +18,8 @@ export type NextStep = [what: string, command: string];
 const TREND_DREAMS = 7;
 
 /** The whole report in a sentence or two. */
-export function verdict({ notes, statuses, misled }: Pick<Summary, 'notes' | 'statuses' | 'misled'>): string {
+export function verdict(summary: Pick<Summary, 'notes' | 'statuses' | 'misled' | 'references'>): string {
+  const { notes, statuses, misled, references = 0 } = summary;
   const { contradicted, doubtful, expired, stale, fresh } = statuses;
   const troubles = joined([
     contradicted > 0 && `${contradicted} wrong`,
@@ -23,9 +27,17 @@ export function verdict({ notes, statuses, misled }: Pick<Summary, 'notes' | 'st
     expired > 0 && `${expired} expired`,
     stale > 0 && `${stale} stale`,
   ]);
-  const calm = fresh > 0 ? 'none known to be wrong or stale' : 'none verified yet, so whether they hold is unknown';
+  const calm =
+    fresh + references > 0 ? 'none known to be wrong or stale' : 'none verified yet, so whether they hold is unknown';
   const state = notes === 0 && !troubles ? 'No notes.' : `${count(notes, 'note')}: ${troubles || calm}.`;
-  return misled > 0 ? `${state} ${count(misled, 'session was', 'sessions were')} misled.` : state;
+  return joined(
+    [
+      state,
+      misled > 0 && `${count(misled, 'session was', 'sessions were')} misled.`,
+      references > 0 && `${count(references, 'reference was', 'references were')} checked against the code.`,
+    ],
+    ' ',
+  );
 }
 
 export function statusTally(statuses: Summary['statuses']): string {
@@ -35,6 +47,23 @@ export function statusTally(statuses: Summary['statuses']): string {
 /** The notes, led by the index and its pages when those may be wrong. */
 export function listed({ notes, index, pages }: Staleness): NoteStatus[] {
   return [...[...(index ? [index] : []), ...pages].filter(isInQuestion), ...notes];
+}
+
+/** The findings other than dead links, which have their own place in a report. */
+export function otherFindings({ findings, deadLinks }: Staleness): ListedFinding[] {
+  const keyOf = ({ note, line, message }: Staleness['deadLinks'][number]): string => `${note}\n${line}\n${message}`;
+  const links = new Set(deadLinks.map(keyOf));
+  return findings.filter((finding) => !links.has(keyOf(finding)));
+}
+
+export function countOtherFindings({ findings = 0, deadLinks }: Pick<Summary, 'findings' | 'deadLinks'>): number {
+  return Math.max(0, findings - deadLinks);
+}
+
+/** Leaves out the notes whose status only repeats one of the report's findings. */
+export function beyondFindings(notes: NoteStatus[], { findings }: Staleness): NoteStatus[] {
+  const byNote = groupBy(findings, ({ note }) => note);
+  return notes.filter(({ path, reason }) => !byNote.get(path)?.some(({ message }) => reason.includes(message)));
 }
 
 /** Corrections, held or applied, whose note some session read while it was wrong. The widest harm comes first. */
@@ -66,6 +95,7 @@ export function facts(report: Staleness): Fact[] {
     ['Unused', usageUnknown && summary.notes > 0 ? `unknown: ${usageUnknown}` : ''],
     ['Index', index ? `${indexRow(index)}; ${index.reads > 0 ? usage(index) : 'no read by a tool'}` : 'none'],
     ['Dead links', deadLinks.length > 0 ? String(deadLinks.length) : 'none'],
+    ['Repository', report.repo ? repoRow(report.repo) : ''],
     ['Transcripts', coverage],
     ['Spend', `${usd(spend.last30Days)} in the last 30 days, ${usd(spend.total)} in all`],
     ['Last dream', summary.lastDream ? minute(summary.lastDream) : 'none yet'],
@@ -80,11 +110,15 @@ function trendRow(points: Staleness['trend']): string {
 }
 
 /** What needs a person, most urgent first. `sources` are the --transcripts options that the report was given. */
-export function steps(report: Staleness, target: string, sources: string): NextStep[] {
+export function steps(report: Staleness, view: View, sources: string): NextStep[] {
+  const target = withRepo(view);
   const dream = `memdream run ${target}${sources}`;
-  const { held, transcripts, deadLinks, index, summary } = report;
+  const { held, transcripts, deadLinks, index, summary, repo } = report;
+  const others = countOtherFindings(summary) - report.rules.length;
   const { expiring, waiting, failed, files } = transcripts;
-  const unsure = listed(report).filter(({ status }) => ['doubtful', 'expired', 'stale'].includes(status));
+  const unsure = beyondFindings(listed(report), report).filter(({ status }) =>
+    ['doubtful', 'expired', 'stale'].includes(status),
+  );
   const soonest = Math.min(...expiring.map(({ daysLeft }) => daysLeft));
   const deletion = soonest === 0 ? 'any day now' : `within ${count(soonest, 'day')}`;
   const named = (rule: string): number => report.problems.filter((problem) => problem.rule === rule).length;
@@ -106,7 +140,15 @@ export function steps(report: Staleness, target: string, sources: string): NextS
       `Look at ${count(report.rules.length, 'finding')} about the rules`,
       `memdream check ${target}`,
     ],
+    others > 0 && [`Look at ${count(others, 'finding')}`, `memdream check ${target}`],
     deadLinks.length > 0 && [`Look at ${count(deadLinks.length, 'dead link')}`, `memdream check ${target}`],
+    repo !== null &&
+      repo.references > 0 &&
+      !(repo.isNamed && summary.lastDream) &&
+      summary.statuses.fresh < summary.notes && [
+        'Let the model read the notes against the code',
+        repo.isNamed ? dream : `memdream run ${view.target}${sources} --repo ${safe(shellWord(shortPath(repo.root)))}`,
+      ],
     files === 0 &&
       summary.notes > 0 &&
       !transcripts.from && [

@@ -1,13 +1,15 @@
 import type { Staleness } from '../actions/staleness.ts';
 import { usd } from '../text/wording.ts';
+import { byCause } from './findings.ts';
 import { literal, tableSection } from './markdown.ts';
-import { facts, harmful, listed, type NextStep, verdict } from './staleness-facts.ts';
+import { facts, harmful, listed, type NextStep, otherFindings, verdict } from './staleness-facts.ts';
 import { minute, paragraphs, shortPath } from './terminal.ts';
 
 /** All of a report, for a pull request or a CI job's summary. */
 export function stalenessMarkdown(report: Staleness, next: NextStep[]): string {
   const { summary, transcripts, deadLinks, problems, trend } = report;
   const day = (time: string | null | undefined): string => time?.slice(0, 10) ?? '';
+  const { causes, single } = byCause(otherFindings(report));
   return paragraphs(
     [`# Memory report: ${literal(shortPath(report.namespace))}`],
     [`**${verdict(summary)}** As of ${minute(summary.time)}.`],
@@ -21,6 +23,18 @@ export function stalenessMarkdown(report: Staleness, next: NextStep[]): string {
         outcome,
         misled.map(({ session, time }) => (time ? `${session} (${day(time)})` : session)).join(', '),
       ]),
+    ),
+    tableSection(
+      'Findings',
+      ['Where', 'Rule', 'Finding'],
+      [
+        ...causes.map(({ rule, message, findings }) => [
+          findings.map(({ note, line }) => `${note}:${line}`).join(', '),
+          rule,
+          message,
+        ]),
+        ...single.map(({ note, line, rule, message }) => [`${note}:${line}`, rule, message]),
+      ],
     ),
     tableSection('Health', ['Measure', 'Value'], facts(report)),
     tableSection(
@@ -49,7 +63,7 @@ export function stalenessMarkdown(report: Staleness, next: NextStep[]): string {
     tableSection(
       'Could not be used',
       ['File', 'Why'],
-      problems.map(({ file, message }) => [shortPath(file), message]),
+      [...problems, ...report.warnings].map(({ file, message }) => [shortPath(file), message]),
     ),
     tableSection(
       'Trend',

@@ -3,10 +3,20 @@ import type { NoteStatus } from '../staleness/status.ts';
 import type { Status } from '../state/statuses.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 import { sessionList } from './change-text.ts';
-import { facts, harmful, listed, type NextStep, usage, verdict } from './staleness-facts.ts';
+import { byCause } from './findings.ts';
+import {
+  beyondFindings,
+  facts,
+  harmful,
+  listed,
+  type NextStep,
+  otherFindings,
+  usage,
+  verdict,
+} from './staleness-facts.ts';
 import { columns, joined, type Paint, paragraphs, problemLine, safe, shortPath } from './terminal.ts';
 
-const MAX = { notes: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
+const MAX = { notes: 8, findings: 8, unused: 3, corrections: 3, problems: 5, chars: 240 };
 const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {
   contradicted: 'red',
   doubtful: 'red',
@@ -20,7 +30,14 @@ const COLOURS: Record<Status, 'red' | 'yellow' | 'dim' | 'green'> = {
 /** Fits about one screen, however many notes there are, because healthy notes are only counted. */
 export function stalenessText(report: Staleness, next: NextStep[], paint: Paint): string {
   const notes = listed(report);
-  const ailing = notes.filter(({ status }) => !['unused', 'unverified', 'fresh'].includes(status));
+  const { causes, single } = byCause(otherFindings(report));
+  const findings = [
+    ...causes.map(({ message }) => brief(message)),
+    ...single.map(({ note, line, message }) => `${safe(note)}:${line}  ${brief(message)}`),
+  ];
+  const ailing = beyondFindings(notes, report).filter(
+    ({ status }) => !['unused', 'unverified', 'fresh'].includes(status),
+  );
   const unused = notes.filter(({ status }) => status === 'unused');
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [paint.bold(title), ...lines.map((line) => `  ${line}`)] : [];
@@ -34,6 +51,7 @@ export function stalenessText(report: Staleness, next: NextStep[], paint: Paint)
       'Wrong or going stale',
       some(ailing, MAX.notes, (note) => noteLines(note, paint)),
     ),
+    section('Findings', some(findings, MAX.findings, String)),
     section(
       'Who was misled',
       some(harmful(report), MAX.corrections, ({ note, message, misled, outcome }) => [

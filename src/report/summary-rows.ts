@@ -3,7 +3,7 @@ import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
 import type { DreamRun, Run, RunTotals, Spend } from '../state/runs.ts';
 import { count, size, usd } from '../text/wording.ts';
-import { joined, number, safe, type View } from './terminal.ts';
+import { joined, number, safe, type View, withRepo } from './terminal.ts';
 
 type Row = [label: string, text: string];
 type OptionalRow = [label: string, text: string | false | undefined];
@@ -18,7 +18,8 @@ export function summaryRows(run: Run, view: View): Row[] {
   return rows.filter((row): row is Row => Boolean(row[1]));
 }
 
-function dreamRows(run: DreamRun, { target, paint }: View): OptionalRow[] {
+function dreamRows(run: DreamRun, view: View): OptionalRow[] {
+  const [{ paint }, target] = [view, withRepo(view)];
   const { after, spend, halt } = run;
   const findings = Object.values(after.findings).reduce((sum, n) => sum + n, 0);
   return [

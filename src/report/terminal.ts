@@ -10,6 +10,13 @@ export interface View {
   paint: Paint;
   /** What to type after a command to reach the same namespace and state. */
   target: string;
+  /** The `--repo` or `--no-repo` option that was given. */
+  repoOption?: string | undefined;
+}
+
+/** The target for a command that reads the repository. */
+export function withRepo({ target, repoOption }: View): string {
+  return joined([target, repoOption], ' ');
 }
 
 export function paintFor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv): Paint {

@@ -13,7 +13,11 @@ export interface Summary {
   held: number;
   /** How many sessions read a note while it was wrong. */
   misled: number;
+  /** All findings, the dead links among them. An earlier version's summary has no such count. */
+  findings?: number;
   deadLinks: number;
+  /** How many references were checked, if there is a repository. */
+  references?: number;
   index?: IndexUse;
   waitingBytes: number;
   /** How many unread logs will soon be deleted. */

@@ -3,6 +3,7 @@ import { gaugesOf, type IndexUse } from '../../memory/index/budget.ts';
 import type { Status } from '../../state/statuses.ts';
 import type { Summary } from '../../state/summary.ts';
 import { count, size, usd } from '../../text/wording.ts';
+import { countOtherFindings } from '../staleness-facts.ts';
 import { minute, number } from '../terminal.ts';
 import { columnChart, statusBar, statusOverview } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
@@ -51,6 +52,8 @@ ${section(
       ['Spend in 30 days', usd(totals.spend)],
       ['Transcripts waiting', size(totals.waitingBytes)],
       ['Unread logs near deletion', number(totals.expiringLogs)],
+      ['Findings', number(countOtherFindings(totals))],
+      ['References checked', number(totals.references)],
       ['Dead links', number(totals.deadLinks)],
     ),
   )}${spend.length > 0 && columnChart('Spend by night', spend, usd)}</div>`,
@@ -93,6 +96,7 @@ function attentionView({ summary, attempt, error }: FleetRow): Html {
       (status) => statuses[status] > 0 && badge(status, `${number(statuses[status])} ${status}`),
     ),
     index && indexShare(index) > 100 && badge('failed', 'index over budget'),
+    countOtherFindings(summary) > 0 && badge('stale', count(countOtherFindings(summary), 'finding')),
     expiringLogs > 0 && badge('failed', `${count(expiringLogs, 'log')} near deletion`),
     problems > 0 && badge('failed', count(problems, 'problem')),
   ].filter(Boolean);

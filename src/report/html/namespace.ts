@@ -2,9 +2,11 @@ import type { Staleness } from '../../actions/staleness.ts';
 import { isOver } from '../../memory/index/budget.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
 import { count, usd } from '../../text/wording.ts';
+import { beyondFindings, countOtherFindings, otherFindings } from '../staleness-facts.ts';
 import { minute, number, shortPath } from '../terminal.ts';
 import { appliedView, heldView } from './change.ts';
 import { statusOverview } from './charts.ts';
+import { findingsView } from './findings.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { matches, pageOf, pager, type Query, searchForm } from './paging.ts';
 import { anchorOf, badge, day, empty, heading, link, list, problemItem, section, table, tiles } from './parts.ts';
@@ -38,15 +40,16 @@ ${tiles(
   ['Sessions misled', number(misled)],
   ['Spend in 30 days', usd(spend)],
 )}${statusOverview(statuses)}
-${contentsView(report, live)}${attentionView(report, live)}${notesView(report, live)}${upkeepView(report, live?.routes)}${trendView(report)}
+${contentsView(report, live)}${attentionView(report, live)}${findingsView(otherFindings(report), live?.routes)}${notesView(report, live)}${upkeepView(report, live?.routes)}${trendView(report)}
 ${deadLinksView(report, live?.routes)}
 ${live ? live.runs : corrected.length > 0 && section('Corrections', ...corrected.map((change) => appliedView(change)))}`;
 }
 
-function contentsView({ trend, deadLinks, corrected }: Staleness, live?: Live): Html {
+function contentsView({ trend, deadLinks, corrected, summary }: Staleness, live?: Live): Html {
   const last = live ? 'Runs' : corrected.length > 0 && 'Corrections';
   const titles = [
     'Needs you',
+    countOtherFindings(summary) > 0 && 'Findings',
     'Notes',
     'Upkeep',
     trend.length > 0 && 'Trend',
@@ -60,8 +63,11 @@ function redreamForm(routes: Routes): Html {
   return html`<form method="post" action="${routes.action('dream')}"><label class="muted"><input type="checkbox" name="full"> Reread every transcript</label><button>Re-dream</button></form>`;
 }
 
-function attentionView({ held, notes, index, pages, transcripts, problems, summary }: Staleness, live?: Live): Html {
-  const doubtful = [...(index ? [index] : []), ...pages, ...notes].filter(({ status }) => status === 'doubtful');
+function attentionView(report: Staleness, live?: Live): Html {
+  const { held, notes, index, pages, transcripts, problems, warnings, summary, repo } = report;
+  const inDoubt = [...(index ? [index] : []), ...pages, ...notes].filter(({ status }) => status === 'doubtful');
+  const doubtful = beyondFindings(inDoubt, report);
+  const cited = inDoubt.length - doubtful.length;
   const items: Content[] = [
     live?.trouble && html`${badge('failed', 'last dream')}<span>${live.trouble}</span>`,
     index &&
@@ -71,6 +77,8 @@ function attentionView({ held, notes, index, pages, transcripts, problems, summa
       ({ status, path, reason }) =>
         html`${badge(status)}<span>${link(live?.routes.note(path), path)}: ${reason}</span>`,
     ),
+    cited > 0 &&
+      html`${badge('doubtful')}<span>${count(cited, 'file')}, for the ${link('#findings', 'findings')} below.</span>`,
     ...transcripts.expiring.map(
       ({ file, daysLeft }) =>
         html`${badge('expired', 'unread log')}<span>${shortPath(file)} may be deleted in ${count(daysLeft, 'day')}. Dream before then.</span>`,
@@ -79,13 +87,13 @@ function attentionView({ held, notes, index, pages, transcripts, problems, summa
       ({ file, fromLine, toLine, reason }) =>
         html`${badge('failed', 'not read')}<span>${shortPath(file)}, lines ${fromLine} to ${toLine}: ${reason}</span>`,
     ),
-    ...problems.map(problemItem),
+    ...[...problems, ...warnings].map(problemItem),
   ].filter(Boolean);
   const page = live && pageOf(held, live.query.held, HELD_A_PAGE);
   return section(
     'Needs you',
     held.length + items.length === 0 &&
-      empty(summary.lastDream ? 'Nothing is waiting for you.' : 'No dream has checked these notes yet.'),
+      empty(summary.lastDream || repo ? 'Nothing is waiting for you.' : 'No dream has checked these notes yet.'),
     (page?.items ?? held).map((change) => heldView(change, live?.routes)),
     page && pager(page, live.query, 'needs-you', 'held'),
     list(items),

@@ -3,13 +3,14 @@ import type { NoteStatus } from '../../staleness/status.ts';
 import { droppedText } from '../history-text.ts';
 import { number } from '../terminal.ts';
 import { appliedView, heldView, quoteView, readView } from './change.ts';
+import { findingsView } from './findings.ts';
 import { type Html, html } from './markup.ts';
 import { badge, card, day, empty, facts, heading, list, section } from './parts.ts';
 import type { Routes } from './routes.ts';
 
 /** `text` is redacted, and null if the note is gone. */
 export function noteView(
-  { path, status, formerly, held, changes, droppedRuns }: History,
+  { path, status, formerly, findings, held, changes, droppedRuns }: History,
   text: string | null,
   routes: Routes,
 ): Html {
@@ -18,6 +19,7 @@ export function noteView(
   const shown = text?.replace(/^\ufeff|\r(?=\n)/g, '');
   return html`${heading(html`<bdi>${path}</bdi>`, status ? html`${badge(status.status)} ${status.reason}` : 'This note is gone.')}
 ${held.length > 0 && section('Needs you', ...held.map((change) => heldView(change, routes)))}
+${findingsView(findings.map((finding) => ({ ...finding, group: undefined })))}
 ${status && section('Text', html`<div class="grid aside"><div class="card text">${shown}</div>${recordView(status, formerly)}</div>`)}
 ${status?.verifiedBy && section('Verified by', html`<div class="card">${quoteView(status.verifiedBy)}</div>`)}
 ${misled.length > 0 && section('Who was misled', list(misled.map(readView)))}

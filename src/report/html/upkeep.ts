@@ -1,8 +1,9 @@
+import type { RepoCheck } from '../../actions/findings.ts';
 import type { Staleness, TrendPoint } from '../../actions/staleness.ts';
 import { gaugesOf } from '../../memory/index/budget.ts';
 import type { Attempt } from '../../state/attempt.ts';
 import { count, size, usd } from '../../text/wording.ts';
-import { number } from '../terminal.ts';
+import { number, shortPath } from '../terminal.ts';
 import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { card, day, facts, link, list, section } from './parts.ts';
@@ -15,7 +16,7 @@ export function troubleOf(attempt: Attempt | undefined): string | undefined {
   return attempt?.result === 'done' ? undefined : (attempt?.error ?? attempt?.halt?.message);
 }
 
-export function upkeepView({ index, transcripts, deadLinks, rules, spend }: Staleness, routes?: Routes): Html {
+export function upkeepView({ index, transcripts, deadLinks, rules, spend, repo }: Staleness, routes?: Routes): Html {
   const { files, read, waiting, failed, from, to } = transcripts;
   const skipped = Object.values(transcripts.skipped).reduce((sum, bytes) => sum + bytes, 0);
   const indexView = index
@@ -41,7 +42,17 @@ export function upkeepView({ index, transcripts, deadLinks, rules, spend }: Stal
   ];
   return section(
     'Upkeep',
-    html`<div class="grid">${card('Index', indexView)}${card('Transcripts', coverageView)}</div>`,
+    html`<div class="grid">${card('Index', indexView)}${card('Transcripts', coverageView)}${repo && card('Repository', repoView(repo))}</div>`,
+  );
+}
+
+function repoView({ root, commit, isNamed, references, live }: RepoCheck): Html {
+  return facts(
+    ['Folder', link(undefined, shortPath(root))],
+    ['Commit', [commit.hash.slice(0, 7), ', ', day(commit.time)]],
+    ['References checked', number(references)],
+    ['Still there', number(live)],
+    ['Code goes to the model', isNamed ? 'in excerpts' : 'no'],
   );
 }
 
