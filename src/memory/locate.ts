@@ -91,7 +91,8 @@ function sentenceOf({ at, prefix, suffix, rest, ...edit }: Omit<Sought, 'path'>)
   const tail = sentenceAfter(head + old, lineRest);
   const endsFile = rest === undefined ? suffix.length < CONTEXT : suffix.length === rest;
   const hasStart = old.startsWith('\n') || prefix.includes('\n') || prefix.length === at;
-  return { earlier, head, old, tail, anchor: head + old + tail, hasStart, hasEnd: endsFile || tail !== suffix };
+  const hasEnd = endsFile || /[^ \t]/.test(suffix.slice(tail.length));
+  return { earlier, head, old, tail, anchor: head + old + tail, hasStart, hasEnd };
 }
 
 /**
