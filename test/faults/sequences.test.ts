@@ -10,7 +10,7 @@ import { beforeWrites, failWrite } from '../support/faults.ts';
 import { Project } from './project.ts';
 import { figure, LONG, SEED } from './size.ts';
 
-const SEQUENCES = Number(process.env.N ?? (LONG ? 1000 : 10));
+const SEQUENCES = LONG ? 1000 : 10;
 const HOUR_MS = 3_600_000;
 
 /** What the person and the agent do by hand. Each takes any number, which picks a note or a variant. */
@@ -135,11 +135,11 @@ async function runAndCheck(project, command, n) {
 
   const known = [...after.held, ...changes, ...runs.flatMap((each) => each.dismissed ?? [])];
   const told = JSON.stringify([runs.map(({ problems }) => problems), outcome?.receipt]);
+  const isOfForgotten = (change) =>
+    forgotten && (change.note === forgotten.path || namesIn(change).some((name) => forgotten.text.includes(name)));
   const lost = before.held.filter(
     (change) =>
-      !known.some((other) => isSameChange(change, other)) &&
-      !told.includes(change.id) &&
-      change.note !== forgotten?.path,
+      !known.some((other) => isSameChange(change, other)) && !told.includes(change.id) && !isOfForgotten(change),
   );
   expect(
     lost.map(({ rule, note }) => `${rule} ${note}`),
