@@ -22,6 +22,17 @@ const ENVIRONMENT = {
   GIT_ALLOW_PROTOCOL: '',
 };
 
+const PARTIAL_CLONE = '^(remote[.].*[.]promisor|extensions[.]partialclone)$';
+const LIST_PRESENT = [
+  'rev-list',
+  '--objects',
+  '--no-object-names',
+  '--ignore-missing',
+  '--missing=allow-any',
+  '--stdin',
+];
+
+export const LARGEST_BLOB = 16_000_000;
 const NEWLINE = 10;
 const LONGEST_COMPLAINT = 2000;
 
@@ -43,6 +54,9 @@ export class GitError extends MemdreamError {
  */
 export class Git {
   readonly dir: string;
+  /** The blobs that were asked for, and that this clone lacks. */
+  readonly missing = new Set<string>();
+  #isPartial: Promise<boolean> | undefined;
 
   constructor(dir: string) {
     this.dir = dir;
@@ -86,21 +100,41 @@ export class Git {
 
   /** The output's records: those that end in NUL if `args` has `-z`, or else its lines. */
   async list(args: string[], input?: string): Promise<string[]> {
-    return (await this.text(args, input)).split(args.includes('-z') ? '\0' : '\n').slice(0, -1);
+    return recordsOf(args, await this.text(args, input));
   }
 
-  /** Those of the objects that this clone has. Most other commands die on a missing one. */
-  async present(ids: Iterable<string>): Promise<Set<string>> {
-    const args = ['rev-list', '--objects', '--no-object-names', '--ignore-missing', '--missing=allow-any', '--stdin'];
-    return new Set(await this.list(args, asLines(ids)));
+  /** Like `list`, but for a command that may fail: gives the records that it wrote before it did. */
+  async attempt(args: string[], input?: string): Promise<{ records: string[]; failed: boolean }> {
+    const chunks: Buffer[] = [];
+    let failed = false;
+    try {
+      for await (const chunk of this.stream(args, input)) chunks.push(chunk);
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      failed = true;
+    }
+    return { records: recordsOf(args, Buffer.concat(chunks).toString()), failed };
   }
 
-  /** Reads blobs by their ids, each once and in the given order. A blob that this clone lacks is left out. */
-  async *blobs(ids: Iterable<string>): AsyncGenerator<{ id: string; content: Buffer }> {
+  /** The size of each of these blobs that this clone has. Most commands die on one that it lacks. */
+  async sizes(ids: Iterable<string>): Promise<Map<string, number>> {
+    let input = asLines(new Set(ids));
+    if (input === '') return new Map();
+    this.#isPartial ??= this.attempt(['config', '--get-regexp', PARTIAL_CLONE]).then(({ failed }) => !failed);
+    // In a partial clone `cat-file` dies on a missing object too, so `rev-list` leaves those out first.
+    if (await this.#isPartial) input = await this.text(LIST_PRESENT, input);
+    const lines = await this.list(['cat-file', '--batch-check', '--buffer'], input);
+    const blobs = lines.map((line) => line.split(' ')).filter(([, type]) => type === 'blob');
+    return new Map(blobs.map(([id = '', , size]) => [id, Number(size)]));
+  }
+
+  /** Reads blobs by their ids, each once and in the given order. Leaves out those missing or over `largest` bytes. */
+  async *blobs(ids: Iterable<string>, largest = LARGEST_BLOB): AsyncGenerator<{ id: string; content: Buffer }> {
     const wanted = [...new Set(ids)];
-    if (wanted.length === 0) return;
-    const present = await this.present(wanted);
-    const input = asLines(wanted.filter((id) => present.has(id)));
+    const sizes = await this.sizes(wanted);
+    for (const id of wanted) if (!sizes.has(id)) this.missing.add(id);
+    const input = asLines(wanted.filter((id) => (sizes.get(id) ?? Infinity) <= largest));
+    if (input === '') return;
     let chunks: Buffer[] = [];
     let [held, needed] = [0, 1];
     for await (const chunk of this.stream(['cat-file', '--batch', '--buffer'], input)) {
@@ -123,4 +157,8 @@ export class Git {
 
 export function asLines(items: Iterable<string>): string {
   return Array.from(items, (item) => `${item}\n`).join('');
+}
+
+function recordsOf(args: string[], output: string): string[] {
+  return output.split(args.includes('-z') ? '\0' : '\n').slice(0, -1);
 }
