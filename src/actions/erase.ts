@@ -100,6 +100,7 @@ export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasu
     for (const path of plan.files) rmSync(within(store.memory, path), { force: true });
     removeEmptyDirectories(join(store.memory, layout.notesIn ?? ''));
     removeState(store);
+    store.place.dropRepoCache();
     store.consent.removeCopy();
   };
   await (existsSync(store.dir) ? withLock(join(store.dir, 'write.lock'), removeAll) : removeAll());

@@ -70,6 +70,7 @@ export async function forget(shared: OpenNamespace, typed: string, api?: Batches
   const forgotten = await store.withRunLock(async () => {
     dropPendingWork(store);
     const receipt = await removeTraces(opened, path);
+    store.place.dropRepoCache();
     await secureWithheld(opened);
     store.audit({ actor: 'person', action: 'forget' });
     const hosted = await removeHosted(namespace, 'Forget it', (place) =>

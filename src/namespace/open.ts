@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { RepoReading } from '../evidence/repo/facts.ts';
 import type { Exclusions } from '../evidence/transcripts/exclusions.ts';
 import { followLogs, listTranscripts, openUnread, rewound } from '../evidence/transcripts/listing.ts';
@@ -107,6 +106,13 @@ export class OpenNamespace {
     const { repo, memory } = this.namespace;
     if (!repo) return { warnings: [] };
     const { readRepo } = await import('../evidence/repo/read.ts');
-    return readRepo(repo, { path: memory, folder }, join(this.store.dir, 'repo-cache'));
+    const { store } = this;
+    const forgotten = (): number | undefined => ifReadable(() => store.consent.choices().forgotten);
+    const mayCache = (): boolean => ifReadable(() => !store.isErased() && !this.isPaused()) === true;
+    const [before, cacheDir] = [forgotten(), mayCache() ? store.place.own.repoCache : undefined];
+    const reading = await readRepo(repo, { path: memory, folder, stateRoot: store.place.root }, cacheDir);
+    // No lock is held, so the cache may have been written just after a `forget` or an `erase` removed it.
+    if (cacheDir && (forgotten() !== before || !mayCache())) store.place.dropRepoCache();
+    return reading;
   }
 }

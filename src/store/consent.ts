@@ -78,7 +78,7 @@ export class Consent {
   readonly #paths: [string, string];
   readonly #tombstonePath: string;
 
-  constructor({ dir, consentCopy, tombstone }: Omit<StateFiles, 'key'>) {
+  constructor({ dir, consentCopy, tombstone }: Omit<StateFiles, 'key' | 'repoCache'>) {
     this.#paths = [consentCopy, join(dir, 'consent.json')];
     this.#tombstonePath = tombstone;
   }

@@ -10,10 +10,13 @@ export interface StateFiles {
   /** A second copy of `consent.json`, which outlives the state directory. */
   consentCopy: string;
   tombstone: string;
+  /** Outside `dir`, because `check` writes it, and a state directory would end an erasure. */
+  repoCache: string;
 }
 
 export const CONSENT_COPIES = 'consent';
 export const TOMBSTONES = 'erased';
+const REPO_CACHES = 'repo-cache';
 
 export function keyOfMemory(memory: string): string {
   return digest(memory).slice(0, 16);
@@ -28,7 +31,7 @@ export function labelOf(memory: string): string {
 
 export function stateFiles(root: string, key: string, name: string = key): StateFiles {
   const [consentCopy, tombstone] = [join(root, CONSENT_COPIES, `${key}.json`), join(root, TOMBSTONES, `${key}.json`)];
-  return { key, dir: join(root, name), consentCopy, tombstone };
+  return { key, dir: join(root, name), consentCopy, tombstone, repoCache: join(root, REPO_CACHES, key) };
 }
 
 /** The state of a memory that has moved is read where it is, and renamed before the first write. */
@@ -56,6 +59,10 @@ export class StatePlace {
     return this.#former ? [this.own.key, this.#former.key] : [this.own.key];
   }
 
+  dropRepoCache(): void {
+    for (const files of [this.own, this.#former]) if (files) rmSync(files.repoCache, { recursive: true, force: true });
+  }
+
   follow(former: StateFiles): void {
     this.#former = former;
   }
@@ -64,6 +71,7 @@ export class StatePlace {
   finishMove(): void {
     const former = this.#former;
     if (!former) return;
+    rmSync(former.repoCache, { recursive: true, force: true });
     for (const part of ['consentCopy', 'tombstone'] as const)
       ignoring(['ENOENT'], () => renameSync(former[part], this.own[part]));
     // A command that could not recognise the memory may have left a directory that holds only caches.
