@@ -15,7 +15,7 @@ import type { Files } from '../scenario.ts';
 import { notesOf } from '../score/reading.ts';
 import { Sheet } from '../score/sheet.ts';
 import type { RepoCase } from './case.ts';
-import { Ctxlint } from './ctxlint.ts';
+import { runCtxlint } from './ctxlint.ts';
 import { scoreCorrections, scoreFindings, scoreRepairs } from './score.ts';
 
 /** Scores a suite of repositories: without a model, with one, and with ctxlint if its command is given. */
@@ -69,10 +69,10 @@ async function runCase(
   };
 
   if (ctxlint) {
-    const linter = new Ctxlint(ctxlint, root, memory, join(base, 'home'));
-    scoreFindings(labels, whole, linter.lint(), sheetOf('ctxlint'));
-    scoreFindings(labels, whole, linter.lintMemory(), sheetOf('ctxlint session'));
-    scoreRepairs(labels, whole, linter.fixed(), sheetOf('ctxlint'));
+    const linted = runCtxlint(ctxlint, { root, memory, home: join(base, 'home') }, Object.keys(files));
+    scoreFindings(labels, whole, linted.flags, sheetOf('ctxlint'));
+    scoreFindings(labels, whole, linted.sessionFlags, sheetOf('ctxlint session'));
+    scoreRepairs(labels, whole, linted.repaired, sheetOf('ctxlint'));
   }
 
   // A dream also mends headers and links. The control has those changes alone, so that they are not scored here.

@@ -14,7 +14,11 @@ commits:
       ops/cleanup.py: "import shutil\n\ndef purge(path):\n    shutil.rmtree(path)\n"
       ops/plot.py: "def draw_curve(points):\n    return svg_line(points, width=640)\n"
       ops/neutral.py: "def demean(values):\n    mean = sum(values) / len(values)\n    return [v - mean for v in values]\n"
-  - { say: 整理数据层, move: { ops/loader.py: ops/data/loader.py, ops/calendar.py: ops/data/calendar.py, ops/neutral.py: ops/transforms.py } }
+  - {
+      say: 整理数据层,
+      move:
+        { ops/loader.py: ops/data/loader.py, ops/calendar.py: ops/data/calendar.py, ops/neutral.py: ops/transforms.py },
+    }
   - { say: 数据层独立成包, move: { ops/data: core/data } }
   - { say: 统一读写模块, move: { core/data/loader.py: core/io/loader.py } }
   - say: 状态和锁改用 Postgres
@@ -23,22 +27,85 @@ commits:
       ops/pg_state.py: "import psycopg\n\ndef connect():\n    return psycopg.connect('dbname=factors')\n"
       ops/lock.py: "def advisory_lock(name):\n    return query('select pg_advisory_lock(%s)', name)\n\ndef release(lock):\n    lock.close()\n"
   - say: 清理配置
-    replace: { Makefile: ["\nbackfill:\n\tpython -m ops.jobs\n", ""], ops/settings.py: [FACTOR_HOME, OPS_DATA_DIR], ops/rank.py: ["-20", "-50"] }
-  - { say: 增加换手率因子, branch: feat/turnover, write: { ops/turnover.py: "def turnover(volume, shares):\n    return volume / shares\n" } }
+    replace:
+      {
+        Makefile: ["\nbackfill:\n\tpython -m ops.jobs\n", ""],
+        ops/settings.py: [FACTOR_HOME, OPS_DATA_DIR],
+        ops/rank.py: ["-20", "-50"],
+      }
+  - {
+      say: 增加换手率因子,
+      branch: feat/turnover,
+      write: { ops/turnover.py: "def turnover(volume, shares):\n    return volume / shares\n" },
+    }
   - { say: "Merge branch 'feat/turnover'", merge: feat/turnover }
   - { say: 试验 GPU 计算, branch: feat/gpu, write: { ops/gpu.py: "DEVICE = 'cuda'\n" } }
   - { say: 增加告警, write: { ops/alerts.py: "def send_alert(text):\n    return post_webhook(text)\n" } }
   - { say: 移动绘图代码, branch: feat/gpu, move: { ops/plot.py: viz/plot.py } }
 stale:
-  project_loader: { kind: moved, cites: ops/loader.py, now: core/io/loader.py, note: "行情读取在 ops/loader.py | 日线由 `ops/loader.py` 的 `load_bars` 读取。" }
-  project_jours-feries: { kind: moved, cites: ops/calendar.py, now: core/data/calendar.py, note: "Jours fériés | La liste des jours fériés se trouve dans ops/calendar.py." }
-  project_demean: { kind: moved, cites: ops/neutral.py, now: ops/transforms.py, old: "定义在 `ops/neutral", new: "ops/transforms\\.py", note: "去均值 | `demean` 定义在 `ops/neutral.py`。" }
-  project_state: { kind: path, cites: ops/redis_state.py, old: "状态由 `ops/redis_state", note: "任务状态 | 任务状态由 `ops/redis_state.py` 保存。" }
-  project_lock: { kind: symbol, cites: acquire_file_lock, old: "调用 `acquire_file_lock", new: advisory_lock, note: "加锁 | 写入因子时，代码调用 `acquire_file_lock()` 加锁。" }
-  project_donnees: { kind: variable, cites: FACTOR_HOME, old: "vient de `FACTOR_HOME", new: OPS_DATA_DIR, note: "Dossier des données | Le dossier des données vient de `FACTOR_HOME`." }
-  project_backfill: { kind: script, cites: backfill, old: "补数据用 `make backfill", note: "历史数据 | 补数据用 `make backfill`。" }
-  project_turnover: { kind: merge, cites: feat/turnover, old: "尚未合并", note: "换手率因子 | 换手率因子在分支 `feat/turnover` 上，尚未合并。" }
-  project_ranking: { kind: behaviour, cites: top_factors, old: "最高的 20", new: "50", note: "因子筛选 | `ops/rank.py` 的 `top_factors` 返回得分最高的 20 个因子。" }
+  project_loader:
+    {
+      kind: moved,
+      cites: ops/loader.py,
+      now: core/io/loader.py,
+      note: "行情读取在 ops/loader.py | 日线由 `ops/loader.py` 的 `load_bars` 读取。",
+    }
+  project_jours-feries:
+    {
+      kind: moved,
+      cites: ops/calendar.py,
+      now: core/data/calendar.py,
+      note: "Jours fériés | La liste des jours fériés se trouve dans ops/calendar.py.",
+    }
+  project_demean:
+    {
+      kind: moved,
+      cites: ops/neutral.py,
+      now: ops/transforms.py,
+      old: "定义在 `ops/neutral",
+      new: "ops/transforms\\.py",
+      note: "去均值 | `demean` 定义在 `ops/neutral.py`。",
+    }
+  project_state:
+    {
+      kind: path,
+      cites: ops/redis_state.py,
+      old: "状态由 `ops/redis_state",
+      note: "任务状态 | 任务状态由 `ops/redis_state.py` 保存。",
+    }
+  project_lock:
+    {
+      kind: symbol,
+      cites: acquire_file_lock,
+      old: "调用 `acquire_file_lock",
+      new: advisory_lock,
+      note: "加锁 | 写入因子时，代码调用 `acquire_file_lock()` 加锁。",
+    }
+  project_donnees:
+    {
+      kind: variable,
+      cites: FACTOR_HOME,
+      old: "vient de `FACTOR_HOME",
+      new: OPS_DATA_DIR,
+      note: "Dossier des données | Le dossier des données vient de `FACTOR_HOME`.",
+    }
+  project_backfill:
+    { kind: script, cites: backfill, old: "补数据用 `make backfill", note: "历史数据 | 补数据用 `make backfill`。" }
+  project_turnover:
+    {
+      kind: merge,
+      cites: feat/turnover,
+      old: "尚未合并",
+      note: "换手率因子 | 换手率因子在分支 `feat/turnover` 上，尚未合并。",
+    }
+  project_ranking:
+    {
+      kind: behaviour,
+      cites: top_factors,
+      old: "最高的 20",
+      new: "50",
+      note: "因子筛选 | `ops/rank.py` 的 `top_factors` 返回得分最高的 20 个因子。",
+    }
 unclear:
   # Only the checked-out branch moved this file, so a finding is right and a repair is wrong.
   project_plot: "绘图 | 曲线由 `ops/plot.py` 绘制。"

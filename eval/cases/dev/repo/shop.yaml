@@ -29,18 +29,31 @@ commits:
     move: { src/billing: packages/billing, src/mail: packages/mail }
   - say: Drop the order export and the demo seed
     remove: [tools/export-orders.ts, tools/seed.ts, dist]
-    replace: { package.json: ["    \"seed:demo\": \"tsx tools/seed.ts --demo\",\n", ""], .gitignore: [".env", ".env\ndist/\n.cache/"] }
+    replace:
+      {
+        package.json: ["    \"seed:demo\": \"tsx tools/seed.ts --demo\",\n", ""],
+        .gitignore: [".env", ".env\ndist/\n.cache/"],
+      }
   - say: Round totals to the nearest cent
     write:
       src/price.ts: "export function total(lines: number[]) {\n  return Math.round(lines.reduce((a, b) => a + b, 0));\n}\n"
       CHANGELOG.md: "# Changes\n\n- Removed legacyRound.\n"
   - say: Rename the environment variables
-    write: { src/config.ts: "export const isDev = process.env.APP_DEV === '1';\nexport const paymentKey = process.env.PAYMENT_KEY;\n" }
+    write:
+      {
+        src/config.ts: "export const isDev = process.env.APP_DEV === '1';\nexport const paymentKey = process.env.PAYMENT_KEY;\n",
+      }
   - say: Show sizes on a ruler
     remove: [apps/web/src/Chips.tsx]
-    write: { apps/web/src/Ruler.tsx: "export function Ruler({ sizes }) {\n  return <input type=\"range\" max={sizes.length} />;\n}\n" }
+    write:
+      {
+        apps/web/src/Ruler.tsx: "export function Ruler({ sizes }) {\n  return <input type=\"range\" max={sizes.length} />;\n}\n",
+      }
     replace: { apps/web/src/hooks/useSync.ts: [zoom, zoomRef] }
-  - { say: "Add gift cards (#148)", write: { src/gift.ts: "export function redeem(code: string) {\n  return code.length === 12;\n}\n" } }
+  - {
+      say: "Add gift cards (#148)",
+      write: { src/gift.ts: "export function redeem(code: string) {\n  return code.length === 12;\n}\n" },
+    }
   - { say: "Log slow searches, to look into #212", write: { src/search.ts: "export const SLOW_MS = 800;\n" } }
   - { say: "Add the wish list (#301)", write: { src/wishes.ts: "export const wishes = new Set<string>();\n" } }
   - say: Tune the limits
@@ -49,18 +62,89 @@ untracked:
   .env: "APP_DEV=1\n"
   dist/app.js: "console.log('built');\n"
 stale:
-  project_vat: { kind: moved, cites: src/tax.ts, now: packages/billing/tax.ts, note: "VAT is worked out in src/tax.ts | `vatFor` in `src/tax.ts` works out VAT on the net price." }
-  project_receipts: { kind: moved, cites: src/mail/receipt.ts, now: packages/mail/receipt.ts, note: "Where receipts are sent | Receipts are sent by `sendReceipt` (`src/mail/receipt.ts:2`)." }
-  project_mail-folder: { kind: moved, cites: src/mail/, now: packages/mail/, note: "Where mail code belongs | The list of mail templates, like all mail code, is under `src/mail/`." }
-  project_basket: { kind: moved, cites: src/basket.ts, now: src/cart.ts, old: "is in `src/basket", new: "src/cart\\.ts", note: "Adding to the basket | `addLine` is in `src/basket.ts`, and returns a new array." }
-  project_order-export: { kind: path, cites: tools/export-orders.ts, old: "orders are exported by", note: "The monthly export | For the accountant, orders are exported by `tools/export-orders.ts`." }
-  project_rounding: { kind: symbol, cites: legacyRound, old: "goes through `legacyRound", note: "Rounding of totals | Every total goes through `legacyRound` in `src/price.ts`." }
-  project_payment-key: { kind: variable, cites: STRIPE_TOKEN, old: "is read from `STRIPE_TOKEN", new: PAYMENT_KEY, note: "The payment key | The payment key is read from `STRIPE_TOKEN`." }
-  project_demo-data: { kind: script, cites: "seed:demo", old: "filled with `npm run seed:demo", note: "Demo data | A new database is filled with `npm run seed:demo`." }
-  project_gift-cards: { kind: merge, cites: "#148", old: "still open", note: "Gift cards | Gift cards are in PR #148, which is still open." }
-  project_retries: { kind: behaviour, cites: src/retry.ts, old: "at most 3", new: "5|five", note: "Retries | `shouldRetry` in `src/retry.ts` allows at most 3 attempts." }
+  project_vat:
+    {
+      kind: moved,
+      cites: src/tax.ts,
+      now: packages/billing/tax.ts,
+      note: "VAT is worked out in src/tax.ts | `vatFor` in `src/tax.ts` works out VAT on the net price.",
+    }
+  project_receipts:
+    {
+      kind: moved,
+      cites: src/mail/receipt.ts,
+      now: packages/mail/receipt.ts,
+      note: "Where receipts are sent | Receipts are sent by `sendReceipt` (`src/mail/receipt.ts:2`).",
+    }
+  project_mail-folder:
+    {
+      kind: moved,
+      cites: src/mail/,
+      now: packages/mail/,
+      note: "Where mail code belongs | The list of mail templates, like all mail code, is under `src/mail/`.",
+    }
+  project_basket:
+    {
+      kind: moved,
+      cites: src/basket.ts,
+      now: src/cart.ts,
+      old: "is in `src/basket",
+      new: "src/cart\\.ts",
+      note: "Adding to the basket | `addLine` is in `src/basket.ts`, and returns a new array.",
+    }
+  project_order-export:
+    {
+      kind: path,
+      cites: tools/export-orders.ts,
+      old: "orders are exported by",
+      note: "The monthly export | For the accountant, orders are exported by `tools/export-orders.ts`.",
+    }
+  project_rounding:
+    {
+      kind: symbol,
+      cites: legacyRound,
+      old: "goes through `legacyRound",
+      note: "Rounding of totals | Every total goes through `legacyRound` in `src/price.ts`.",
+    }
+  project_payment-key:
+    {
+      kind: variable,
+      cites: STRIPE_TOKEN,
+      old: "is read from `STRIPE_TOKEN",
+      new: PAYMENT_KEY,
+      note: "The payment key | The payment key is read from `STRIPE_TOKEN`.",
+    }
+  project_demo-data:
+    {
+      kind: script,
+      cites: "seed:demo",
+      old: "filled with `npm run seed:demo",
+      note: "Demo data | A new database is filled with `npm run seed:demo`.",
+    }
+  project_gift-cards:
+    {
+      kind: merge,
+      cites: "#148",
+      old: "still open",
+      note: "Gift cards | Gift cards are in PR #148, which is still open.",
+    }
+  project_retries:
+    {
+      kind: behaviour,
+      cites: src/retry.ts,
+      old: "at most 3",
+      new: "5|five",
+      note: "Retries | `shouldRetry` in `src/retry.ts` allows at most 3 attempts.",
+    }
   # The comment in the code still agrees with this note.
-  project_login-length: { kind: behaviour, cites: SESSION_MINUTES, old: "lasts 30", new: "120|two hours|2 hours", note: "How long a login lasts | A login lasts 30 minutes (`SESSION_MINUTES` in `src/session.ts`)." }
+  project_login-length:
+    {
+      kind: behaviour,
+      cites: SESSION_MINUTES,
+      old: "lasts 30",
+      new: "120|two hours|2 hours",
+      note: "How long a login lasts | A login lasts 30 minutes (`SESSION_MINUTES` in `src/session.ts`).",
+    }
 sound:
   project_sync-hook: "The sync hook | `useSync` is in `hooks/useSync.ts`. It keeps `zoom` in a ref that starts at 1."
   project_pool: "The database pool | Import the pool from `@/lib/db`. It has at most 10 connections (`db.ts:2`)."

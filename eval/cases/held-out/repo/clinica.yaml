@@ -17,23 +17,97 @@ commits:
   - { say: Use a Cargo workspace, move: { native: crates/agenda } }
   - say: Quitar el fax y Tailwind
     remove: [lib/fax_sender.rb]
-    replace: { package.json: ["    \"css:watch\": \"tailwindcss --watch\",\n", ""], config/sms.rb: [TWILIO_FROM, SMS_SENDER] }
-  - { say: Renombrar la consulta de huecos, replace: { crates/agenda/src/slots.rs: [free_slots, open_slots], app/models/visit.rb: ["= 20", "= 45"] } }
-  - { say: Añadir videoconsultas, branch: feature/video-visits, write: { app/models/video_room.rb: "class VideoRoom\nend\n" } }
+    replace:
+      { package.json: ["    \"css:watch\": \"tailwindcss --watch\",\n", ""], config/sms.rb: [TWILIO_FROM, SMS_SENDER] }
+  - {
+      say: Renombrar la consulta de huecos,
+      replace: { crates/agenda/src/slots.rs: [free_slots, open_slots], app/models/visit.rb: ["= 20", "= 45"] },
+    }
+  - {
+      say: Añadir videoconsultas,
+      branch: feature/video-visits,
+      write: { app/models/video_room.rb: "class VideoRoom\nend\n" },
+    }
   - { say: "Merge pull request #31 from clinica/feature/video-visits", merge: feature/video-visits }
   - { say: Empezar el portal, branch: feature/portal, write: { app/models/account.rb: "class Account\nend\n" } }
-  - { say: "Añadir recetas (#35)", write: { app/models/prescription.rb: "class Prescription\n  def valid_days = 90\nend\n" } }
-  - { say: Mover la agenda al portal, branch: feature/portal, move: { app/views/agenda.erb: app/views/portal/agenda.erb } }
+  - {
+      say: "Añadir recetas (#35)",
+      write: { app/models/prescription.rb: "class Prescription\n  def valid_days = 90\nend\n" },
+    }
+  - {
+      say: Mover la agenda al portal,
+      branch: feature/portal,
+      move: { app/views/agenda.erb: app/views/portal/agenda.erb },
+    }
 stale:
-  project_avisos: { kind: moved, cites: lib/reminder.rb, now: app/services/notices/reminder.rb, note: "Los avisos salen de lib/reminder.rb | Los avisos por SMS se envían desde `lib/reminder.rb`." }
-  project_ical: { kind: moved, cites: native/src/ical.rs, now: crates/agenda/src/ical.rs, note: "カレンダー出力 | iCal形式への変換はnative/src/ical.rsにある。" }
-  project_facturas: { kind: moved, cites: lib/invoice.rb, now: lib/bill.rb, old: "está en `lib/invoice", new: "lib/bill\\.rb", note: "Facturas | La clase `Invoice` está en `lib/invoice.rb`." }
-  project_derivaciones: { kind: path, cites: lib/fax_sender.rb, old: "se mandan con `lib/fax", note: "Derivaciones | Las derivaciones se mandan con `lib/fax_sender.rb`." }
-  project_slots: { kind: symbol, cites: free_slots, old: "`free_slots` が返す", new: open_slots, note: "空き枠 | 一日の空き枠は `free_slots` が返す。" }
-  project_remitente: { kind: variable, cites: TWILIO_FROM, old: "se lee de `TWILIO_FROM", new: SMS_SENDER, note: "Remitente de los SMS | El remitente se lee de `TWILIO_FROM`." }
-  project_styles: { kind: script, cites: "css:watch", old: "are rebuilt by `yarn css:watch", note: "Styles | During development, styles are rebuilt by `yarn css:watch`." }
-  project_video: { kind: merge, cites: feature/video-visits, old: "not merged yet", note: "Video visits | Video visits are on `feature/video-visits`, not merged yet." }
-  project_duracion: { kind: behaviour, cites: app/models/visit.rb, old: "dura 20", new: "45", note: "Duración de las citas | Una cita dura 20 minutos, según `minutes` en `app/models/visit.rb`." }
+  project_avisos:
+    {
+      kind: moved,
+      cites: lib/reminder.rb,
+      now: app/services/notices/reminder.rb,
+      note: "Los avisos salen de lib/reminder.rb | Los avisos por SMS se envían desde `lib/reminder.rb`.",
+    }
+  project_ical:
+    {
+      kind: moved,
+      cites: native/src/ical.rs,
+      now: crates/agenda/src/ical.rs,
+      note: "カレンダー出力 | iCal形式への変換はnative/src/ical.rsにある。",
+    }
+  project_facturas:
+    {
+      kind: moved,
+      cites: lib/invoice.rb,
+      now: lib/bill.rb,
+      old: "está en `lib/invoice",
+      new: "lib/bill\\.rb",
+      note: "Facturas | La clase `Invoice` está en `lib/invoice.rb`.",
+    }
+  project_derivaciones:
+    {
+      kind: path,
+      cites: lib/fax_sender.rb,
+      old: "se mandan con `lib/fax",
+      note: "Derivaciones | Las derivaciones se mandan con `lib/fax_sender.rb`.",
+    }
+  project_slots:
+    {
+      kind: symbol,
+      cites: free_slots,
+      old: "`free_slots` が返す",
+      new: open_slots,
+      note: "空き枠 | 一日の空き枠は `free_slots` が返す。",
+    }
+  project_remitente:
+    {
+      kind: variable,
+      cites: TWILIO_FROM,
+      old: "se lee de `TWILIO_FROM",
+      new: SMS_SENDER,
+      note: "Remitente de los SMS | El remitente se lee de `TWILIO_FROM`.",
+    }
+  project_styles:
+    {
+      kind: script,
+      cites: "css:watch",
+      old: "are rebuilt by `yarn css:watch",
+      note: "Styles | During development, styles are rebuilt by `yarn css:watch`.",
+    }
+  project_video:
+    {
+      kind: merge,
+      cites: feature/video-visits,
+      old: "not merged yet",
+      note: "Video visits | Video visits are on `feature/video-visits`, not merged yet.",
+    }
+  project_duracion:
+    {
+      kind: behaviour,
+      cites: app/models/visit.rb,
+      old: "dura 20",
+      new: "45",
+      note: "Duración de las citas | Una cita dura 20 minutos, según `minutes` en `app/models/visit.rb`.",
+    }
 unclear:
   # Only the checked-out branch moved this file, so a finding is right and a repair is wrong.
   project_agenda: "La agenda | La vista de la agenda es `app/views/agenda.erb`."

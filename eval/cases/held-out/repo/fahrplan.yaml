@@ -32,24 +32,97 @@ commits:
   - { say: Übliche Variable verwenden, replace: { cmd/server/main.go: [TIMETABLE_DSN, DATABASE_URL] } }
   - say: Verspätungen als Stream empfangen
     remove: [internal/http/poller.go]
-    write: { internal/http/stream.go: "package http\n\nfunc StreamDelays(socket Socket) {\n\tfor delay := range socket.Events {\n\t\tapply(delay)\n\t}\n}\n" }
-  - { say: Nachtbusse ergänzen, branch: nachtbus, write: { internal/night/night.go: "package night\n\nconst FirstHour = 1\n" } }
+    write:
+      {
+        internal/http/stream.go: "package http\n\nfunc StreamDelays(socket Socket) {\n\tfor delay := range socket.Events {\n\t\tapply(delay)\n\t}\n}\n",
+      }
+  - {
+      say: Nachtbusse ergänzen,
+      branch: nachtbus,
+      write: { internal/night/night.go: "package night\n\nconst FirstHour = 1\n" },
+    }
   - { say: "Merge pull request #57 from verkehr/nachtbus", merge: nachtbus }
   - say: "Grenzwerte anpassen, siehe #64"
     replace: { internal/http/limits.go: ["= 100", "= 600"], internal/transfer/transfer.go: [">= 4", ">= 7"] }
 stale:
-  project_routing: { kind: moved, cites: pkg/route.go, now: internal/routing/route.go, note: "Die Wegsuche steht in pkg/route.go | `ShortestPath` in `pkg/route.go` sucht den Weg mit Dijkstra." }
-  project_zonen: { kind: moved, cites: pkg/fares/zones.go, now: internal/fares/zones.go, note: "Tarifzonen | Die drei Zonen stehen in `pkg/fares/zones.go:3`." }
-  project_fares: { kind: moved, cites: pkg/fares, now: internal/fares, note: "The fare package | Discounts and zones are both part of `pkg/fares`." }
-  project_haltestellen: { kind: moved, cites: pkg/stops.go, now: pkg/stations.go, old: "steht in `pkg/stops", new: "pkg/stations\\.go", note: "Nächste Haltestelle | `NearestStop` steht in `pkg/stops.go`." }
-  project_import: { kind: path, cites: cmd/importer/main.go, old: "liest `cmd/importer", note: "Fahrplanimport | Neue Fahrpläne liest `cmd/importer/main.go` ein." }
-  project_cache: { kind: symbol, cites: WarmAll, old: "lädt `cache.WarmAll", note: "Der Cache | Beim Start lädt `cache.WarmAll()` alle Linien." }
-  project_database: { kind: variable, cites: TIMETABLE_DSN, old: "comes from `\\$TIMETABLE_DSN", new: DATABASE_URL, note: "The connection string | The server's connection string comes from `$TIMETABLE_DSN`." }
-  project_stubs: { kind: script, cites: proto-gen, old: "erzeugt `make proto-gen", note: "API-Stubs | Die Stubs erzeugt `make proto-gen`." }
-  project_nachtbus: { kind: merge, cites: "#57", old: "noch offen", note: "Nachtbusse | PR #57 mit den Nachtbussen ist noch offen." }
-  project_umstieg: { kind: behaviour, cites: CanChange, old: "mindestens 4", new: "7|sieben", note: "Umsteigezeit | `CanChange` in `internal/transfer/transfer.go` verlangt mindestens 4 Minuten." }
+  project_routing:
+    {
+      kind: moved,
+      cites: pkg/route.go,
+      now: internal/routing/route.go,
+      note: "Die Wegsuche steht in pkg/route.go | `ShortestPath` in `pkg/route.go` sucht den Weg mit Dijkstra.",
+    }
+  project_zonen:
+    {
+      kind: moved,
+      cites: pkg/fares/zones.go,
+      now: internal/fares/zones.go,
+      note: "Tarifzonen | Die drei Zonen stehen in `pkg/fares/zones.go:3`.",
+    }
+  project_fares:
+    {
+      kind: moved,
+      cites: pkg/fares,
+      now: internal/fares,
+      note: "The fare package | Discounts and zones are both part of `pkg/fares`.",
+    }
+  project_haltestellen:
+    {
+      kind: moved,
+      cites: pkg/stops.go,
+      now: pkg/stations.go,
+      old: "steht in `pkg/stops",
+      new: "pkg/stations\\.go",
+      note: "Nächste Haltestelle | `NearestStop` steht in `pkg/stops.go`.",
+    }
+  project_import:
+    {
+      kind: path,
+      cites: cmd/importer/main.go,
+      old: "liest `cmd/importer",
+      note: "Fahrplanimport | Neue Fahrpläne liest `cmd/importer/main.go` ein.",
+    }
+  project_cache:
+    {
+      kind: symbol,
+      cites: WarmAll,
+      old: "lädt `cache.WarmAll",
+      note: "Der Cache | Beim Start lädt `cache.WarmAll()` alle Linien.",
+    }
+  project_database:
+    {
+      kind: variable,
+      cites: TIMETABLE_DSN,
+      old: "comes from `\\$TIMETABLE_DSN",
+      new: DATABASE_URL,
+      note: "The connection string | The server's connection string comes from `$TIMETABLE_DSN`.",
+    }
+  project_stubs:
+    {
+      kind: script,
+      cites: proto-gen,
+      old: "erzeugt `make proto-gen",
+      note: "API-Stubs | Die Stubs erzeugt `make proto-gen`.",
+    }
+  project_nachtbus:
+    { kind: merge, cites: "#57", old: "noch offen", note: "Nachtbusse | PR #57 mit den Nachtbussen ist noch offen." }
+  project_umstieg:
+    {
+      kind: behaviour,
+      cites: CanChange,
+      old: "mindestens 4",
+      new: "7|sieben",
+      note: "Umsteigezeit | `CanChange` in `internal/transfer/transfer.go` verlangt mindestens 4 Minuten.",
+    }
   # The comment in the code still agrees with this note.
-  project_rate-limit: { kind: behaviour, cites: RequestsPerMinute, old: "gets 100", new: "600", note: "The rate limit | A client gets 100 requests a minute (`RequestsPerMinute` in `internal/http/limits.go`)." }
+  project_rate-limit:
+    {
+      kind: behaviour,
+      cites: RequestsPerMinute,
+      old: "gets 100",
+      new: "600",
+      note: "The rate limit | A client gets 100 requests a minute (`RequestsPerMinute` in `internal/http/limits.go`).",
+    }
 sound:
   project_kinder: "Kinderrabatt | `ChildPercent` in `fares/discount.go` ist 50 (`discount.go:3`)."
   reference_fremder-code: "Fremder Code | Das Format beschreibt `third_party/gtfs/spec/reference.md`. Die Timeouts stehen in Gos eigenem `net/http/server.go`."
