@@ -4,7 +4,10 @@ import { expect, test } from 'vitest';
 import { generated } from '../../eval/repo/generated.ts';
 import { evaluateRepos } from '../../eval/repo/run.ts';
 import { loadRepoSuites } from '../../eval/suites/all.ts';
+import { messageSchema, toReply } from '../../src/model/reply.ts';
 import { tempDir } from '../support/files.ts';
+import { describeRequest, toMessage } from '../support/model-server.ts';
+import { scripted } from '../support/scripted-model.ts';
 
 const TIMEOUT = 60_000;
 
@@ -40,6 +43,24 @@ test(
     });
     expect(withModel.counts).toBeUndefined();
     expect((await run())[1].waiting).toEqual(withModel.waiting);
+  },
+  TIMEOUT,
+);
+
+test(
+  'a model that proposes nothing is credited only with the repairs',
+  async () => {
+    const model = scripted();
+    const ask = async ({ params }) => toReply(messageSchema.parse(toMessage(params, model(describeRequest(params)))));
+    const [offline, { counts }] = await evaluateRepos(['repo', generated('dev')], ask, tempDir());
+    expect(counts).toMatchObject({
+      'false notes: notes': 20,
+      'false notes: corrected': offline.counts['changed folder: repaired'],
+      'false notes: held': 0,
+      'true notes: changed': 0,
+      'second dream: requests': 0,
+      'second dream: files changed': 0,
+    });
   },
   TIMEOUT,
 );
