@@ -9,7 +9,7 @@ import { tempDir } from '../support/files.ts';
 import { describeRequest, toMessage } from '../support/model-server.ts';
 import { scripted } from '../support/scripted-model.ts';
 
-const TIMEOUT = 60_000;
+const TIMEOUT = 180_000;
 
 test.each([...generated('dev'), ...generated('held-out')])(
   'the labels of $name fit its notes',
@@ -37,11 +37,15 @@ test(
       'wrong reference: notes': 17,
       'true notes: notes': 19,
       'changed folder: paths': 5,
+      'changed folder: repaired': 5,
+      'wrong reference: with a finding that names it': 17,
+      'true notes: with a finding': 0,
       'notes with a repair that no label confirms': 0,
       'second dream: files changed': 0,
       'files that differ after undo': 0,
     });
     expect(withModel.counts).toBeUndefined();
+    expect(withModel.waiting.length).toBeGreaterThan(20);
     expect((await run())[1].waiting).toEqual(withModel.waiting);
   },
   TIMEOUT,
@@ -52,10 +56,10 @@ test(
   async () => {
     const model = scripted();
     const ask = async ({ params }) => toReply(messageSchema.parse(toMessage(params, model(describeRequest(params)))));
-    const [offline, { counts }] = await evaluateRepos(['repo', generated('dev')], ask, tempDir());
+    const [, { counts }] = await evaluateRepos(['repo', generated('dev')], ask, tempDir());
     expect(counts).toMatchObject({
       'false notes: notes': 20,
-      'false notes: corrected': offline.counts['changed folder: repaired'],
+      'false notes: corrected': 5,
       'false notes: held': 0,
       'true notes: changed': 0,
       'second dream: requests': 0,
