@@ -11,6 +11,8 @@ export const NOTES = indexed({
   'staging.md': 'Staging runs Postgres 15.\n',
   'cache.md': 'The cache listens on port 6379.\n',
   'backups.md': 'Backups are kept for 14 days.\n',
+  'uploads.md': 'Uploads are retried 3 times: see `RETRY_LIMIT`.\n',
+  'pages.md': 'A page has 50 rows: see `src/pages.ts`.\n',
   'oncall.md': 'The pager rotates on Mondays.\n',
   'deploy.md': 'Deploys go out from the main branch.\n\nThe release manager approves each deploy first.\n',
   'shipping.md': 'Deploys go out from main branch.\n\nRollbacks take ten minutes.\n',
@@ -31,6 +33,11 @@ export const NOTES = indexed({
 });
 
 export const RULES = '# Shop\n\nInstall with pnpm.\nNever push to main.\n';
+
+export const CODE = {
+  'src/uploads.ts': 'export const RETRY_LIMIT = 5;\n',
+  'src/pages.ts': 'export const PAGE_ROWS = 50;\n',
+};
 
 export const SESSIONS = {
   monday: [
@@ -55,8 +62,12 @@ const SCRIPT = {
     correction('cache.md', 'listens on port 6380', '6379', '6380'),
     correction('backups.md', 'kept for 30 days', '14 days', '30 days'),
     correction('shelf-0.md', 'shelf 0 is empty', 'holds crate 100', 'is empty'),
+    correction('uploads.md', 'RETRY_LIMIT = 5', '3 times', '5 times'),
   ],
-  confirmations: [{ note: 'oncall.md', quote: 'the pager rotates on Mondays' }],
+  confirmations: [
+    { note: 'oncall.md', quote: 'the pager rotates on Mondays' },
+    { note: 'pages.md', quote: 'PAGE_ROWS = 50' },
+  ],
   lessons: [
     {
       note: 'ledger-lock.md',

@@ -9,11 +9,12 @@ import { memdream } from '../support/cli.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 import { session } from '../support/logs.ts';
 import { modelServer, withUsage } from '../support/model-server.ts';
-import { answer, NOTES, RULES, SESSIONS } from './recorded-scenario-script.ts';
+import { tempRepo } from '../support/repo.ts';
+import { answer, CODE, NOTES, RULES, SESSIONS } from './recorded-scenario-script.ts';
 
 const CONFIG = `
 namespaces:
-  shop: { memory: ./memory, transcripts: [./logs], rules: [./project/CLAUDE.md] }
+  shop: { memory: ./memory, transcripts: [./logs], rules: [./project/CLAUDE.md], repo: ./project }
 state: ./state
 price: { input: 0, output: 10 }
 retention: { expired: true }
@@ -23,6 +24,7 @@ test('the recorded scenario asks, writes and stores what it did when it was reco
   const started = new Date().toISOString();
   const root = tempDir({ 'memdream.yaml': CONFIG, 'project/CLAUDE.md': RULES });
   writeFiles(join(root, 'memory'), NOTES);
+  tempRepo(join(root, 'project')).commit('Start', CODE);
   for (const [id, records] of Object.entries(SESSIONS))
     writeFiles(root, { [`logs/${id}.jsonl`]: session(id, records) });
   // Every reply costs 8 cents, so a longer prompt does not move the point at which the cap is met.
