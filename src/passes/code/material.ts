@@ -4,6 +4,7 @@ import type { Code, CodeFile } from '../../evidence/repo/code.ts';
 import { isProse } from '../../evidence/repo/comments.ts';
 import { type CodeExcerpt, excerptsFor, hasWord, hunkWith } from '../../evidence/repo/excerpts.ts';
 import type { Commit } from '../../evidence/repo/facts.ts';
+import { shortDigest } from '../../text/digest.ts';
 import { fitting, groupBy } from '../../text/lists.ts';
 import { terms } from '../../text/terms.ts';
 import { clip, oneLine } from '../../text/wording.ts';
@@ -101,7 +102,7 @@ function placesIn(files: CodeFile[], path: string, names: string[]): string {
 
 /** Line 0 marks a text that stands in no file. */
 function fact(source: Source, file: string, { hash, time }: Dated, text: string): Evidence {
-  const id = `${source}:${file}`;
+  const id = shortDigest(`${file}\n${text}`);
   return { id, speaker: 'tool', source, kind: 'result', text, file, line: 0, session: '', time, commit: hash };
 }
 
