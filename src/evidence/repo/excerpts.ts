@@ -3,7 +3,6 @@ import { compareText, groupBy } from '../../text/lists.ts';
 import { terms } from '../../text/terms.ts';
 import { clip } from '../../text/wording.ts';
 import type { CodeFile } from './code.ts';
-import { isProse } from './comments.ts';
 
 /** Consecutive lines of a file or of a diff. `bare` is `text` without its comments. */
 export interface CodeExcerpt {
@@ -28,6 +27,8 @@ interface Passage {
   start: number;
   end: number;
   size: number;
+  /** It is part of a document, or has nothing but comments. */
+  isProse: boolean;
   terms: Set<string>;
 }
 
@@ -36,7 +37,9 @@ const LONGEST_LINE = 300;
 const PASSAGE_LINES = { soft: 24, hard: 40 };
 /** A short passage says too little to win by its density alone. */
 const PASSAGE_OVERHEAD = 600;
-const WEIGHTS = { name: 4, definition: 12, citedFile: 2, test: 0.3, prose: 0.3, base: 0.5 };
+/** Prose helps to understand the code, but proves nothing. */
+const PROSE_SHARE = 0.2;
+const WEIGHTS = { name: 4, definition: 12, citedFile: 2, test: 0.3, base: 0.5 };
 const IMPORT = /^\s*(?:import|using|from \S+ import|require|use|#include)\b/;
 const DEFINES =
   /\b(?:def|class|function|func|fn|const|let|var|type|interface|enum|struct|record|module|model|public|private|static|export)\b/;
@@ -61,14 +64,16 @@ export function excerptsFor(files: CodeFile[], query: Query, room: number): Code
   };
 
   const chosen = new Set<Passage>();
+  let proseLeft = room * PROSE_SHARE;
   for (let left = room; ; ) {
     const [best] = passages
-      .filter((passage) => !chosen.has(passage) && passage.size <= left)
+      .filter((passage) => !chosen.has(passage) && passage.size <= (passage.isProse ? Math.min(left, proseLeft) : left))
       .map((passage) => ({ passage, worth: worth(passage) }))
       .sort((a, b) => b.worth - a.worth);
     if (!best?.worth) break;
     chosen.add(best.passage);
     left -= best.passage.size;
+    if (best.passage.isProse) proseLeft -= best.passage.size;
     // What has been shown counts for less, so that each claim of a note gets its code.
     for (const feature of features.get(best.passage) ?? []) weights.set(feature, (weights.get(feature) ?? 0) / 2);
   }
@@ -76,7 +81,6 @@ export function excerptsFor(files: CodeFile[], query: Query, room: number): Code
 }
 
 function weightOf(path: string, { paths }: Query): number {
-  if (isProse(path)) return WEIGHTS.prose;
   if (paths.includes(path)) return WEIGHTS.citedFile;
   return TEST_FILE.test(path) ? WEIGHTS.test : 1;
 }
@@ -125,7 +129,8 @@ function passagesOf(file: CodeFile): Passage[] {
     const end = starts[i + 1] ?? lines.length;
     const text = shown(lines.slice(start, end));
     const said = text.split('\n').filter((line) => !IMPORT.test(line));
-    return { file, start, end, size: text.length + 1, terms: new Set(termsOf(said.join('\n'))) };
+    const isProse = shown(file.bare.slice(start, end)) === '';
+    return { file, start, end, size: text.length + 1, isProse, terms: new Set(termsOf(said.join('\n'))) };
   });
   passagesByFile.set(file, passages);
   return passages;

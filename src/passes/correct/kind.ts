@@ -7,8 +7,9 @@ import { defineKind } from '../kind.ts';
 export const CORRECTION = defineKind('contradiction', {
   title: 'Correction',
   requeue(state, { finding, suspects }) {
-    const record = state.ledger[finding.note];
-    if (record && finding.evidence.some(isFromRepo)) record.code = undefined;
+    // A check that has read no line makes its note due again.
+    const checks = finding.evidence.some(isFromRepo) ? state.ledger[finding.note]?.code : undefined;
+    for (const check of Object.values(checks ?? {})) check.lines = '';
     const keyOf = ({ subject, cited }: Suspect): string => [subject, ...cited].join('\n');
     const queued = new Set(state.suspects.map(keyOf));
     state.suspects.push(...suspects.filter((suspect) => !queued.has(keyOf(suspect))));
