@@ -5,6 +5,7 @@ import { estimate } from '../../src/actions/estimate.ts';
 import { staleness } from '../../src/actions/staleness.ts';
 import { quoteLines } from '../../src/report/change-text.ts';
 import { quoteView } from '../../src/report/html/change.ts';
+import { nightly } from '../privacy/person.ts';
 import { memdream } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { human } from '../support/logs.ts';
@@ -259,6 +260,36 @@ test('under a cap, dead references go first, then the most changed code, and the
   expect(first.problems).toMatchObject([{ rule: 'code-due', message: expect.stringContaining('2 notes are') }]);
   const later = [await shop.dream(answer, settings), await shop.dream(answer, settings)];
   expect([first, ...later].map(asked)).toEqual([['lost'], ['hot'], ['calm']]);
+});
+
+test('a dream through batches goes on at the commit of its snapshot', async () => {
+  const { shop, repo } = project({ 'retries.md': RETRIES }, { 'src/retry.ts': retry(5) });
+  const { batches, step } = await nightly(shop, { corrections: [TO_FIVE], confirmations: [TO_FIVE] });
+  await step();
+  repo.commit('Retry even more', { 'src/retry.ts': retry(7) });
+  batches.holding = false;
+  expect((await step()).run.changes).toMatchObject([{ note: 'retries.md' }]);
+  expect(batches.created).toHaveLength(1);
+  expect(await statusOf(shop)).toMatchObject({ status: 'unverified', reason: expect.stringMatching(/has changed/) });
+});
+
+test('two corrections of one line both land, and a second dream asks nothing', async () => {
+  const note = 'Uploads are retried 3 times, 10 seconds apart: see `src/retry.ts`.\n';
+  const { shop } = project({ 'retries.md': note }, { 'src/retry.ts': retry(5, 'export const RETRY_SECONDS = 20;\n') });
+  const pause = { note: 'retries.md', quote: 'RETRY_SECONDS = 20', edits: [{ old: '10 seconds', new: '20 seconds' }] };
+  const script = { corrections: [TO_FIVE, pause] };
+  await shop.dream(script);
+  expect(shop.notes()['retries.md']).toContain('5 times, 20 seconds apart');
+  await expectQuiet(shop, script);
+});
+
+test('a note about which the model gives no usable reply is asked about three times, and is then doubtful', async () => {
+  const { shop } = project({ 'retries.md': RETRIES }, { 'src/retry.ts': retry(3) });
+  const script = { also: { code: () => ({ changes: 'none' }) } };
+  for (const complete of [false, false, true])
+    expect(await shop.dream(script)).toMatchObject({ prompts: ['code'], complete });
+  expect(await statusOf(shop)).toMatchObject({ status: 'doubtful' });
+  await expectQuiet(shop, script);
 });
 
 test('a commit date dates a note in the report, and archives nothing', async () => {

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { isCode } from './file-kinds.ts';
 
-const PROSE_EXTENSION = /^(?:md|mdx|mdc|markdown|txt|text|rst|adoc|asciidoc|org|tex|rdoc|pod|log|ipynb|patch|diff)$/;
-const PROSE_NAME = /^(?:readme|changelog|changes|history|news|notes|todo|licen[cs]e|contributing|\.\w*rules)$/;
+/** Names in these files count as the project's, but the files are mostly writing. */
+const MOSTLY_PROSE = /\.(?:ipynb|rdoc|pod|\w*rules)$/i;
 
 const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`/;
 const SLASHES = /(?<![:\\])\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
@@ -33,10 +34,7 @@ export function withoutComments(path: string, text: string): string {
 }
 
 export function isProse(path: string): boolean {
-  const type = typeOf(path);
-  return (
-    (PROSE_EXTENSION.test(type) && !/(?:requirements[\w-]*|cmakelists)\.txt$/i.test(path)) || PROSE_NAME.test(type)
-  );
+  return !isCode(path) || MOSTLY_PROSE.test(path);
 }
 
 /** The extension, or the whole name of a file that has none. */

@@ -3,6 +3,7 @@ import { compareText, groupBy } from '../../text/lists.ts';
 import { terms } from '../../text/terms.ts';
 import { clip } from '../../text/wording.ts';
 import type { CodeFile } from './code.ts';
+import { isTest } from './file-kinds.ts';
 
 /** Consecutive lines of a file or of a diff. `bare` is `text` without its comments. */
 export interface CodeExcerpt {
@@ -43,7 +44,6 @@ const WEIGHTS = { name: 4, definition: 12, citedFile: 2, test: 0.3, base: 0.5 };
 const IMPORT = /^\s*(?:import|using|from \S+ import|require|use|#include)\b/;
 const DEFINES =
   /\b(?:def|class|function|func|fn|const|let|var|type|interface|enum|struct|record|module|model|public|private|static|export)\b/;
-const TEST_FILE = /(?:^|[/._-])(?:tests?|specs?|__tests__|e2e)[/._-]|Tests?\./;
 const HUNK = { context: 3, lines: 24, mostEdits: 2000 };
 
 /** The passages that bear most on the query and fit in `room` characters, in the order of their files and lines. */
@@ -82,7 +82,7 @@ export function excerptsFor(files: CodeFile[], query: Query, room: number): Code
 
 function weightOf(path: string, { paths }: Query): number {
   if (paths.includes(path)) return WEIGHTS.citedFile;
-  return TEST_FILE.test(path) ? WEIGHTS.test : 1;
+  return isTest(path) ? WEIGHTS.test : 1;
 }
 
 /** The query's terms that a passage has, then its names with a backtick, and those that it defines with `=`. */
