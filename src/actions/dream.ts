@@ -39,7 +39,7 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
     if (!outcome.withdrawn) {
       await watch?.record({ resumed: store.lastAttempt()?.result === 'waiting', ended: outcome.run !== undefined });
       // Another dream could not check more, so these leave the run complete.
-      outcome.run?.problems.push(...opened.repoWarnings);
+      outcome.run?.problems.push(...(opened.lastReading?.warnings ?? []));
     }
     if (!isRecorded) return outcome;
     recordResult(store, day, resultOf(opened, outcome, request), outcome.served, Boolean(settings.retention));

@@ -1,5 +1,4 @@
 import type { Inputs } from '../dream/inputs.ts';
-import type { RepoFacts } from '../evidence/repo/facts.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Note } from '../memory/note.ts';
 import { keyOf, mentionsIn } from '../memory/references.ts';
@@ -9,8 +8,7 @@ import { indexPass } from '../passes/index/pass.ts';
 import { mergePass } from '../passes/merge/pass.ts';
 import type { Pass } from '../passes/pass.ts';
 import { rulesPass } from '../passes/rules/pass.ts';
-import type { NoteStatus } from '../staleness/status.ts';
-import type { State } from '../state/state.ts';
+import { type Assessor, isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { type ListedFinding, toListed } from './findings.ts';
@@ -32,22 +30,21 @@ export async function findingsByPass(
   return found;
 }
 
-/** Puts the notes with a dead reference in doubt, as no dream is needed to see one. `state` must be a copy. */
-export function addDoubts({ ledger }: State, dead: ListedFinding[]): void {
-  for (const [path, [first, ...rest]] of groupBy(dead, ({ note }) => note)) {
-    const record = ledger[path];
-    const more = rest.length > 0 ? ` The repository contradicts it in ${count(rest.length, 'more place')}.` : '';
-    if (record && first) record.doubt ??= { reason: `${first.message}${more}`, lines: '' };
+/** A note whose path only moved needs no judge, but it misleads until a dream repairs it. This changes `inputs.state`. */
+export function doubtUnrepaired({ folder, state }: Inputs, dead: ListedFinding[], assessor: Assessor): void {
+  for (const [note, [first]] of groupBy(dead, (finding) => finding.note)) {
+    const [file, record] = [folder.get(note), state.ledger[note]];
+    if (first && file && record && !isInQuestion(assessor.assess(file)))
+      record.doubt = { reason: first.message, lines: '' };
   }
 }
 
-/** Says what the repository shows of a note that nothing has verified. */
-export function withLiveReferences(status: NoteStatus, note: Note, repo: RepoFacts | undefined): NoteStatus {
-  if (!repo || status.status !== 'unverified') return status;
-  const live = new Set(
-    mentionsIn(note).flatMap((each) => (repo.references[keyOf(each)]?.status === 'live' ? keyOf(each) : [])),
-  );
-  if (live.size === 0) return status;
-  const reason = `The repository has ${count(live.size, 'thing')} that it cites. What it says about the code is not verified.`;
+/** Says what the repository shows of a note that no model has read against the code, and no transcript has verified. */
+export function withLiveReferences(status: NoteStatus, note: Note, { state, snapshot }: Inputs): NoteStatus {
+  const [repo, record] = [snapshot.repo?.facts, state.ledger[note.path]];
+  if (!repo || status.status !== 'unverified' || record?.code || record?.unscreened) return status;
+  const live = [...new Set(mentionsIn(note).map(keyOf))].filter((key) => repo.references[key]?.status === 'live');
+  if (live.length === 0) return status;
+  const reason = `The repository has ${count(live.length, 'thing')} that it cites. No dream has read it against the code.`;
   return { ...status, reason };
 }

@@ -22,7 +22,7 @@ import type { Summary } from '../state/summary.ts';
 import { asItStands } from '../store/find-run.ts';
 import { readFolder } from '../store/read-folder.ts';
 import { type ListedFinding, type RepoCheck, toRepoCheck } from './findings.ts';
-import { addDoubts, findingsByPass, withLiveReferences } from './report-findings.ts';
+import { doubtUnrepaired, findingsByPass, withLiveReferences } from './report-findings.ts';
 
 /** Which notes are wrong or going stale, what harm they did, and what needs a person. All of its text is redacted. */
 export interface Staleness {
@@ -40,7 +40,7 @@ export interface Staleness {
   corrected: (Change & { time: string })[];
   /** Notes that someone else has renamed since the last dream. */
   renamed: Move[];
-  /** What every pass finds without a model, as in `check`. It includes `deadLinks` and `rules`. */
+  /** What every pass finds without a model, as in `check`, the repository's first. It includes `deadLinks` and `rules`. */
   findings: ListedFinding[];
   /** Null unless the notes were checked against a repository. */
   repo: RepoCheck | null;
@@ -93,9 +93,9 @@ export async function staleness(
   const { facts: repo, warnings = [] } = inputs.snapshot.repo ?? {};
   const onDisk = readFolder(store.memory, folder.layout);
   const found = await findingsByPass(inputs, { folder: onDisk.folder, rules: readRules(namespace, onDisk.folder) });
-  const dead = found.get(repoPass) ?? [];
-  addDoubts(state, dead);
   const assessor = new Assessor(state, now, ttlDays, repo);
+  const dead = found.get(repoPass) ?? [];
+  doubtUnrepaired(inputs, dead, assessor);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
   const recentIds = store.runIds().slice(0, RECENT_RUNS);
   const runs = recentIds.flatMap((id) => store.run(id) ?? []).map((run) => asItStands(store, run));
@@ -105,7 +105,7 @@ export async function staleness(
 
   const report: Omit<Staleness, 'summary'> = {
     namespace: namespace.name,
-    notes: folder.notes.map((note) => withLiveReferences(assessor.assess(note), note, repo)).sort(byRisk),
+    notes: folder.notes.map((note) => withLiveReferences(assessor.assess(note), note, inputs)).sort(byRisk),
     usageUnknown: assessor.usageUnknown ?? null,
     index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
     pages,

@@ -8,7 +8,7 @@ export default async function checkCommand(target: string | undefined, flags: Ta
   const { opened, view } = await open(target, flags);
   const result = await check(opened);
   print(flags.json, result, () => checkText(result, view));
-  warnOf(result.warnings ?? []);
+  warnOf(result.warnings);
   return result.findings.length > 0 ? 1 : 0;
 }
 

@@ -32,7 +32,7 @@ export function warn(text: string): void {
   inform(`${paintFor(stderr, process.env).yellow('Warning:')} ${safe(text)}`);
 }
 
-export function warnOf(problems: Problem[]): void {
+export function warnOf(problems: Problem[] = []): void {
   for (const problem of problems) warn(problemLine(problem));
 }
 

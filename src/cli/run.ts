@@ -1,5 +1,6 @@
 import { type DreamRequest, dream, runOf } from '../actions/dream.ts';
 import { estimate } from '../actions/estimate.ts';
+import { toRepoCheck } from '../actions/findings.ts';
 import { MemdreamError } from '../errors.ts';
 import { hasModel, type ModelAccess, modelAccessFor } from '../model/access.ts';
 import { readResultFiles } from '../model/batch-files.ts';
@@ -32,7 +33,7 @@ export default async function runCommand(target: string | undefined, flags: RunF
   if (flags.estimate) {
     const result = await estimate(opened, options);
     print(flags.json, result, () => `${estimateText(result)}\n`);
-    warnOf(opened.repoWarnings);
+    warnOf(opened.lastReading?.warnings);
     return 0;
   }
 
@@ -50,7 +51,8 @@ export default async function runCommand(target: string | undefined, flags: RunF
     return 1;
   }
   const run = runOf(outcome);
-  print(flags.json, run, () => runText(run, view));
+  const facts = opened.lastReading?.facts;
+  print(flags.json, run, () => runText(run, { ...view, repo: facts && toRepoCheck(facts) }));
   warnOf(run.problems);
   if (run.halt && !run.complete) warnIfUnseen(run.halt.message, flags.json);
   return run.complete ? 0 : 1;

@@ -11,6 +11,6 @@ export default async function searchCommand(first: string, rest: string[], flags
   progress('Searching');
   const result = await search(opened, 'person', query, flags.limit);
   print(flags.json, result, () => searchText(result, view.paint));
-  warnOf(result.problems);
+  warnOf([...result.problems, ...(opened.lastReading?.warnings ?? [])]);
   return 0;
 }

@@ -19,7 +19,7 @@ export default async function whyCommand(
   const { opened, view } = openTarget(target, flags);
   const history = historyOf(await staleness(opened), opened.store, note);
   print(flags.json, history, () => historyText(history, view));
-  warnOf(opened.repoWarnings);
+  warnOf(opened.lastReading?.warnings);
   return 0;
 }
 

@@ -5,7 +5,6 @@ import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
 import { type Layout, PRESETS } from '../memory/layout.ts';
-import type { Problem } from '../problem.ts';
 import { findLayout } from '../store/find-layout.ts';
 import { homeIn } from '../store/home.ts';
 import { ifReadable } from '../store/neighbours.ts';
@@ -27,8 +26,8 @@ export class OpenNamespace {
   readonly fleet: Fleet | undefined;
   /** Called when an action was stored, but the summary for the fleet's views could not be brought up to date. */
   onSummaryError: (error: unknown) => void = () => {};
-  /** What the latest reading of the repository could not check. */
-  repoWarnings: Problem[] = [];
+  /** The latest result of `consultRepo`, so that a front end can say what was and was not checked. */
+  lastReading: RepoReading | undefined;
 
   constructor(namespace: Namespace, store: Store, settings: Settings = DEFAULT_SETTINGS, fleet?: Fleet) {
     this.namespace = namespace;
@@ -96,9 +95,8 @@ export class OpenNamespace {
   /** Reads the repository, unless there is none, or it merely contains the memory. Call this and not `readRepo`. */
   async consultRepo(folder: Folder): Promise<RepoReading | undefined> {
     const { repo, memory } = this.namespace;
-    const reading = repo && (await isRepoOf(memory, repo)) ? await this.readRepo(folder) : undefined;
-    this.repoWarnings = reading?.warnings ?? [];
-    return reading;
+    this.lastReading = repo && (await isRepoOf(memory, repo)) ? await this.readRepo(folder) : undefined;
+    return this.lastReading;
   }
 
   /** What the repository shows about the references in `folder`. */

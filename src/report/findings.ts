@@ -29,9 +29,14 @@ export function byCause<T extends ListedFinding>(findings: T[]): { causes: Cause
 }
 
 /** What was checked against the repository, in unescaped text. */
-export function repoRow({ root, commit, references, live }: RepoCheck): string {
+export function checkedText({ root, commit, references }: RepoCheck): string {
   const path = shortPath(root);
   const place = `${path === '.' ? 'this repository' : path} at ${commit.hash.slice(0, 7)}`;
   if (references === 0) return `the notes cite nothing that ${place} has or had`;
-  return `${count(references, 'reference')} checked against ${place}, ${live === references ? 'all' : number(live)} still there`;
+  return `${count(references, 'reference')} checked against ${place}`;
+}
+
+export function repoRow(repo: RepoCheck): string {
+  const { references, live } = repo;
+  return checkedText(repo) + (references > 0 ? `, ${live === references ? 'all' : number(live)} still there` : '');
 }

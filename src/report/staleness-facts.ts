@@ -144,8 +144,8 @@ export function steps(report: Staleness, view: View, sources: string): NextStep[
     deadLinks.length > 0 && [`Look at ${count(deadLinks.length, 'dead link')}`, `memdream check ${target}`],
     repo !== null &&
       repo.references > 0 &&
-      !(repo.isNamed && summary.lastDream) &&
-      summary.statuses.fresh < summary.notes && [
+      !(repo.isNamed && waiting > 0) &&
+      summary.statuses.fresh === 0 && [
         'Let the model read the notes against the code',
         repo.isNamed ? dream : `memdream run ${view.target}${sources} --repo ${safe(shellWord(shortPath(repo.root)))}`,
       ],

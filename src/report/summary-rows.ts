@@ -2,8 +2,9 @@ import { gaugesOf, type IndexUse, isOver } from '../memory/index/budget.ts';
 import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
 import type { DreamRun, Run, RunTotals, Spend } from '../state/runs.ts';
-import { count, size, usd } from '../text/wording.ts';
-import { joined, number, safe, type View, withRepo } from './terminal.ts';
+import { count, shellWord, size, usd } from '../text/wording.ts';
+import { checkedText } from './findings.ts';
+import { joined, number, safe, shortPath, type View, withRepo } from './terminal.ts';
 
 type Row = [label: string, text: string];
 type OptionalRow = [label: string, text: string | false | undefined];
@@ -19,13 +20,14 @@ export function summaryRows(run: Run, view: View): Row[] {
 }
 
 function dreamRows(run: DreamRun, view: View): OptionalRow[] {
-  const [{ paint }, target] = [view, withRepo(view)];
+  const [{ paint, repo }, target] = [view, withRepo(view)];
   const { after, spend, halt } = run;
   const findings = Object.values(after.findings).reduce((sum, n) => sum + n, 0);
   return [
     ['Notes', notesRow(after)],
     ['Index', after.index && indexRow(after.index)],
     ['Transcripts', after.transcripts.files > 0 ? transcriptsRow(after.transcripts) : 'none found'],
+    ['Repository', repo && safe(checkedText(repo))],
     ['Model', spend.requests + spend.replayed > 0 && spendRow(spend)],
     [
       'Held',
@@ -40,7 +42,7 @@ function dreamRows(run: DreamRun, view: View): OptionalRow[] {
     ['Not repeated', run.declined > 0 && `${count(run.declined, 'change')} that you undid or rejected`],
     ['Still there', findings > 0 && count(findings, 'finding') + (run.dryRun ? '' : `: memdream check ${target}`)],
     ['Stopped', halt && halt.kind !== 'no-model' && paint.yellow(safe(halt.message))],
-    ['To check', howToCheck(run)],
+    ['To check', howToCheck(run, repo)],
     ['To apply', run.dryRun && run.changes.length > 0 && 'run again without --dry-run'],
   ];
 }
@@ -54,9 +56,18 @@ function notesRow({ notes, unchecked, transcripts }: RunTotals): string {
   return `${number(unchecked)} not checked against ${what}`;
 }
 
-function howToCheck({ after: { notes, unchecked, index, transcripts }, halt }: DreamRun): string | undefined {
+function howToCheck(
+  { after: { notes, unchecked, index, transcripts }, halt }: DreamRun,
+  repo: View['repo'],
+): string | undefined {
   const { read, waiting } = transcripts;
   if (halt && halt.kind !== 'no-model') return undefined;
+  if (read + waiting === 0 && repo?.references) {
+    const naming =
+      !repo.isNamed &&
+      `add --repo ${safe(shellWord(shortPath(repo.root)))}, which lets excerpts of code go to the model`;
+    return joined([halt && 'set ANTHROPIC_API_KEY', naming], ' and ') || undefined;
+  }
   if (read + waiting === 0 && (notes > 0 || index))
     return `give --transcripts PATH${halt ? ' and set ANTHROPIC_API_KEY' : ''}`;
   if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --via or --save-requests';

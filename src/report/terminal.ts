@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import picocolors from 'picocolors';
+import type { RepoCheck } from '../actions/findings.ts';
 import type { Problem } from '../problem.ts';
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
@@ -12,6 +13,8 @@ export interface View {
   target: string;
   /** The `--repo` or `--no-repo` option that was given. */
   repoOption?: string | undefined;
+  /** The repository that a run has just read. A stored run does not record it. */
+  repo?: RepoCheck | undefined;
 }
 
 /** The target for a command that reads the repository. */
