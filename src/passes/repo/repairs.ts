@@ -23,7 +23,8 @@ const PATH_LIKE = /\S*[/.]\S*/g;
 export function* repairMoves({ plan: { folder }, repo, state }: RepairContext): Generator<Fixable> {
   if (!repo) return;
   const deadIn = (file: Note): DeadReference[] => deadReferences(file, repo, state.claims);
-  for (const [key, [first]] of groupBy(placesIn(folder, folder.files, deadIn), keyOf)) {
+  const all = placesIn(folder, [...folder.notes, ...folder.indexFiles], deadIn);
+  for (const [key, [first]] of groupBy(all, keyOf)) {
     // The fixes before this one have changed the text, so its places are found again.
     const files = new Set([folder.get(first?.owner.path ?? '') ?? [], folder.indexFiles].flat());
     const places = placesIn(folder, [...files], deadIn).filter((place) => keyOf(place) === key);
@@ -35,9 +36,14 @@ function placesIn(folder: Folder, files: Note[], deadIn: (file: Note) => DeadRef
   return files.flatMap((file) => {
     const repairable = deadIn(file).filter(({ repair }) => repair !== undefined);
     const entries = repairable.length > 0 && file.role !== 'note' ? [...entriesByNote(folder)] : [];
-    return repairable.map((reference) => {
+    return repairable.flatMap((reference) => {
       const listed = entries.find(([, lines]) => lines.some((line) => line.file === file && overlap(line, reference)));
-      return { file, owner: folder.get(listed?.[0] ?? '') ?? file, reference };
+      const owner = folder.get(listed?.[0] ?? '') ?? file;
+      // An index line sums its note up, so it keeps a path that the note must keep.
+      const keepsIt = (): boolean =>
+        owner.text.includes(reference.name) &&
+        !deadIn(owner).some(({ name, repair }) => repair !== undefined && name.includes(reference.name));
+      return owner !== file && keepsIt() ? [] : [{ file, owner, reference }];
     });
   });
 }
