@@ -1,8 +1,8 @@
 import type { Span } from '../text/spans.ts';
 import { type Placed, toldAsHistory } from './mentions/history.ts';
-import { namesIn } from './mentions/names.ts';
+import { byPlace, namesIn } from './mentions/names.ts';
 import { openWorkIn } from './mentions/open-work.ts';
-import { presentOf } from './mentions/passages.ts';
+import { type Passage, presentOf } from './mentions/passages.ts';
 import type { Note } from './note.ts';
 
 /** Something in the project that a note names. An environment variable is a `symbol`, and a `pull` is named by its number. */
@@ -34,18 +34,19 @@ export function mentionsIn(file: Note): Mention[] {
 
 function findMentions(file: Note): Mention[] {
   const { text, passages } = presentOf(file);
-  const placed = passages.flatMap((passage) =>
-    namesIn(passage).map((mention): Placed => {
-      const { form, start } = passage;
-      if (form === 'code') return { mention, whole: { start, end: start + passage.text.length } };
-      SUFFIX.lastIndex = mention.end;
-      return { mention, whole: { start: mention.start, end: mention.end + (SUFFIX.exec(text)?.[0].length ?? 0) } };
-    }),
-  );
-  placed.sort((a, b) => a.mention.start - b.mention.start);
+  const placed: Placed[] = [];
+  for (const passage of passages) {
+    for (const mention of namesIn(passage)) placed.push({ mention, whole: wholeOf(mention, passage, text) });
+  }
   // The lines of an index are about different notes, so one of them says nothing about another.
-  const scoped = (mention: Mention): string | Mention => (file.role === 'note' ? keyOf(mention) : mention);
-  const history = new Set(toldAsHistory(text, placed).map(scoped));
+  const scoped = file.role === 'note' ? keyOf : (mention: Mention) => mention;
+  const history = new Set<unknown>(toldAsHistory(text, placed).map((mention) => scoped(mention)));
   const current = placed.map(({ mention }) => mention).filter((mention) => !history.has(scoped(mention)));
-  return [...current, ...openWorkIn(text, file.header.end)].sort((a, b) => a.start - b.start);
+  return [...current, ...openWorkIn(text, file.header.end)].sort(byPlace);
+}
+
+function wholeOf({ start, end }: Mention, passage: Passage, text: string): Span {
+  if (passage.form === 'code') return { start: passage.start, end: passage.start + passage.text.length };
+  SUFFIX.lastIndex = end;
+  return { start, end: end + (SUFFIX.exec(text)?.[0].length ?? 0) };
 }

@@ -63,7 +63,7 @@ function listsOf(text: string, placed: Placed[]): (Span & { mentions: Mention[] 
     if (last && (whole.start < last.end || isGap(LIST_GAP, text, last, whole))) {
       last.end = Math.max(last.end, whole.end);
       last.mentions.push(mention);
-    } else lists.push({ ...whole, mentions: [mention] });
+    } else lists.push({ start: whole.start, end: whole.end, mentions: [mention] });
   }
   return lists;
 }

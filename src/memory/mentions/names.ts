@@ -1,3 +1,4 @@
+import { overlapsAny, type Span } from '../../text/spans.ts';
 import type { Mention } from '../references.ts';
 import type { Passage } from './passages.ts';
 
@@ -30,6 +31,7 @@ const VARIABLE = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const COMPOUND_IN_PROSE = /^(?:[a-z]{2,}(?:[A-Z][a-z\d]+)+|[a-z][a-z\d]*(?:_[a-z\d]+)+)$/;
 const SHORTEST_SYMBOL = 3;
 
+const RUNNER = /npm|yarn|bun|composer|deno|make|just/;
 const SCRIPT = String.raw`(?: +-[\w-]+(?:=\S+)?)* +(\w(?:[\w:.-]*\w)?)(?![\w/*<{=]|[:.-][\w*<{])`;
 const RUN_SCRIPT = new RegExp(
   String.raw`\b(?:npm|pnpm|yarn|bun|composer|deno) +(?:run|run-script|task)${SCRIPT}`,
@@ -44,16 +46,24 @@ const COMMAND = new RegExp(
 /** The paths, symbols and scripts of a passage. To name too much is cheap: what the repository never had is no finding. */
 export function namesIn(passage: Passage): Mention[] {
   const { form, text } = passage;
-  const scripts = (form === 'prose' ? [RUN_SCRIPT] : [RUN_SCRIPT, COMMAND])
-    .flatMap((pattern) => matchesOf(pattern, text))
-    .map((match) => mention('script', passage, match.indices?.[1]?.[0] ?? 0, match[1] ?? ''));
-  const words = matchesOf(form === 'prose' ? PROSE_WORD : CODE_WORD, text)
-    .filter(
-      ({ index }) => !scripts.some(({ start, end }) => start <= passage.start + index && passage.start + index < end),
-    )
-    .flatMap(({ 0: word, index }) => namesOfWord(passage, index, word));
-  const spaced = form === 'code' && PATH_WITH_SPACES.test(text) ? [mention('path', passage, 0, text)] : [];
-  return [...spaced, ...scripts, ...words];
+  const scripts = RUNNER.test(text) ? scriptsIn(passage) : [];
+  const names = form === 'code' && PATH_WITH_SPACES.test(text) ? [mention('path', passage, 0, text)] : [];
+  for (const match of matchesOf(form === 'prose' ? PROSE_WORD : CODE_WORD, text)) {
+    const start = passage.start + match.index;
+    if (!overlapsAny(scripts, { start, end: start + 1 })) names.push(...namesOfWord(passage, match.index, match[0]));
+  }
+  return scripts.length > 0 ? [...names, ...scripts].sort(byPlace) : names;
+}
+
+function scriptsIn(passage: Passage): Mention[] {
+  return (passage.form === 'prose' ? [RUN_SCRIPT] : [RUN_SCRIPT, COMMAND])
+    .flatMap((pattern) => matchesOf(pattern, passage.text))
+    .map((match) => mention('script', passage, match.indices?.[1]?.[0] ?? 0, match[1] ?? ''))
+    .sort(byPlace);
+}
+
+export function byPlace(a: Span, b: Span): number {
+  return a.start - b.start;
 }
 
 function namesOfWord(passage: Passage, index: number, written: string): Mention[] {
@@ -63,7 +73,8 @@ function namesOfWord(passage: Passage, index: number, written: string): Mention[
   const unstopped = written.replace(/(?<!\.)\.$/, '');
   const word = unstopped.slice(emphasis, unstopped.length - emphasis);
   const at = index + emphasis;
-  const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + word.length, at + word.length + 2)];
+  const before = text.slice(Math.max(0, at - 2), at);
+  const after = text.slice(at + word.length, at + word.length + 2);
   if (word.includes('://') || isPattern(form, before, word, after)) return [];
 
   const isCall = after.startsWith('(') && (form !== 'prose' || after === '()');

@@ -25,7 +25,7 @@ const BRANCH =
   /(?:[Bb]ranch|[Bb]ranche|[Rr]ama|[Вв]етк[аеи]|分支|ブランチ|브랜치)[ :\uff1a*]{0,4}(?:`([\w./-]{1,200})`|(\w[\w.]{0,99}[/-][\w./-]{0,99}\w))|`([\w./-]{1,200})` ?(?:branch|分支|ブランチ|브랜치)|(?<![\w/.-])((?:feat|feature|fix|bugfix|hotfix|chore|refactor|release)\/[\w./-]{0,199}\w)/dg;
 const TRUNK = /^(?:origin\/)?(?:main|master|trunk|develop|dev)$/;
 const MAY_NAME_WORK =
-  /[#!]\d|[PM]R|equest|ranch|ama\b|етк|分支|ブランチ|브랜치|(?:feat|feature|fix|chore|refactor|release)\//;
+  /[#!]\d|(?:[PM]R|equest)s? \d|ranch|[Rr]ama |етк|分支|ブランチ|브랜치|(?:feat|feature|fix|chore|refactor|release)\//;
 const CLAUSE_END = /[;\uff1b。]|[.!?][*_)]*\s/;
 const LIST_GAP = /^[\s,、\uff0c/+&*`]*(?:and|und|et|y|和)?[\s*`]*(?:PR ?)?#?$/;
 const REACH_AFTER = 80;
@@ -39,6 +39,7 @@ interface Status {
 
 /** The pull requests and branches that a text calls open or unmerged, unless a later line says that they were merged. */
 export function openWorkIn(text: string, bodyStart: number): Mention[] {
+  if (!MAY_NAME_WORK.test(text)) return [];
   const speaksOfPulls = SPEAKS_OF_PULLS.test(text);
   const told = Array.from(text.matchAll(/.+/g)).flatMap(({ 0: line, index }) => {
     const statuses = MAY_NAME_WORK.test(line) ? statusesIn(line) : [];

@@ -43,10 +43,12 @@ export function presentOf(file: Note): Present {
     file.text,
     mergeSpans(hidden).map((span) => ({ ...span, text: blank(span) })),
   );
-  const passages = lineSpans(text).flatMap(({ start, end }): Passage[] => {
+  const passages: Passage[] = [];
+  for (const { start, end } of lineSpans(text)) {
     const line = text.slice(start, end);
-    return fenced.has(start) ? [{ form: 'fenced', start, text: line }] : passagesOf(line, start);
-  });
+    if (fenced.has(start)) passages.push({ form: 'fenced', start, text: line });
+    else addPassages(passages, line, start);
+  }
   return { text, passages };
 }
 
@@ -81,16 +83,14 @@ function blocksOf({ text, header }: Note): { fenced: Set<number>; logged: Span[]
   return { fenced, logged };
 }
 
-function passagesOf(line: string, start: number): Passage[] {
-  const passages: Passage[] = [];
+function addPassages(passages: Passage[], line: string, start: number): void {
   let from = 0;
-  for (const { 0: whole, 1: ticks = '', 2: code = '', index } of line.includes('`') ? line.matchAll(CODE_SPAN) : []) {
-    passages.push({ form: 'prose', start: start + from, text: line.slice(from, index) });
-    passages.push({ form: 'code', start: start + index + ticks.length, text: code });
-    from = index + whole.length;
+  for (let match = CODE_SPAN.exec(line); match; match = CODE_SPAN.exec(line)) {
+    passages.push({ form: 'prose', start: start + from, text: line.slice(from, match.index) });
+    passages.push({ form: 'code', start: start + match.index + (match[1]?.length ?? 0), text: match[2] ?? '' });
+    from = CODE_SPAN.lastIndex;
   }
   passages.push({ form: 'prose', start: start + from, text: line.slice(from) });
-  return passages;
 }
 
 /** The label of a link to a note is prose like any other, unless it only repeats the note's file name. */

@@ -14,14 +14,15 @@ export interface DeadReference extends Mention {
 
 /** In the order of the text. A hub only repeats its notes, and an append-only file is a record of the past. */
 export function deadReferences(file: Note, repo: RepoFacts, claims: State['claims'] = {}): DeadReference[] {
-  if (file.role === 'hub' || file.role === 'append-only') return [];
+  const { role } = file;
+  if (role === 'hub' || role === 'append-only') return [];
   return mentionsIn(file).flatMap((mention): DeadReference[] => {
     const whereabouts = repo.references[keyOf(mention)];
     if (!whereabouts || whereabouts.status === 'live') return [];
     if (whereabouts.status !== 'moved') return [{ ...mention, whereabouts }];
     const moved = { ...mention, whereabouts };
     // A note that has both places tells of the move. In the index, each line stands alone.
-    const scope = file.role === 'note' ? file.text : textOf(file.text, linesAround(file.text, mention));
+    const scope = role === 'note' ? file.text : textOf(file.text, linesAround(file.text, mention));
     return givesNewPlace(scope, moved) ? [] : [{ ...moved, repair: repairOf(file, moved, repo, claims) }];
   });
 }
