@@ -89,6 +89,7 @@ describe('repairs', () => {
   it.each([
     'Siirsimme `src/old/db.ts` kansioon `src/data/`.',
     '`src/old/db.ts` siirtyi (abc1234).',
+    '## Virheet (2026-03-04)\n\nSkripti kirjoittaa väärän polun `src/old/db.ts`.',
     'Run `git log --follow -- src/old/db.ts`.',
   ])('only reports a path in a line about the move: %s', (text) => {
     expect(repaired({ 'a.md': text }, DB)).toEqual({ 'a.md': text });

@@ -22,13 +22,19 @@ const EXTENSION = /[^/.]\.[a-z][a-z\d]{0,9}$/;
 /** After a dot, one of these is a file's extension. Any other short word may also be a member's name. */
 const COMMON_EXTENSION =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|c|h|cc|[ch]pp|php|exs?|dart|lua|vue|svelte|sh|ps1|sql|s?css|p?html|erb|mdx?|txt|jsonl?|ya?ml|toml|xml|ini|csv|png|svg|pdf)$/;
+/** Alone in a code span, this is no symbol in most languages, but may be a script's file or a folder. */
+const HYPHENATED = /^[a-z][a-z\d]*(?:-[a-z\d]+)+$/;
 const BARE_FILE = /^(?:[A-Z][a-z]+file|\.[a-z][\w.-]+)$/;
 
+/** Slashes also separate alternatives, as in `onOpen/onClose`. A folder's name rarely has a capital inside it. */
+const ENUMERATION = /^(?=.*[a-z][A-Z].*\/.*[a-z][A-Z])\w+(?:\/\w+)+$/;
 const IDENTIFIER = /(?<![\w-])[A-Za-z_]\w*(?![\w-])/g;
 /** Two words in one, as no plain word is written. */
 const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_+[A-Za-z\d]/;
 const VARIABLE = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
-const COMPOUND_IN_PROSE = /^(?:[a-z]{2,}(?:[A-Z][a-z\d]+)+|[a-z][a-z\d]*(?:_[a-z\d]+)+)$/;
+const COMPOUND_IN_PROSE = /^(?:[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+|[a-z][a-z\d]*(?:_[a-z\d]+)+)$/;
+/** In prose this tells what happened, and is seldom the project's own name. */
+const ERROR_TYPE = /(?:Error|Exception|Warning)$/;
 const SHORTEST_SYMBOL = 3;
 
 const RUNNER = /npm|yarn|bun|composer|deno|make|just/;
@@ -78,10 +84,11 @@ function namesOfWord(passage: Passage, index: number, written: string): Mention[
   if (word.includes('://') || isPattern(form, before, word, after)) return [];
 
   const isCall = after.startsWith('(') && (form !== 'prose' || after === '()');
-  const isFile = EXTENSION.test(word) || (form !== 'prose' && BARE_FILE.test(word));
+  const isFile =
+    EXTENSION.test(word) || (form !== 'prose' && BARE_FILE.test(word)) || (form === 'code' && HYPHENATED.test(text));
   const isPath = word.includes('/') || (isFile && !isCall);
   const paths = isPath ? pathOf(passage, at, word, before, after) : [];
-  if (word.includes('/') || (isPath && COMMON_EXTENSION.test(word))) return paths;
+  if (word.includes('/') ? !ENUMERATION.test(word) : isPath && COMMON_EXTENSION.test(word)) return paths;
 
   const isQualified = word.includes('.') || before === '::' || after === '::';
   const isAssigned = before.endsWith('$') || before === '${' || /^=[^=]/.test(after);
@@ -91,7 +98,7 @@ function namesOfWord(passage: Passage, index: number, written: string): Mention[
     // A fenced block may be an example in any language, so only its paths, scripts and variables are taken.
     if (form === 'fenced') return false;
     if (isCall && offset + name.length === word.length) return true;
-    if (form === 'prose') return COMPOUND_IN_PROSE.test(name);
+    if (form === 'prose') return COMPOUND_IN_PROSE.test(name) && !ERROR_TYPE.test(name);
     return COMPOUND.test(name) || (isQualified && /^[A-Z][a-z]/.test(name)) || (isAssigned && !/[a-z]/.test(name));
   });
   return [...paths, ...symbols.map((match) => mention('symbol', passage, at + match.index, match[0]))];

@@ -2,7 +2,7 @@ import type { Mention } from '../references.ts';
 
 // These words only raise a finding for the judge, and only where the default branch has the work.
 const NOT_MERGED =
-  `un-?merged|pre-merge|(?:not|n['’]t|never)(?: yet| been)*[ -](?:self-)?(?:merged|landed)|to be merged|ready (?:to|for) (?:merge|review)|` +
+  `un-?merged|pre-merge|(?:not|n['’]t|never)(?: yet| been)*[ -](?:self-)?(?:merged|landed|pushed)|to be merged|ready (?:to|for) (?:merge|review)|` +
   String.raw`(?:awaiting|awaits|waiting (?:for|on)|pending|needs)(?: [\w'-]+){0,2} (?:re-)?(?:merge|review|approval|commit|CI)|(?:in|under) review|in progress|in flight|` +
   'nicht (?:gemerge?d|gemergt|zusammengeführt)|(?:pas encore|non) (?:fusionn|merg)ée?|sin (?:fusionar|mergear)|não (?:mesclad|mergead)[oa]|не (?:влит|слит|смерж)[а-я]*';
 /** These are also said of questions and bugs, so they count only where no noun follows but "pull request". */
@@ -97,7 +97,9 @@ function withStatus(line: string, mentions: Mention[], statuses: Status[]): { me
     const [before, after] = [statuses[next - 1], statuses[next]];
     const distance = (from: number, to: number, reach: number): number =>
       to - from <= reach && !CLAUSE_END.test(line.slice(from, to)) ? to - from : Infinity;
-    const isFree = before && before !== taken && before.start >= (lists[i - 1]?.at(-1)?.end ?? 0);
+    // In "Open (#2)" the number is a footnote to the word.
+    const isFootnote = line.startsWith('(#', start - 2);
+    const isFree = before && before !== taken && !isFootnote && before.start >= (lists[i - 1]?.at(-1)?.end ?? 0);
     const back = isFree ? distance(before.end, start, REACH_BEFORE) : Infinity;
     const isOwn = after && after.end <= (lists[i + 1]?.[0]?.start ?? line.length);
     const ahead = isOwn ? distance(end, after.start, REACH_AFTER) : Infinity;

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { RepoFacts } from '../../evidence/repo/facts.ts';
 import { claimKey } from '../../memory/claims.ts';
 import type { Note } from '../../memory/note.ts';
+import { parentsOf } from '../../memory/sentences.ts';
 import { datesOf } from '../../state/claim-dates.ts';
 import type { State } from '../../state/state.ts';
 import { earliest } from '../../text/lists.ts';
@@ -13,6 +14,7 @@ export type Moved = DeadReference & { whereabouts: { status: 'moved' } };
 
 const firstCommitted = new WeakMap<RepoFacts, string>();
 const PATH_CHARACTER = /[\w-]/;
+const DATE = /(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)/g;
 const FILE_COMMAND = /(?:^|[\s`])(?:mv|rm|git (?:show|log|checkout|restore|diff|blame)) [^`]*$/;
 
 /**
@@ -28,6 +30,7 @@ export function repairOf(file: Note, moved: Moved, repo: RepoFacts, claims: Stat
   const isAboutThePast =
     FILE_COMMAND.test(file.text.slice(Math.max(span.start, moved.start - 200), moved.start)) ||
     namesTheMove(line, moved) ||
+    isDatedLater(file, line, moved) ||
     wasWrittenLater(file, line, moved, repo, claims);
   return isAboutThePast || namesAFolder(line, moved) ? undefined : respelled(file.text, moved);
 }
@@ -63,6 +66,14 @@ function respelled(text: string, { name, start, whereabouts }: Moved): string | 
 
 function namesTheMove(line: string, { whereabouts: { commit } }: Moved): boolean {
   return commit.hash !== '' && line.includes(commit.hash.slice(0, 7));
+}
+
+/** The note itself may say when a line was written: in the line, in a heading above it, or in its own name. */
+function isDatedLater(file: Note, line: string, { start, whereabouts: { commit } }: Moved): boolean {
+  const texts = [line, ...parentsOf(file.text, start), file.title, file.path].join('\n');
+  return Array.from(texts.matchAll(DATE), ([, ...parts]) => parts.map((part) => part.padStart(2, '0')).join('-')).some(
+    (day) => commit.hash !== '' && day >= commit.time.slice(0, 10),
+  );
 }
 
 /**
