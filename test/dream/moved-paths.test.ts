@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { check } from '../../src/actions/check.ts';
 import { review } from '../../src/actions/review.ts';
 import { datesOf } from '../../src/state/claim-dates.ts';
+import { undoFile } from '../../src/store/store.ts';
 import { OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { tempRepo } from '../support/repo.ts';
 
@@ -70,7 +71,9 @@ describe('a dream over a moved folder', () => {
     memory.repo.move('src/old', 'src/data');
     const run = await memory.dream();
     expect(memory.notes()).toEqual({ ...AFTER, 'b.md': line('src/data/db.ts') });
-    expect(JSON.stringify([run, memory.stateFiles()])).not.toContain('hunter2secret99');
+    expect(JSON.stringify(run)).not.toContain('hunter2secret99');
+    const holders = Object.entries(memory.stateFiles()).filter(([, text]) => text.includes('hunter2secret99'));
+    expect(holders.map(([path]) => path)).toEqual([undoFile(run.id)]);
     expect(dates()).toEqual(before);
   });
 });
