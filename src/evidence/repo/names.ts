@@ -25,39 +25,18 @@ export function lookUpScripts(repo: Repository, scripts: string[], known: Known)
   return lookUp(repo, SCRIPT, scripts, known);
 }
 
-/** Code rarely spells out `Cart.total` where it defines it, so each part of such a name is looked up alone. */
 export async function lookUpSymbols(repo: Repository, symbols: string[], known: Known): Promise<NameLookup> {
-  const partsOf = (symbol: string): string[] => symbol.split(/\.|::|#|->|\\/).filter((part) => part !== '');
-  const words = [...new Set(symbols.flatMap(partsOf))];
-  const { found: ofWords, learned, holders } = await lookUp(repo, SYMBOL, words, known);
-  for (const word of words) {
+  const { found, learned } = await lookUp(repo, SYMBOL, symbols, known);
+  for (const symbol of symbols.filter((each) => found.get(each)?.status !== 'live')) {
     // A module or a command may have its name only from its file or folder.
-    const named = ofWords.get(word)?.status === 'live' ? [] : repo.here.endingIn(word).filter(isCode);
+    const named = repo.here.endingIn(symbol).filter(isCode);
     const files = named.filter((path) => repo.head.has(path)).slice(0, FILES_PER_REFERENCE);
-    if (named.length > 0) ofWords.set(word, { status: 'live', files });
-  }
-
-  const found = new Map<string, Whereabouts>();
-  for (const symbol of symbols) {
-    const parts = partsOf(symbol);
-    const each = parts.map((part) => ofWords.get(part));
-    const whereabouts = each.findLast((part) => part?.status === 'gone') ?? each.at(-1);
-    if (!whereabouts || each.includes(undefined)) continue;
-    const [own = [], ...qualifiers] = parts.map((part) => holders.get(part) ?? []).reverse();
-    const paths = qualifiers.map((list) => new Set(list.map(({ path }) => path)));
-    const shared = paths.length > 0 ? own.filter(({ path }) => paths.every((set) => set.has(path))) : [];
-    const isNarrower = whereabouts.status === 'live' && shared.length > 0;
-    found.set(symbol, isNarrower ? { status: 'live', files: mostTelling(shared) } : whereabouts);
+    if (named.length > 0) found.set(symbol, { status: 'live', files });
   }
   return { found, learned };
 }
 
-async function lookUp(
-  repo: Repository,
-  kind: NameKind,
-  names: string[],
-  known: Known,
-): Promise<NameLookup & { holders: Map<string, Holder[]> }> {
+async function lookUp(repo: Repository, kind: NameKind, names: string[], known: Known): Promise<NameLookup> {
   const { git, head, work, tips } = repo;
   const search = new Search(git, kind, names, known.search);
   const index = repo.staged.changes.length > 0 ? work.index : head;
@@ -87,7 +66,7 @@ async function lookUp(
     else if (removal && !hiddenTypes.has(posix.extname(removal.file)) && !work.isInSubmodule(removal.file))
       found.set(name, { status: 'gone', ...removal, onlyHere: isOnlyHere(tips, has, removal.commit) });
   }
-  return { found, learned: search.learned, holders: holders.get(head) ?? new Map() };
+  return { found, learned: search.learned };
 }
 
 /** Searches the files whose content git does not have. `read` has the missing blobs that a file stood in for. */

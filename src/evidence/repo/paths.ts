@@ -1,15 +1,8 @@
-import { posix } from 'node:path';
+import { basename } from 'node:path';
 import type { Whereabouts } from './facts.ts';
 import { type Journey, Moves } from './moves.ts';
 import { FILES_PER_REFERENCE, type Repository } from './repository.ts';
 import { type DefaultTip, isOnDefault, isOnlyHere, PathIndex, withoutExtension } from './trees.ts';
-
-/** How a path in a note may be read. */
-interface Reading {
-  tail: string;
-  /** The path may lie outside the repository, so history says nothing about it. */
-  mayBeElsewhere: boolean;
-}
 
 /** Finds each cited path: where it is, where it went, or when it was deleted. */
 export async function lookUpPaths(repo: Repository, names: string[]): Promise<Map<string, Whereabouts>> {
@@ -21,10 +14,9 @@ export async function lookUpPaths(repo: Repository, names: string[]): Promise<Ma
   const left = new Map<string, Journey[]>();
 
   for (const name of names) {
-    const { tail, mayBeElsewhere } = readingOf(name, repo);
-    if (tail === '') continue;
+    const tail = tailOf(name, repo);
     const present = here.endingIn(tail);
-    const journeys = present.length > 0 || mayBeElsewhere ? [] : journeysOf(tail, name.endsWith('/'), moves);
+    const journeys = present.length > 0 ? [] : journeysOf(tail, name.endsWith('/'), moves);
     const isLive =
       present.length > 0 ||
       [tail, ...journeys.map(({ first }) => first.from)].some(
@@ -49,18 +41,11 @@ export async function lookUpPaths(repo: Repository, names: string[]): Promise<Ma
   return found;
 }
 
-function readingOf(name: string, { git, here }: Repository): Reading {
-  const root = `${git.dir.replaceAll('\\', '/')}/`;
-  const typed = name.replaceAll('\\', '/').replaceAll('\0', '');
-  const path = posix.normalize(typed.startsWith(root) ? typed.slice(root.length) : typed);
-  const tail = path.replace(/^(?:\.\.?\/|[@~#$]\/|\/)+|\/$/g, '');
-  const mayBeElsewhere = /^(?:\.\.|~|)\//.test(path);
-  const withoutPrefix = tail.startsWith(`${posix.basename(root)}/`)
-    ? tail.slice(tail.indexOf('/') + 1)
-    : tail.replace(/^[@#$](?=\w+\/)/, '');
-  // A prefix that is no alias and not the project's name is a real folder, as `@types` is.
-  const isReal = here.endingIn(tail.split('/')[0] ?? '').some((each) => here.folders.has(each));
-  return { tail: /^\.*$/.test(tail) ? '' : isReal ? tail : withoutPrefix, mayBeElsewhere };
+/** A note may start a path with the name of the project's folder. */
+function tailOf(name: string, { git, here }: Repository): string {
+  const [first = '', ...rest] = name.split('/').filter((segment) => segment !== '');
+  const isProject = rest.length > 0 && first === basename(git.dir) && here.endingIn(first).length === 0;
+  return (isProject ? rest : [first, ...rest]).join('/');
 }
 
 /** The newest first. A whole path from the root outranks the paths that only end in it. */

@@ -5,8 +5,8 @@ const COMMENT_LINE = /^\s*(?:\/\/|\/\*(?!.*\*\/\s*\S)|\*\s|<!--|--\s|#+\s(?!\s*(
 const DEFINER =
   /\b(?:class|interface|struct|enum|trait|type|record|module|def|fn|func|fun|function|const|let|var|val|define)\s+(?:self\.)?$/;
 /** Scripts without letter case are written without spaces, so their letters do not continue a word. */
-const WORD_END = /[\w\p{LC}]$/u;
-const WORD_START = /^[\w\p{LC}]/u;
+const WORD_END = /\p{LC}$/u;
+const WORD_START = /^\p{LC}/u;
 
 const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 const HASH_MASK = (1 << 20) - 1;
@@ -16,55 +16,37 @@ const CONTEXT = 200;
 const BINARY_PROBE = 8000;
 
 /**
- * Finds whole words in code, outside lines that are only a comment. It reads every version of every file, so it hashes
- * the bytes as they are, and decodes only around a likely match.
+ * Finds whole ASCII words in code, outside lines that are only a comment. It reads every version of every file, so it
+ * hashes the bytes as they are, and decodes only around a likely match.
  */
 export function wordFinder(words: string[]): (content: Buffer) => Finds {
+  const wanted = new Set(words);
   const likely = new Uint8Array(HASH_MASK + 1);
-  /** A word such as `aria-label` is looked for by its longest run of ASCII word characters. */
-  const byAnchor = new Map<number, { word: string; bytes: Buffer; offset: number }[]>();
-  const unanchored: { word: string; bytes: Buffer }[] = [];
-  for (const word of words) {
-    const bytes = Buffer.from(word);
-    const [anchor] = Array.from(bytes.toString('latin1').matchAll(/\w+/g)).sort((a, b) => b[0].length - a[0].length);
-    if (!anchor) {
-      unanchored.push({ word, bytes });
-      continue;
-    }
-    const hash = Buffer.from(anchor[0]).reduce(mix, 0) & HASH_MASK;
-    likely[hash] = 1;
-    byAnchor.set(hash, [...(byAnchor.get(hash) ?? []), { word, bytes, offset: anchor.index }]);
-  }
+  for (const word of words) likely[Buffer.from(word).reduce(mix, 0) & HASH_MASK] = 1;
 
   return (content) => {
     const finds: Finds = new Map();
     if (content.subarray(0, BINARY_PROBE).includes(0)) return finds;
-    const test = (word: string, bytes: Buffer, start: number): void => {
-      const end = start + bytes.length;
-      if (finds.get(word) || start < 0 || end > content.length || bytes.compare(content, start, end) !== 0) return;
+    scan(content, likely, (start, end) => {
+      const word = content.toString('latin1', start, end);
+      if (!wanted.has(word) || finds.get(word)) return;
       const before = content.toString('utf8', lineStart(content, start), start);
       const after = content.toString('utf8', end, end + 4);
       if (WORD_END.test(before.slice(-2)) || WORD_START.test(after) || COMMENT_LINE.test(before + word)) return;
       finds.set(word, DEFINER.test(before));
-    };
-    scan(content, likely, (hash, start) => {
-      for (const { word, bytes, offset } of byAnchor.get(hash) ?? []) test(word, bytes, start - offset);
     });
-    for (const { word, bytes } of unanchored) {
-      for (let at = content.indexOf(bytes); at !== -1; at = content.indexOf(bytes, at + 1)) test(word, bytes, at);
-    }
     return finds;
   };
 }
 
-function scan(content: Buffer, likely: Uint8Array, onLikely: (hash: number, start: number) => void): void {
+function scan(content: Buffer, likely: Uint8Array, onLikely: (start: number, end: number) => void): void {
   const { length } = content;
   for (let i = 0; i < length; i++) {
     if (IS_WORD_BYTE[content[i] as number] === 0) continue;
     const start = i;
     let hash = 0;
     for (; i < length && IS_WORD_BYTE[content[i] as number] === 1; i++) hash = mix(hash, content[i] as number);
-    if (likely[hash & HASH_MASK] === 1) onLikely(hash & HASH_MASK, start);
+    if (likely[hash & HASH_MASK] === 1) onLikely(start, i);
   }
 }
 
