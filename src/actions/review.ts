@@ -4,6 +4,7 @@ import { enterChanges, stored } from '../dream/record.ts';
 import { followChanges, repairFolder } from '../dream/repairs.ts';
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
+import { redactData } from '../model/redact.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
 import { holdForPin, Plan } from '../passes/plan.ts';
@@ -57,7 +58,14 @@ export function review(opened: OpenNamespace, { accept = [], reject = [] }: Deci
     }
     const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
     const acceptsRepair = accepted.some((held) => !held.proposal);
-    const repo = acceptsRepair ? (await opened.consultRepo(folder))?.facts : undefined;
+    const facts = acceptsRepair ? (await opened.consultRepo(folder))?.facts : undefined;
+    const lacking = !facts && accepted.find(({ change }) => kindOf(change).needsRepo);
+    if (lacking) {
+      throw new MemdreamError(
+        `${lacking.change.id} rests on a repository, and none could be read. Name it with --repo. Nothing was changed.`,
+      );
+    }
+    const repo = facts && (await redactData(facts));
     if (addsOrRemoves || acceptsRepair) repairFolder({ plan, state, repo });
     else if (plan.applied.length > 0) followChanges({ plan, state });
     state.refused = [...new Set([...state.refused, ...rejected.flatMap(({ keys }) => keys)])];

@@ -15,6 +15,8 @@ export interface FindingKind {
   isSingular?: boolean;
   /** The change deletes text, so a review applies it only when it is accepted, never as a side effect of another. */
   needsAcceptance?: boolean;
+  /** A review can apply the change only if it can read the repository. */
+  needsRepo?: boolean;
   /** The deleted note is kept in the archive. */
   archivesNote?: boolean;
   /** Why a fix at the `implied` level is held, if the usual reasons do not fit. */

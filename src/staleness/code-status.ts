@@ -18,7 +18,7 @@ export interface CodeStatus {
 
 /** Without the repository's facts nothing can show that the code is still the same, so nothing counts as verified. */
 export function codeStatuses(state: State, repo: RepoFacts | undefined): (note: Note) => CodeStatus {
-  const citations = repo && new Citations(repo);
+  const citations = repo && new Citations(repo, state);
   return (note) => {
     const checks = state.ledger[note.path]?.code ?? {};
     const check = checks[''] && hasRead([checks['']], noteText(note)) ? checks[''] : undefined;

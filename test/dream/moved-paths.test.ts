@@ -45,6 +45,8 @@ describe('a dream over a moved folder', () => {
     const { held } = await memory.dream({}, { ...OFFLINE, apply: 'none' });
     expect(memory.notes()).toEqual(BEFORE);
     expect((await memory.dream({}, { ...OFFLINE, apply: 'none' })).id).toBeNull();
+    const withoutRepo = opened({ ...memory, namespace: { ...memory.namespace, repo: undefined } });
+    await expect(review(withoutRepo, { accept: [held[0].id] })).rejects.toThrow('Name it with --repo');
     const { problems } = await review(opened(memory), { accept: [held[0].id], reject: [held[1].id] });
     expect(problems).toEqual([]);
     expect(memory.notes()).toEqual({ ...AFTER, 'b.md': BEFORE['b.md'] });
@@ -72,6 +74,7 @@ describe('a dream over a moved folder', () => {
     const run = await memory.dream();
     expect(memory.notes()).toEqual({ ...AFTER, 'b.md': line('src/data/db.ts') });
     expect(JSON.stringify(run)).not.toContain('hunter2secret99');
+    // Only the undo record has the exact text around an edit.
     const holders = Object.entries(memory.stateFiles()).filter(([, text]) => text.includes('hunter2secret99'));
     expect(holders.map(([path]) => path)).toEqual([undoFile(run.id)]);
     expect(dates()).toEqual(before);

@@ -88,12 +88,30 @@ describe('repairs', () => {
 
   it.each([
     'Siirsimme `src/old/db.ts` kansioon `src/data/`.',
+    'Siirsimme `src/old/db.ts`\nkansioon `data`.',
+    '`src/old/db.ts` on ainoa tiedosto kansiossa src/old.',
     '`src/old/db.ts` siirtyi (abc1234).',
     '## Virheet (2026-03-04)\n\nSkripti kirjoittaa väärän polun `src/old/db.ts`.',
     'Run `git log --follow -- src/old/db.ts`.',
   ])('only reports a path in a line about the move: %s', (text) => {
     expect(repaired({ 'a.md': text }, DB)).toEqual({ 'a.md': text });
     expect(findingsIn({ 'a.md': text }, DB)).toHaveLength(1);
+  });
+
+  it('repairs a folder together with its file', () => {
+    const repo = factsWith({
+      ...DB.references,
+      'path:src/old/sub/': moved('src/old/sub', 'src/data/sub'),
+      'path:src/old/sub/a.ts': moved('src/old/sub/a.ts', 'src/data/sub/a.ts'),
+    });
+    const files = (at) => ({ 'a.md': `\`${at}/sub/\` has \`${at}/sub/a.ts\`, which calls \`${at}/db.ts\`.` });
+    expect(repaired(files('src/old'), repo)).toEqual(files('src/data'));
+  });
+
+  it('does not take two words with a slash for a tail', () => {
+    const repo = factsWith({ 'path:client/server': moved('demo/client/server', 'demo/net/server') });
+    const files = { 'a.md': 'It is a client/server design.' };
+    expect(repaired(files, repo)).toEqual(files);
   });
 
   it('leaves a line that was written after the move', () => {

@@ -25,10 +25,12 @@ export interface Cited {
 /** Collects the citations of many subjects. The index is parsed once, however many notes have a line in it. */
 export class Citations {
   readonly #repo: RepoFacts;
+  readonly #claims: State['claims'];
   readonly #byFile = new Map<Note, (Mention | DeadReference)[]>();
 
-  constructor(repo: RepoFacts) {
+  constructor(repo: RepoFacts, { claims }: State) {
     this.#repo = repo;
+    this.#claims = claims;
   }
 
   ofFile(file: Note): Cited {
@@ -44,7 +46,7 @@ export class Citations {
   }
 
   #in(file: Note): (Mention | DeadReference)[] {
-    const mentions = this.#byFile.get(file) ?? [...mentionsIn(file), ...deadReferences(file, this.#repo)];
+    const mentions = this.#byFile.get(file) ?? [...mentionsIn(file), ...deadReferences(file, this.#repo, this.#claims)];
     this.#byFile.set(file, mentions);
     return mentions;
   }

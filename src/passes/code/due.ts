@@ -21,7 +21,7 @@ export interface DueSubject {
 /** The subjects to read against the code: those with dead references, then those most changed and most read. */
 export function dueSubjects(context: PassContext, repo: RepoFacts): DueSubject[] {
   const { state, plan } = context;
-  const citations = new Citations(repo);
+  const citations = new Citations(repo, state);
   const originals = new Map(subjectsOf(plan.original).map((subject) => [subject.id, subject]));
   // A note has one writer at a time, and what was said in a session is newer than what was committed.
   const queued = new Set(state.suspects.map((suspect) => suspect.subject));

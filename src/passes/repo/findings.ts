@@ -7,7 +7,7 @@ import { clip, oneLine } from '../../text/wording.ts';
 import { defineKind } from '../kind.ts';
 import type { DeadReference } from './dead.ts';
 
-export const REPO_MOVED = defineKind('repo-moved', { title: 'Moved path' });
+export const REPO_MOVED = defineKind('repo-moved', { title: 'Moved path', needsRepo: true });
 export const REPO_GONE = defineKind('repo-gone');
 export const REPO_MERGED = defineKind('repo-merged');
 

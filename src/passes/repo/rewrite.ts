@@ -2,19 +2,22 @@ import { posix } from 'node:path';
 import type { RepoFacts } from '../../evidence/repo/facts.ts';
 import { claimKey } from '../../memory/claims.ts';
 import type { Note } from '../../memory/note.ts';
+import { keyOf } from '../../memory/references.ts';
 import { parentsOf } from '../../memory/sentences.ts';
 import { datesOf } from '../../state/claim-dates.ts';
 import type { State } from '../../state/state.ts';
 import { earliest } from '../../text/lists.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
-import { linesAround, textOf } from '../../text/spans.ts';
+import { linesAround, type Span, textOf } from '../../text/spans.ts';
 import type { DeadReference } from './dead.ts';
+import { folderMove } from './findings.ts';
 
 export type Moved = DeadReference & { whereabouts: { status: 'moved' } };
 
 const firstCommitted = new WeakMap<RepoFacts, string>();
 const PATH_CHARACTER = /[\w-]/;
 const DATE = /(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)/g;
+const BLOCK_START = /^[ \t]*(?:[-*+|#>]|\d+[.)] |\r?\n|$)/;
 const FILE_COMMAND = /(?:^|[\s`])(?:mv|rm|git (?:show|log|checkout|restore|diff|blame)) [^`]*$/;
 
 /**
@@ -32,7 +35,7 @@ export function repairOf(file: Note, moved: Moved, repo: RepoFacts, claims: Stat
     namesTheMove(line, moved) ||
     isDatedLater(file, line, moved) ||
     wasWrittenLater(file, line, moved, repo, claims);
-  return isAboutThePast || namesAFolder(line, moved) ? undefined : respelled(file.text, moved);
+  return isAboutThePast || namesAFolder(file.text, moved, repo) ? undefined : respelled(file.text, moved);
 }
 
 /** Whether a text has the place that a path moved to: enough of its end to tell it from the old one. */
@@ -55,6 +58,8 @@ function respelled(text: string, { name, start, whereabouts }: Moved): string | 
   const last = written.at(-1) ?? '';
   const isTail = written.slice(0, -1).every((segment, i) => segment === old[base.length + i]);
   if (!isTail || ![old.at(-1), posix.parse(old.at(-1) ?? '').name].includes(last)) return undefined;
+  // Outside a code span, two words with a slash may be just that, as "client/server" is.
+  if (base.length > 0 && /^\p{L}+\/\p{L}+$/u.test(name) && !/[`/]/.test(text.charAt(start - 1))) return undefined;
   const staysBelow = base.every((segment, i) => segment === now[i]) && now.length > base.length;
   // After `./` or `@/` a path can only start from the same folder.
   if (!staysBelow && text[start - 1] === '/') return undefined;
@@ -96,16 +101,32 @@ function wasWrittenLater(
   return written !== firstCommitted.get(repo);
 }
 
-/** A line that names the folder which the file left or entered, as in "moved a/x.ts to b/", is about where it is. */
-function namesAFolder(line: string, { whereabouts: { to } }: Moved): boolean {
-  const now = segmentsOf(to).slice(0, -1);
-  return now.some((_, i) => {
-    const folder = now.slice(i).join('/');
-    return placesOf(line, folder).some((at) => {
-      const after = line.slice(at + folder.length, at + folder.length + 2);
-      return after.startsWith('/') ? !/^\/[\w.[(@*{]/.test(after) : folder.includes('/');
-    });
-  });
+/** "Moved a/x.ts to b/" and "a/x.ts is alone in a/" are about where the file is, so a new path would make them false. */
+function namesAFolder(text: string, moved: Moved, repo: RepoFacts): boolean {
+  const { from, to } = moved.whereabouts;
+  const folders = [posix.dirname(from), posix.dirname(to), folderMove(moved)?.to ?? ''].map(segmentsOf);
+  const sentence = withWrappedLines(text, moved);
+  return folders
+    .flatMap((segments) => segments.map((_, i) => segments.slice(i).join('/')))
+    .some((folder) =>
+      placesOf(sentence, folder).some((at) => {
+        const [name = ''] = /^[\w./-]*[\w/]/.exec(sentence.slice(at, at + folder.length + 2)) ?? [];
+        const isFolder = name === `${folder}/` || (name === folder && (name.includes('/') || sentence[at - 1] === '`'));
+        const whole = (/[\w./-]*$/.exec(sentence.slice(Math.max(0, at - 200), at))?.[0] ?? '') + name;
+        // A folder that moved too is repaired with its file.
+        return isFolder && repo.references[keyOf({ kind: 'path', name: whole })]?.status !== 'moved';
+      }),
+    );
+}
+
+/** A span's line, with the line before and the line after if the text runs on there. */
+function withWrappedLines(text: string, span: Span): string {
+  const { start, end } = linesAround(text, span);
+  const runsOn = (at: number): boolean => at > 0 && !BLOCK_START.test(text.slice(at, at + 40));
+  return textOf(
+    text,
+    linesAround(text, { start: runsOn(start) ? start - 1 : start, end: runsOn(end) ? end + 1 : end }),
+  );
 }
 
 /** The offsets at which a text has a path, and not just a part of a longer name. */
