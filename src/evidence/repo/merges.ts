@@ -18,6 +18,7 @@ const MERGED_BRANCH = [
   /^Merge pull request '.*' \(#\d+\) from (\S+)/,
   /^Merged? (?:in |branch )?([^\s:']+)(?:$|:| into | \()/i,
 ];
+const FEWEST_BRANCH_WORDS = 3;
 
 /** Tells which pull requests and branches the default branch has. */
 export class Merges {
@@ -69,8 +70,23 @@ export class Merges {
         return undefined;
       const named = merges.find(({ subject }) => MERGED_BRANCH.some((form) => form.exec(subject)?.[1] === name));
       const worked = refs.some((branch) => this.#isUnused(branch)) ? undefined : refs[0];
+      if (refs.length === 0) return named ?? this.#squashOf(name);
       return named ?? commits.get(this.#landings.get(worked?.tip ?? '') ?? '');
     });
+  }
+
+  /** A branch that was squashed and deleted leaves only its words, in the title of the one pull request that has them all. */
+  #squashOf(branch: string): Commit | undefined {
+    const wanted = wordsOf(branch.slice(branch.lastIndexOf('/') + 1));
+    if (wanted.length < FEWEST_BRANCH_WORDS) return undefined;
+    const squashes = this.#commits.filter(({ subject }) => {
+      const words = SQUASHED_PULL.test(subject) ? wordsOf(subject) : [];
+      // A word may take an ending, but a number may not go on.
+      return wanted.every((word) =>
+        words.some((each) => (/^\p{L}{4,}$/u.test(word) ? each.startsWith(word) : each === word)),
+      );
+    });
+    return squashes.length === 1 ? squashes[0] : undefined;
   }
 
   /** The default branch also has the tip of a branch on which nothing was committed yet. Only the reflog tells. */
@@ -97,6 +113,16 @@ export class Merges {
     }
     return requests;
   }
+}
+
+/** A ticket's number is one word, with or without its hyphen. */
+function wordsOf(text: string): string[] {
+  return (
+    text
+      .toLowerCase()
+      .replace(/-(?=\d)/g, '')
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }
 
 function mergedAmong(names: string[], mergeOf: (name: string) => Commit | undefined): Map<string, Whereabouts> {

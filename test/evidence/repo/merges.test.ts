@@ -59,3 +59,18 @@ test("the remote's default branch counts, whatever its name, if the local one is
   repo.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/stable');
   expect(await statuses(repo, ['pull:7'])).toEqual(['merged']);
 });
+
+test('a branch that was squashed and deleted is known by the words of its title', async () => {
+  const repo = withBranch('feat/vat-rates-table');
+  const commit = repo.commit('feat(shop-12): Prepared the VAT rates table (#31)');
+  for (const subject of ['Start the cart total page (#32)', 'End the cart total page (#33)', 'Plan a new login form'])
+    repo.commit(subject);
+  expect(await whereIs(repo, 'branch:fix/shop-12-prepare-rates')).toEqual({ status: 'merged', commit });
+  const others = ['feat/vat-rates-table', 'vat-rates', 'shop-1-vat-rates', 'cart-total-page', 'new-login-form'];
+  expect(
+    await statuses(
+      repo,
+      others.map((name) => `branch:${name}`),
+    ),
+  ).toEqual(Array(5).fill('never'));
+});
