@@ -58,6 +58,7 @@ describe('symbols and scripts', () => {
   it.each([
     ['Use npm run test:e2e. Or `pnpm lint`, `yarn run build`', ['test:e2e', 'lint', 'build']],
     ['```\n$ CI=1 make -j4 seed-db && just fmt\n```', ['seed-db', 'fmt']],
+    ['`make\u00a0seed`', ['seed']],
     ['We make sure, and just wait. `npm run test:*`, `make <target>`', []],
   ])('%s', (text, scripts) => {
     expect(ofKind(['script'], text)).toEqual(scripts.map((name) => `script:${name}`));

@@ -108,6 +108,12 @@ describe('repairs', () => {
     expect(repaired(files('src/old'), repo)).toEqual(files('src/data'));
   });
 
+  it('repairs several moves on one line', () => {
+    const repo = factsWith({ ...DB.references, 'path:a/x.ts': moved('a/x.ts', 'much/deeper/x.ts') });
+    const files = (x, db) => ({ 'MEMORY.md': `- [A](a.md) — ${db}, ${x}\n`, 'a.md': `${x}, ${db}, ${x} and ${db}` });
+    expect(repaired(files('a/x.ts', 'src/old/db.ts'), repo)).toEqual(files('much/deeper/x.ts', 'src/data/db.ts'));
+  });
+
   it('does not take two words with a slash for a tail', () => {
     const repo = factsWith({ 'path:client/server': moved('demo/client/server', 'demo/net/server') });
     const files = { 'a.md': 'It is a client/server design.' };

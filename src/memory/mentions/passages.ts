@@ -40,7 +40,7 @@ export function presentOf(file: Note): Present {
   ];
   const blank = (span: Span): string => textOf(file.text, span).replace(/.+/g, (line) => ' '.repeat(line.length));
   const text = splice(
-    file.text,
+    file.text.replaceAll('\u00a0', ' '),
     mergeSpans(hidden).map((span) => ({ ...span, text: blank(span) })),
   );
   const passages: Passage[] = [];

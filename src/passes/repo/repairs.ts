@@ -5,7 +5,7 @@ import type { Note } from '../../memory/note.ts';
 import type { Fixable } from '../../state/finding.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { groupBy } from '../../text/lists.ts';
-import { overlap } from '../../text/spans.ts';
+import { linesAround } from '../../text/spans.ts';
 import type { RepairContext } from '../pass.ts';
 import { type DeadReference, deadReferences } from './dead.ts';
 import { describeDead, findingFor, folderMove } from './findings.ts';
@@ -24,11 +24,21 @@ export function* repairMoves({ plan: { folder }, repo, state }: RepairContext): 
   if (!repo) return;
   const deadIn = (file: Note): DeadReference[] => deadReferences(file, repo, state.claims);
   const all = placesIn(folder, [...folder.notes, ...folder.indexFiles], deadIn);
-  for (const [key, [first]] of groupBy(all, keyOf)) {
-    // The fixes before this one have changed the text, so its places are found again.
-    const files = new Set([folder.get(first?.owner.path ?? '') ?? [], folder.indexFiles].flat());
-    const places = placesIn(folder, [...files], deadIn).filter((place) => keyOf(place) === key);
-    if (places[0]) yield fixFor(places[0], places);
+  // The places are found once, so each is shifted by the repairs that were made before it in its file.
+  const made: Place[] = [];
+  const shifted = ({ file, owner, reference }: Place): Place => {
+    const shift = made
+      .filter((other) => other.file === file && other.reference.start < reference.start)
+      .reduce((sum, { reference: { name, repair = name } }) => sum + repair.length - name.length, 0);
+    const span = { start: reference.start + shift, end: reference.end + shift };
+    return { file: folder.get(file.path) ?? file, owner, reference: { ...reference, ...span } };
+  };
+  for (const places of groupBy(all, keyOf).values()) {
+    const current = places.map(shifted);
+    const [first] = current;
+    if (!first) continue;
+    yield fixFor(first, current);
+    if (folder.get(first.file.path) !== first.file) made.push(...places);
   }
 }
 
@@ -36,9 +46,13 @@ function placesIn(folder: Folder, files: Note[], deadIn: (file: Note) => DeadRef
   return files.flatMap((file) => {
     const repairable = deadIn(file).filter(({ repair }) => repair !== undefined);
     const entries = repairable.length > 0 && file.role !== 'note' ? [...entriesByNote(folder)] : [];
+    const listed = new Map(
+      entries.flatMap(([path, lines]) =>
+        lines.filter((line) => line.file === file).map(({ end }) => [end, path] as const),
+      ),
+    );
     return repairable.flatMap((reference) => {
-      const listed = entries.find(([, lines]) => lines.some((line) => line.file === file && overlap(line, reference)));
-      const owner = folder.get(listed?.[0] ?? '') ?? file;
+      const owner = folder.get(listed.get(linesAround(file.text, reference).end) ?? '') ?? file;
       // An index line sums its note up, so it keeps a path that the note must keep.
       const keepsIt = (): boolean =>
         owner.text.includes(reference.name) &&

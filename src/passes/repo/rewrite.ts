@@ -6,7 +6,7 @@ import { keyOf } from '../../memory/references.ts';
 import { parentsOf } from '../../memory/sentences.ts';
 import { datesOf } from '../../state/claim-dates.ts';
 import type { State } from '../../state/state.ts';
-import { earliest } from '../../text/lists.ts';
+import { earliest, latest } from '../../text/lists.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { linesAround, type Span, textOf } from '../../text/spans.ts';
 import type { DeadReference } from './dead.ts';
@@ -15,6 +15,7 @@ import { folderMove } from './findings.ts';
 export type Moved = DeadReference & { whereabouts: { status: 'moved' } };
 
 const firstCommitted = new WeakMap<RepoFacts, string>();
+const lastDays = new WeakMap<Note, string>();
 const PATH_CHARACTER = /[\w-]/;
 const DATE = /(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)/g;
 const BLOCK_START = /^[ \t]*(?:[-*+|#>]|\d+[.)] |\r?\n|$)/;
@@ -75,10 +76,17 @@ function namesTheMove(line: string, { whereabouts: { commit } }: Moved): boolean
 
 /** The note itself may say when a line was written: in the line, in a heading above it, or in its own name. */
 function isDatedLater(file: Note, line: string, { start, whereabouts: { commit } }: Moved): boolean {
-  const texts = [line, ...parentsOf(file.text, start), file.title, file.path].join('\n');
-  return Array.from(texts.matchAll(DATE), ([, ...parts]) => parts.map((part) => part.padStart(2, '0')).join('-')).some(
-    (day) => commit.hash !== '' && day >= commit.time.slice(0, 10),
-  );
+  const day = commit.time.slice(0, 10);
+  // Most files have no such date, and the search for headings is slow in a long one.
+  const last = lastDays.get(file) ?? lastDayIn(`${file.path}\n${file.text}`);
+  lastDays.set(file, last);
+  if (commit.hash === '' || last < day) return false;
+  return lastDayIn([line, ...parentsOf(file.text, start), file.title, file.path].join('\n')) >= day;
+}
+
+function lastDayIn(text: string): string {
+  const days = Array.from(text.matchAll(DATE), ([, ...parts]) => parts.map((part) => part.padStart(2, '0')).join('-'));
+  return latest(days) ?? '';
 }
 
 /**
