@@ -34,7 +34,7 @@ export async function findingsByPass(
 export function doubtUnrepaired({ folder, state }: Inputs, dead: ListedFinding[], assessor: Assessor): void {
   for (const [note, [first]] of groupBy(dead, (finding) => finding.note)) {
     const [file, record] = [folder.get(note), state.ledger[note]];
-    if (first && file && record && !isInQuestion(assessor.assess(file)))
+    if (first && file?.role === 'note' && record && !isInQuestion(assessor.assess(file)))
       record.doubt = { reason: first.message, lines: '' };
   }
 }

@@ -64,8 +64,7 @@ function howToCheck(
   if (halt && halt.kind !== 'no-model') return undefined;
   if (read + waiting === 0 && repo?.references) {
     const naming =
-      !repo.isNamed &&
-      `add --repo ${safe(shellWord(shortPath(repo.root)))}, which lets excerpts of code go to the model`;
+      !repo.isNamed && `add --repo ${safe(shellWord(shortPath(repo.root)))} to let the model read excerpts of the code`;
     return joined([halt && 'set ANTHROPIC_API_KEY', naming], ' and ') || undefined;
   }
   if (read + waiting === 0 && (notes > 0 || index))

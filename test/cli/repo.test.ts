@@ -69,6 +69,15 @@ test('a tracked memory is checked unasked, but not with --no-repo or without git
   expect(await checked([], { PATH: tempDir() })).toMatchObject({ code: 0, stderr: '' });
 });
 
+test("a project's moved memory is checked unasked, and the suggested repair finds the same repository", async () => {
+  const { cwd, repo } = shop();
+  const config = tempDir({ 'settings.json': JSON.stringify({ autoMemoryDirectory: join(cwd, 'memory') }) });
+  const options = { cwd: repo.dir, env: { CLAUDE_CONFIG_DIR: config } };
+  const { stdout } = await memdream(['check', '--state', join(cwd, 'state')], options);
+  const suggested = /memdream (run .*--offline)/.exec(stdout)[1].split(' ');
+  expect((await memdream([...suggested, '--json'], options)).json().changes).toHaveLength(2);
+});
+
 test('the report lists what is wrong and counts what was checked, in every format', async () => {
   const { run } = shop();
   const report = (await run('report', '--json')).json();
