@@ -13,7 +13,7 @@ export function findingsView(findings: ListedFinding[], routes?: Routes): Conten
       ({ message, findings: own }) =>
         html`<details><summary><bdi>${message}</bdi></summary><p class="detail">${own.map((each, i) => [i > 0 && ', ', place(each)])}</p></details>`,
     ),
-    ...single.map((finding) => html`<b>${place(finding)}</b><span dir="auto">${finding.message}</span>`),
+    ...single.map((finding) => html`<span>${place(finding)}: <bdi>${finding.message}</bdi></span>`),
   ];
   return rows.length > 0 && section('Findings', list(rows));
 }
