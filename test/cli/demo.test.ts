@@ -17,7 +17,10 @@ test('the same holds for the sample with its repository', async () => {
   const cwd = sampleCopy();
   const { repo, replies } = await addSampleRepo(cwd);
   const flags = ['--repo', repo, '--save-requests', join(tempDir(), 'requests.jsonl'), '--replies', replies];
-  expect(await memdream(['run', 'memory', ...flags], { cwd })).toMatchObject({ code: 0, stderr: '' });
+  expect(await memdream(['run', 'memory', '--state', tempDir(), ...flags], { cwd })).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
 });
 
 test('the demo repairs a moved folder, and corrects a note from the code', async () => {
