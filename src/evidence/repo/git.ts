@@ -11,6 +11,9 @@ const SETTINGS = [
   'i18n.logOutputEncoding=UTF-8',
   'submodule.recurse=false',
   'color.ui=false',
+  // Without a limit, git keeps every pack that it has read in memory.
+  'core.packedGitLimit=128m',
+  'core.packedGitWindowSize=16m',
 ];
 
 const ENVIRONMENT = {
