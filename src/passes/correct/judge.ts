@@ -17,6 +17,7 @@ import { clip, oneLine } from '../../text/wording.ts';
 import { type Correction, verifyCorrection } from '../../verify/correction.ts';
 import { PARTS } from '../../verify/spans.ts';
 import type { Unconfirmed } from '../pass.ts';
+import { joinEntangled, type Verified } from './join.ts';
 import { CORRECTION } from './kind.ts';
 
 export const change = z.object({
@@ -27,6 +28,7 @@ export const change = z.object({
   about: z.enum(['person', 'world']),
   basis: z.enum(['stated', 'implied']),
 });
+type Change = z.infer<typeof change>;
 const reply = z.object({ changes: z.array(change), doubt: z.string().nullable(), volatile: z.boolean() });
 
 export interface JudgeInput {
@@ -71,18 +73,20 @@ export async function askForCorrections<Reply extends z.infer<typeof reply>>(
   turns: Evidence[],
 ): Promise<Answer<Judgement & { reply: Reply }>> {
   const { subject, datesOf } = input;
+  const verify = (proposal: Change): Correction =>
+    verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines)));
   const answer = await askChecked(model, {
     ...question,
     maxTokens: 8000,
     itemsOf: ({ changes }) => changes,
-    verify: (proposal) => verifyCorrection(subject, turns, proposal, (lines) => latest(datesOf(lines))),
+    verify,
     objection: (own, all) => (all.some((other) => other !== own && clash(other, own)) ? CLASH : own.leftover),
   });
   if (answer.kind !== 'answered') return answer;
   const { first, second, retry } = answer.value;
 
   // When corrections overlap, prefer a first attempt that drew no complaint, then a retry.
-  const kept: Correction[] = [];
+  const kept: Verified<Change>[] = [];
   const findings: Fixable[] = [];
   const unconfirmed = new Map<Fixable, Unconfirmed>();
   const byPreference = [
@@ -91,8 +95,10 @@ export async function askForCorrections<Reply extends z.infer<typeof reply>>(
     ...first.filter((each) => each.complaint),
   ];
   for (const checked of byPreference) {
-    if ('failure' in checked || kept.some((other) => clash(other, checked.value))) continue;
-    kept.push(checked.value);
+    if ('value' in checked && !kept.some((other) => clash(other.value, checked.value))) kept.push(checked);
+  }
+  // One reading against the code often corrects several claims of a sentence.
+  for (const checked of turns.some(isFromRepo) ? joinEntangled(subject, kept, verify) : kept) {
     const { needsReader, before, after, evidence } = checked.value;
     const finding = toFinding(input, checked.item, checked.value);
     findings.push(finding);
@@ -131,7 +137,7 @@ export function renderDated({ subject, written: dates }: JudgeInput): string {
 
 function toFinding(
   { subject, suspects, datesOf }: JudgeInput,
-  { summary, wasTrue }: z.infer<typeof change>,
+  { summary, wasTrue }: Change,
   correction: Correction,
 ): Fixable {
   const { edits, evidence, level, hold, oldLines } = correction;
