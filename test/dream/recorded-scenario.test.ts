@@ -108,7 +108,7 @@ function listing(files, show = (text, _path) => text) {
 }
 
 /** Files with random keys, or with values that depend on the date or the disk. Only their fields are recorded. */
-const UNSTEADY = ['allowance.json', 'attempt.json', 'audit-key.json', 'home.json', 'summary.json'];
+const UNSTEADY = ['allowance.json', 'attempt.json', 'audit-key.json', 'home.json', 'repo-seen.json', 'summary.json'];
 
 function storedText(text, path) {
   if (!/\.json\b/.test(path)) return text;
