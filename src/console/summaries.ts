@@ -7,6 +7,7 @@ import { type FleetReport, fleetReport } from '../fleet/summaries.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { ageInDays } from '../staleness/status.ts';
+import type { Summary } from '../state/summary.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;
 
@@ -22,10 +23,11 @@ export class Summaries {
 
   /** Builds the report from stored summaries, without opening a note or transcript. */
   report(): Promise<FleetReport> {
-    return fleetReport(this.#fleet, ({ namespace, store }) => {
+    const storedSummary = ({ namespace, store }: OpenNamespace): Summary | undefined => {
       if (this.#failures.has(namespace.name)) throw this.#failures.get(namespace.name);
       return store.summary.read();
-    });
+    };
+    return fleetReport(this.#fleet, storedSummary, { followsMoves: false });
   }
 
   /** If an action cannot bring the namespace's summary up to date, its row shows why. */

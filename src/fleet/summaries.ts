@@ -31,20 +31,21 @@ export interface FleetReport {
 
 /** Builds the report from the stored summaries alone, without opening a note or a transcript. */
 export function storedFleetReport(fleet: Fleet): Promise<FleetReport> {
-  return fleetReport(fleet, ({ store }) => store.summary.read());
+  return fleetReport(fleet, ({ store }) => store.summary.read(), { followsMoves: false });
 }
 
 /** A namespace that cannot be read gets a row with its error, and does not fail the report. */
 export async function fleetReport(
   fleet: Fleet,
   summaryOf: (opened: OpenNamespace) => Promise<Summary> | Summary | undefined,
+  options?: { followsMoves: boolean },
 ): Promise<FleetReport> {
   const { namespaces, failed } = listNamespaces(fleet.config);
   const rows: FleetRow[] = [...failed];
   for (const [i, namespace] of namespaces.entries()) {
     if (i % 100 === 0) await setImmediate();
     try {
-      const opened = fleet.open(namespace);
+      const opened = fleet.open(namespace, options);
       if (isVacant(opened)) continue;
       const attempt = opened.store.lastAttempt();
       rows.push({ name: namespace.name, summary: await summaryOf(opened), attempt, error: attempt?.error });

@@ -20,8 +20,9 @@ export class Fleet {
     this.allowance = new Allowance(resolve(this.stateRoot, FLEET_ALLOWANCE));
   }
 
-  open(namespace: ConfiguredNamespace): OpenNamespace {
-    return new OpenNamespace(namespace, this.#storeAtPath(namespace), namespace.settings, this);
+  /** Looking for the state of a memory that has moved reads some of its notes, which a view of the fleet cannot afford. */
+  open(namespace: ConfiguredNamespace, { followsMoves = true } = {}): OpenNamespace {
+    return new OpenNamespace(namespace, this.#storeAtPath(namespace), namespace.settings, this, followsMoves);
   }
 
   store(namespace: Namespace & Partial<ConfiguredNamespace>): Store {

@@ -29,9 +29,15 @@ export class OpenNamespace {
   /** The latest result of `consultRepo`, so that a front end can say what was and was not checked. */
   lastReading: RepoReading | undefined;
 
-  constructor(namespace: Namespace, store: Store, settings: Settings = DEFAULT_SETTINGS, fleet?: Fleet) {
+  constructor(
+    namespace: Namespace,
+    store: Store,
+    settings: Settings = DEFAULT_SETTINGS,
+    fleet?: Fleet,
+    followsMoves = true,
+  ) {
     this.namespace = namespace;
-    this.store = followMove(namespace, store);
+    this.store = followsMoves ? followMove(namespace, store) : store;
     this.settings = settings;
     this.fleet = fleet;
   }
