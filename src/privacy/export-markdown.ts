@@ -1,4 +1,5 @@
 import type { Export } from '../actions/export.ts';
+import { sourceOf } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import type { Change } from '../state/runs.ts';
 import { oneLine } from '../text/wording.ts';
@@ -34,8 +35,8 @@ function changeBlock({ id, note, message, evidence, diffs }: Change, detail: str
   return block([`${id} ${note} (${detail})`, message, ...evidence.map(quoted), ...changed]);
 }
 
-function quoted({ speaker, time = 'undated', file, line, text }: Omit<Quote, 'turn'>): string {
-  return `“${oneLine(text)}” (${speaker}, ${time}, ${file}:${line})`;
+function quoted({ time = 'undated', file, line, text, ...origin }: Omit<Quote, 'turn'>): string {
+  return `“${oneLine(text)}” (${sourceOf(origin)}, ${time}, ${file}:${line})`;
 }
 
 function block(lines: string[]): string {

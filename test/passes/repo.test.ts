@@ -147,3 +147,15 @@ describe('repairs', () => {
     expect(repaired(files, DB)).toEqual(files);
   });
 });
+
+describe('a path that only gained a folder in front', () => {
+  const repo = factsWith({ 'path:lib/db.ts': moved('lib/db.ts', 'web/lib/db.ts') });
+
+  it('is repaired', () => {
+    expect(repaired({ 'a.md': 'See `lib/db.ts`.\n' }, repo)).toEqual({ 'a.md': 'See `web/lib/db.ts`.\n' });
+  });
+
+  it.each(['Import `@/lib/db.ts`.\n', 'Run `cd web`.\n\nThen open `lib/db.ts`.\n'])('is a tail in %j', (text) => {
+    expect([findingsIn({ 'a.md': text }, repo), repaired({ 'a.md': text }, repo)]).toEqual([[], { 'a.md': text }]);
+  });
+});

@@ -16,9 +16,14 @@ export async function lookUpPaths(repo: Repository, names: string[]): Promise<Ma
   for (const name of names) {
     const tail = tailOf(name, repo);
     const present = here.endingIn(tail);
-    const journeys = present.length > 0 ? [] : journeysOf(tail, name.endsWith('/'), moves);
+    // A whole path that moved into a folder, as `lib/a.ts` to `src/lib/a.ts`, is still the tail of its new path.
+    const mayHaveMovedDown = present.length === 1 && present[0] !== tail && /\/./.test(tail);
+    const all = present.length === 0 || mayHaveMovedDown ? journeysOf(tail, name.endsWith('/'), moves) : [];
+    const journeys = all.filter(
+      ({ first, last }) => !mayHaveMovedDown || (first.from === tail && last.to === present[0]),
+    );
     const isLive =
-      present.length > 0 ||
+      (present.length > 0 && journeys.length === 0) ||
       [tail, ...journeys.map(({ first }) => first.from)].some(
         (path) => work.exists(path) || work.isInSubmodule(path),
       ) ||

@@ -23,6 +23,16 @@ export function deadReferences(file: Note, repo: RepoFacts, claims: State['claim
     const moved = { ...mention, whereabouts };
     // A note that has both places tells of the move. In the index, each line stands alone.
     const scope = role === 'note' ? file.text : textOf(file.text, linesAround(file.text, mention));
-    return givesNewPlace(scope, moved) ? [] : [{ ...moved, repair: repairOf(file, moved, repo, claims) }];
+    if (givesNewPlace(scope, moved)) return [];
+    const repair = repairOf(file, moved, repo, claims);
+    // A path that only gained a folder in front still works as a tail, and the note may well mean it as one.
+    const { from, to } = whereabouts;
+    const added = to.endsWith(`/${from}`) ? to.slice(0, -from.length - 1) : undefined;
+    if (added && (!repair || file.text[mention.start - 1] === '/' || namesFolder(file.text, added))) return [];
+    return [{ ...moved, repair }];
   });
+}
+
+function namesFolder(text: string, folder: string): boolean {
+  return text.split(/[^\w./-]+/).some((word) => `/${word}/`.includes(`/${folder}/`));
 }

@@ -189,3 +189,11 @@ describe('only here', () => {
     expect(await whereIs(repo, 'path:src/cart.ts')).toMatchObject({ status: 'moved', onlyHere: false });
   });
 });
+
+test('a whole path that moved into a folder has moved, and a tail that never stood at the root is live', async () => {
+  const repo = tempRepo();
+  repo.commit('Start', { 'lib/db.ts': code('db'), 'app/hooks/sync.ts': code('sync') });
+  repo.commit('Make room', { lib: null, 'web/lib/db.ts': code('db') });
+  expect(await whereIs(repo, 'path:lib/db.ts')).toMatchObject({ status: 'moved', to: 'web/lib/db.ts' });
+  expect(await statuses(repo, ['path:db.ts', 'path:hooks/sync.ts'])).toEqual(['live', 'live']);
+});
