@@ -39,7 +39,7 @@ export function updateLedger(state: State, listing: NoteListing): void {
   for (const { path, hash } of listing.notes) {
     const record = ledger[path] ?? newRecord(hash, false);
     if (!ledger[path] && skipped.some(([folder]) => path.startsWith(`${folder}/`))) record.unscreened = true;
-    if (record.hash !== hash) Object.assign(record, { hash, compared: false, verified: undefined });
+    if (record.hash !== hash) Object.assign(record, { hash, compared: false, verified: undefined, entries: undefined });
     if (record.doubt && unpackDigests(record.doubt.lines).some((key) => !standing.has(key))) record.doubt = undefined;
     ledger[path] = record;
   }
@@ -68,6 +68,7 @@ function inherit(heir: NoteRecord, record: NoteRecord): void {
   heir.volatile ||= record.volatile;
   if (record.unscreened) heir.unscreened = true;
   if (record.verified) verify(heir, record.verified);
+  if (heir.entries && !record.entries?.finished) heir.entries.finished = undefined;
   if (heir.code?.['']) heir.code[''] = mergedCheck(heir.code[''], record.code?.['']);
 }
 

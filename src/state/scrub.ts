@@ -90,5 +90,6 @@ function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord>
     verified: clean(record.verified),
     doubt: clean(record.doubt),
     code: clean(record.code),
+    entries: clean(record.entries),
   };
 }

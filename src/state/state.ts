@@ -3,6 +3,7 @@ import type { Quote } from '../evidence/quotes.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { Layout } from '../memory/layout.ts';
 import type { CodeChecks } from './code-checks.ts';
+import type { EntryCheck } from './entry-checks.ts';
 import type { Fixable, Move } from './finding.ts';
 import type { Gap, Lesson, Suspect } from './leads.ts';
 import type { HeldChange, Read } from './runs.ts';
@@ -80,6 +81,7 @@ export interface NoteRecord {
   contradictions: number;
   doubt?: Doubt;
   code?: CodeChecks | undefined;
+  entries?: EntryCheck | undefined;
   /** When the note was first found to be gone. */
   missingSince?: string;
   /** Transcripts were screened while the note was absent or unreadable. */
