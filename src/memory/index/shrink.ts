@@ -6,6 +6,7 @@ import { linkedPath } from '../link-graph.ts';
 import type { Note } from '../note.ts';
 import { fits, type IndexBudget } from './budget.ts';
 import { entriesOf, shortEntry } from './entries.ts';
+import { withDependents } from './move.ts';
 
 export interface Shrinking {
   blocks: Block[];
@@ -26,11 +27,11 @@ export function shrink(folder: Folder, index: Note, room: IndexBudget): Shrinkin
   const short = shortForms(index, blocks);
   const order = leavingOrder(folder, index, blocks, short, room);
   const fitsInRoom = (leaving: number, shortened: Map<Block, string>): boolean =>
-    fits(render(index, blocks, blocksToMove(blocks, order, leaving), shortened).join(''), room);
+    fits(render(index, blocks, withDependents(blocks, order.slice(0, leaving)), shortened).join(''), room);
 
   // Move the fewest blocks that would do with every hook shortened, then shorten only as many hooks as needed.
   const leaving = fewest(order.length, (n) => fitsInRoom(n, short));
-  const moved = blocksToMove(blocks, order, leaving);
+  const moved = withDependents(blocks, order.slice(0, leaving));
   const longestFirst = [...short]
     .filter(([block]) => !moved.has(block))
     .sort(([a], [b]) => b.end - b.start - (a.end - a.start));
@@ -94,22 +95,6 @@ function rankOf({ role, pinned, personal }: Note): number | undefined {
   if (pinned) return RANK.pinned;
   if (personal) return RANK.personal;
   return role === 'hub' ? RANK.hub : undefined;
-}
-
-/** Returns the first `n` blocks of `order`, with the headings, table heads and definitions only they need. */
-function blocksToMove(blocks: Block[], order: Block[], n: number): Set<Block> {
-  const moved = new Set(order.slice(0, n));
-  const stillUsed = new Set(blocks.flatMap((block) => (moved.has(block) ? [] : block.definitions)));
-  for (const definition of order.slice(0, n).flatMap((block) => block.definitions)) {
-    if (!stillUsed.has(definition)) moved.add(definition);
-  }
-  const emptied = new Set([...moved].flatMap((block) => block.parents));
-  for (const block of blocks.toReversed()) {
-    const container = block.kind === 'table-head' || (block.kind === 'heading' && block.depth > 1);
-    if (container && emptied.has(block)) moved.add(block);
-    if (block.kind !== 'blank' && !moved.has(block)) for (const parent of block.parents) emptied.delete(parent);
-  }
-  return moved;
 }
 
 /** Returns each block's new text. Repeated blank lines are dropped, because they would use up the budget. */

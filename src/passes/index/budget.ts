@@ -1,20 +1,19 @@
 import type { Block } from '../../memory/blocks.ts';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
-import { appendLines } from '../../memory/index/append.ts';
 import { describeBudget, describeSize, fits, measure, roomIn } from '../../memory/index/budget.ts';
-import { DETAILS, firstPage, MORE, moveToPages, type PageKind, pointerLine } from '../../memory/index/pages.ts';
+import { pointTo } from '../../memory/index/move.ts';
+import { DETAILS, firstPage, MORE, moveToPages } from '../../memory/index/pages.ts';
 import { shrink } from '../../memory/index/shrink.ts';
 import { Note } from '../../memory/note.ts';
 import type { Finding, Fixable } from '../../state/finding.ts';
 import { fewest } from '../../text/lists.ts';
-import { lineSpans, type Splice, splice, textOf } from '../../text/spans.ts';
+import { lineSpans, splice, textOf } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
 import { defineKind } from '../kind.ts';
 
 /** Room reserved in the index for the lines that link to its pages. */
 const POINTER_ROOM = { lines: 3, bytes: 700, characters: 700 };
-const LONGEST_POINTER = 400;
 
 export const OVER_BUDGET = defineKind('index-over-budget', { title: 'Index fitted', isSingular: true });
 
@@ -64,16 +63,4 @@ function topicsOf(index: Note, moved: readonly Block[]): string[] {
   const starts = new Set(moved.flatMap((block) => [block, ...block.parents]).map((block) => block.start));
   const sections = index.outline.headings.filter((heading) => heading.depth > 1 && starts.has(heading.start));
   return [...new Set(sections.map((heading) => heading.text.replace(/[[\]`<\r\n]/g, '')))];
-}
-
-/** Adds the line that links to a page, or new topics to the end of that line. */
-function pointTo(index: Note, kind: PageKind, path: string, topics: string[]): Splice {
-  const link = index.links.find(({ target }) => target === path);
-  const line = link ? (/[^\r\n]*/.exec(index.text.slice(link.start))?.[0] ?? '') : pointerLine(kind, path);
-  const extended = topics.reduce((text, topic) => {
-    const longer = `${text}${text.endsWith(kind.hook) ? ':' : ';'} ${topic}`;
-    return text.includes(topic) || Buffer.byteLength(longer) > LONGEST_POINTER ? text : longer;
-  }, line);
-  if (!link) return appendLines(index, `${extended}\n`);
-  return { start: link.start + line.length, end: link.start + line.length, text: extended.slice(line.length) };
 }
