@@ -10,6 +10,7 @@ import { learnPass } from './learn/pass.ts';
 import { linksPass } from './links/pass.ts';
 import { mergePass } from './merge/pass.ts';
 import type { Pass } from './pass.ts';
+import { placementPass } from './placement/pass.ts';
 import { repoPass } from './repo/pass.ts';
 import { rulesPass } from './rules/pass.ts';
 import { screenPass } from './screen/pass.ts';
@@ -31,6 +32,7 @@ export const PASSES: Pass[] = [
   confirmPass,
   linksPass,
   repoPass,
+  placementPass,
   rulesPass,
   hubsPass,
   indexPass,

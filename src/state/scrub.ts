@@ -62,6 +62,7 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
       hubs: clean(wiki.hubs.map((hub) => ({ ...hub, assigned: clean(hub.assigned), joining: clean(hub.joining) }))),
       grouped: clean(wiki.grouped),
     },
+    askedToPlace: state.askedToPlace && clean(state.askedToPlace),
     missing: state.missing && {
       ledger: Object.fromEntries(clean(Object.entries(state.missing.ledger))),
       held: state.missing.held.flatMap((each) => scrubHeld(each, traces) ?? []),

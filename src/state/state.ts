@@ -33,6 +33,8 @@ export interface State {
   linkVerdicts: LinkVerdict[];
   rules?: RuleReview | undefined;
   wiki?: Wiki;
+  /** The notes for which Claude has been asked to pick one of the owner's hub pages. Each is asked about once. */
+  askedToPlace?: string[] | undefined;
   /** A dream has said what naming the repository would add. */
   toldOfCode?: boolean | undefined;
   ledger: Ledger;

@@ -24,6 +24,7 @@ export const NOTES = indexed({
   'pnpm.md': 'We use pnpm here.\n',
   'freeze.md': '---\nexpires: 2020-01-06\n---\nNothing ships during the winter freeze.\n',
   'start.md': 'Read [[shipping]], [[tags-copy]], [[postgres-handbook]] and [[release-party]].\n',
+  'habits.md': '# Habits\n\n- [[oncall]]\n- [[push]]\n- [[pnpm]]\n',
   ...numbered(4, (i) => [`queue-${i}.md`, `Queue ${i}. ${TIMEOUT}. ${DETAIL.repeat(3).trim()}\n`]),
   ...numbered(26, (i) => [`shelf-${i}.md`, `Shelf ${i} holds crate ${100 + i}.\n`]),
   ...numbered(24, (i) => [
@@ -102,6 +103,7 @@ const SCRIPT = {
     group: (text) => ({
       hubs: [{ title: 'Queue', notes: Array.from(text.matchAll(/\[(\d+)\] queue-/g), ([, number]) => Number(number)) }],
     }),
+    placement: () => ({ placements: [{ note: 1, section: 1 }] }),
     hub: () => ({
       themes: [
         {
