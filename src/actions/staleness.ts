@@ -28,6 +28,8 @@ import { doubtUnrepaired, findingsByPass, withLiveReferences } from './report-fi
 export interface Staleness {
   namespace: string;
   summary: Summary;
+  /** What there was to check. */
+  checked: ('links' | 'index' | 'duplicates' | 'dates' | 'rules' | 'repository' | 'transcripts')[];
   /** The notes, riskiest first. */
   notes: NoteStatus[];
   /** Set to the reason if there is too little data to call any note unused. */
@@ -97,6 +99,7 @@ export async function staleness(
   const dead = found.get(repoPass) ?? [];
   doubtUnrepaired(inputs, dead, assessor);
   const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
+  const notes = folder.notes.map((note) => withLiveReferences(assessor.assess(note), note, inputs)).sort(byRisk);
   const recentIds = store.runIds().slice(0, RECENT_RUNS);
   const runs = recentIds.flatMap((id) => store.run(id) ?? []).map((run) => asItStands(store, run));
   const dreams = runs.filter((run) => run.kind === 'dream').reverse();
@@ -105,7 +108,8 @@ export async function staleness(
 
   const report: Omit<Staleness, 'summary'> = {
     namespace: namespace.name,
-    notes: folder.notes.map((note) => withLiveReferences(assessor.assess(note), note, inputs)).sort(byRisk),
+    checked: checksMade(inputs, notes),
+    notes,
     usageUnknown: assessor.usageUnknown ?? null,
     index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
     pages,
@@ -133,6 +137,19 @@ export async function staleness(
     trend: dreams.map(toTrendPoint),
   };
   return { summary: summarise(report, onDisk.folder.indexUse, now), ...report };
+}
+
+function checksMade({ folder, snapshot, unread }: Inputs, notes: NoteStatus[]): Staleness['checked'] {
+  const checks: (Staleness['checked'][number] | false)[] = [
+    'links',
+    folder.index !== undefined && 'index',
+    'duplicates',
+    notes.some(({ written, status }) => written || status === 'expired') && 'dates',
+    snapshot.rules.files.length > 0 && 'rules',
+    snapshot.repo?.facts !== undefined && 'repository',
+    unread.transcripts.length > 0 && 'transcripts',
+  ];
+  return checks.filter((check) => check !== false);
 }
 
 /** Adds reads that were scanned after the correction. After a merge two notes' reads are mixed, so none is added. */

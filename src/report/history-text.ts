@@ -1,5 +1,6 @@
 import type { History } from '../actions/history.ts';
 import type { NoteStatus } from '../staleness/status.ts';
+import { dateSource } from '../staleness/written.ts';
 import type { Change } from '../state/runs.ts';
 import { RUNS_KEPT } from '../store/cleanup.ts';
 import { count, oneLine } from '../text/wording.ts';
@@ -54,7 +55,7 @@ function statusFacts(note: NoteStatus): Fact[] {
   const unknown = verifiedBy ? 'at an unknown date' : 'not in its present text';
   return [
     ['About', oneLine(description)],
-    ['Written', written ? minute(written) : 'unknown'],
+    ['Written', written ? minute(written) + dateSource(note.writtenFrom) : 'unknown'],
     ['Verified', lastVerified ? minute(lastVerified) : unknown],
     ['Use', usage(note)],
     ['Contradicted', contradictions > 0 ? count(contradictions, 'time') : ''],

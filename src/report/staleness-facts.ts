@@ -16,6 +16,15 @@ export type Fact = [label: string, text: string];
 export type NextStep = [what: string, command: string];
 
 const TREND_DREAMS = 7;
+const CHECKS: Record<Staleness['checked'][number], string> = {
+  links: 'links',
+  index: 'the index',
+  duplicates: 'identical notes',
+  dates: "the notes' dates",
+  rules: 'rule files',
+  repository: 'references to the code',
+  transcripts: 'transcripts',
+};
 
 /** The whole report in a sentence or two. */
 export function verdict(summary: Pick<Summary, 'notes' | 'statuses' | 'misled' | 'references'>): string {
@@ -97,11 +106,17 @@ export function facts(report: Staleness): Fact[] {
     ['Dead links', deadLinks.length > 0 ? String(deadLinks.length) : 'none'],
     ['Repository', report.repo ? repoRow(report.repo) : ''],
     ['Transcripts', coverage],
+    ['Checked', files === 0 ? checkedList(report) : ''],
     ['Spend', `${usd(spend.last30Days)} in the last 30 days, ${usd(spend.total)} in all`],
     ['Last dream', summary.lastDream ? minute(summary.lastDream) : 'none yet'],
     ['Trend', trend.length > 1 ? trendRow(trend.slice(-TREND_DREAMS)) : ''],
   ];
   return rows.filter(([, text]) => text);
+}
+
+/** What the report rests on. It is shown when there are no transcripts, so that a calm report claims no more. */
+export function checkedList({ checked }: Staleness): string {
+  return joined(checked.map((each) => CHECKS[each]));
 }
 
 function trendRow(points: Staleness['trend']): string {
@@ -115,7 +130,7 @@ export function steps(report: Staleness, view: View, sources: string): NextStep[
   const dream = `memdream run ${target}${sources}`;
   const { held, transcripts, deadLinks, index, summary, repo } = report;
   const others = countOtherFindings(summary) - report.rules.length;
-  const { expiring, waiting, failed, files } = transcripts;
+  const { expiring, waiting, failed } = transcripts;
   const unsure = beyondFindings(listed(report), report).filter(({ status }) =>
     ['doubtful', 'expired', 'stale'].includes(status),
   );
@@ -148,12 +163,6 @@ export function steps(report: Staleness, view: View, sources: string): NextStep[
       summary.statuses.fresh === 0 && [
         'Let the model read the notes against the code',
         repo.isNamed ? dream : `memdream run ${view.target}${sources} --repo ${safe(shellWord(shortPath(repo.root)))}`,
-      ],
-    files === 0 &&
-      summary.notes > 0 &&
-      !transcripts.from && [
-        'Name the transcripts, to see reads and dates',
-        `memdream report ${target} --transcripts PATH`,
       ],
   ];
   return all.filter((step): step is NextStep => Boolean(step));

@@ -1,11 +1,9 @@
 import { trustOf } from '../evidence/evidence.ts';
 import type { Quote } from '../evidence/quotes.ts';
 import type { RepoFacts } from '../evidence/repo/facts.ts';
-import { parseTime } from '../evidence/transcripts/time.ts';
 import { field } from '../memory/header.ts';
 import type { Note } from '../memory/note.ts';
 import { isCorrection } from '../passes/correct/kind.ts';
-import { datesOf } from '../state/claim-dates.ts';
 import { subjectPath } from '../state/leads.ts';
 import { exposure, follow } from '../state/ledger.ts';
 import type { NoteRecord, State } from '../state/state.ts';
@@ -15,6 +13,7 @@ import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
 import { type CodeStatus, codeStatuses } from './code-status.ts';
 import { expiryOf } from './expiry.ts';
+import { dateSource, type Written, writtenOf } from './written.ts';
 
 export interface NoteStatus {
   path: string;
@@ -27,6 +26,8 @@ export interface NoteStatus {
   verifiedBy: Quote | null;
   /** When the note's newest line was written, if that is known. */
   written: string | null;
+  /** Where `written` comes from. */
+  writtenFrom: Written['from'] | null;
   reads: number;
   lastRead: string | null;
   contradictions: number;
@@ -70,16 +71,15 @@ export class Assessor {
 
   assess(note: Note): NoteStatus {
     const record = this.#state.ledger[note.path];
-    const logged = latest(datesOf(this.#state.claims, note.path, note.text));
-    const written = latest(datesOf(this.#state.claims, note.path, note.text, this.#repo?.written[note.path]));
+    const written = writtenOf(note, this.#state, this.#repo);
     const code = this.#codeStatus(note);
     const lastRead = record?.reads.at(-1)?.time;
     const [status, reason] =
       this.#inQuestion(note, record, code) ??
-      this.#expired(note, latest([logged, record?.verified?.time])) ??
+      this.#expired(note, record, written) ??
       // However old a note is, it is not stale while the code that bore it out stays the same.
-      (code.holds ? undefined : this.#stale(record, written)) ??
-      this.#unused(note, lastRead, written) ??
+      (code.holds ? undefined : this.#stale(record, code.lapsed ? undefined : written)) ??
+      this.#unused(note, lastRead, written?.time) ??
       this.#verification(record, code);
     return {
       path: note.path,
@@ -89,7 +89,8 @@ export class Assessor {
       risk: WEIGHTS[status] * exposure(record),
       lastVerified: code.holds?.commit.time ?? record?.verified?.time ?? null,
       verifiedBy: code.holds?.verified ?? record?.verified ?? null,
-      written: written ?? null,
+      written: written?.time ?? null,
+      writtenFrom: written?.from ?? null,
       reads: record ? record.reads.length + record.earlierReads : 0,
       lastRead: lastRead ?? null,
       contradictions: record?.contradictions ?? 0,
@@ -108,21 +109,22 @@ export class Assessor {
     return suspect && ['doubtful', `Suspected, and not judged yet: ${suspect.why}`];
   }
 
-  #expired(note: Note, lastTouched: string | undefined): Verdict | undefined {
+  #expired(note: Note, record: NoteRecord | undefined, written: Written | undefined): Verdict | undefined {
     const typed = field(note.header, 'expires') ?? 'never';
     const expiry = expiryOf(typed);
     if (expiry === 'unclear')
       return ['doubtful', `Its "expires: ${clip(typed, 40)}" is ambiguous or no date. Write it as 2026-11-30.`];
     if (expiry !== 'never' && this.#now.getTime() >= expiry.end) return ['expired', `It expired on ${expiry.day}.`];
-    const since = lastTouched ?? parseTime(field(note.header, 'modified'));
+    const since = latest([written?.time, record?.verified?.time]);
     if (this.#ttlDays === undefined || note.pinned || !since || this.#age(since) < this.#ttlDays) return undefined;
+    const source = since === written?.time ? dateSource(written.from) : '';
     return [
       'expired',
-      `Neither verified nor rewritten since ${day(since)}, which is past the TTL of ${count(this.#ttlDays, 'day')}.`,
+      `Neither verified nor rewritten since ${day(since)}${source}, which is past the TTL of ${count(this.#ttlDays, 'day')}.`,
     ];
   }
 
-  #stale(record: NoteRecord | undefined, written: string | undefined): Verdict | undefined {
+  #stale(record: NoteRecord | undefined, written: Written | undefined): Verdict | undefined {
     const limit = record?.volatile ? DAYS.staleIfVolatile : DAYS.stale;
     const kind = record?.volatile ? ', and it is of a kind that changes within weeks' : '';
     const verified = record?.verified?.time;
@@ -130,10 +132,12 @@ export class Assessor {
       return this.#age(verified) < limit
         ? undefined
         : ['stale', `Last verified ${count(this.#age(verified), 'day')} ago${kind}.`];
-    // A note is not stale until a dream has read the transcripts, since they may verify it.
-    const wasScreened = Object.values(this.#state.cursors).some((cursor) => cursor.offset > 0);
-    if (record?.verified || !written || !wasScreened || this.#age(written) < limit) return undefined;
-    return ['stale', `Not verified since it was written, ${count(this.#age(written), 'day')} ago${kind}.`];
+    if (record?.verified || !written || this.#age(written.time) < limit) return undefined;
+    // The transcripts that date a note may also verify it, so it is not stale until a dream has read them.
+    const { watched, cursors } = this.#state;
+    if (written.from === 'log' && watched && !Object.values(cursors).some(({ offset }) => offset > 0)) return undefined;
+    const age = count(this.#age(written.time), 'day');
+    return ['stale', `Not verified since it was written, ${age} ago${dateSource(written.from)}${kind}.`];
   }
 
   /** The index is loaded into every session, so it is in use even if no tool reads it. */

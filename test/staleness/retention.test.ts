@@ -45,6 +45,13 @@ test.each([
   expect(await shopWith(setting, reads).archived()).toEqual(expected);
 });
 
+test('an old `modified:` date is no sign that a note is unread', async () => {
+  const shop = shopWith('retention: { unread: 60d }', { 'used.md': 7 });
+  writeFiles(shop.namespace.memory, { 'ageless.md': '---\nmodified: 2020-01-01\n---\nNever read.\n' });
+  expect(await shop.archived()).toEqual([]);
+  expect(await shop.archived()).toEqual([]);
+});
+
 test('the archive has the note, undo brings it back with its entry, and it then stays', async () => {
   const shop = shopWith('retention: { expired: true }');
   await shop.dream();

@@ -78,7 +78,7 @@ test('the TTL runs from the last verification, and spares a pinned note', async 
   );
   const old = (more) => tempNamespace({ 'staging.md': `---\nmodified: 2026-01-05\n${more}---\nText.\n` });
   expect(await staging(old(''), 1, { ttlDays: 20 })).toMatch(/^expired: .* since 2026-01-05/);
-  expect(await staging(old('pinned: true\n'), 1, { ttlDays: 20 })).toMatch(/^unverified/);
+  expect(await staging(old('pinned: true\n'), 1, { ttlDays: 20 })).toMatch(/^stale/);
 });
 
 const expiring = (line) => tempNamespace({ 'staging.md': `---\r\n${line}\r\n---\r\nText.\r\n` });

@@ -15,12 +15,15 @@ const ARCHIVE = defineKind('archive', { title: 'Archived', archivesNote: true })
 /** Moves to the archive the notes that the `retention` setting names. */
 export const archivePass: Pass = { kinds: [ARCHIVE], repair: archiveNotes };
 
-function* archiveNotes({ plan, state, dream }: RepairContext): Generator<Fixable> {
+function* archiveNotes({ plan, state, repo, dream }: RepairContext): Generator<Fixable> {
   if (!dream?.settings.retention || dream.settings.apply === 'none') return;
   const { expired, unreadDays } = dream.settings.retention;
   const now = new Date();
   // A transcript that has not been screened may verify a note that would otherwise expire.
-  const assessor = new Assessor(state, now, dream.isDone(screenPass) ? dream.settings.ttlDays : undefined);
+  const ttlDays = dream.isDone(screenPass) ? dream.settings.ttlDays : undefined;
+  const assessor = new Assessor(state, now, ttlDays);
+  // What the repository shows can keep a note, but is never the reason to archive one.
+  const withRepo = new Assessor(state, now, ttlDays, repo);
   const firstRunTime = dream.firstRunTime();
   const knowsUsage = unreadDays !== undefined && assessor.whyUsageIsUnknown(unreadDays) === undefined;
   const changed = new Set(plan.applied.map(({ finding }) => finding.note));
@@ -29,10 +32,13 @@ function* archiveNotes({ plan, state, dream }: RepairContext): Generator<Fixable
     const status = assessor.assess(note);
     const hasChanged = changed.has(note.path) || state.ledger[note.path]?.hash !== shortDigest(note.text);
     if (note.pinned || isInQuestion(status) || hasChanged || state.ledger[note.path]?.unscreened) return undefined;
-    if (expired && status.status === 'expired') return status.reason;
+    const reported = withRepo.assess(note);
+    if (expired && status.status === 'expired' && reported.status === 'expired') return status.reason;
+    const logged = status.writtenFrom === 'log' ? status.written : null;
     // A note of unknown age is at least as old as the first run.
-    const since =
-      latest([status.lastRead, status.written, status.lastVerified].map((time) => time ?? undefined)) ?? firstRunTime;
+    const known =
+      latest([status.lastRead, logged, status.lastVerified].map((time) => time ?? undefined)) ?? firstRunTime;
+    const since = known && latest([known, reported.written ?? undefined]);
     // The index line of a `user` or `feedback` note guides the agent even if the note is never opened.
     if (!knowsUsage || note.personal || !since || ageInDays(since, now) < unreadDays) return undefined;
     return `It has not been read, written or verified since ${since.slice(0, 10)}.`;

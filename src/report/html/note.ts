@@ -1,5 +1,6 @@
 import type { History } from '../../actions/history.ts';
 import type { NoteStatus } from '../../staleness/status.ts';
+import { dateSource } from '../../staleness/written.ts';
 import { droppedText } from '../history-text.ts';
 import { number } from '../terminal.ts';
 import { appliedView, heldView, quoteView, readView } from './change.ts';
@@ -36,7 +37,7 @@ function recordView(note: NoteStatus, formerly: string[]): Html {
   return card(
     'Record',
     facts(
-      ['Written', day(note.written, 'unknown')],
+      ['Written', [day(note.written, 'unknown'), dateSource(note.writtenFrom)]],
       ['Verified', day(note.lastVerified, note.verifiedBy ? 'date unknown' : 'never')],
       ['Reads', number(note.reads)],
       ['Last read', day(note.lastRead, '–')],

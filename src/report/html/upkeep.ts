@@ -3,6 +3,7 @@ import type { Staleness, TrendPoint } from '../../actions/staleness.ts';
 import { gaugesOf } from '../../memory/index/budget.ts';
 import type { Attempt } from '../../state/attempt.ts';
 import { count, size, usd } from '../../text/wording.ts';
+import { checkedList } from '../staleness-facts.ts';
 import { number, shortPath } from '../terminal.ts';
 import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
@@ -16,7 +17,8 @@ export function troubleOf(attempt: Attempt | undefined): string | undefined {
   return attempt?.result === 'done' ? undefined : (attempt?.error ?? attempt?.halt?.message);
 }
 
-export function upkeepView({ index, transcripts, deadLinks, rules, spend, repo }: Staleness, routes?: Routes): Html {
+export function upkeepView(report: Staleness, routes?: Routes): Html {
+  const { index, transcripts, deadLinks, rules, spend, repo } = report;
   const { files, read, waiting, failed, from, to } = transcripts;
   const skipped = Object.values(transcripts.skipped).reduce((sum, bytes) => sum + bytes, 0);
   const indexView = index
@@ -40,9 +42,14 @@ export function upkeepView({ index, transcripts, deadLinks, rules, spend, repo }
       ['Spend in all', usd(spend.total)],
     ),
   ];
+  const noTranscripts = facts(
+    ['Files', 'none found'],
+    ['Checked', checkedList(report)],
+    ['Spend in all', usd(spend.total)],
+  );
   return section(
     'Upkeep',
-    html`<div class="grid">${card('Index', indexView)}${card('Transcripts', coverageView)}${repo && card('Repository', repoView(repo))}</div>`,
+    html`<div class="grid">${card('Index', indexView)}${card('Transcripts', files > 0 ? coverageView : noTranscripts)}${repo && card('Repository', repoView(repo))}</div>`,
   );
 }
 
