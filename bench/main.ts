@@ -7,6 +7,7 @@ import type { Line } from './benchmark.ts';
 import { bigDream } from './big-dream.ts';
 import { checkLinks } from './check-links.ts';
 import { checkRepo } from './check-repo.ts';
+import { deadLinks } from './dead-links.ts';
 import { fleetPage } from './fleet-page.ts';
 import { manyNotes } from './many-notes.ts';
 import { nights } from './nights.ts';
@@ -16,7 +17,7 @@ import { Runner } from './rig/runner.ts';
 import { sweep } from './sweep.ts';
 import { workers } from './workers.ts';
 
-const BENCHMARKS = [readLogs, bigDream, checkLinks, checkRepo, manyNotes, sweep, workers, nights, fleetPage];
+const BENCHMARKS = [readLogs, bigDream, checkLinks, deadLinks, checkRepo, manyNotes, sweep, workers, nights, fleetPage];
 const [MISSED, COULD_NOT_RUN] = [1, 2];
 
 const { only, scale, seed, keep, ...peers } = program

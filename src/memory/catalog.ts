@@ -3,8 +3,10 @@ import { groupBy } from '../text/lists.ts';
 import { field } from './header.ts';
 import { encodeAddress, type Link } from './links.ts';
 import { Note, stem, withoutExtension } from './note.ts';
+import { isForeign, isLogseqFile, mayBeReversed, otherNames, otherSpellings } from './other-tools.ts';
 
 type NameTable = Map<string, string[]>;
+type Address = Pick<Link, 'form' | 'target' | 'isForeign' | 'reversed'>;
 type NamesOf = (note: Note) => (string | undefined)[];
 
 export type Resolution =
@@ -13,6 +15,8 @@ export type Resolution =
   | { kind: 'misplaced'; path: string }
   | { kind: 'ambiguous'; paths: string[] }
   | { kind: 'missing' }
+  /** No note has that name, but the link may be sound: it may mean an attachment, or be written for another tool. */
+  | { kind: 'unfamiliar' }
   /** The target is outside the folder or is not a note, so it is not checked. */
   | { kind: 'elsewhere' };
 
@@ -33,6 +37,11 @@ export class Catalog {
   readonly #paths: Set<string>;
   readonly #directories = new Set<string>();
   readonly #byStem: NameTable;
+  readonly #parallel = new Map<string, boolean>();
+  readonly #isLogseq: boolean;
+  /** Whether some note could not be read, so that its `name:` and title are unknown. */
+  readonly hasUnreadNotes: boolean;
+  #byFileName?: NameTable;
   #byName?: { exact: NameTable[]; normalised: NameTable[] };
 
   constructor(files: Note[], unread: ReadonlySet<string>) {
@@ -40,6 +49,8 @@ export class Catalog {
     this.#files = files;
     this.#unread = unread;
     this.#paths = new Set(paths);
+    this.#isLogseq = paths.some(isLogseqFile);
+    this.hasUnreadNotes = [...unread].some((path) => /\.md$/i.test(path));
     this.#byStem = groupBy(
       paths.filter((path) => /\.md$/i.test(path)),
       stem,
@@ -50,8 +61,46 @@ export class Catalog {
     }
   }
 
-  resolve(from: string, link: Pick<Link, 'form' | 'target'>): Resolution {
-    const { form, target } = link;
+  resolve(from: string, link: Address): Resolution {
+    return this.read(from, link).resolution;
+  }
+
+  /** Resolves a link, and returns it in the reading that led there, so that an edit changes the right part. */
+  read<T extends Address>(from: string, link: T): { link: T | Link; resolution: Resolution } {
+    const resolution = this.#resolve(from, link);
+    if (link.form !== 'wiki' || resolution.kind === 'found' || resolution.kind === 'ambiguous')
+      return { link, resolution };
+    for (const target of otherSpellings(link.target)) {
+      const other = this.#resolve(from, { form: 'wiki', target });
+      if (other.kind === 'found') return { link, resolution: other };
+    }
+    // A label often repeats its note's title, so only a file's name can show that the label is the target.
+    const { reversed } = link;
+    if (reversed && mayBeReversed(link) && this.#filesNamed(reversed.target).length > 0) {
+      const other = this.#resolve(from, reversed);
+      return { link: reversed, resolution: other.kind === 'found' ? other : { kind: 'unfamiliar' } };
+    }
+    if (resolution.kind === 'elsewhere') return { link, resolution };
+    const mayBeSound =
+      isForeign(link) ||
+      (this.#isLogseq && link.target.includes('/')) ||
+      this.#directories.has(link.target.replace(/\/$/, '')) ||
+      this.#filesNamed(link.target).some((path) => !/\.md$/i.test(path));
+    return { link, resolution: mayBeSound ? { kind: 'unfamiliar' } : resolution };
+  }
+
+  /** The note that a path in plain text names: from the file `from`, from the top, or as the end of just one path. */
+  mentioned(from: string, path: string): string | undefined {
+    const sameName = this.#byStem.get(stem(path));
+    if (!sameName) return undefined;
+    const rooted = path.replace(/^(?:.*\/)?memor(?:y|ies)\//, '');
+    const exact = [posix.join(posix.dirname(from), path), path, rooted].find((each) => this.#paths.has(each));
+    if (exact) return exact;
+    const [only, second] = sameName.filter((each) => each.endsWith(`/${path}`));
+    return second ? undefined : only;
+  }
+
+  #resolve(from: string, { form, target }: Address): Resolution {
     if (target === '') return { kind: 'found', path: from };
     const beside = posix.join(posix.dirname(from), target);
     const rooted = posix.normalize(target.replace(/^\/(?:.*\/)?memor(?:y|ies)\//, '').replace(/^\/+/, ''));
@@ -90,7 +139,18 @@ export class Catalog {
   areParallel(a: string, b: string): boolean {
     const inBoth = (paths: string[]): boolean =>
       [a, b].every((one) => paths.some((path) => posix.dirname(path) === one));
-    return a !== b && this.hasDirectory(a) && [...this.#byStem.values()].some(inBoth);
+    if (a === b || !this.hasDirectory(a)) return false;
+    const answer = this.#parallel.get(`${a}\0${b}`) ?? [...this.#byStem.values()].some(inBoth);
+    this.#parallel.set(`${a}\0${b}`, answer);
+    return answer;
+  }
+
+  /** The files of any kind, in any directory, that have this name with or without their extension. */
+  #filesNamed(target: string): string[] {
+    this.#byFileName ??= groupBy(this.#paths, (path) => normaliseName(posix.parse(path).name));
+    const { base, name } = posix.parse(target);
+    const withExtension = this.#byFileName.get(normaliseName(name))?.filter((path) => path.endsWith(base));
+    return this.#byFileName.get(normaliseName(base)) ?? withExtension ?? [];
   }
 
   #named(target: string): string[] {
@@ -122,7 +182,7 @@ export class Catalog {
     const given: NamesOf[] = [(note) => [field(note.header, 'name')], (note) => note.aliases, (note) => [note.title]];
     return {
       exact: given.map((namesOf) => table(namesOf, String)),
-      normalised: [(note: Note) => [note.path, stem(note.path)], ...given].map((namesOf) =>
+      normalised: [(note: Note) => [note.path, stem(note.path)], ...given, otherNames].map((namesOf) =>
         table(namesOf, normaliseName),
       ),
     };

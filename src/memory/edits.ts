@@ -1,3 +1,4 @@
+import { chunks } from '../text/lists.ts';
 import { lineEnd, type Span, type Splice, splice, textOf, withLineEnds } from '../text/spans.ts';
 import { locate, type Place, placeOf } from './locate.ts';
 
@@ -11,16 +12,29 @@ export interface Replacement extends Place {
 
 export type Edit = Replacement | { op: 'create' | 'delete'; path: string; text: string };
 
+const EDITS = { most: 200, joined: 20 };
+
 /** Turns splices that do not overlap into edits that apply one after another. */
 export function replacements(path: string, original: string, splices: Splice[]): Replacement[] {
   const edits: Replacement[] = [];
   let text = original;
-  for (const next of splices.toSorted((a, b) => b.start - a.start || b.end - a.end)) {
-    if (textOf(text, next) === next.text) continue;
+  const changes = splices.filter((each) => textOf(original, each) !== each.text);
+  for (const next of joined(original, changes).toSorted((a, b) => b.start - a.start || b.end - a.end)) {
     edits.push(replacement(path, text, next));
     text = splice(text, [next]);
   }
   return edits;
+}
+
+/** Each edit costs a pass over its file, so a great many splices are joined with their neighbours into a few. */
+function joined(text: string, splices: Splice[]): Splice[] {
+  if (splices.length <= EDITS.most) return splices;
+  const inOrder = splices.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  return chunks(inOrder, Math.ceil(splices.length / EDITS.joined)).map((run) => {
+    const [start, end] = [run[0]?.start ?? 0, run.at(-1)?.end ?? 0];
+    const within = run.map((each) => ({ ...each, start: each.start - start, end: each.end - start }));
+    return { start, end, text: splice(text.slice(start, end), within) };
+  });
 }
 
 function replacement(path: string, text: string, change: Splice): Replacement {

@@ -19,6 +19,7 @@ export class Folder {
   readonly layout: Layout;
   readonly #files: Map<string, Note>;
   #sorted?: Note[];
+  #pages?: Note[];
   #catalog?: Catalog;
 
   constructor(files: Iterable<Note>, unread: Iterable<string> = [], layout: Layout = DEFAULT_LAYOUT) {
@@ -54,7 +55,8 @@ export class Folder {
   /** The index and the pages that it overflowed into. */
   get indexFiles(): Note[] {
     const { index } = this;
-    return [...(index ? [index] : []), ...this.files.filter((file) => file.role === 'page')];
+    this.#pages ??= this.files.filter((file) => file.role === 'page');
+    return [...(index ? [index] : []), ...this.#pages];
   }
 
   get indexUnread(): boolean {
@@ -91,6 +93,7 @@ export class Folder {
       else this.#files.set(path, new Note(path, after, this.layout));
     }
     this.#sorted = undefined;
+    this.#pages = undefined;
     this.#catalog = undefined;
     return result;
   }

@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import type { Resolution } from './catalog.ts';
 import type { Folder } from './folder.ts';
 import { hasFragment } from './headings.ts';
+import { isGonePage } from './index/gone.ts';
 import type { Link } from './links.ts';
+import { mentionedPaths } from './mentions.ts';
 import { type Note, withoutExtension } from './note.ts';
 
 export interface PlacedLink {
@@ -16,9 +18,18 @@ export interface BrokenLink extends PlacedLink {
 }
 
 export function brokenLinks(folder: Folder): BrokenLink[] {
+  return unresolvedLinks(folder).filter(isFault);
+}
+
+/** A link is no fault if it may be sound in another tool, or if it stands on the page for entries whose note is gone. */
+export function isFault({ from, resolution }: BrokenLink): boolean {
+  return resolution.kind !== 'unfamiliar' && !isGonePage(from);
+}
+
+export function unresolvedLinks(folder: Folder): BrokenLink[] {
   return folder.files.flatMap((from) =>
-    (from.role === 'append-only' ? [] : from.linkCandidates).flatMap((link) => {
-      const resolution = folder.catalog.resolve(from.path, link);
+    (from.role === 'append-only' ? [] : from.linkCandidates).flatMap((candidate) => {
+      const { link, resolution } = folder.catalog.read(from.path, candidate);
       if (resolution.kind === 'elsewhere') return [];
       const target = resolution.kind === 'found' ? folder.get(resolution.path) : undefined;
       const works =
@@ -37,8 +48,9 @@ export function inboundLinks(folder: Folder, paths: string[]): Map<string, Place
   const inbound = new Map(paths.map((path): [string, PlacedLink[]] => [path, []]));
   if (paths.length === 0) return inbound;
   for (const from of folder.files) {
-    for (const link of from.linkCandidates) {
-      const path = linkedPath(folder, { from, link });
+    for (const candidate of from.linkCandidates) {
+      const { link, resolution } = folder.catalog.read(from.path, candidate);
+      const path = resolution.kind === 'found' ? resolution.path : undefined;
       const links = path === undefined || path === from.path ? undefined : inbound.get(path);
       if (links && from.isLink(link)) links.push({ from, link });
     }
@@ -46,11 +58,13 @@ export function inboundLinks(folder: Folder, paths: string[]): Map<string, Place
   return inbound;
 }
 
-/** Finds files that cannot be reached from the index. Hub links are ignored, so members keep their entries. */
+/** Finds files that no chain of links or mentions leads to from the index. Hubs are ignored, so members keep their entries. */
 export function unreachable(folder: Folder): Note[] {
   const reached = new Set(folder.index ? [folder.index] : []);
   for (const from of reached) {
-    for (const link of from.role === 'hub' || from.role === 'append-only' ? [] : from.linkCandidates) {
+    if (from.role === 'hub' || from.role === 'append-only') continue;
+    for (const next of mentionedPaths(folder, from).flatMap((path) => folder.get(path) ?? [])) reached.add(next);
+    for (const link of from.linkCandidates) {
       const next = folder.get(linkedPath(folder, { from, link }) ?? '');
       if (next && !reached.has(next) && from.isLink(link)) reached.add(next);
     }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Span, Splice } from '../text/spans.ts';
+import { mergeSpans, overlapsAny, type Span, type Splice } from '../text/spans.ts';
 
 /** A link that points into the memory folder. Its span covers all of its source. */
 export interface Link extends Span {
@@ -10,6 +10,10 @@ export interface Link extends Span {
   label: string;
   /** The target and its `#heading`, as written. */
   address: Span;
+  /** The syntax is another tool's, which may know of targets that this folder does not have. */
+  isForeign?: boolean;
+  /** The same wiki link read as `[[label|target]]`, which is the order in Dendron and in GitHub's wikis. */
+  reversed?: Link;
 }
 
 const WIKI = /(?<!\\)!?\[\[([^[\]|\n]{1,300}?)(?:\\?\|((?:[^[\]\n]|\[[^[\]\n]{0,100}\]){0,500}))?\]\](?!\()/dg;
@@ -17,24 +21,51 @@ const INLINE =
   /(?<!\\)!?\[((?:[^[\]\\]|\\.|\[[^[\]\n]{0,200}\]){0,500})\]\([ \t]*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}|[^\n()"]{1,300}\.md(?:#[^\s()]{0,200})?))(?:[ \t]+(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'))?[ \t]*\)/dg;
 const DEFINITION =
   /(?<=^\ufeff?) {0,3}\[([^\]^\n][^\]\n]{0,200})\]:[ \t]*(?:<([^<>\n]+)>|(\S+))(?:[ \t]+["'(].*)?[ \t]*(?=\r?$)/dgm;
+/** Org's `[[target][label]]`, and Logseq's `[label]([[target]])`. */
+const LABELLED = [
+  /(?<!\\)\[\[(?<address>[^[\]\n]{1,300})\]\[(?<label>[^[\]\n]{1,500})\]\]/dg,
+  /(?<!\\)\[(?<label>[^[\]\n]{0,500})\]\(\[\[(?<address>[^[\]\n]{1,300})\]\]\)/dg,
+];
 
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:(?!\s)|\/\/|~\/)/i;
-const ATTACHMENT = /\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|mov|wav|canvas|csv|json|txt|zip)$/i;
 /** Matches what only looks like a wiki link: shell tests, nested arrays and POSIX character classes. */
 const NOT_A_NAME = /^\s+[-$"!].*\s$|^:\w+:$|^[\d\s,.-]*,[\d\s,.-]*$|^["']/;
 
 /** Everything that is written like a link, even inside code. */
 export function scanLinks(text: string): Link[] {
-  const scan = (form: Link['form'], marker: string, pattern: RegExp): Link[] =>
-    text.includes(marker) ? [...text.matchAll(pattern)].flatMap((match) => toLink(form, match) ?? []) : [];
-  const links = [...scan('wiki', '[[', WIKI), ...scan('inline', '](', INLINE), ...scan('definition', ']:', DEFINITION)];
-  return links.sort((a, b) => a.start - b.start);
+  const scan = (marker: string, pattern: RegExp, read: (match: RegExpExecArray) => Link | undefined): Link[] =>
+    text.includes(marker) ? [...text.matchAll(pattern)].flatMap((match) => read(match) ?? []) : [];
+  const labelled = LABELLED.flatMap((pattern) => scan('[[', pattern, labelledLink));
+  const taken = mergeSpans(labelled);
+  const definitions = scan(']:', DEFINITION, (match) => markdownLink('definition', match));
+  const defined = new Set(definitions.map(({ label }) => label));
+  const others = [
+    ...scan('[[', WIKI, (match) => wikiLink(match, defined)),
+    ...scan('](', INLINE, (match) => markdownLink('inline', match)),
+  ].filter((link) => !overlapsAny(taken, link));
+  return [...labelled, ...others, ...definitions].sort((a, b) => a.start - b.start);
 }
 
-function toLink(form: Link['form'], match: RegExpExecArray): Link | undefined {
-  const group = form === 'wiki' ? 1 : match[2] === undefined ? 3 : 2;
-  const written = match[group] ?? '';
-  const [start, end] = match.indices?.[group] ?? [0, 0];
+/** `#[[name]]` is a tag in Logseq and Roam. Foam follows a wiki link through the definition with the same text. */
+function wikiLink(match: RegExpExecArray, defined: Set<string>): Link | undefined {
+  const [source, first = '', second] = match;
+  const link = toLink('wiki', match, match.indices?.[1], second ?? first);
+  const reversed = link && second && toLink('wiki', match, match.indices?.[2], first);
+  const isForeign = match.input[match.index - 1] === '#' || defined.has(source.replace(/^!?\[\[|\]\]$/g, ''));
+  return link && { ...link, ...(reversed && { reversed }), ...(isForeign && { isForeign }) };
+}
+
+function labelledLink(match: RegExpExecArray): Link | undefined {
+  const link = toLink('wiki', match, match.indices?.groups?.address, match.groups?.label);
+  return link && { ...link, isForeign: true };
+}
+
+function markdownLink(form: Link['form'], match: RegExpExecArray): Link | undefined {
+  return toLink(form, match, match.indices?.[2] ?? match.indices?.[3], match[1]);
+}
+
+function toLink(form: Link['form'], match: RegExpExecArray, [start, end] = [0, 0], label = ''): Link | undefined {
+  const written = match.input.slice(start, end);
   const [name = '', ...fragments] = written.split('#');
   const [target = '', fragment] = [name, fragments.join('#')].map((part) =>
     form === 'wiki' ? part.trim() : percentDecode(part.trim()),
@@ -42,10 +73,9 @@ function toLink(form: Link['form'], match: RegExpExecArray): Link | undefined {
   const heading = fragment || undefined;
   const pointsAtNote =
     form === 'wiki'
-      ? !NOT_A_NAME.test(written) && !ATTACHMENT.test(target) && !target.includes('://')
+      ? !NOT_A_NAME.test(written) && !/(?<!^dendron):\/\//.test(target)
       : !EXTERNAL.test(target) && (target === '' || /\.md$/i.test(target) || posix.extname(target) === '');
   if (!pointsAtNote || (target === '' && heading === undefined)) return undefined;
-  const label = (form === 'wiki' ? (match[2] ?? written) : match[1]) ?? '';
   const span = { start: match.index, end: match.index + match[0].length };
   return { form, target, heading, label, ...span, address: { start, end } };
 }

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { groupBy } from '../text/lists.ts';
 import { normaliseName } from './catalog.ts';
 
 const words = (name: string): string[] => name.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? [];
@@ -19,15 +20,31 @@ export function toName<T>(text: string, item: T): Name<T> {
   return { item, normalised: normaliseName(text), words: words(text), digits: digits(text) };
 }
 
-/** Finds names within two edits of `wanted`, or that start with its words. Several make a link ambiguous. */
-export function nearNames<T>(wanted: Name<unknown>, names: Name<T>[]): Name<T>[] {
-  const startsWithWanted = (name: Name<T>): boolean =>
-    wanted.words.length > 0 && wanted.words.every((word, i) => name.words[i] === word);
-  const near = (name: Name<T>): boolean =>
-    name.digits === wanted.digits &&
-    Math.abs(name.normalised.length - wanted.normalised.length) <= 2 &&
-    distance(name.normalised, wanted.normalised) <= (wanted.normalised.length < 5 ? 1 : 2);
-  return names.filter((name) => near(name) || startsWithWanted(name));
+/** Names, arranged so that a search compares only those with the same digits or the same first word. */
+export class NearNames<T> {
+  readonly all: Name<T>[];
+  readonly #byDigits: Map<string, Name<T>[]>;
+  readonly #byOpening: Map<string, Name<T>[]>;
+  readonly #places: Map<Name<T>, number>;
+
+  constructor(names: Name<T>[]) {
+    this.all = names;
+    this.#byDigits = groupBy(names, (name) => name.digits);
+    this.#byOpening = groupBy(names, (name) => name.words[0] ?? '');
+    this.#places = new Map(names.map((name, i) => [name, i]));
+  }
+
+  /** Finds names within two edits of `wanted`, or that start with its words. Several make a link ambiguous. */
+  near({ normalised, words, digits }: Name<unknown>): Name<T>[] {
+    const close = (this.#byDigits.get(digits) ?? []).filter(
+      (name) =>
+        Math.abs(name.normalised.length - normalised.length) <= 2 &&
+        distance(name.normalised, normalised) <= (normalised.length < 5 ? 1 : 2),
+    );
+    const opening = (words[0] && this.#byOpening.get(words[0])) || [];
+    const longer = opening.filter((name) => words.every((word, i) => name.words[i] === word));
+    return [...new Set([...close, ...longer])].sort((a, b) => (this.#places.get(a) ?? 0) - (this.#places.get(b) ?? 0));
+  }
 }
 
 /** Whether the difference can only be a typo. In short words (`eu`, `us`), one letter changes the meaning. */

@@ -71,10 +71,15 @@ export function linesAround(text: string, span: Span): Span {
   return { start, end: text.indexOf('\n', Math.max(span.start, span.end - 1)) + 1 || text.length };
 }
 
+/** Callers ask for many offsets of one text in a row, so the lines of the latest text are kept. */
+let counted = { text: '', breaks: [] as number[] };
+
 export function lineNumber(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
-  return line;
+  if (counted.text !== text) counted = { text, breaks: Array.from(text.matchAll(/\n/g), ({ index }) => index) };
+  // An equal copy takes long to compare, and the same string takes no time.
+  counted.text = text;
+  const { breaks } = counted;
+  return 1 + fewest(breaks.length, (i) => (breaks[i] as number) >= offset);
 }
 
 export function textOf(text: string, span: Span): string {

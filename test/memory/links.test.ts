@@ -12,6 +12,8 @@ test.each([
   ['[[a#Two words|label]]', 'a#Two words'],
   ['[[#Here]]', '#Here'],
   ['![[a]]', 'a'],
+  ['[[a][label]]', 'a'],
+  ['[label]([[a]])', 'a'],
   ['[x](a.md#heading)', 'a.md#heading'],
   ['[x](a%20b.md)', 'a b.md'],
   ['[x](<a b.md> "title")', 'a b.md'],
@@ -44,7 +46,7 @@ test.each([
   '[[1, 2]] and [[:alpha:]]',
   '\\[[a]]',
   '[x](https://example.com/a.md) [y](mailto:a@example.com) [z](~/a.md)',
-  '![x](a.png) ![[a.png]] [y](src/main.ts)',
+  '![x](a.png) [y](src/main.ts)',
   '[^1]: footnote',
   '[Note]: some words',
 ])('%j holds no link', (text) => {

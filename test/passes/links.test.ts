@@ -49,6 +49,15 @@ describe('certain repairs', () => {
   });
 });
 
+test('a great many repairs in one file are one change of a few edits', () => {
+  const numbers = Array.from({ length: 300 }, (_, i) => i);
+  const list = (word) => numbers.map((i) => `- [[${word}-${i}]] line ${i}\n`).join('');
+  const files = { ...notes(...numbers.map((i) => `deploys-${i}.md`)), 'a.md': list('depolys') };
+  const fixes = repairLinks(folderOf(files), NOTHING_KNOWN, false);
+  expect(fixes.map(({ fix }) => fix.edits.length)).toEqual([20]);
+  expect(repaired(files)['a.md']).toBe(list('deploys'));
+});
+
 describe('links that stay', () => {
   test.each([
     ['a placeholder', '[[sunken-observatory]]', ['mill.md']],
@@ -96,13 +105,51 @@ describe('links that stay', () => {
 
 describe('index entries whose note is gone', () => {
   test.each([
-    ['- [Gone](gone.md) — hook\r\n- [A](a.md)\r\n', '- [A](a.md)\r\n'],
+    ['- [Gone](gone.md)\r\n- [A](a.md)\r\n', '- [A](a.md)\r\n'],
     ['\ufeff- [[gone]]\n- [A](a.md)\n', '\ufeff- [A](a.md)\n'],
     ['- [Gone](gone.md), [A](a.md) — both\n', '- Gone, [A](a.md) — both\n'],
     ['VPN needs 4443, says [Gone](gone.md).\n', 'VPN needs 4443, says Gone.\n'],
-    ['- [A](a.md)\n- [Gone](gone.md)\n  - port 4443\n', '- [A](a.md)\n- Gone\n  - port 4443\n'],
+    ['- [Gone](gone.md) — VPN\n  - [A](a.md)\n', '- Gone — VPN\n  - [A](a.md)\n'],
   ])('%j', (before, after) => {
     expect(repaired({ ...notes('a.md'), 'MEMORY.md': before })['MEMORY.md']).toBe(after);
+  });
+
+  test.each([
+    '- [Gone](gone.md) — the VPN needs port 4443\n',
+    '- [Gone](gone.md) — CRLF\r\n',
+    '- [Never deploy on Fridays](gone.md)\n',
+    '- [[gone|VPN]]: see https://example.com and [[lost]]\n',
+    '- [Gone](gone.md)\n  - port 4443\n  - [[lost]]\n',
+    '- [Gone](gone.md) — a hook\n  on two lines\n',
+  ])('%j moves word for word, once', (entry) => {
+    const eol = entry.endsWith('\r\n') ? '\r\n' : '\n';
+    const files = repaired({ ...notes('a.md'), 'MEMORY.md': `- [[bare]]${eol}${entry}- [A](a.md)${eol}` });
+    expect(files['MEMORY.md']).toMatch(/^- \[A\]\(a\.md\)\r?\n- \[[^\]]+\]\(MEMORY-gone\.md\).*\r?\n$/);
+    expect(files['MEMORY-gone.md']).toContain(entry);
+    expect(messages(files)).toEqual([]);
+    expect(repaired(files)).toEqual(files);
+  });
+
+  test('an entry on another page moves too', () => {
+    const page = '---\nmemdream: index-page\n---\n- [A](a.md)\n';
+    const entry = '- [Gone](gone.md) — port 4443\n';
+    const files = repaired({
+      ...notes('a.md'),
+      'MEMORY.md': '- [More](MEMORY-more.md)\n',
+      'MEMORY-more.md': page + entry,
+    });
+    expect(files['MEMORY-more.md']).toBe(page);
+    expect(files['MEMORY-gone.md']).toContain(entry);
+    expect(files['MEMORY.md']).toContain('(MEMORY-gone.md)');
+  });
+
+  test('an entry that a person put back stays, and the others move', () => {
+    const folder = folderOf({ 'MEMORY.md': '- [[one]] — first\n- [[two]] — second\n' });
+    applyFixes(
+      folder,
+      repairLinks(folder, NOTHING_KNOWN, false, (key) => key === 'dead-entry:one'),
+    );
+    expect(folder.index.text).toMatch(/^- \[\[one\]\] — first\n- \[Entries/);
   });
 
   test.each([

@@ -61,3 +61,11 @@ test('a missing or failed reply gives no verdict', async () => {
     failure: 'the model declined to answer',
   });
 });
+
+test('a long list of dead links costs a few requests, once', async () => {
+  const list = Array.from({ length: 400 }, (_, i) => `- To ship a release, see [[step-${i}]].\n`).join('');
+  const files = { ...FILES, 'a.md': list };
+  const { requests, verdicts, complete } = await ask(scripted(), { files });
+  expect([requests.length, complete]).toEqual([6, true]);
+  expect((await ask(scripted(), { files, linkVerdicts: verdicts })).requests).toEqual([]);
+});

@@ -1,25 +1,34 @@
-import { posix } from 'node:path';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { fragmentFor } from '../../memory/headings.ts';
-import { entryAt } from '../../memory/index/entries.ts';
-import { type BrokenLink, brokenLinks, type PlacedLink } from '../../memory/link-graph.ts';
+import { GONE } from '../../memory/index/gone.ts';
+import { firstPage } from '../../memory/index/pages.ts';
+import type { BrokenLink, PlacedLink } from '../../memory/link-graph.ts';
 import { readdress } from '../../memory/links.ts';
-import { isRulePath } from '../../memory/note.ts';
 import type { Finding, Fix, Fixable } from '../../state/finding.ts';
 import { groupBy } from '../../text/lists.ts';
-import { lineNumber, linesAround, type Splice, textOf } from '../../text/spans.ts';
+import { lineNumber, type Splice, textOf } from '../../text/spans.ts';
 import { count } from '../../text/wording.ts';
 import { defineKind } from '../kind.ts';
-import { type LinkKnowledge, mayNameUnread, meantPath, type Repair, Repairer, repairableLinks } from './repairer.ts';
+import { deadLinks, retire } from './dead-entries.ts';
+import { type LinkKnowledge, linkKey, type Repair, Repairer } from './repairer.ts';
 
 export const BROKEN_LINK = defineKind('broken-link', { title: 'Link repair' });
 export const DEAD_ENTRY = defineKind('dead-entry', { title: 'Dead index entry', needsAcceptance: true });
 
+/** Each change costs a pass over its files, so a file with more repairs than this has them made together. */
+const MOST_SEPARATE_REPAIRS = 50;
+
+interface Retarget {
+  key: string;
+  links: BrokenLink[];
+  repair: Extract<Repair, { path: string }>;
+}
+
 /** One finding for each broken link, with what is known about it. */
 export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[] {
   const repairer = new Repairer(folder, knowledge);
-  return brokenLinks(folder).map((broken) => ({
+  return repairer.broken.map((broken) => ({
     ...placeOf(broken),
     message: `${written(broken)} ${diagnosis(broken, repairer.repair(broken))}`,
   }));
@@ -29,26 +38,66 @@ export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[]
  * Makes one fix for all links that are broken in the same way. A link that cannot be repaired stays, as it may be a
  * placeholder. Only the index loses its links to missing notes, and only once no model request is outstanding.
  */
-export function repairLinks(folder: Folder, knowledge: LinkKnowledge, awaitingModel: boolean): Fixable[] {
+export function repairLinks(
+  folder: Folder,
+  knowledge: LinkKnowledge,
+  awaitingModel: boolean,
+  wasRejected: (key: string) => boolean = () => false,
+): Fixable[] {
   const repairer = new Repairer(folder, knowledge);
-  return repairableLinks(folder).flatMap(([key, group]): Fixable[] => {
-    const first = group[0] as BrokenLink;
+  const retargets: Retarget[] = [];
+  const dead: BrokenLink[][] = [];
+  for (const [key, links] of repairer.repairable) {
+    const first = links[0] as BrokenLink;
     const repair = repairer.repair(first);
-    if (repair.kind === 'certain' || repair.kind === 'decided') {
-      const edits = spliceLinks(group, (broken) => retarget(folder, broken, repair));
-      const message = `${count(group.length, 'link')} to ${named(first)} now ${group.length > 1 ? 'lead' : 'leads'} to ${repair.path}${repair.heading ? `#${repair.heading}` : ''}: ${repair.because}.`;
-      const level = repair.kind === 'certain' ? 'structure' : 'stated';
-      return edits.length > 0
-        ? [{ ...placeOf(first), message, fix: { edits, level, keys: [`broken-link:${key}:${repair.path}`] } }]
-        : [];
-    }
-    const dead =
-      repair.kind === 'unknown' && (!awaitingModel || repairer.verdictOn(first)) ? deadEntries(folder, group) : [];
-    if (!dead[0]) return [];
-    const message = `The index linked to ${named(first)}, which is gone.`;
-    const fix: Fix = { edits: spliceLinks(dead, drop), level: 'structure', keys: [`dead-entry:${key}`] };
-    return [{ ...placeOf(dead[0]), rule: DEAD_ENTRY.rule, message, fix }];
-  });
+    if ('path' in repair) retargets.push({ key: `broken-link:${key}:${repair.path}`, links, repair });
+    else if (repair.kind === 'unknown' && (!awaitingModel || repairer.verdictOn(first)))
+      dead.push(deadLinks(folder, links));
+  }
+  const retiring = dead.filter(([first]) => first && !wasRejected(deadKey(first)));
+  const changes = inChanges(retargets.filter(({ key }) => !wasRejected(key)));
+  return [...retirement(folder, retiring), ...changes.flatMap((change) => retargeting(folder, change))];
+}
+
+function inChanges(retargets: Retarget[]): Retarget[][] {
+  const filesOf = ({ links }: Retarget): string[] => [...new Set(links.map(({ from }) => from.path))];
+  const repairs = groupBy(retargets.flatMap(filesOf), String);
+  const isCrowded = (path: string): boolean => (repairs.get(path)?.length ?? 0) > MOST_SEPARATE_REPAIRS;
+  return [...groupBy(retargets, (each) => (filesOf(each).some(isCrowded) ? each.repair.kind : each.key)).values()];
+}
+
+function retargeting(folder: Folder, change: Retarget[]): Fixable[] {
+  const links = change.flatMap(({ links, repair }) => links.map((broken) => ({ ...broken, repair })));
+  const edits = spliceLinks(links, (each) => retarget(folder, each, each.repair));
+  const [first] = links;
+  if (!first || edits.length === 0) return [];
+  const { path, heading, because, kind } = first.repair;
+  const lead = links.length > 1 ? 'lead' : 'leads';
+  const to = `${path}${heading ? `#${heading}` : ''}`;
+  const message =
+    change.length === 1
+      ? `${count(links.length, 'link')} to ${named(first)} now ${lead} to ${to}: ${because}.`
+      : `Repaired ${count(links.length, 'link')}. The first, to ${named(first)}, now leads to ${to}: ${because}.`;
+  const fix: Fix = { edits, level: kind === 'certain' ? 'structure' : 'stated', keys: change.map(({ key }) => key) };
+  return [{ ...placeOf(first), message, fix }];
+}
+
+/** All dead entries leave in one change, because they go to one page. */
+function retirement(folder: Folder, groups: BrokenLink[][]): Fixable[] {
+  const firsts = groups.flatMap(([first]) => first ?? []);
+  const [first] = firsts;
+  if (!first) return [];
+  const { edits, moved } = retire(folder, groups.flat());
+  const others = firsts.length > 1 ? ` and ${count(firsts.length - 1, 'other note')}, which are` : ', which is';
+  const kept =
+    moved > 0 ? ` ${count(moved, 'entry', 'entries')} moved to ${firstPage(folder, GONE)}, word for word.` : '';
+  const message = `The index linked to ${named(first)}${others} gone.${kept}`;
+  const fix: Fix = { edits, level: 'structure', keys: firsts.map(deadKey) };
+  return [{ ...placeOf(first), rule: DEAD_ENTRY.rule, message, fix }];
+}
+
+function deadKey(broken: BrokenLink): string {
+  return `dead-entry:${linkKey(broken)}`;
 }
 
 function placeOf({ from, link }: BrokenLink): Omit<Finding, 'message'> {
@@ -85,27 +134,4 @@ function retarget(folder: Folder, { from, link }: BrokenLink, to: { path: string
     ? `${name}#${fragmentFor(link.form, to.heading)}`
     : folder.catalog.address(from.path, link, to.path) + fragment;
   return readdress(from.text, link, address);
-}
-
-/**
- * The index links that can be removed. A link into an unknown directory probably means a project file, so it stays. A
- * link inside a sentence stays while notes have the same link, since it may be a placeholder.
- */
-function deadEntries(folder: Folder, group: BrokenLink[]): BrokenLink[] {
-  const listed = group.filter(({ from }) => from.role === 'index' || from.role === 'page');
-  return listed.filter((broken) => {
-    const { from, link, resolution } = broken;
-    const inMemory = folder.catalog.hasDirectory(posix.dirname(meantPath(broken))) && !isRulePath(link.target);
-    const gone = resolution.kind === 'missing' && inMemory && !mayNameUnread(folder, link);
-    return gone && (listed.length === group.length || entryAt(from, link) !== undefined);
-  });
-}
-
-/** Removes a plain entry whole. On any other line, or one with indented lines below it, the label is kept as text. */
-function drop({ from, link }: BrokenLink): Splice {
-  const line = linesAround(from.text, link);
-  const [own = 0, next = 0] = [line.start, line.end].map((at) => from.text.slice(at, at + 80).search(/[^ \t]/));
-  const entry = entryAt(from, link);
-  if (entry?.plain && next <= own) return { start: entry.start, end: entry.end, text: '' };
-  return link.form === 'definition' ? { ...line, text: '' } : { start: link.start, end: link.end, text: link.label };
 }

@@ -14,13 +14,18 @@ export const linksPass: Pass = {
   check: ({ folder, state }) => reportLinks(folder, state),
   // Repair these first: a stale link to a renamed note would make the model suspect the note that contains it.
   prepare: ({ plan, state }) =>
-    repairLinks(plan.folder, { moves: plan.movesAfter(state), linkVerdicts: [] }, true).filter(
+    repairLinks(plan.folder, { moves: plan.movesAfter(state), linkVerdicts: [] }, true, rejectedIn(plan)).filter(
       (finding) => !plan.policy.hold(finding, plan.folder),
     ),
   needs: [topicsPass],
   run: decideLinks,
   repair: ({ plan, state, dream }) =>
-    repairLinks(plan.folder, knowledgeIn(plan, state), Boolean(dream?.hasModel && !dream.isDone(linksPass))),
+    repairLinks(
+      plan.folder,
+      knowledgeIn(plan, state),
+      Boolean(dream?.hasModel && !dream.isDone(linksPass)),
+      rejectedIn(plan),
+    ),
 };
 
 async function decideLinks(context: PassContext): Promise<PassResult> {
@@ -32,12 +37,18 @@ async function decideLinks(context: PassContext): Promise<PassResult> {
 
   // A repaired link may name a heading that its new target lacks. Decide that now, so the next dream need not ask.
   const repaired = new Plan(plan.folder, plan.policy);
-  for (const repair of repairLinks(repaired.folder, knowledgeIn(plan, state), true)) repaired.offer(repair);
+  for (const repair of repairLinks(repaired.folder, knowledgeIn(plan, state), true, rejectedIn(repaired)))
+    repaired.offer(repair);
   if (repaired.applied.length > 0 && !(await decide(context, repaired.folder, knowledgeIn(plan, state), () => false)))
     return 'unfinished';
 
   if (context.isDone(mergePass)) markCompared(context);
   return 'done';
+}
+
+/** Rejected repairs are left out before they are joined with others, and are counted as the plan would count them. */
+function rejectedIn(plan: Plan): (key: string) => boolean {
+  return (key) => plan.policy.isRejected(key) && Boolean(plan.rejected.add(key));
 }
 
 function knowledgeIn(plan: Plan, state: State): LinkKnowledge {

@@ -8,11 +8,11 @@ import { type Note, stem } from '../../memory/note.ts';
 import type { Model } from '../../model/model.ts';
 import { copiedText, element, escaped } from '../../model/prompt-text.ts';
 import type { LinkVerdict } from '../../state/verdicts.ts';
-import { chunks } from '../../text/lists.ts';
+import { chunks, groupBy } from '../../text/lists.ts';
 import { Search } from '../../text/search.ts';
 import { textOf } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
-import { type LinkKnowledge, Repairer, repairableLinks } from './repairer.ts';
+import { type LinkKnowledge, Repairer } from './repairer.ts';
 
 const reply = z.object({ retargets: z.array(z.object({ quote: copiedText, candidate: copiedText, link: z.int() })) });
 
@@ -24,6 +24,8 @@ interface Query {
 }
 
 const LINKS_PER_REQUEST = 15;
+/** A file with more dead names than this is a list of placeholders, and asking about them all would be costly. */
+const LINKS_PER_FILE = 90;
 const CANDIDATES = { byName: 3, byContext: 4, headings: 60 };
 const CONTEXT_CHARS = 200;
 
@@ -39,9 +41,15 @@ export async function relink(
 ): Promise<{ verdicts: LinkVerdict[]; complete: boolean; failure?: string }> {
   const repairer = new Repairer(folder, knowledge);
   const anyNew = folder.notes.some(isNew);
-  const open = repairableLinks(folder).filter(
-    ([, [first]]) => first && repairer.repair(first).kind === 'unknown' && (anyNew || !repairer.verdictOn(first)),
-  );
+  const undecided = repairer.repairable.filter(([, [first]]) => {
+    const kind = first && repairer.repair(first).kind;
+    return kind === 'unknown' || kind === 'decided';
+  });
+  const open = [...groupBy(undecided, ([, [first]]) => first?.from.path ?? '').values()]
+    .flatMap((ofOneFile) => ofOneFile.slice(0, LINKS_PER_FILE))
+    .filter(
+      ([, [first]]) => first && repairer.repair(first).kind === 'unknown' && (anyNew || !repairer.verdictOn(first)),
+    );
   if (open.length === 0) return { verdicts: [], complete: true };
 
   const search = new Search(folder.notes, (note) => `${note.path}\n${preview(note)}`);
@@ -101,7 +109,7 @@ function candidatesFor(
   }
 
   const wanted = toName(stem(first.link.target), undefined);
-  const byName = repairer.names
+  const byName = repairer.names.all
     .map((name) => ({ name, score: similarity(wanted, name) }))
     .filter(({ score }) => score >= 0.4)
     .sort((a, b) => b.score - a.score);

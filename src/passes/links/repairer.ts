@@ -3,9 +3,9 @@ import { normaliseName } from '../../memory/catalog.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { fragmentFor, hasFragment, headingsOf } from '../../memory/headings.ts';
 import type { BrokenLink, PlacedLink } from '../../memory/link-graph.ts';
-import { brokenLinks } from '../../memory/link-graph.ts';
+import { isFault, unresolvedLinks } from '../../memory/link-graph.ts';
 import type { Link } from '../../memory/links.ts';
-import { isTypo, type Name, nearNames, toName } from '../../memory/near-names.ts';
+import { isTypo, NearNames, toName } from '../../memory/near-names.ts';
 import { stem } from '../../memory/note.ts';
 import type { Move } from '../../state/finding.ts';
 import type { LinkVerdict } from '../../state/verdicts.ts';
@@ -27,12 +27,6 @@ export function linkKey({ from, link, resolution }: BrokenLink): string {
   return normaliseName(meantPath({ from, link }));
 }
 
-/** The broken links outside pinned notes, grouped by `linkKey`. */
-export function repairableLinks(folder: Folder): [key: string, links: BrokenLink[]][] {
-  const links = brokenLinks(folder).filter(({ from }) => !from.pinned);
-  return [...groupBy(links, linkKey)];
-}
-
 /** Where the link expects its note. A wiki link with a directory starts from the top of the folder. */
 export function meantPath({ from, link }: PlacedLink): string {
   const fromTop = link.form === 'wiki' && /^[^.].*\//.test(link.target);
@@ -45,7 +39,8 @@ export class Repairer {
   readonly #moves: Map<string, string>;
   readonly #verdicts: Map<string, LinkVerdict>;
   readonly #nearest = new Map<string, string | string[]>();
-  #names?: Name<string>[];
+  readonly #headings = new Map<string, NearNames<string>>();
+  #names?: NearNames<string>;
 
   constructor(folder: Folder, { moves, linkVerdicts }: LinkKnowledge) {
     this.#folder = folder;
@@ -53,8 +48,19 @@ export class Repairer {
     this.#verdicts = new Map(linkVerdicts.map((verdict) => [verdict.key, verdict]));
   }
 
-  get names(): Name<string>[] {
-    this.#names ??= this.#folder.notes.map((note) => toName(stem(note.path), note.path));
+  /** A link that would be left alone is broken after all if its note is known to have moved. */
+  get broken(): BrokenLink[] {
+    return unresolvedLinks(this.#folder).filter((each) => isFault(each) || this.#movedTo(each));
+  }
+
+  /** The broken links outside pinned notes, grouped by `linkKey`. */
+  get repairable(): [key: string, links: BrokenLink[]][] {
+    const links = this.broken.filter(({ from }) => !from.pinned);
+    return [...groupBy(links, linkKey)];
+  }
+
+  get names(): NearNames<string> {
+    this.#names ??= new NearNames(this.#folder.notes.map((note) => toName(stem(note.path), note.path)));
     return this.#names;
   }
 
@@ -65,7 +71,7 @@ export class Repairer {
   repair(broken: BrokenLink): Repair {
     const { resolution, link, from } = broken;
     if (resolution.kind === 'found') return this.#repairHeading(broken, resolution.path);
-    const moved = this.#follow(posix.join(posix.dirname(from.path), link.target)) ?? this.#follow(link.target);
+    const moved = this.#movedTo(broken);
     if (moved) return { kind: 'certain', path: moved, because: 'it was renamed or merged' };
     if (resolution.kind === 'ambiguous') return { kind: 'ambiguous', options: resolution.paths };
 
@@ -85,6 +91,11 @@ export class Repairer {
     return path ? { kind: 'decided', path, because: 'Claude read the context' } : { kind: 'unknown' };
   }
 
+  #movedTo({ from, link, resolution }: BrokenLink): string | undefined {
+    if (resolution.kind === 'found') return undefined;
+    return this.#follow(posix.join(posix.dirname(from.path), link.target)) ?? this.#follow(link.target);
+  }
+
   #nearestNote(name: string): string | string[] {
     const near = this.#nearest.get(name) ?? nearest(name, this.names);
     this.#nearest.set(name, near);
@@ -94,10 +105,13 @@ export class Repairer {
   #repairHeading(broken: BrokenLink, path: string): Repair {
     const note = this.#folder.get(path);
     if (!note) return { kind: 'unknown' };
-    const near = nearest(
-      fragmentFor('inline', broken.link.heading ?? ''),
-      [...new Set(headingsOf(this.#folder, note))].map((text) => toName(fragmentFor('inline', text), text)),
-    );
+    const headings =
+      this.#headings.get(path) ??
+      new NearNames(
+        [...new Set(headingsOf(this.#folder, note))].map((text) => toName(fragmentFor('inline', text), text)),
+      );
+    this.#headings.set(path, headings);
+    const near = nearest(fragmentFor('inline', broken.link.heading ?? ''), headings);
     if (typeof near === 'string')
       return { kind: 'certain', path, heading: near, because: 'the heading is a slip of a letter or two' };
     if (near.length > 1) return { kind: 'ambiguous', options: near };
@@ -121,13 +135,13 @@ export class Repairer {
 
 /** A wiki link can use a note's `name:` or title, and those are unknown for a note that could not be read. */
 export function mayNameUnread(folder: Folder, link: Link): boolean {
-  return link.form === 'wiki' && [...folder.unread].some((path) => /\.md$/i.test(path));
+  return link.form === 'wiki' && folder.catalog.hasUnreadNotes;
 }
 
 /** Returns the one name that `wanted` is certainly a typo of, or else a list of the names that it might mean. */
-function nearest(wanted: string, names: Name<string>[]): string | string[] {
+function nearest(wanted: string, names: NearNames<string>): string | string[] {
   const name = toName(wanted, wanted);
-  const near = nearNames(name, names);
+  const near = names.near(name);
   const [only] = near;
   return only && near.length === 1 && isTypo(name, only) ? only.item : near.map(({ item }) => item);
 }

@@ -66,7 +66,8 @@ export function foldFinding(original: Folder, fold: Fold): Fixable | undefined {
 
   const written = [...groupBy(going, ({ topic }) => topic.path)].map(([path, group]) => {
     const relinked = (from: Note, text: string): string => {
-      const splices = new Note(from.path, text).links.flatMap((link) => {
+      const splices = new Note(from.path, text).links.flatMap((written) => {
+        const { link } = original.catalog.read(from.path, written);
         const to = linkedPath(original, { from, link });
         const works =
           to !== undefined && !homes.has(to) && to === linkedPath(original, { from: new Note(path, ''), link });
