@@ -8,6 +8,8 @@ import type { Request } from '../src/model/request.ts';
 import { count } from '../src/text/wording.ts';
 import { evaluate, type SuiteResult, waitingFor } from './evaluate.ts';
 import type { Answerer } from './exchange.ts';
+import { indexCases } from './index/cases.ts';
+import { evaluateIndexes } from './index/run.ts';
 import { apiFor, estimateText } from './live.ts';
 import { evaluateRepos } from './repo/run.ts';
 import { type Report, reportOf } from './report.ts';
@@ -53,6 +55,7 @@ export async function runEvaluation(
   const evaluateAll = async (answer: Answerer): Promise<SuiteResult[]> => {
     const suiteResults = await evaluate(suites, answer, dir);
     for (const suite of repoSuites) suiteResults.push(...(await evaluateRepos(suite, answer, dir, flags.ctxlint)));
+    if (flags.only?.includes('index') ?? true) suiteResults.push(await evaluateIndexes(indexCases(split), answer, dir));
     return suiteResults;
   };
   try {

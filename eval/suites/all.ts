@@ -17,7 +17,8 @@ const OURS = new Map<string, (split: Split) => Scenario[]>([
   ['lessons', (split) => written(`${split}/lessons`)],
 ]);
 const PUBLIC = new Map(Object.entries({ stale, longmemeval, memorycode }));
-const REPO_SUITES = ['repo', 'projects'];
+/** These suites have runners of their own. */
+const WITHOUT_BASELINE = ['repo', 'projects', 'index'];
 
 export function loadSuites(split: Split, data?: string, only?: string[]): Map<string, Scenario[]> {
   const load = (name: string): Scenario[] => {
@@ -25,12 +26,15 @@ export function loadSuites(split: Split, data?: string, only?: string[]): Map<st
     if (ours) return ours(split);
     if (!theirs)
       throw new MemdreamError(
-        `There is no suite "${name}". Choose from ${[...OURS.keys(), ...PUBLIC.keys(), ...REPO_SUITES].join(', ')}.`,
+        `There is no suite "${name}". Choose from ${[...OURS.keys(), ...PUBLIC.keys(), ...WITHOUT_BASELINE].join(', ')}.`,
       );
     if (!data) throw new MemdreamError(`The suite ${name} is public data. Give its folder with --data.`);
     return theirs(split, data);
   };
-  const names = only?.filter((name) => !REPO_SUITES.includes(name)) ?? [...OURS.keys(), ...(data ? PUBLIC.keys() : [])];
+  const names = only?.filter((name) => !WITHOUT_BASELINE.includes(name)) ?? [
+    ...OURS.keys(),
+    ...(data ? PUBLIC.keys() : []),
+  ];
   return new Map(names.map((name) => [name, load(name)]));
 }
 
