@@ -27,7 +27,7 @@ export async function lookUpPaths(repo: Repository, names: string[]): Promise<Ma
       [tail, ...journeys.map(({ first }) => first.from)].some(
         (path) => work.exists(path) || work.isInSubmodule(path),
       ) ||
-      isOnDefault(tips, onTip(tail), journeys[0]?.first.commit);
+      (!mayHaveMovedDown && isOnDefault(tips, onTip(tail), journeys[0]?.first.commit));
     if (isLive) found.set(name, { status: 'live', files: filesAt(present, repo) });
     else if (journeys.length > 0) left.set(name, journeys);
   }
