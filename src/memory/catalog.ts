@@ -37,6 +37,7 @@ export class Catalog {
   readonly #paths: Set<string>;
   readonly #directories = new Set<string>();
   readonly #byStem: NameTable;
+  readonly #resolved = new Map<string, Resolution>();
   readonly #parallel = new Map<string, boolean>();
   readonly #isLogseq: boolean;
   /** Whether some note could not be read, so that its `name:` and title are unknown. */
@@ -100,7 +101,15 @@ export class Catalog {
     return second ? undefined : only;
   }
 
+  /** A dream walks all links many times, so each address is looked up once. */
   #resolve(from: string, { form, target }: Address): Resolution {
+    const key = `${form}\0${from}\0${target}`;
+    const resolution = this.#resolved.get(key) ?? this.#lookUp(from, form, target);
+    this.#resolved.set(key, resolution);
+    return resolution;
+  }
+
+  #lookUp(from: string, form: Link['form'], target: string): Resolution {
     if (target === '') return { kind: 'found', path: from };
     const beside = posix.join(posix.dirname(from), target);
     const rooted = posix.normalize(target.replace(/^\/(?:.*\/)?memor(?:y|ies)\//, '').replace(/^\/+/, ''));
@@ -158,9 +167,10 @@ export class Catalog {
     const byStem = this.#byStem.get(stem(target))?.filter((path) => withoutExtension(`/${path}`).endsWith(suffix));
     if (byStem?.length) return byStem;
     this.#byName ??= this.#nameTables();
+    const normalised = normaliseName(target);
     const tables = [
       ...this.#byName.exact.map((table) => table.get(target)),
-      ...this.#byName.normalised.map((table) => table.get(normaliseName(target))),
+      ...this.#byName.normalised.map((table) => table.get(normalised)),
     ];
     return tables.find((paths) => paths !== undefined) ?? [];
   }

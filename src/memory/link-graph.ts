@@ -4,7 +4,7 @@ import type { Folder } from './folder.ts';
 import { hasFragment } from './headings.ts';
 import { isGonePage } from './index/gone.ts';
 import type { Link } from './links.ts';
-import { mentionedPaths } from './mentions.ts';
+import { mentionedNotes } from './mentions.ts';
 import { type Note, withoutExtension } from './note.ts';
 
 export interface PlacedLink {
@@ -63,7 +63,7 @@ export function unreachable(folder: Folder): Note[] {
   const reached = new Set(folder.index ? [folder.index] : []);
   for (const from of reached) {
     if (from.role === 'hub' || from.role === 'append-only') continue;
-    for (const next of mentionedPaths(folder, from).flatMap((path) => folder.get(path) ?? [])) reached.add(next);
+    for (const next of mentionedNotes(folder, from).flatMap(({ path }) => folder.get(path) ?? [])) reached.add(next);
     for (const link of from.linkCandidates) {
       const next = folder.get(linkedPath(folder, { from, link }) ?? '');
       if (next && !reached.has(next) && from.isLink(link)) reached.add(next);

@@ -9,7 +9,7 @@ const COMMENT_OR_URL = /<!--[\s\S]*?(?:-->|$)|:\/\/\S+/g;
 const LONGEST_PATH = 200;
 
 /** The notes that a file names by their paths with no link syntax, in backticks or bare. */
-export function mentionedPaths(folder: Folder, file: Note): string[] {
+export function mentionedNotes(folder: Folder, file: Note): { path: string; start: number }[] {
   const { text } = file;
   const hidden = Array.from(text.matchAll(COMMENT_OR_URL), ({ index, 0: { length } }) => ({
     start: index,
@@ -19,11 +19,14 @@ export function mentionedPaths(folder: Folder, file: Note): string[] {
   return [...text.matchAll(EXTENSION)].flatMap(({ index: start, 0: extension }) => {
     if (overlapsAny(skipped, { start, end: start + 1 })) return [];
     const before = text.slice(Math.max(0, start - LONGEST_PATH), start);
-    const line = before.slice(before.lastIndexOf('\n') + 1).replaceAll('\\_', '_');
+    const line = before.slice(before.lastIndexOf('\n') + 1);
     // A name may contain spaces, so the longest one that fits is taken.
     for (const { index } of line.matchAll(PATH_START)) {
-      const path = folder.catalog.mentioned(file.path, line.slice(index).replaceAll('\\', '/') + extension);
-      if (path) return path;
+      const path = folder.catalog.mentioned(
+        file.path,
+        line.slice(index).replaceAll('\\_', '_').replaceAll('\\', '/') + extension,
+      );
+      if (path) return { path, start: start - line.length + index };
     }
     return [];
   });

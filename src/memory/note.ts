@@ -32,6 +32,7 @@ export class Note {
   readonly layout: Layout;
   #header?: Header;
   #outline?: Outline;
+  #role?: Role;
   #pin?: Pin;
   #candidates?: Link[];
   #links?: Link[];
@@ -71,6 +72,11 @@ export class Note {
   }
 
   get role(): Role {
+    this.#role ??= this.#findRole();
+    return this.#role;
+  }
+
+  #findRole(): Role {
     if (isIndexPath(this.path, this.layout)) return 'index';
     if (isRulePath(this.path)) return 'rules';
     if (isAppendOnly(this.path, this.layout)) return 'append-only';

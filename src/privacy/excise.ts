@@ -6,11 +6,12 @@ import { partsOf } from '../memory/hub.ts';
 import { entriesByNote, entryAt } from '../memory/index/entries.ts';
 import { removeEntries } from '../memory/index/remove.ts';
 import { inboundLinks } from '../memory/link-graph.ts';
+import { mentionedNotes } from '../memory/mentions.ts';
 import type { Note } from '../memory/note.ts';
 import { FORGOTTEN } from '../passes/kind.ts';
 import { ALLOW_ALL, Plan } from '../passes/plan.ts';
 import { emptyState } from '../state/state.ts';
-import { overlap, type Span } from '../text/spans.ts';
+import { linesAround, overlap, type Span } from '../text/spans.ts';
 import { type FoldHistory, withoutEpisode } from './episodes.ts';
 
 /** Plans a note's removal: its file, its index entries, its lines in hubs, and its sections in topics. */
@@ -47,7 +48,7 @@ export function excise(
   for (const file of folder.indexFiles) {
     const own = links.filter(({ from }) => from === file).map(({ link }) => link);
     const spans = own.flatMap((link) => withDetails(file, entryAt(file, link)) ?? link);
-    cut(file, spans);
+    cut(file, [...unlinkedEntries(folder, file, names), ...spans]);
   }
   for (const hub of folder.hubs) {
     const { themes, members } = partsOf(folder, hub);
@@ -64,6 +65,18 @@ export function excise(
     files: plan.files.filter((file) => original.get(file.path)),
     folder: new Folder([...folder.files, ...spared], original.unread, original.layout),
   };
+}
+
+/** The entries that start with the note's path in place of a link, and name no other note. */
+function unlinkedEntries(folder: Folder, file: Note, names: string[]): Span[] {
+  const mentions = mentionedNotes(folder, file).map(({ path, start }) => ({ path, start, end: start + 1 }));
+  const others = [...mentions.filter(({ path }) => !names.includes(path)), ...file.links];
+  return mentions.flatMap((mention) => {
+    const line = linesAround(file.text, mention);
+    const opensLine = !/\p{L}/u.test(file.text.slice(line.start, mention.start));
+    if (!opensLine || !names.includes(mention.path)) return [];
+    return withDetails(file, { ...line, plain: !others.some((other) => overlap(other, line)) }) ?? [];
+  });
 }
 
 /** Returns a plain index entry, with the nested lines that do not link to another note. */
