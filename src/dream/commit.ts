@@ -48,6 +48,7 @@ export async function commitDream(
       settings,
       hasModel,
       isDone: (pass) => context.isDone(pass),
+      storedState: () => store.state(),
       firstRunTime: () => store.run(store.runIds().at(-1) ?? 0)?.time,
     });
     const changes = await enterChanges(state, plan);

@@ -3,7 +3,8 @@ import { overlap, type Span, textOf } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
 import { blocksOf, titleOf } from './blocks.ts';
 import { field } from './header.ts';
-import { type Entry, entryLine, newEntry } from './index/entries.ts';
+import type { Entry } from './index/entries.ts';
+import { isTakenFrom } from './index/new-entry.ts';
 import { type Note, stem, withoutExtension } from './note.ts';
 import { contextsOf, statementsOf, wordingOf } from './statements.ts';
 
@@ -44,7 +45,7 @@ export function episodeStatements(note: Note, entries: Entry[], fields: string[]
     return { ...toStatement(text), span, standsAlone };
   });
 
-  const written = entries.filter((entry) => entryLine(entry) !== newEntry(note));
+  const written = entries.filter((entry) => !isTakenFrom(entry, note));
   const around = [note.description ?? '', ...written.flatMap(({ link, hook }) => [link.label, hook]), ...fields];
   const words = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
   let said = words(`${note.path} ${titleIn(note) ?? ''} ${note.body}`);

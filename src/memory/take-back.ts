@@ -3,7 +3,8 @@ import { difference, lineEnd, lineSpans, mergeSpans, type Span, splice, textOf, 
 import { type Edit, editedPaths, invert, type Replacement, replacements } from './edits.ts';
 import type { Folder } from './folder.ts';
 import { appendLines } from './index/append.ts';
-import { type Entry, entriesByNote, entriesOf, entryLine, newEntry, shortEntry } from './index/entries.ts';
+import { type Entry, entriesByNote, entriesOf, entryLine, shortEntry } from './index/entries.ts';
+import { isTakenFrom, newEntry } from './index/new-entry.ts';
 import { removeEntries } from './index/remove.ts';
 import { unreachable } from './link-graph.ts';
 import { Note } from './note.ts';
@@ -148,7 +149,10 @@ function dropEntries(draft: Draft, before: Folder, created: Edit[]): void {
     const entries = listed.get(edit.path) ?? [];
     const note = draft.folder.get(edit.path);
     if (!note) for (const { link } of entries) targets.add(link.target);
-    else if (note.role === 'note') lines.add(newEntry(new Note(edit.path, edit.text)));
+    else if (note.role === 'note') {
+      const original = new Note(edit.path, edit.text);
+      for (const entry of entries) if (isTakenFrom(entry, original)) lines.add(entryLine(entry));
+    }
   }
   const goes = (entry: Entry): boolean =>
     entry.plain && (targets.has(entry.link.target) || lines.has(entryLine(entry)));
@@ -162,7 +166,9 @@ function listRemains(draft: Draft, created: string[]): void {
   const remains = created.filter((path) => folder.get(path));
   const { index } = folder;
   if (!index || remains.length === 0) return;
-  const lines = unreachable(folder).flatMap((note) => (remains.includes(note.path) ? `${newEntry(note)}\n` : []));
+  const lines = unreachable(folder).flatMap((note) =>
+    remains.includes(note.path) ? `${newEntry(note, folder)}\n` : [],
+  );
   if (lines.length > 0) draft.apply(replacements(index.path, index.text, [appendLines(index, lines.join(''))]));
 }
 

@@ -54,6 +54,8 @@ export interface RepairContext {
     hasModel: boolean;
     isDone(pass: Pass): boolean;
     firstRunTime(): string | undefined;
+    /** The state as the last run left it. */
+    storedState(): State;
   };
 }
 

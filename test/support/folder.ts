@@ -27,20 +27,21 @@ export function noteWith(fields, body) {
 
 /** Applies each fix whose edits still fit, and returns those findings with the applied edits as `landed`. */
 export function applyFixes(folder, findings) {
-  return findings.flatMap((finding) => {
+  return Array.from(findings, (finding) => {
     const landed = finding.fix && folder.apply(finding.fix.edits);
     return landed ? [{ ...finding, landed: landed.edits }] : [];
-  });
+  }).flat();
 }
 
-/** Repeats the passes that need no model until they change nothing more. */
-export function tidy(folder) {
+/** Repeats the passes that need no model until they change nothing more. `removed` are notes that once had an entry. */
+export function tidy(folder, removed = []) {
+  const original = folder.copy();
   const changes = [];
   const moves = () => changes.flatMap(({ fix }) => fix.moves ?? []);
   const passes = [
     () => identicalNotes(folder),
     () => repairLinks(folder, { moves: moves(), linkVerdicts: [] }, false),
-    () => addEntries(folder, () => false),
+    () => addEntries(folder, { original, wasListed: (path) => removed.includes(path), wasRejected: () => false }),
     () => fitIndex(folder, 'key'),
   ];
   for (let round = 0; round < 10; round++) {

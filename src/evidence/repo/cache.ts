@@ -6,6 +6,7 @@ import type { Graph } from './checkout.ts';
 import type { DatesCache } from './dates.ts';
 import type { Git } from './git.ts';
 import type { Diff } from './history.ts';
+import type { ListedCache } from './listed.ts';
 import type { SearchCache } from './search.ts';
 import { ifAccessible } from './work-tree.ts';
 
@@ -15,12 +16,13 @@ export interface Cached {
   symbols: SearchCache;
   scripts: SearchCache;
   dates: DatesCache;
+  listed: ListedCache;
   /** The blobs that the clone lacked. */
   missing: string[];
 }
 
 /** Raise this whenever the same repository would be cached differently. */
-const VERSION = 1;
+const VERSION = 2;
 const FILE = 'history.cache';
 
 /** A file that starts with a checksum. If it cannot be read or written, the work is only done again. */
@@ -38,7 +40,7 @@ export class RepoCache {
   /** Starts anew if the clone has been deepened, or has fetched what it lacked. */
   async read(git: Git, { commits }: Graph): Promise<Cached> {
     const none = (): SearchCache => ({ names: [], blobs: {}, removals: {} });
-    const empty = { diffs: {}, symbols: none(), scripts: none(), dates: {}, missing: [] };
+    const empty = { diffs: {}, symbols: none(), scripts: none(), dates: {}, listed: {}, missing: [] };
     const dir = this.#dir;
     const [checksum, json = ''] = (dir && ifAccessible(() => readFileSync(join(dir, FILE), 'utf8').split('\n'))) || [];
     if (checksum !== digest(this.#scope + json)) return empty;

@@ -69,6 +69,12 @@ export class Dates {
     };
   }
 
+  /** The blob ids that a file has had, through its renames. */
+  blobsOf(path: string): string[] {
+    const earlier = this.#lineage(storedPath(path), -1).flatMap(({ before, after }) => [after, before]);
+    return [...new Set([this.#repo.head.get(path), ...earlier].flatMap((id) => id || []))];
+  }
+
   /** The versions of a file that are older than `age`, newest first, through its renames. */
   #lineage(path: string, age: number): Version[] {
     const versions = this.#versions.get(path)?.filter((version) => version.age > age) ?? [];

@@ -42,6 +42,8 @@ export interface RepoFacts {
   files: Record<string, { blob: string; changes: string[] }>;
   /** For a tracked memory: when each line was first committed, by the note's path and then the line's claim key. */
   written: Record<string, Record<string, string>>;
+  /** For a tracked memory: the notes that some committed version of the index named. */
+  onceListed?: string[] | undefined;
 }
 
 /** Without facts, the repository is missing or has no commits. The warnings say what could not be checked. */

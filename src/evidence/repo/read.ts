@@ -8,6 +8,7 @@ import type { Commit, RepoFacts, RepoReading, RepoSource, Whereabouts } from './
 import { isMarkdown } from './file-kinds.ts';
 import { GitError } from './git.ts';
 import { HistoryReader } from './history.ts';
+import { readListed } from './listed.ts';
 import { Merges } from './merges.ts';
 import { lookUpScripts, lookUpSymbols } from './names.ts';
 import { lookUpPaths } from './paths.ts';
@@ -89,14 +90,23 @@ async function lookUpAll(
   const places = prefix === undefined ? [] : memory.folder.files.map(({ path }) => [path, prefix + path] as const);
   const tracked = new Map(places.filter(([, path]) => head.has(path)));
   const { written, learned } = await dates.written(tracked, cached.dates);
+  const listed = await readListed(git, dates, memory.folder, tracked, cached.listed);
   cache.write({
     diffs: Object.fromEntries(steps.map(({ commit, ...diff }) => [commit.hash, diff])),
     symbols: symbols.learned,
     scripts: scripts.learned,
     dates: learned,
+    listed: listed.learned,
     missing: [...git.missing],
   });
-  const facts = { head: headCommit, tracksMemory: tracked.size > 0, references, files, written };
+  const facts = {
+    head: headCommit,
+    tracksMemory: tracked.size > 0,
+    references,
+    files,
+    written,
+    onceListed: listed.notes,
+  };
   return { facts, gaps: gapsOf(checkout, repo, isCut || graph.isCut) };
 }
 

@@ -13,12 +13,16 @@ export function appendLines(file: Note, lines: string): Splice {
   return insertLines(file, at, lines);
 }
 
+function bulletOf(line: string): string | undefined {
+  return /^[ \t]*\d*([-*+.)]) /.exec(line)?.[1];
+}
+
 /** Inserts whole lines, with a blank line before them unless they continue a list. */
 export function insertLines({ text }: Note, at: number, lines: string): Splice {
   const eol = lineEnd(text);
   const before = text.slice(0, at).replace(/^\ufeff/, '');
   const lastLine = textOf(before, linesAround(before, { start: before.length - 1, end: before.length }));
-  const joins = lastLine.trim() === '' || (/^\s*- /.test(lastLine) && lines.startsWith('- '));
+  const joins = lastLine.trim() === '' || (bulletOf(lines) !== undefined && bulletOf(lines) === bulletOf(lastLine));
   const lead = (before === '' || before.endsWith('\n') ? '' : eol) + (joins ? '' : eol);
   return { start: at, end: at, text: lead + (eol === '\n' ? lines : withLineEnds(lines, eol)) };
 }

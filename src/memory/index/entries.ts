@@ -1,10 +1,10 @@
 import { linesAround, type Span, textOf } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import type { Folder } from '../folder.ts';
-import { field } from '../header.ts';
 import { linkedPath } from '../link-graph.ts';
-import { encodeAddress, type Link, scanLinks } from '../links.ts';
-import { type Note, stem } from '../note.ts';
+import type { Link } from '../links.ts';
+import type { Note } from '../note.ts';
+import { asProse, balanced } from './hooks.ts';
 
 /** An index line that starts with a link, as in `- [Title](file.md) — hook`. Its span includes the line end. */
 export interface Entry extends Span {
@@ -19,7 +19,6 @@ const BEFORE_LINK = /^\ufeff?[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?[*_]{0,2}$/;
 const BEFORE_HOOK = /^[*_]{0,2}[ \t]*(?:[—–:-]+[ \t]*)?/;
 const ANY_LINK = /\[\[|\]\(|\]\[|https?:\/\//;
 const SHORT_HOOK = 100;
-const LONGEST_NEW_HOOK = 300;
 
 export function entriesOf(file: Note): Entry[] {
   return file.links.flatMap((link) => entryAt(file, link) ?? []);
@@ -47,14 +46,6 @@ export function entryLine(entry: Entry): string {
   return textOf(entry.file.text, entry).trimEnd();
 }
 
-export function newEntry(note: Note): string {
-  const printable = (text: string): string => text.replace(/[^\P{Cc}\s]/gu, '');
-  const title = asTitle(printable(note.title ?? field(note.header, 'name') ?? stem(note.path)));
-  const summary = asProse(printable(note.summary));
-  const hook = summary.length > LONGEST_NEW_HOOK || !note.description ? shortHook(summary) : summary;
-  return `- [${title}](${encodeAddress(note.path)})${hook && ` — ${hook}`}`;
-}
-
 export function asTitle(name: string): string {
   return clip(asProse(oneLine(name)), 100).replace(/[[\]\\`<]/g, '\\$&');
 }
@@ -66,25 +57,9 @@ export function shortEntry(entry: Entry): string {
   return short.endsWith('…') ? short : `${short} …`;
 }
 
-/** Makes text safe to copy into the index: links become their labels, and unclosed markup is disarmed. */
-function asProse(text: string): string {
-  const unlinked = scanLinks(text).reduceRight(
-    (rest, link) => rest.slice(0, link.start) + link.label + rest.slice(link.end),
-    text,
-  );
-  return balanced(unlinked.replaceAll('<!--', '<!‐‐'));
-}
-
 function shortHook(hook: string): string {
   if (hook.length <= SHORT_HOOK) return hook;
   const start = clip(hook, SHORT_HOOK).slice(0, -1);
   const clause = /^.{30,}(?=[.;:,] | [—–(]|[。、;])/u.exec(start) ?? /^.{30,}(?= )/u.exec(start);
   return `${balanced((clause?.[0] ?? start).replace(/ ?\([^)]*$/, '')).trimEnd()} …`;
-}
-
-function balanced(text: string): string {
-  return ['`', '**'].reduce(
-    (rest, mark) => (rest.split(mark).length % 2 === 0 ? rest.replaceAll(mark, '') : rest),
-    text,
-  );
 }

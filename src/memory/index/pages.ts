@@ -24,6 +24,12 @@ export const MORE: PageKind = {
   hook: 'entries and sections that did not fit',
 };
 
+export const UNLISTED: PageKind = {
+  suffix: 'notes',
+  title: 'More notes',
+  hook: 'notes that have no entry here',
+};
+
 /** Small enough for an agent to read in one go. */
 const PAGE_BYTES = 40_000;
 
