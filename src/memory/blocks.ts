@@ -13,7 +13,8 @@ export interface Block extends Span {
   definitions: Block[];
 }
 
-const BODY_DEPTH = 10;
+/** The depth of a block that is not indented. */
+export const BODY_DEPTH = 10;
 const ITEM = /^([ \t]*)(?:[-*+]|\d+[.)])\s/;
 const TABLE_RULE = /^[ \t]*(?:\|[ \t]*)?:?-+:?[ \t]*\|[-|: \t]*\r?\n?$/;
 const DEFINITION = /^ {0,3}\[[^\]]+\]:\s*\S/;

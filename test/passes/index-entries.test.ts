@@ -19,7 +19,7 @@ test('a folder with no index gets one, with a section for each directory', () =>
   expect(indexAfter(files)).toBe(`# Memory
 
 - [Tone](tone.md) — rule: be brief
-- [db](db.md) — see ticket #88
+- [Db](db.md) — see ticket #88
 
 ## ops/
 - [On call \\[EU\\]](ops/on%20call.md) — Ask the database team.
@@ -27,15 +27,15 @@ test('a folder with no index gets one, with a section for each directory', () =>
 });
 
 test.each([
-  ['a flat list', '- [Hub](hub.md)', '- [Hub](hub.md)\n- [new](new.md) — Fact.\n'],
-  ['sections', '## A\r\n[[hub]]\r\n', '## A\r\n[[hub]]\r\n\r\n## Other notes\r\n- [new](new.md) — Fact.\r\n'],
+  ['a flat list', '- [Hub](hub.md)', '- [Hub](hub.md)\n- [New](new.md) — Fact.\n'],
+  ['sections', '## A\r\n[[hub]]\r\n', '## A\r\n[[hub]]\r\n\r\n## Other notes\r\n- [[new|New]] — Fact.\r\n'],
   [
     'its own section',
     '## Other notes\n- [[hub]]\n\n## Z\n',
-    '## Other notes\n- [[hub]]\n- [new](new.md) — Fact.\n\n## Z\n',
+    '## Other notes\n- [[hub]]\n- [[new|New]] — Fact.\n\n## Z\n',
   ],
-  ['an open fence', '[[hub]]\n\n```\n[[new]]\n', '[[hub]]\n\n- [new](new.md) — Fact.\n```\n[[new]]\n'],
-  ['an open comment', '[[hub]]\n\n<!-- </b>\n', '[[hub]]\n\n- [new](new.md) — Fact.\n<!-- </b>\n'],
+  ['an open fence', '[[hub]]\n\n```\n[[new]]\n', '[[hub]]\n\n- [[new|New]] — Fact.\n```\n[[new]]\n'],
+  ['an open comment', '[[hub]]\n\n<!-- </b>\n', '[[hub]]\n\n- [[new|New]] — Fact.\n<!-- </b>\n'],
 ])('an index with %s gains only the note that no hub leads to', (_, before, after) => {
   expect(indexAfter({ 'MEMORY.md': before, 'hub.md': '[[leaf]]', 'leaf.md': 'Leaf.', 'new.md': 'Fact.' })).toBe(after);
 });
@@ -57,14 +57,16 @@ test.each([
 });
 
 test('a page that lost its link is linked again, in place of all its notes', () => {
-  const page = noteWith({ description: 'More', memdream: 'index-page' }, '- [A](a.md)');
+  const page = noteWith({ description: 'More', memdream: 'index-page' }, '# Index, continued\n- [A](a.md)');
   expect(indexAfter({ 'MEMORY.md': '', 'MEMORY-more.md': page, 'a.md': 'A.' })).toBe(
-    '- [MEMORY-more](MEMORY-more.md) — More\n',
+    '- [Index, continued](MEMORY-more.md) — More\n',
   );
 });
 
 test('nothing is added to an empty folder, over an unreadable index, or against an undo', () => {
   const folder = folderOf({ 'a.md': 'A.' }, ['MEMORY.md']);
   expect([tidy(folderOf({})), tidy(folder), filesOf(folder)]).toEqual([[], [], { 'a.md': 'A.' }]);
-  expect(addEntries(folderOf({ 'a.md': 'A.' }), (key) => key === 'unreachable-note:a.md')).toEqual([]);
+  const original = folderOf({ 'a.md': 'A.' });
+  const wasRejected = (key) => key === 'unreachable-note:a.md';
+  expect([...addEntries(original, { original, wasListed: () => false, wasRejected })]).toEqual([]);
 });

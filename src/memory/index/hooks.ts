@@ -1,8 +1,8 @@
 import { scanLinks } from '../links.ts';
 
-const CLAUSE_END = /[.;:,!?](?= )| [—–(]|[。、,;:!?(]|——/gu;
+const CLAUSE_END = /[.;:,!?](?= )| [—–(]|[\u3001\u3002\uff0c\uff1b\uff1a\uff01\uff1f\uff08]|——/gu;
 const WORDS = new Intl.Segmenter('und', { granularity: 'word' });
-const DANGLING = /[\s\p{Pd}\p{Ps}\p{Pi},;:.+=/&→、,;:。]+$/u;
+const DANGLING = /[\s\p{Pd}\p{Ps}\p{Pi},;:.+=/&→\u3001\u3002\uff0c\uff1b\uff1a]+$/u;
 
 /** Makes text safe to copy into the index: links become their labels, and unclosed markup is disarmed. */
 export function asProse(text: string): string {
@@ -21,7 +21,8 @@ export function cutTo(text: string, length: number): string {
   const spaces = Array.from(start.matchAll(/ /g), ({ index }) => index);
   const words = Array.from(WORDS.segment(start), ({ index }) => index);
   const isInRange = (end: number): boolean => end >= length / 2 && end <= length;
-  const isClean = (end: number): boolean => isInRange(end) && !/[((][^))]*$/.test(text.slice(0, end)) && !inCode(end);
+  const isClean = (end: number): boolean =>
+    isInRange(end) && !/[(\uff08][^)\uff09]*$/.test(text.slice(0, end)) && !inCode(end);
   const inCode = (end: number): boolean => text.slice(0, end).split('`').length % 2 === 0;
   const end =
     [...words, ...spaces, ...clauses].findLast(isClean) ?? [...words, ...spaces].findLast(isInRange) ?? length;

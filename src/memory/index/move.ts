@@ -1,9 +1,10 @@
 import { mergeSpans, overlapsAny, type Span, type Splice, splice } from '../../text/spans.ts';
-import { type Block, blocksOf, titleOf } from '../blocks.ts';
+import { type Block, titleOf } from '../blocks.ts';
 import { type Edit, replacements } from '../edits.ts';
 import type { Folder } from '../folder.ts';
 import { Note } from '../note.ts';
 import { appendLines } from './append.ts';
+import { indexBlocks, isLabel } from './groups.ts';
 import { firstPage, moveToPages, type PageKind, pointerLine } from './pages.ts';
 
 /**
@@ -16,12 +17,12 @@ import { firstPage, moveToPages, type PageKind, pointerLine } from './pages.ts';
 export function moveOutOfIndex(folder: Folder, kind: PageKind, spans: Span[]): Edit[] {
   const { index } = folder;
   if (!index) return [];
-  const blocks = blocksOf(index);
+  const blocks = indexBlocks(index);
   const touched = mergeSpans(spans);
   const chosen = new Set(blocks.filter((block) => block.kind !== 'blank' && overlapsAny(touched, block)));
   if (chosen.size === 0) return [];
   const nested = blocks.filter((block) => block.kind !== 'blank' && block.parents.some((each) => chosen.has(each)));
-  const moved = withDependents(blocks, [...chosen, ...nested]);
+  const moved = withDependents(index, blocks, [...chosen, ...nested]);
   const removals = removalsOf(blocks, moved);
   const rest = new Note(index.path, splice(index.text, removals), index.layout);
   return [
@@ -31,8 +32,8 @@ export function moveOutOfIndex(folder: Folder, kind: PageKind, spans: Span[]): E
   ];
 }
 
-/** Returns `leaving`, with the headings, table heads and definitions that only those blocks need. */
-export function withDependents(blocks: Block[], leaving: Block[]): Set<Block> {
+/** Returns `leaving`, with the headings, labels, table heads and definitions that only those blocks need. */
+export function withDependents(index: Note, blocks: Block[], leaving: Block[]): Set<Block> {
   const moved = new Set(leaving);
   const stillUsed = new Set(blocks.flatMap((block) => (moved.has(block) ? [] : block.definitions)));
   for (const definition of leaving.flatMap((block) => block.definitions)) {
@@ -41,7 +42,7 @@ export function withDependents(blocks: Block[], leaving: Block[]): Set<Block> {
   const title = titleOf(blocks);
   const emptied = new Set([...moved].flatMap((block) => block.parents));
   for (const block of blocks.toReversed()) {
-    if (block.kind !== 'item' && block !== title && emptied.has(block)) moved.add(block);
+    if (emptied.has(block) && block !== title && (block.kind !== 'item' || isLabel(index, block))) moved.add(block);
     if (block.kind !== 'blank' && !moved.has(block)) for (const parent of block.parents) emptied.delete(parent);
   }
   return moved;

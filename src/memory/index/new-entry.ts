@@ -65,7 +65,7 @@ function printable(text: string): string {
 function hookFor(note: Note, title: string, length: number): string {
   const summary = summaryOf(note);
   const rest = summary.startsWith(title) ? summary.slice(title.length) : summary;
-  const hook = /^(?:[.;:,](?: |$)| [—–] |——|[。、,;:] ?|$)(.*)/u.exec(rest)?.[1] ?? summary;
+  const hook = /^(?:[.;:,](?: |$)| [—–] |——|[\u3001\u3002\uff0c\uff1b\uff1a] ?|$)(.*)/u.exec(rest)?.[1] ?? summary;
   if (length === 0) return '';
   return hook.length <= length * LEEWAY ? hook : `${cutTo(hook, Math.round(length * 1.1))} …`;
 }

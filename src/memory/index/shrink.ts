@@ -1,11 +1,12 @@
 import { fewest } from '../../text/lists.ts';
 import { lineEnd, type Splice, textOf } from '../../text/spans.ts';
-import { type Block, blocksOf, titleOf } from '../blocks.ts';
+import { type Block, titleOf } from '../blocks.ts';
 import type { Folder } from '../folder.ts';
 import { linkedPath } from '../link-graph.ts';
 import type { Note } from '../note.ts';
 import { fits, type IndexBudget } from './budget.ts';
-import { entriesOf, shortEntry } from './entries.ts';
+import { type Entry, entriesOf, shortEntry } from './entries.ts';
+import { indexBlocks } from './groups.ts';
 import { withDependents } from './move.ts';
 
 export interface Shrinking {
@@ -17,21 +18,44 @@ export interface Shrinking {
 }
 
 /** Blocks of lower rank are moved out first. Within a rank, later blocks go first. */
-const RANK = { oversize: 0, ordinary: 1, hub: 2, personal: 3, pinned: 4, structure: 5 };
+const RANK = { finished: -1, oversize: 0, ordinary: 1, hub: 2, personal: 3, pinned: 4, structure: 5 };
 /** A block over this size is moved out first, because keeping it would displace dozens of entries. */
 const OVERSIZE: IndexBudget = { lines: 60, bytes: 4000 };
 const LONG_ENTRY = 160;
 
-export function shrink(folder: Folder, index: Note, room: IndexBudget): Shrinking {
-  const blocks = blocksOf(index);
-  const short = shortForms(index, blocks);
-  const order = leavingOrder(folder, index, blocks, short, room);
-  const fitsInRoom = (leaving: number, shortened: Map<Block, string>): boolean =>
-    fits(render(index, blocks, withDependents(blocks, order.slice(0, leaving)), shortened).join(''), room);
+/** Blocks that leave the index together. */
+interface Group {
+  blocks: Block[];
+  rank: number;
+}
 
-  // Move the fewest blocks that would do with every hook shortened, then shorten only as many hooks as needed.
-  const leaving = fewest(order.length, (n) => fitsInRoom(n, short));
-  const moved = withDependents(blocks, order.slice(0, leaving));
+export function shrink(
+  folder: Folder,
+  index: Note,
+  room: IndexBudget,
+  isFinished: (entry: Entry) => boolean,
+): Shrinking {
+  const blocks = indexBlocks(index);
+  const short = shortForms(index, blocks);
+  const finished = new Set(entriesOf(index).flatMap((entry) => (isFinished(entry) ? entry.start : [])));
+  const order = leavingOrder(index, blocks, ranksOf(folder, index, blocks, short, room), short, finished, room);
+  const movedWith = (n: number): Set<Block> =>
+    withDependents(
+      index,
+      blocks,
+      order.slice(0, n).flatMap((group) => group.blocks),
+    );
+  const fitsInRoom = (leaving: number, shortened: Map<Block, string>): boolean =>
+    fits(render(index, blocks, movedWith(leaving), shortened).join(''), room);
+
+  // Finished work goes before any hook is shortened. Beyond it, move the fewest blocks that would do with every hook
+  // shortened, then shorten only as many hooks as needed.
+  const over = order.filter(({ rank }) => rank === RANK.finished).length;
+  const leaving = Math.max(
+    fewest(over, (n) => fitsInRoom(n, new Map())),
+    fewest(order.length, (n) => fitsInRoom(n, short)),
+  );
+  const moved = movedWith(leaving);
   const longestFirst = [...short]
     .filter(([block]) => !moved.has(block))
     .sort(([a], [b]) => b.end - b.start - (a.end - a.start));
@@ -53,13 +77,48 @@ function shortForms(index: Note, blocks: Block[]): Map<Block, string> {
   );
 }
 
+/**
+ * An entry leaves with all that is nested under it, unless that could never stay. A label's list or a table leaves
+ * whole if it is small and of one rank. Otherwise it is divided, and the page repeats its label or header.
+ */
 function leavingOrder(
+  index: Note,
+  blocks: Block[],
+  ranks: Map<Block, number>,
+  short: Map<Block, string>,
+  finished: Set<number>,
+  room: IndexBudget,
+): Group[] {
+  const families = new Map(Array.from(ranks.keys(), (block) => [block, [block]]));
+  for (const block of blocks)
+    if (block.kind !== 'blank') for (const parent of block.parents) families.get(parent)?.push(block);
+  const entries = new Set(entriesOf(index).map(({ start }) => start));
+  const rankOfBlock = (block: Block): number => ranks.get(block) ?? RANK.ordinary;
+  const grouped = new Set<Block>();
+  const groups = blocks.flatMap((block): Group[] => {
+    const family = families.get(block);
+    if (!family || grouped.has(block)) return [];
+    const rank = rankOfBlock(block);
+    if (block.kind === 'heading') return [{ blocks: [block], rank }];
+    const text = family.map((each) => short.get(each) ?? textOf(index.text, each)).join('');
+    const isAlike = family.every((each) => rankOfBlock(each) === rank && !finished.has(each.start));
+    const isWhole = entries.has(block.start) ? fits(text, room) : isAlike && fits(text, OVERSIZE);
+    const members = isWhole ? family : [block];
+    for (const member of members) grouped.add(member);
+    const isOver = finished.has(block.start) && rank < RANK.hub && members.length === family.length;
+    return [{ blocks: members, rank: isOver ? RANK.finished : rank }];
+  });
+  return groups.reverse().sort((a, b) => a.rank - b.rank);
+}
+
+/** A block ranks as high as anything that it contains. */
+function ranksOf(
   folder: Folder,
   index: Note,
   blocks: Block[],
   short: Map<Block, string>,
   room: IndexBudget,
-): Block[] {
+): Map<Block, number> {
   const linked = linkRanks(folder, index, blocks);
   const title = titleOf(blocks);
   const ranks = new Map<Block, number>();
@@ -76,7 +135,7 @@ function leavingOrder(
   for (const used of blocks.flatMap((block) => block.definitions)) {
     if (!neverFits.has(used)) for (const part of [used, ...used.parents]) ranks.set(part, RANK.structure);
   }
-  return [...ranks].sort(([a, rankA], [b, rankB]) => rankA - rankB || b.start - a.start).map(([block]) => block);
+  return ranks;
 }
 
 function linkRanks(folder: Folder, index: Note, blocks: Block[]): Map<Block, number> {

@@ -7,7 +7,7 @@ const TYPE_PREFIX = /^(?:user|feedback|project|reference)[-_](?=.*\p{L})/iu;
 const WORD_IN_NAME = /\d{4}-\d\d(?:-\d\d)?(?!\d)|[^\s_-]+/g;
 const LETTERS = /\p{L}/gu;
 const LATIN = /\p{Script=Latin}/gu;
-const FIRST_CLAUSE = /^.{4,}?(?=[.;:,!?](?: |$)| [—–(]|——|[。、,;:!?(])/u;
+const FIRST_CLAUSE = /^.{4,}?(?=[.;:,!?](?: |$)| [—–(]|——|[\u3001\u3002\uff0c\uff1b\uff1a\uff01\uff1f\uff08])/u;
 const LONGEST_MADE_TITLE = 60;
 
 /** The note's own title if it has one in words. Otherwise one is made from its name or, failing that, its summary. */

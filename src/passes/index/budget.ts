@@ -2,6 +2,7 @@ import type { Block } from '../../memory/blocks.ts';
 import { type Edit, replacements } from '../../memory/edits.ts';
 import type { Folder } from '../../memory/folder.ts';
 import { describeBudget, describeSize, fits, measure, roomIn } from '../../memory/index/budget.ts';
+import type { Entry } from '../../memory/index/entries.ts';
 import { pointTo } from '../../memory/index/move.ts';
 import { DETAILS, firstPage, MORE, moveToPages } from '../../memory/index/pages.ts';
 import { shrink } from '../../memory/index/shrink.ts';
@@ -26,12 +27,12 @@ export function reportBudget({ index, layout: { budget } }: Folder): Finding[] {
 }
 
 /** Brings the index within its budget. Text that is taken out moves verbatim into pages that the index links to. */
-export function fitIndex(folder: Folder, key: string): Fixable[] {
+export function fitIndex(folder: Folder, key: string, isFinished: (entry: Entry) => boolean = () => false): Fixable[] {
   const { index } = folder;
   const [over] = reportBudget(folder);
   if (!index || !over) return [];
   const { budget } = folder.layout;
-  const { blocks, shortened, moved, splices } = shrink(folder, index, roomIn(budget, POINTER_ROOM));
+  const { blocks, shortened, moved, splices } = shrink(folder, index, roomIn(budget, POINTER_ROOM), isFinished);
   const edits: Edit[] = [
     ...moveToPages(folder, index, DETAILS, blocks, (block) => shortened.has(block)),
     ...moveToPages(folder, index, MORE, blocks, (block) => moved.has(block)),

@@ -1,3 +1,4 @@
+import { isFinished } from '../../state/entry-checks.ts';
 import { shortDigest } from '../../text/digest.ts';
 import type { Pass } from '../pass.ts';
 import { fitIndex, OVER_BUDGET, reportBudget } from './budget.ts';
@@ -9,8 +10,8 @@ export const indexPass: Pass = {
   kinds: [MISSING_INDEX, UNREACHABLE, BACKLOG, OVER_BUDGET],
   check: ({ folder }) => [...reportBudget(folder), ...reportUnreachable(folder)],
   *repair(context) {
-    const { plan } = context;
+    const { plan, state } = context;
     yield* addEntries(plan.folder, backgroundOf(context));
-    yield* fitIndex(plan.folder, shortDigest(plan.original.index?.text ?? ''));
+    yield* fitIndex(plan.folder, shortDigest(plan.original.index?.text ?? ''), (entry) => isFinished(state, entry));
   },
 };

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Folder } from '../../memory/folder.ts';
-import { entriesOf, newEntry } from '../../memory/index/entries.ts';
+import { entriesOf } from '../../memory/index/entries.ts';
+import { newEntry } from '../../memory/index/new-entry.ts';
 import { linkedPath } from '../../memory/link-graph.ts';
 import type { Link } from '../../memory/links.ts';
 import { Note, stem } from '../../memory/note.ts';
