@@ -112,7 +112,7 @@ describe('an undone lesson', () => {
     shop.append('lock.md', '鍵は金庫にある。\n');
     expect((await shop.undo(id)).problems).toEqual([]);
     expect(shop.notes()['lock.md']).toBe('鍵は金庫にある。\n');
-    expect(shop.notes()['MEMORY.md']).toBe(`${SHOP['MEMORY.md']}- [lock](lock.md) — 鍵は金庫にある。\n`);
+    expect(shop.notes()['MEMORY.md']).toBe(`${SHOP['MEMORY.md']}- [Lock](lock.md) — 鍵は金庫にある。\n`);
   });
 
   test('stays, with its entry, if it was reworded', async () => {

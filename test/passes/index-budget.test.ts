@@ -34,10 +34,10 @@ test.each([
 test('260 notes with Japanese and emoji descriptions are listed whole', () => {
   const description = (i) => `${'本番環境の設定🚀'.repeat(6)}${i}`;
   const { after } = fitted(notes(260, (i) => noteWith({ description: description(i) }, `Note ${i}.`)));
-  const listed = Object.values(after).flatMap((text) => text.match(/^- \[N\d.*/gm) ?? []);
+  const listed = Object.values(after).flatMap((text) => text.match(/^- \[.*\(n\d.*/gm) ?? []);
   expect(listed.sort()).toEqual(
     range(260)
-      .map((i) => `- [N${i}](n${i}.md) — ${description(i)}`)
+      .map((i) => `- [${description(i)}](n${i}.md)`)
       .sort(),
   );
 });

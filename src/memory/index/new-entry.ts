@@ -1,12 +1,13 @@
 import { groupBy } from '../../text/lists.ts';
 import { linesAround } from '../../text/spans.ts';
+import { oneLine } from '../../text/wording.ts';
 import type { Folder } from '../folder.ts';
 import { field } from '../header.ts';
 import { encodeAddress, scanLinks } from '../links.ts';
 import { type Note, stem, withoutExtension } from '../note.ts';
 import { asTitle, type Entry, entriesOf } from './entries.ts';
 import { asProse, cutTo } from './hooks.ts';
-import { readableTitle } from './titles.ts';
+import { isMostlyLatin, readableTitle } from './titles.ts';
 
 /** How the entries of an index are written. */
 interface Style {
@@ -16,15 +17,18 @@ interface Style {
   /** What stands between the link and the hook. */
   separator: string;
   hookLength: number;
+  hasLatinTitles: boolean;
 }
 
-const PLAIN: Style = { before: '- ', isWiki: false, separator: ' — ', hookLength: 120 };
+const PLAIN: Style = { before: '- ', isWiki: false, separator: ' — ', hookLength: 120, hasLatinTitles: false };
 const SHORTEST_HOOK = 40;
 const LONGEST_HOOK = 240;
 /** A summary may be this much longer than the usual hook before it is cut. */
 const LEEWAY = 1.3;
 /** Fewer entries than this say nothing about how long the owner likes a hook. */
 const ENOUGH_ENTRIES = 3;
+/** It takes this many entries without a hook to show that the owner wants none. */
+const ENOUGH_BARE_ENTRIES = 8;
 
 /** The line for one note. With a folder, it takes the form of the entries in that folder's index. */
 export function newEntry(note: Note, folder?: Folder): string {
@@ -33,10 +37,10 @@ export function newEntry(note: Note, folder?: Folder): string {
 
 /** Reads the style of the index once, and returns a function that writes a note's entry in it. */
 export function entryWriter(folder: Folder | undefined): (note: Note) => string {
-  const { before, isWiki, separator, hookLength } = folder?.index ? styleOf(folder.index) : PLAIN;
+  const { before, isWiki, separator, hookLength, hasLatinTitles } = folder?.index ? styleOf(folder.index) : PLAIN;
   const emphasis = /[*_]*$/.exec(before)?.[0] ?? '';
   return (note) => {
-    const title = titleFor(note);
+    const title = titleFor(note, hasLatinTitles);
     const link = (isWiki && folder && wikiLink(folder, note, title)) || `[${title}](${encodeAddress(note.path)})`;
     const hook = hookFor(note, title, hookLength);
     return before + link + (hook ? separator + hook : emphasis);
@@ -45,16 +49,27 @@ export function entryWriter(folder: Folder | undefined): (note: Note) => string 
 
 /** Whether the entry has only what a dream would take from the note, in this version or an earlier one. */
 export function isTakenFrom({ link, hook }: Entry, note: Note): boolean {
-  const titles = [titleFor(note), asTitle(note.title ?? field(note.header, 'name') ?? stem(note.path))];
-  return titles.includes(link.label) && summaryOf(note).includes(hook.replace(/ ?…$/, ''));
+  const titles = [
+    titleFor(note, true),
+    titleFor(note, false),
+    asTitle(note.title ?? field(note.header, 'name') ?? stem(note.path)),
+  ];
+  return (
+    titles.includes(link.label) &&
+    [summaryOf(note), asProse(note.summary)].some((text) => text.includes(hook.replace(/ ?…$/, '')))
+  );
 }
 
-function titleFor(note: Note): string {
-  return asTitle(printable(readableTitle(note)));
+function titleFor(note: Note, amongLatin: boolean): string {
+  return asTitle(printable(readableTitle(note, amongLatin)));
 }
 
+/** The first line of a note that opens with one of several sections speaks for that section alone. */
 function summaryOf(note: Note): string {
-  return asProse(printable(note.summary));
+  const opensWithSection = !note.description && /^\s*(?:# .*\s+)?#{2,6} /.test(note.body);
+  const headings = opensWithSection ? note.outline.headings.filter(({ depth }) => depth > 1) : [];
+  const sections = headings.filter(({ depth }) => depth === headings[0]?.depth).map(({ text }) => oneLine(text));
+  return asProse(printable(sections.length > 1 ? sections.join('; ') : note.summary));
 }
 
 function printable(text: string): string {
@@ -97,13 +112,15 @@ function styleOf(index: Note): Style {
   const separators = forms.flatMap(({ before, separator }) =>
     before === opening && separator?.startsWith(emphasis) && separator !== emphasis ? separator : [],
   );
-  const lengths = entries.map(({ hook }) => hook.length).sort((a, b) => a - b);
+  const lengths = entries.flatMap(({ hook }) => hook.length || []).sort((a, b) => a - b);
+  const isBare = entries.length - lengths.length >= Math.max(ENOUGH_BARE_ENTRIES, lengths.length * 2);
   const median = lengths.length < ENOUGH_ENTRIES ? PLAIN.hookLength : (lengths[lengths.length >> 1] as number);
   return {
     before: opening === emphasis ? PLAIN.before + emphasis : opening,
     isWiki: commonest(forms.map(({ isWiki }) => isWiki)) ?? false,
     separator: commonest(separators) ?? emphasis + PLAIN.separator,
-    hookLength: median && Math.min(Math.max(median, SHORTEST_HOOK), LONGEST_HOOK),
+    hookLength: isBare ? 0 : Math.min(Math.max(median, SHORTEST_HOOK), LONGEST_HOOK),
+    hasLatinTitles: entries.filter(({ link }) => isMostlyLatin(link.label)).length * 2 > entries.length,
   };
 }
 
