@@ -91,7 +91,7 @@ test('a fold is undone after a line was appended to a topic, and that line stays
   expect(shop.notes()).toEqual({
     ...before,
     'billing.md': 'Invoices go out monthly.\n',
-    'MEMORY.md': `${before['MEMORY.md']}- [Billing](billing.md) — Invoices go out monthly.\n`,
+    'MEMORY.md': `${before['MEMORY.md']}- [Billing](billing.md)\n`,
   });
 });
 

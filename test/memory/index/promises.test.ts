@@ -35,9 +35,12 @@ function headedLines(source) {
   }));
 }
 
+/** The notes whose entries the owner has removed, if the index does not link to them. */
+const REMOVED = Array.from({ length: 100 }, (_, i) => `note-${i * 3}.md`);
+
 const runs = fc.sample(memories, { seed: 11, numRuns: 16 }).map((before, number) => {
   const folder = folderOf(before);
-  const changes = tidy(folder);
+  const changes = tidy(folder, REMOVED);
   return {
     number,
     before,
@@ -49,6 +52,8 @@ const runs = fc.sample(memories, { seed: 11, numRuns: 16 }).map((before, number)
 
 test('the generated indexes are of both kinds', () => {
   expect(new Set(runs.map(({ shrunk }) => shrunk))).toEqual(new Set([true, false]));
+  const rules = runs.flatMap(({ changes }) => changes.map(({ rule }) => rule));
+  expect(rules).toEqual(expect.arrayContaining(['unreachable-note', 'unlisted-notes']));
 });
 
 describe.each(runs)('generated folder $number', ({ before, after, changes, shrunk }) => {
@@ -93,6 +98,23 @@ describe.each(runs)('generated folder $number', ({ before, after, changes, shrun
       withinBudget(before['MEMORY.md']) &&
       Object.keys(before).every((path) => path === 'MEMORY.md' || linked.has(path));
     expect(index === before['MEMORY.md']).toBe(sound);
+  });
+
+  test('the index grows by at most 5% or 500 bytes', () => {
+    const size = Buffer.byteLength(before['MEMORY.md']);
+    expect(Buffer.byteLength(index) - size).toBeLessThanOrEqual(Math.max(500, size * 0.05));
+  });
+
+  test('a removed entry does not return', () => {
+    const linked = new Set(targetsOf(before['MEMORY.md']));
+    expect(targetsOf(index).filter((path) => REMOVED.includes(path) && !linked.has(path))).toEqual([]);
+  });
+
+  test('an entry and the lines nested under it are in one place', () => {
+    const lines = new Set(linesOf(index));
+    const groups = Array.from(before['MEMORY.md'].matchAll(/^ {2}- \[(p\d+q)\].*\r?\n( {4}- deep .*)/gm));
+    const parted = groups.filter(([, id, deep]) => index.includes(`  - [${id}]`) !== lines.has(deep));
+    expect(parted.map(([, id]) => id)).toEqual([]);
   });
 
   test('a second pass changes nothing', () => {
