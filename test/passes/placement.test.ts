@@ -78,6 +78,13 @@ test.each([
   expect(shop.notes()).toMatchObject({ 'services.md': HUB, 'MEMORY.md': expect.stringContaining('(refunds.md)') });
 });
 
+test('a long description is cut to about the length of the hooks beside it', async () => {
+  const description = 'pays money back to the card that was charged, once a day, and tells the customer by mail';
+  const shop = memory(HUB, { 'refunds.md': note('Refund queue', description) });
+  await shop.dream(FIRST);
+  expect(shop.notes()['services.md']).toMatch(/^- \[\[refunds\]\] — pays money back to the card.{0,20} …$/m);
+});
+
 test('a placement that was undone is not made again', async () => {
   const shop = memory();
   await shop.dream(FIRST);

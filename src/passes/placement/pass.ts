@@ -9,6 +9,7 @@ import type { Fixable } from '../../state/finding.ts';
 import { fitting } from '../../text/lists.ts';
 import { REDACTED } from '../../text/redaction-mark.ts';
 import { clip, oneLine } from '../../text/wording.ts';
+import { entryKey } from '../index/newcomers.ts';
 import { defineKind } from '../kind.ts';
 import { linksPass } from '../links/pass.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
@@ -82,7 +83,7 @@ function openNotes(context: PassContext, lost: Set<string>): Note[] {
   return plan.folder.notes
     .filter(({ path, pinned, personal }) => lost.has(path) && !skipped.has(path) && !pinned && !personal)
     .filter(({ title, summary }) => !`${title} ${summary}`.includes(REDACTED))
-    .filter(({ path }) => ![keyOf(path), `unreachable-note:${path}`].some(plan.policy.isRejected));
+    .filter(({ path }) => ![keyOf(path), entryKey(path)].some(plan.policy.isRejected));
 }
 
 function keyOf(path: string): string {
