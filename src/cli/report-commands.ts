@@ -32,7 +32,7 @@ export function addReportCommands(program: CliCommand): void {
   withCommonFlags(program.command('review'))
     .description('accept or reject the held changes')
     .argument('[target]', TARGET_HELP)
-    .option('--accept <id>', 'apply this held change (repeatable)', repeatable)
+    .option('--accept <id>', 'apply this held change, or this part of one (repeatable)', repeatable)
     .option('--reject <id>', 'drop this held change for good (repeatable)', repeatable)
     .addOption(new Option('--accept-all', 'apply all that --reject does not name').conflicts('rejectAll'))
     .option('--reject-all', 'drop all that --accept does not name')

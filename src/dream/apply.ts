@@ -7,6 +7,7 @@ import type { Held, State } from '../state/state.ts';
 import { digest, shortDigest } from '../text/digest.ts';
 import { requeue } from './held.ts';
 import { droppedNotices } from './notices.ts';
+import { withPartIds } from './parts.ts';
 import { describe } from './record.ts';
 import { repairFolder } from './repairs.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -79,6 +80,9 @@ async function heldIn(plan: Plan, proposals: Map<string, OpenProposal>, earlier:
       lessons: open.lessons,
       fold: open.fold,
     };
-    return known || (change ? { change: { id, ...change, reason }, keys: finding.fix.keys, proposal } : []);
+    return (
+      known ||
+      (change ? { change: withPartIds({ id, ...change, reason }, earlier), keys: finding.fix.keys, proposal } : [])
+    );
   });
 }

@@ -5,6 +5,7 @@ import type { Halt } from '../model/transport.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { closeChecks } from '../passes/code/due.ts';
 import { codePass } from '../passes/code/pass.ts';
+import { entriesPass } from '../passes/entries/pass.ts';
 import type { CheckInput, PassContext } from '../passes/pass.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { Problem } from '../problem.ts';
@@ -58,7 +59,10 @@ export async function commitDream(
     const unscreened = [...state.gaps.map(gapProblem), ...unscreenedProblems(state, plan.folder)];
     const problems = [...noteProblems, ...inputs.problems, ...context.problems, ...unscreened];
     const before = store.state();
-    const askedAll = isScreened && after.queued === 0 && !(hasModel && (ending.halt || !context.isDone(codePass)));
+    const askedAll =
+      isScreened &&
+      after.queued === 0 &&
+      !(hasModel && (ending.halt || ![codePass, entriesPass].every((pass) => context.isDone(pass))));
     const run: DreamRun = {
       id: null,
       kind: 'dream',
@@ -90,10 +94,14 @@ export async function commitDream(
   return committed;
 }
 
-/** The changes that are held for the first time, or again after their note has moved or returned. */
+/** The changes that are held for the first time, or again because their note has moved or they have new parts. */
 function newlyHeld(state: State, before: State): HeldChange[] {
-  const known = new Map(before.held.map(({ change }) => [change.id, change.note]));
-  return state.held.map(({ change }) => change).filter(({ id, note }) => known.get(id) !== note);
+  const known = new Map(
+    before.held.flatMap(({ change }) => [change, ...(change.parts ?? [])]).map(({ id, note }) => [id, note]),
+  );
+  return state.held
+    .map(({ change }) => change)
+    .filter((change) => [change, ...(change.parts ?? [])].some(({ id, note }) => known.get(id) !== note));
 }
 
 /** The state without the line dates and the snapshot time. A change to those alone is not worth a write. */

@@ -11,6 +11,7 @@ import type { Settings } from '../namespace/settings.ts';
 import { secureWithheld } from '../namespace/withheld.ts';
 import { offerCode } from '../passes/code/due.ts';
 import { codePass } from '../passes/code/pass.ts';
+import { entriesPass } from '../passes/entries/pass.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { WithdrawnError } from '../store/consent.ts';
@@ -164,7 +165,9 @@ async function advance(
   }
   if (retrying && !dryRun) store.replies.prune();
   const workLeft =
-    halt !== undefined || run.after.queued > 0 || ![screenPass, codePass].every((pass) => context.isDone(pass));
+    halt !== undefined ||
+    run.after.queued > 0 ||
+    ![screenPass, codePass, entriesPass].every((pass) => context.isDone(pass));
   const { transcripts } = snapshot;
   return { run, halt, workLeft, served: spend.requests > 0, transcripts, unusedReplies: replies.unused };
 }

@@ -1,7 +1,8 @@
-import { redact } from '../model/redact.ts';
+import { redact, redactData } from '../model/redact.ts';
 import { kindOf } from '../passes/all.ts';
 import type { Plan, Step } from '../passes/plan.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
+import { addOwnListings } from '../state/entry-checks.ts';
 import { addMoves, misledBy, recordOwnEdits } from '../state/ledger.ts';
 import type { Change, Run, UndoRecord, Usage } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
@@ -31,15 +32,22 @@ export function commitRun<R extends Run>(store: Store, plan: () => Promise<Plann
 export async function describe(steps: Step[]): Promise<{ change: Omit<Change, 'id'>; excerpts: ChangedLines[] }[]> {
   const excerpts = await redactedExcerpts(steps.map((step) => step.files));
   const messages = await redact(steps.map((step) => step.finding.message));
+  const parts = await Promise.all(steps.map(({ finding }) => finding.parts && redactData({ parts: finding.parts })));
   return steps.map(({ finding: { fix, ...finding } }, i) => ({
-    change: { ...finding, message: messages[i] ?? '', level: fix.level, diffs: (excerpts[i] ?? []).map(toDiff) },
+    change: {
+      ...finding,
+      ...parts[i],
+      message: messages[i] ?? '',
+      level: fix.level,
+      diffs: (excerpts[i] ?? []).map(toDiff),
+    },
     excerpts: excerpts[i] ?? [],
   }));
 }
 
 /** Records a plan's changes in the state, and returns them numbered for the next run. */
-export async function enterChanges(state: State, { applied }: Plan): Promise<Change[]> {
-  return (await describe(applied)).map(({ change, excerpts }, i) => {
+export async function enterChanges(state: State, { applied, original, folder }: Plan): Promise<Change[]> {
+  const changes = (await describe(applied)).map(({ change, excerpts }, i) => {
     const step = applied[i] as Step;
     const { files, finding } = step;
     dateOwnLines(state.claims, excerpts, finding.evidence);
@@ -48,6 +56,8 @@ export async function enterChanges(state: State, { applied }: Plan): Promise<Cha
     if (finding.fix.moves) addMoves(state, finding.fix.moves);
     return { id: `${state.lastRun + 1}.${i + 1}`, ...change, misled: misledBy(state.ledger, finding) };
   });
+  if (applied.length > 0) addOwnListings(state.ledger, original, folder);
+  return changes;
 }
 
 /** Numbers the run, and plans the one commit that stores it with its changes, the state and its undo record. */

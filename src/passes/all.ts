@@ -3,6 +3,7 @@ import { archivePass } from './archive/pass.ts';
 import { codePass } from './code/pass.ts';
 import { confirmPass } from './confirm/pass.ts';
 import { correctPass } from './correct/pass.ts';
+import { entriesPass } from './entries/pass.ts';
 import { hubsPass } from './hubs/pass.ts';
 import { indexPass } from './index/pass.ts';
 import { type FindingKind, FORGOTTEN, UNDO } from './kind.ts';
@@ -33,6 +34,7 @@ export const PASSES: Pass[] = [
   linksPass,
   repoPass,
   placementPass,
+  entriesPass,
   rulesPass,
   hubsPass,
   indexPass,

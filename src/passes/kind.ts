@@ -1,6 +1,7 @@
 import type { Folder } from '../memory/folder.ts';
-import type { Fixable, RuleId } from '../state/finding.ts';
+import type { Fixable, Part, RuleId } from '../state/finding.ts';
 import type { Held, Proposal, State } from '../state/state.ts';
+import type { RepairContext } from './pass.ts';
 import type { Step } from './plan.ts';
 
 /** All that code outside a pass may know about one kind of its findings. */
@@ -25,6 +26,8 @@ export interface FindingKind {
   whyFinal?: string;
   /** Recomputes a held change from its stored proposal, for the folder as it is now. */
   rebuild?(folder: Folder, proposal: Proposal): Fixable | undefined;
+  /** For a change with `parts`: builds it from the state, for the plan's folder, with the wanted parts alone. */
+  fromParts?(context: RepairContext, isWanted: (part: Part) => boolean): Fixable | undefined;
   /** Puts the work back in the queue when the text of a proposal has changed since the model read it. */
   requeue?(state: State, proposal: Proposal): void;
   /** Called when a dream has applied or held the finding. */

@@ -73,7 +73,7 @@ export class Plan {
   }
 }
 
-/** A key that identifies a fix across runs. */
-export function identity({ rule, note, fix }: Fixable): string {
-  return [rule, note, ...fix.keys].join('\n');
+/** A key that identifies a fix across runs. A change with parts stays the same one while they come and go. */
+export function identity({ rule, note, parts, fix }: Fixable): string {
+  return [rule, note, ...(parts ? [] : fix.keys)].join('\n');
 }

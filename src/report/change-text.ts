@@ -1,5 +1,6 @@
 import type { Quote } from '../evidence/quotes.ts';
 import { kindOf } from '../passes/all.ts';
+import type { Part } from '../state/finding.ts';
 import type { Change, HeldChange, Read } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
@@ -8,6 +9,8 @@ import { leftOutLines } from './left-out.ts';
 import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
 
 const BRIEF_QUOTES = 6;
+
+const BRIEF_PARTS = 3;
 
 const BRIEF_SESSIONS = 3;
 
@@ -35,11 +38,15 @@ export function changeLines(
     .filter(Boolean)
     .join(', ');
   // All that a folded note said is in a topic's diff, or is listed as left out.
-  const diffs = change.diffs.filter(({ kind }) => !change.leftOut || kind !== 'deleted');
+  const shown = change.diffs.filter(({ kind }) => !change.leftOut || kind !== 'deleted');
+  // A held change with parts is decided by those, and its diff would only repeat them.
+  const parts = isHeld ? change.parts : undefined;
+  const diffs = parts ? [] : shown;
   const diff = diffLines(diffs, paint, { brief: options.brief && !kindOf(change).showsWholeDiff, named: change.note });
   const body = [
     safe(change.message),
     ...leftOutLines(change, paint, options.brief),
+    ...partsLines(parts ?? [], paint, options.brief),
     ...diff.lines,
     ...(diff.cut && options.stored && !isHeld ? [paint.dim(`All of it: memdream log ${target} ${change.id}`)] : []),
     ...evidenceLines(change.evidence, paint, options.brief),
@@ -48,6 +55,19 @@ export function changeLines(
   ];
   const heading = `${paint.bold(title)}  ${safe(change.note)}:${change.line}${remarks && paint.dim(`  (${remarks})`)}`;
   return [heading, ...body.map((line) => `  ${line}`)];
+}
+
+export function partLines({ id = '', text, why }: Part, paint: Paint): string[] {
+  return [paint.bold(id), ...text.split(/\r?\n/).map((line) => `  ${safe(line)}`), paint.dim(`  ${safe(why)}`)];
+}
+
+function partsLines(parts: Part[], paint: Paint, brief: boolean): string[] {
+  const shown = brief ? parts.slice(0, BRIEF_PARTS) : parts;
+  const more = parts.length - shown.length;
+  return [
+    ...shown.flatMap((part) => partLines(part, paint)),
+    ...(more > 0 ? [paint.dim(`… and ${count(more, 'more part')}`)] : []),
+  ];
 }
 
 /** Quotes from one turn share one attribution. */

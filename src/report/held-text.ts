@@ -11,9 +11,11 @@ export function heldLines(change: HeldChange, view: View): string[] {
 export function heldText(held: HeldChange[], view: View): string {
   const [first] = held;
   if (!first) return 'No change is held.\n';
+  const [part] = held.flatMap(({ parts = [] }) => parts);
   return paragraphs(...held.map((change) => heldLines(change, view)), [
     view.paint.bold(`${count(held.length, 'change is', 'changes are')} held.`),
     `  Accept  memdream review ${view.target} --accept ${first.id}`,
     `  Reject  memdream review ${view.target} --reject ${first.id}`,
+    ...(part ? [`  A part  memdream review ${view.target} --accept ${part.id}`] : []),
   ]);
 }

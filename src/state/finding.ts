@@ -19,8 +19,20 @@ export interface Finding {
   leftOut?: { note: string; text: string }[];
   /** Findings that share a key have one cause, such as a folder's move. Text shows them as this message and a count. */
   group?: { key: string; message: string } | undefined;
+  /** The pieces of a change that a person can accept or reject one by one. */
+  parts?: Part[] | undefined;
   /** A finding without a fix is only reported. */
   fix?: Fix;
+}
+
+export interface Part {
+  /** Set while the change is held: `3fa9c01.2` is a part of `3fa9c01`. */
+  id?: string | undefined;
+  note: string;
+  text: string;
+  why: string;
+  /** Those of the fix's keys by which a rejection of this part alone is remembered. */
+  keys: string[];
 }
 
 export interface Fix {

@@ -1,6 +1,7 @@
 import type { Folder } from '../memory/folder.ts';
 import { DAY_MS } from '../text/durations.ts';
 import { movedClaims } from './claim-dates.ts';
+import type { Part } from './finding.ts';
 import { type Suspect, subjectPath } from './leads.ts';
 import { addMoves, isUnread, type NoteListing } from './ledger.ts';
 import { findRenames, Likeness } from './renames.ts';
@@ -41,7 +42,12 @@ function rename(state: State, renames: Map<string, string>): void {
   state.refused = [...new Set(state.refused.flatMap((key) => [key, movedKey(key, moved)]))];
   state.suspects = state.suspects.map((suspect) => movedSuspect(suspect, moved));
   state.held = state.held.map(({ change, keys, proposal }) => ({
-    change: { ...change, note: moved(change.note), diffs: withMovedPaths(change.diffs, moved) },
+    change: {
+      ...change,
+      note: moved(change.note),
+      diffs: withMovedPaths(change.diffs, moved),
+      ...(change.parts && { parts: change.parts.map((part) => movedPart(part, moved)) }),
+    },
     keys: keys.map((key) => movedKey(key, moved)),
     proposal: proposal && movedProposal(proposal, moved),
   }));
@@ -69,6 +75,10 @@ function movedProposal(proposal: Proposal, moved: Moved): Proposal {
     suspects: suspects.map((suspect) => movedSuspect(suspect, moved)),
     fold: fold && { ...fold, episodes: withMovedPaths(fold.episodes, moved) },
   };
+}
+
+function movedPart(part: Part, moved: Moved): Part {
+  return { ...part, note: moved(part.note), keys: part.keys.map((key) => movedKey(key, moved)) };
 }
 
 function withMovedPaths<T extends { path: string }>(items: T[], moved: Moved): T[] {

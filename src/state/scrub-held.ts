@@ -11,6 +11,8 @@ const REMOVED = 'The explanation held text of a note that was forgotten since.';
 
 /** Returns a held change without a forgotten note's text, or undefined if the change itself consists of that text. */
 export function scrubHeld(original: Held, traces: Traces): Held | undefined {
+  // The next dream builds a change with parts again, from those that are left.
+  if (traces.areIn(original.change.parts ?? [])) return undefined;
   const held = structuredClone(original);
   const { change, proposal } = held;
   const findings: Finding[] = proposal ? [change, proposal.finding] : [change];

@@ -18,6 +18,8 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `retargets`: `{ link, to, quote }`: the address as written, the note or heading meant, and words from it.
  * - `lessons`: `{ note, quote, text, asked = false, about = 'world', basis = 'stated' }`. `quote` may be a list: each
  *   turn that has one gives a lesson of its own. `cites` is what the writer quotes in its place.
+ * - `staleEntries`: `{ note, quote, edits: [{ old, new, part = 'index' }], right = 'body', dated = null, about = 'world' }`.
+ * - `work`: `{ note, finished = null, lasting = false }`, where `finished` is the quote that shows the work to be over.
  * - `unconfirmed`: words of the new texts to which the second reader says no. It says yes to all others.
  * - `also`: answer functions by prompt, `(text) => fields`, whose fields replace the scripted ones.
  *
@@ -32,6 +34,8 @@ export function scripted({
   overlaps = [],
   retargets = [],
   lessons = [],
+  staleEntries = [],
+  work = [],
   unconfirmed = [],
   also = {},
 } = {}) {
@@ -95,6 +99,24 @@ export function scripted({
       const disagreement = quotes ? { first: quotes[first], second: quotes[second], question: 'Which is it?' } : null;
       return { disagreement, duplicates: pair !== undefined, repeats: pair ? repeatsIn(text, pair.repeats) : [] };
     },
+    entries: (text) => ({
+      disagreements: staleEntries
+        .filter(({ note, edits }) => idsIn(text).includes(note) && text.includes(edits[0].old))
+        .map(({ edits, ...rest }) => ({
+          right: 'body',
+          dated: null,
+          about: 'world',
+          ...rest,
+          edits: edits.map((edit) => ({ part: 'index', ...edit })),
+        })),
+      work: work
+        .filter(({ note }) => idsIn(text).includes(note))
+        .map(({ note, finished, lasting = false }) => ({
+          note,
+          finished: text.includes(finished) ? finished : null,
+          lasting,
+        })),
+    }),
     rules: (text) => ({
       notes: overlaps
         .filter(({ note }) => idsIn(text).includes(note))

@@ -14,12 +14,26 @@ import type { Routes } from './routes.ts';
 const OPEN_FILES = 3;
 
 export function heldView(change: HeldChange, routes?: Routes): Html {
-  const buttons = routes && [
-    button(routes.action('accept', change.id), 'Accept', 'primary'),
-    button(routes.action('reject', change.id), 'Reject'),
-  ];
+  const buttons = decisionButtons(change.id, change.parts ? ' all' : '', routes);
   const hint = routes && ' If you reject it, it is not proposed again.';
   return changeView(change, routes, 'held', html`<p>Held: ${change.reason}.${hint}</p>${buttons}`);
+}
+
+function decisionButtons(id: string, what: string, routes: Routes | undefined): Content {
+  return (
+    routes && [
+      button(routes.action('accept', id), `Accept${what}`, 'primary'),
+      button(routes.action('reject', id), `Reject${what}`),
+    ]
+  );
+}
+
+/** Without routes, the parts are only shown. */
+function partsView({ parts = [] }: Change, routes: Routes | undefined): Content {
+  return parts.map(
+    ({ id, text, why }) => html`<figure class="quote"><blockquote dir="auto">${text}</blockquote>
+<figcaption class="muted"><b>${id}</b> <bdi>${why}</bdi> ${id && decisionButtons(id, ` ${id}`, routes)}</figcaption></figure>`,
+  );
 }
 
 export function appliedView(change: Change & { time?: string }, routes?: Routes): Html {
@@ -39,10 +53,10 @@ function changeView(change: Change, routes: Routes | undefined, kind: string, fo
   const { id, note, level, message, diffs, evidence, misled = [], undoneBy } = change;
   // A held change has an id of its own, which names no run.
   const run = id.includes('.') ? routes?.run(id) : undefined;
-  const files = diffs.map((diff, i) => diffView(diff, i < OPEN_FILES));
+  const files = diffs.map((diff, i) => diffView(diff, i < OPEN_FILES && !change.parts));
   return html`<article class="card change ${kind}" id="change-${id}">
 <header><h3>${titleOf(change)} · ${link(routes?.note(note), note)}</h3><span class="muted">${level} · ${link(run, id)}</span></header>
-<p>${message}</p>${leftOutView(change)}${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
+<p>${message}</p>${leftOutView(change)}${partsView(change, kind === 'held' ? routes : undefined)}${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
 }
 
 export function quoteView(quote: Quote): Html {
