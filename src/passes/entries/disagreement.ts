@@ -90,6 +90,8 @@ export function toFinding(listed: ListedNote, item: Disagreement, datesOf: Dates
   const says = (text: string): string => `“${clip(oneLine(text), 160)}”`;
   const both = `${parts.join(' and ')} ${parts.length > 1 ? 'say' : 'says'} ${says(item.edits[0]?.old ?? '')}, but ${NAMES[item.right]} says ${says(item.quote)}`;
   const doubt = whyNotSafe(note, item, [right, before]) ?? whyNotLater(listed, item, { proof, stale }, datesOf);
+  // One line can hold two stale claims, whose fixes must not be taken for one.
+  const span = shortDigest(item.edits.map((edit) => edit.old).join('\n'));
   const [own] = edits.filter(({ path }) => path === note.path);
   return {
     rule: STALE_ENTRY.rule,
@@ -101,7 +103,7 @@ export function toFinding(listed: ListedNote, item: Disagreement, datesOf: Dates
       edits,
       level: 'stated',
       hold: doubt && `${both}, and ${doubt}`,
-      keys: claimKeys(before).map((key) => `${STALE_ENTRY.rule}:${note.path}:${shortDigest(key)}`),
+      keys: [...claimKeys(before), span].map((key) => `${STALE_ENTRY.rule}:${note.path}:${key}`),
       claims: claimKeys([before, ...proof.map(({ text }) => text)].join('\n')),
     },
   };
