@@ -5,7 +5,7 @@ import { human, session } from '../support/logs.ts';
 import { scripted } from '../support/scripted-model.ts';
 
 export const UPGRADE = {
-  'memory/MEMORY.md': '- [Staging](staging.md) — its database\n',
+  'memory/MEMORY.md': '- [Staging](staging.md)\n',
   'memory/staging.md': 'Staging runs Postgres 15.\n',
   'transcripts/one.jsonl': session('one', human('We upgraded staging to Postgres 17')),
 };

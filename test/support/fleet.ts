@@ -24,7 +24,7 @@ export const upgrade = scripted({
 
 /** A tenant's note and transcript both contain `canary-ID`, which shows which tenant a request belongs to. */
 export const notesOf = (id) => ({
-  [`tenants/${id}/memory/MEMORY.md`]: '- [Staging](staging.md) — its database\n',
+  [`tenants/${id}/memory/MEMORY.md`]: '- [Staging](staging.md)\n',
   [`tenants/${id}/memory/staging.md`]: `Staging runs Postgres 15. It is called canary-${id}.\n`,
 });
 export const newsFor = (id) => ({
