@@ -24,6 +24,7 @@ export const NOTES = indexed({
   'pnpm.md': 'We use pnpm here.\n',
   'freeze.md': '---\nexpires: 2020-01-06\n---\nNothing ships during the winter freeze.\n',
   'start.md': 'Read [[shipping]], [[tags-copy]], [[postgres-handbook]] and [[release-party]].\n',
+  'export.md': '---\ndescription: The export is not built\n---\nThe export is live for everyone.\n',
   'habits.md': '# Habits\n\n- [[oncall]]\n- [[push]]\n- [[pnpm]]\n',
   ...numbered(4, (i) => [`queue-${i}.md`, `Queue ${i}. ${TIMEOUT}. ${DETAIL.repeat(3).trim()}\n`]),
   ...numbered(26, (i) => [`shelf-${i}.md`, `Shelf ${i} holds crate ${100 + i}.\n`]),
@@ -85,6 +86,10 @@ const SCRIPT = {
     },
   ],
   disagreements: [{ 'refunds.md': 'one approval', 'returns.md': 'two approvals' }],
+  staleEntries: [
+    { note: 'export.md', quote: 'is live', edits: [{ part: 'description', old: 'not built', new: 'live' }] },
+  ],
+  work: [{ note: 'export.md', finished: 'is live' }],
   retargets: [{ link: 'postgres-handbook', to: 'staging.md' }],
   overlaps: [
     { note: 'push.md', noteQuote: 'go straight to main', ruleQuote: 'Never push to main' },

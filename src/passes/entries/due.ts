@@ -21,7 +21,10 @@ export interface DueNote extends ListedNote {
 }
 
 /** The notes that have not been read as they stand. Open work is read again if it is corrected or merged. */
-export function dueNotes({ state, plan, repo }: PassContext): DueNote[] {
+export function dueNotes(context: PassContext): DueNote[] {
+  const { state, repo } = context;
+  // Merges that are held at the end, for removing too much together, leave their notes to be read.
+  const plan = context.rehearse();
   const [earlier, current] = [listingsByNote(plan.original), listingsByNote(plan.folder)];
   const corrected = new Set(plan.applied.flatMap(({ finding }) => (isCorrection(finding) ? finding.note : [])));
   // A note has one writer at a time, so one that waits for the judge stays due.
