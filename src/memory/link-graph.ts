@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Resolution } from './catalog.ts';
+import type { Catalog, Resolution } from './catalog.ts';
 import type { Folder } from './folder.ts';
 import { hasFragment } from './headings.ts';
 import { isGonePage } from './index/gone.ts';
@@ -26,7 +26,16 @@ export function isFault({ from, resolution }: BrokenLink): boolean {
   return resolution.kind !== 'unfamiliar' && !isGonePage(from);
 }
 
-export function unresolvedLinks(folder: Folder): BrokenLink[] {
+/** A folder gets a new catalog with every change, so the answer for one catalog stays true. */
+const unresolved = new WeakMap<Catalog, BrokenLink[]>();
+
+export function unresolvedLinks(folder: Folder): readonly BrokenLink[] {
+  const links = unresolved.get(folder.catalog) ?? findUnresolved(folder);
+  unresolved.set(folder.catalog, links);
+  return links;
+}
+
+function findUnresolved(folder: Folder): BrokenLink[] {
   return folder.files.flatMap((from) =>
     (from.role === 'append-only' ? [] : from.linkCandidates).flatMap((candidate) => {
       const { link, resolution } = folder.catalog.read(from.path, candidate);

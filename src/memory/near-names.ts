@@ -25,6 +25,7 @@ export class NearNames<T> {
   readonly all: Name<T>[];
   readonly #byDigits: Map<string, Name<T>[]>;
   readonly #byOpening: Map<string, Name<T>[]>;
+  readonly #found = new Map<string, Name<T>[]>();
   readonly #places: Map<Name<T>, number>;
 
   constructor(names: Name<T>[]) {
@@ -35,7 +36,13 @@ export class NearNames<T> {
   }
 
   /** Finds names within two edits of `wanted`, or that start with its words. Several make a link ambiguous. */
-  near({ normalised, words, digits }: Name<unknown>): Name<T>[] {
+  near(wanted: Name<string>): Name<T>[] {
+    const found = this.#found.get(wanted.item) ?? this.#search(wanted);
+    this.#found.set(wanted.item, found);
+    return found;
+  }
+
+  #search({ normalised, words, digits }: Name<unknown>): Name<T>[] {
     const close = (this.#byDigits.get(digits) ?? []).filter(
       (name) =>
         Math.abs(name.normalised.length - normalised.length) <= 2 &&

@@ -38,7 +38,6 @@ export class Repairer {
   readonly #folder: Folder;
   readonly #moves: Map<string, string>;
   readonly #verdicts: Map<string, LinkVerdict>;
-  readonly #nearest = new Map<string, string | string[]>();
   readonly #headings = new Map<string, NearNames<string>>();
   #names?: NearNames<string>;
 
@@ -60,7 +59,7 @@ export class Repairer {
   }
 
   get names(): NearNames<string> {
-    this.#names ??= new NearNames(this.#folder.notes.map((note) => toName(stem(note.path), note.path)));
+    this.#names ??= namesOf(this.#folder);
     return this.#names;
   }
 
@@ -81,7 +80,7 @@ export class Repairer {
       if (plausible(resolution.path))
         return { kind: 'certain', path: resolution.path, because: 'no other note has that name' };
     } else {
-      const near = this.#nearestNote(stem(link.target));
+      const near = nearest(stem(link.target), this.names);
       if (typeof near === 'string' && near !== from.path && plausible(near) && !mayNameUnread(this.#folder, link))
         return { kind: 'certain', path: near, because: 'the name is a slip of a letter or two' };
       if (typeof near !== 'string' && near.length > 1) return { kind: 'ambiguous', options: near };
@@ -94,12 +93,6 @@ export class Repairer {
   #movedTo({ from, link, resolution }: BrokenLink): string | undefined {
     if (resolution.kind === 'found') return undefined;
     return this.#follow(posix.join(posix.dirname(from.path), link.target)) ?? this.#follow(link.target);
-  }
-
-  #nearestNote(name: string): string | string[] {
-    const near = this.#nearest.get(name) ?? nearest(name, this.names);
-    this.#nearest.set(name, near);
-    return near;
   }
 
   #repairHeading(broken: BrokenLink, path: string): Repair {
@@ -131,6 +124,16 @@ export class Repairer {
     }
     return undefined;
   }
+}
+
+/** A dream repairs links several times over the same names, so the latest names are kept with their searches. */
+let latest = { paths: '', names: new NearNames<string>([]) };
+
+function namesOf({ notes }: Folder): NearNames<string> {
+  const paths = notes.map(({ path }) => path).join('\0');
+  if (paths !== latest.paths)
+    latest = { paths, names: new NearNames(notes.map(({ path }) => toName(stem(path), path))) };
+  return latest.names;
 }
 
 /** A wiki link can use a note's `name:` or title, and those are unknown for a note that could not be read. */
