@@ -56,6 +56,12 @@ test.each([
   expect(folder.index.text.match(/^(?!#).+/gm)).toHaveLength(2);
 });
 
+test('an archived note is listed on the page only', () => {
+  expect(indexAfter({ 'MEMORY.md': '', '_archived/plan.md': 'Old.' })).toBe(
+    '- [More notes](MEMORY-notes.md) — notes that have no entry here\n',
+  );
+});
+
 test('a page that lost its link is linked again, in place of all its notes', () => {
   const page = noteWith({ description: 'More', memdream: 'index-page' }, '# Index, continued\n- [A](a.md)');
   expect(indexAfter({ 'MEMORY.md': '', 'MEMORY-more.md': page, 'a.md': 'A.' })).toBe(

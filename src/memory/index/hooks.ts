@@ -26,7 +26,8 @@ export function cutTo(text: string, length: number): string {
   const inCode = (end: number): boolean => text.slice(0, end).split('`').length % 2 === 0;
   const end =
     [...words, ...spaces, ...clauses].findLast(isClean) ?? [...words, ...spaces].findLast(isInRange) ?? length;
-  return balanced(text.slice(0, end).replace(/[\ud800-\udbff]$/, '')).replace(DANGLING, '');
+  const cut = text.slice(0, end).replace(/[\ud800-\udbff]$/, '');
+  return balanced(cut.replace(/^\*(?=[^*]*$)/, '')).replace(DANGLING, '');
 }
 
 export function balanced(text: string): string {

@@ -21,6 +21,7 @@ interface Style {
 }
 
 const PLAIN: Style = { before: '- ', isWiki: false, separator: ' — ', hookLength: 120, hasLatinTitles: false };
+const OPENS_WITH_DETAILS = /^\s*(?:# .*\r?\n\s*)?#{2,6} .*\r?\n\s*(?:[-*+] |[#|]|```|~~~)/;
 const SHORTEST_HOOK = 40;
 const LONGEST_HOOK = 240;
 /** A summary may be this much longer than the usual hook before it is cut. */
@@ -42,7 +43,7 @@ export function entryWriter(folder: Folder | undefined): (note: Note) => string 
   return (note) => {
     const title = titleFor(note, hasLatinTitles);
     const link = (isWiki && folder && wikiLink(folder, note, title)) || `[${title}](${encodeAddress(note.path)})`;
-    const hook = hookFor(note, title, hookLength);
+    const hook = hookFor(note, title.replace(/\\(.)/g, '$1'), hookLength);
     return before + link + (hook ? separator + hook : emphasis);
   };
 }
@@ -64,10 +65,10 @@ function titleFor(note: Note, amongLatin: boolean): string {
   return asTitle(printable(readableTitle(note, amongLatin)));
 }
 
-/** The first line of a note that opens with one of several sections speaks for that section alone. */
+/** If a note opens with a section's list, table or code, its first line is a detail, and its headings say more. */
 function summaryOf(note: Note): string {
-  const opensWithSection = !note.description && /^\s*(?:# .*\s+)?#{2,6} /.test(note.body);
-  const headings = opensWithSection ? note.outline.headings.filter(({ depth }) => depth > 1) : [];
+  const opensWithDetails = !note.description && OPENS_WITH_DETAILS.test(note.body);
+  const headings = opensWithDetails ? note.outline.headings.filter(({ depth }) => depth > 1) : [];
   const sections = headings.filter(({ depth }) => depth === headings[0]?.depth).map(({ text }) => oneLine(text));
   return asProse(printable(sections.length > 1 ? sections.join('; ') : note.summary));
 }

@@ -16,6 +16,7 @@ export interface Background {
 /** More new notes than this are a backlog. */
 const FEW = 8;
 const SHORTEST_ENTRY = 8;
+const ARCHIVED = /(?:^|\/)_*archive[ds]?\//i;
 const GROWTH = { share: 0.05, bytes: 500 };
 
 export function entryKey(path: string): string {
@@ -58,7 +59,7 @@ export function chooseEntries(
 ): Note[] {
   if (!original.index) return lost;
   const written = lost.filter(({ path }) => !original.get(path));
-  const fresh = lost.filter(({ path }) => original.get(path) && !wasListed(path));
+  const fresh = lost.filter(({ path }) => original.get(path) && !wasListed(path) && !ARCHIVED.test(path));
   const claimants = fresh.length <= FEW ? fresh : fresh.filter((note) => note.pinned || note.personal);
   const room = roomToGrow(folder, original, original.index);
   for (let n = Math.min(claimants.length, Math.floor(room / SHORTEST_ENTRY)); n > 0; n--) {
