@@ -18,7 +18,7 @@ test('a sound fleet passes every check, for one free request', async () => {
   const before = readFiles(dir);
   const { code, stdout } = await run('doctor', { env: { ...api.env, REDIS_URL: redis.url } });
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^(?:ok .*\n){8}\nNothing is wrong.\n$/);
+  expect(stdout).toMatch(/^(?:ok .*\n){4}skipped +repository .*\n(?:ok .*\n){4}\nNothing is wrong.\n$/);
   expect(stdout).toContain('2 notes in 2 namespaces');
   expect(api.requests).toEqual(['GET /v1/models']);
   expect(await redis.call('dbsize')).toBe(0);
