@@ -70,7 +70,19 @@ function summaryOf(note: Note): string {
   const opensWithDetails = !note.description && OPENS_WITH_DETAILS.test(note.body);
   const headings = opensWithDetails ? note.outline.headings.filter(({ depth }) => depth > 1) : [];
   const sections = headings.filter(({ depth }) => depth === headings[0]?.depth).map(({ text }) => oneLine(text));
-  return asProse(printable(sections.length > 1 ? sections.join('; ') : note.summary));
+  return asProse(printable(sections.length > 1 ? sections.join('; ') : unwrapped(note)));
+}
+
+/** A summary that is the first line of a wrapped paragraph goes on to the end of its sentence. */
+function unwrapped({ description, summary, body }: Note): string {
+  if (description || summary.length < SHORTEST_HOOK) return summary;
+  const lines = body.split('\n').map(oneLine);
+  let text = summary;
+  for (let at = lines.indexOf(summary) + 1; at > 0 && !/\p{STerm}\P{L}*$/u.test(text.slice(-4)); at++) {
+    if (text.length > LONGEST_HOOK * LEEWAY || !/^(?:[\p{L}("]|[*`]{1,2}\p{L})/u.test(lines[at] ?? '')) break;
+    text += ` ${lines[at]}`;
+  }
+  return text;
 }
 
 function printable(text: string): string {

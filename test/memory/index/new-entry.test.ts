@@ -42,6 +42,13 @@ test.each([
   expect(entry).toBe(`- [Cut](cut.md) — ${hook} …`);
 });
 
+test('a hook does not stop where its sentence was wrapped', () => {
+  const text = 'This folder is a shared snapshot of the accumulated\r\nlessons.\r\nRead it first.\r\n';
+  expect(entryIn('', 'about.md', text)).toBe(
+    '- [About](about.md) — This folder is a shared snapshot of the accumulated lessons.',
+  );
+});
+
 test('a note of sections with no description is summed up by their headings', () => {
   const text = '# Patterns\n\n## Auth\n- Errors are generic.\n\n## Tests\n- One each.\n';
   expect(entryIn('', 'a.md', text)).toBe('- [Patterns](a.md) — Auth; Tests');
