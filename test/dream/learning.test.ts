@@ -150,7 +150,8 @@ describe('nothing is learned', () => {
       { lessons: [{ ...ASKED, note: 'locks.md', text: 'Take the ledger lock first.' }] },
       { full: true, effort: 'low' },
     );
-    expect(Object.keys(shop.notes())).toEqual(Object.keys(SHOP));
+    // The entry that a deleted note leaves in the index moves to a page.
+    expect(Object.keys(shop.notes()).filter((path) => path !== 'MEMORY-gone.md')).toEqual(Object.keys(SHOP));
   });
 
   test('for a note that the agent wrote and someone deleted before any dream', async () => {

@@ -34,7 +34,7 @@ async function hear(answer, { files = memory(15), turns = [human(SAID)], passage
   const model = modelOf(answer);
   const subject = subjectsOf(folder).find(({ id }) => id === 'db.md');
   const suspects = [{ subject: 'db.md', why: 'It changed.', turns, cited: [turns[0].id], failures: 0 }];
-  const { kind, value } = await judge({ subject, suspects, passages, datesOf: () => dates }, model);
+  const { kind, value } = await judge({ subject, suspects, passages, datesOf: () => dates, written: dates }, model);
   applyFixes(folder, value?.findings ?? []);
   return { kind, ...value, files: filesOf(folder), requests: model.requests };
 }
