@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { emptyHub } from '../../src/memory/hub.ts';
 import { addEntries, reportUnreachable } from '../../src/passes/index/entries.ts';
-import { filesOf, folderOf, noteWith, tidy } from '../support/folder.ts';
+import { applyFixes, filesOf, folderOf, noteWith, tidy } from '../support/folder.ts';
 
 function indexAfter(files) {
   const folder = folderOf(files);
@@ -75,4 +76,14 @@ test('nothing is added to an empty folder, over an unreadable index, or against 
   const original = folderOf({ 'a.md': 'A.' });
   const wasRejected = (key) => key === 'unreachable-note:a.md';
   expect([...addEntries(original, { original, wasListed: () => false, wasRejected })]).toEqual([]);
+});
+
+test('the entries of new hubs count against the growth of the index', () => {
+  const original = folderOf({ 'MEMORY.md': '- [Db](db.md) — the database\n', 'db.md': 'Postgres.\n' });
+  const folder = original.copy();
+  const hubs = Array.from({ length: 8 }, (_, i) => `hub-on-a-subject-with-a-long-name-${i}.md`);
+  folder.apply(hubs.map((path) => ({ op: 'create', path, text: emptyHub(`A subject with a long name ${path}`) })));
+  applyFixes(folder, [...addEntries(folder, { original, wasListed: () => false, wasRejected: () => false })]);
+  expect(folder.index.text).toContain(hubs[0]);
+  expect(Buffer.byteLength(folder.index.text) - Buffer.byteLength(original.index.text)).toBeLessThanOrEqual(500);
 });

@@ -58,8 +58,9 @@ export function chooseEntries(
   growthBy: (entered: Note[], leavesSome: boolean) => number,
 ): Note[] {
   if (!original.index) return lost;
-  const written = lost.filter(({ path }) => !original.get(path));
-  const fresh = lost.filter(({ path }) => original.get(path) && !wasListed(path) && !ARCHIVED.test(path));
+  // A hub only repeats notes, so its entry must fit in the room like that of any other page.
+  const written = lost.filter(({ path, role }) => !original.get(path) && role !== 'hub');
+  const fresh = lost.filter((note) => !written.includes(note) && !wasListed(note.path) && !ARCHIVED.test(note.path));
   const claimants = fresh.length <= FEW ? fresh : fresh.filter((note) => note.pinned || note.personal);
   const room = roomToGrow(folder, original, original.index);
   for (let n = Math.min(claimants.length, Math.floor(room / SHORTEST_ENTRY)); n > 0; n--) {
@@ -73,7 +74,7 @@ export function chooseEntries(
 function roomToGrow(folder: Folder, original: Folder, before: Note): number {
   const size = Buffer.byteLength(before.text);
   const exempt = [...entriesByNote(folder)]
-    .filter(([path]) => !original.get(path) && folder.get(path)?.role !== 'page')
+    .filter(([path]) => !original.get(path) && folder.get(path)?.role === 'note')
     .flatMap(([, entries]) => entries.filter(({ file }) => file.role === 'index'))
     .reduce((sum, entry) => sum + Buffer.byteLength(entryLine(entry)) + 1, 0);
   const grown = Buffer.byteLength(folder.index?.text ?? '') - exempt - size;
