@@ -61,7 +61,8 @@ test('twenty writers in four processes, beside dreams, lose no write', async () 
   for (const id of ids) {
     expect(after[`${id}.md`]).toBe(`About ${id}.\n`);
     expect(after['MEMORY.md'].split(`Seen ${id}.`)).toHaveLength(2);
-    expect(after['MEMORY.md']).toContain(`(${id}.md)`);
+    // A backlog of new notes is listed on a page that the index links to.
+    expect(after['MEMORY.md'] + (after['MEMORY-notes.md'] ?? '')).toContain(`(${id}.md)`);
     expect(after['staging.md'].split(`${id}\n`)).toHaveLength(2);
   }
   expect(after['staging.md']).toContain('Postgres 17');
