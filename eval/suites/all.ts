@@ -18,7 +18,7 @@ const OURS = new Map<string, (split: Split) => Scenario[]>([
 ]);
 const PUBLIC = new Map(Object.entries({ stale, longmemeval, memorycode }));
 /** These suites have runners of their own. */
-const WITHOUT_BASELINE = ['repo', 'projects', 'index'];
+const OWN_RUNNERS = ['repo', 'projects', 'index', 'outcome'];
 
 export function loadSuites(split: Split, data?: string, only?: string[]): Map<string, Scenario[]> {
   const load = (name: string): Scenario[] => {
@@ -26,12 +26,12 @@ export function loadSuites(split: Split, data?: string, only?: string[]): Map<st
     if (ours) return ours(split);
     if (!theirs)
       throw new MemdreamError(
-        `There is no suite "${name}". Choose from ${[...OURS.keys(), ...PUBLIC.keys(), ...WITHOUT_BASELINE].join(', ')}.`,
+        `There is no suite "${name}". Choose from ${[...OURS.keys(), ...PUBLIC.keys(), ...OWN_RUNNERS].join(', ')}.`,
       );
     if (!data) throw new MemdreamError(`The suite ${name} is public data. Give its folder with --data.`);
     return theirs(split, data);
   };
-  const names = only?.filter((name) => !WITHOUT_BASELINE.includes(name)) ?? [
+  const names = only?.filter((name) => !OWN_RUNNERS.includes(name)) ?? [
     ...OURS.keys(),
     ...(data ? PUBLIC.keys() : []),
   ];
