@@ -1,7 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { type ProjectFolder, projectFolders, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
+import {
+  type ProjectFolder,
+  projectAt,
+  projectFolders,
+  rootOfFolder,
+  transcriptsOfFolder,
+} from '../namespace/claude-code.ts';
 import { findNamespace, repoOfProject } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
 import { checkoutOf } from '../namespace/git.ts';
@@ -172,7 +178,7 @@ export function claudeCodeCandidates(places: Config['places']): Omit<Candidate, 
         name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
         memory: realIfExists(join(own, 'memory')),
         transcripts: () => transcriptsOfFolder(own, all()),
-        rules: () => claudeCodeRules(places.config, rootOfFolder(own, all())),
+        rules: () => claudeCodeRules(places.config, projectAt(rootOfFolder(own, all()), all())),
         repo: (setting: RepoSetting) =>
           repoBy(setting, () => repoOfProject(own, rootOfFolder(own, all()), places.home)),
       };

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { isNamedMemory } from '../namespace/folder.ts';
 import { entriesOf, isWithin } from '../namespace/paths.ts';
+import { subagentMemoriesIn, subagentMemoryAt } from '../namespace/subagents.ts';
 import { groupBy } from '../text/lists.ts';
-import { claudeCodeCandidates } from './candidates.ts';
 import type { Config } from './config.ts';
 import { ID } from './pattern.ts';
+import { claudeCodeMemories } from './subagents.ts';
 
 export interface Discovery {
   claudeCodeProjects: number;
@@ -19,9 +20,9 @@ const NOT_SEARCHED = /^\.|^(?:node_modules|vendor|dist|build|target)$|[{}\p{Cc}]
 const MIN_TENANTS = 3;
 const TENANTS_NAME = /^(?:tenants|customers|users|accounts|clients|agents)$/i;
 
-/** Finds the memory that a config could name: Claude Code's projects, and the memory folders below `folder`. */
+/** Finds the memory that a config could name: Claude Code's projects and subagents, and the memory folders below `folder`. */
 export function discover(folder: string, places: Config['places']): Discovery {
-  const projects = claudeCodeCandidates(places);
+  const projects = claudeCodeMemories(places);
   const memories = memoriesBelow(folder, places, DEEPEST).filter(
     (memory) => !projects.some((project) => isWithin(memory, project.memory) || isWithin(project.memory, memory)),
   );
@@ -34,7 +35,9 @@ export function discover(folder: string, places: Config['places']): Discovery {
     return name;
   };
 
-  const shapes = [...groupBy(memories, (memory) => shapeOf(memory, folder))];
+  // Subagents have folders side by side as tenants do, but their logs lie elsewhere.
+  const ofTenants = memories.filter((memory) => !subagentMemoryAt(memory, places.config));
+  const shapes = [...groupBy(ofTenants, (memory) => shapeOf(memory, folder))];
   const isTenantTree = (shape: string, size: number): boolean =>
     shape.includes(ID) && (size >= MIN_TENANTS || TENANTS_NAME.test(basename(baseOf(shape))));
   const trees = shapes.filter(([shape, members]) => isTenantTree(shape, members.length));
@@ -52,10 +55,12 @@ export function discover(folder: string, places: Config['places']): Discovery {
 
 function memoriesBelow(folder: string, places: Config['places'], depth: number): string[] {
   if (depth === 0 || folder === places.config) return [];
-  return entriesOf(folder)
+  const ofSubagents = subagentMemoriesIn(join(folder, '.claude'), places.config).map(({ memory }) => memory);
+  const below = entriesOf(folder)
     .filter((entry) => entry.isDirectory() && !NOT_SEARCHED.test(entry.name))
     .map(({ name }) => join(folder, name))
     .flatMap((path) => (isMemory(path, places) ? [path] : memoriesBelow(path, places, depth - 1)));
+  return [...ofSubagents, ...below];
 }
 
 /** A folder must be mostly Markdown, so that source code named `memory`, or with a MEMORY.md, is never rewritten. */

@@ -2,12 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { memoryFolder } from '../namespace/folder.ts';
 import { compareText, groupBy } from '../text/lists.ts';
-import { type Candidate, claudeCodeCandidates, fixedCandidate, hostedCandidate, Tenants } from './candidates.ts';
+import { type Candidate, fixedCandidate, hostedCandidate, Tenants } from './candidates.ts';
 import type { Config, ConfiguredNamespace } from './config.ts';
 import { isPattern } from './entries.ts';
 import { nearest } from './nearest.ts';
 import { overlaps, overlapText } from './overlaps.ts';
 import { idIn } from './pattern.ts';
+import { claudeCodeMemories } from './subagents.ts';
 
 export interface Listing {
   namespaces: ConfiguredNamespace[];
@@ -76,7 +77,7 @@ function candidates(config: Config, idsOf: (tenants: Tenants) => string[]): Cand
   });
   const settings = config.claudeCode;
   return settings
-    ? [...listed, ...claudeCodeCandidates(config.places).map((candidate) => ({ ...candidate, settings }))]
+    ? [...listed, ...claudeCodeMemories(config.places, listed).map((candidate) => ({ ...candidate, settings }))]
     : listed;
 }
 

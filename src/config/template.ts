@@ -19,7 +19,7 @@ export function configText({ claudeCodeProjects, entries }: Discovery, folder: s
   );
   return `# What memdream dreams, when, and for how much. Paths are relative to this file.
 
-# Every Claude Code project on this machine that has a memory (${claudeCodeProjects} now).
+# Every Claude Code project and subagent on this machine that has a memory (${claudeCodeProjects} now).
 claudeCode: ${claudeCodeProjects > 0 || entries.length === 0}
 
 # Without "transcripts", the logs beside each memory folder are read.

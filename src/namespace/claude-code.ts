@@ -1,13 +1,20 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
+import { spelledAsOnDisk } from '../evidence/transcripts/spelling.ts';
 import { workingDirectoryOf } from '../evidence/transcripts/working-directory.ts';
 import { checkoutOf, mainCheckout } from './git.ts';
-import { entriesOf, expandHome, homeOf, realIfExists } from './paths.ts';
+import { entriesOf, expandHome, homeOf, realIfExists, realOfRecorded } from './paths.ts';
 
 /** A folder of `projects/`. Claude Code keeps logs by working directory, but memory by repository. */
 export interface ProjectFolder {
   path: string;
   sessions: Session[];
+}
+
+export interface Project {
+  root: string;
+  /** The folders in which the user works: the root, its subfolders and its worktrees. */
+  cwds: string[];
 }
 
 interface Session {
@@ -19,7 +26,7 @@ interface Session {
 
 /** Claude Code cuts a longer folder name here and appends a hash, which differs between its releases. */
 const LONGEST_NAME = 200;
-const LOG = /\.jsonl(?:\.gz)?$/;
+export const LOG = /\.jsonl(?:\.gz)?$/;
 
 export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));
@@ -32,31 +39,57 @@ export function fixedFolderName(env: NodeJS.ProcessEnv): string | undefined {
 
 /** The main checkout of the repository, or the folder itself outside git. */
 export function projectRoot(cwd: string): string {
-  const folder = realIfExists(cwd);
+  const folder = realOfRecorded(cwd);
   const checkout = checkoutOf(folder);
   return checkout ? mainCheckout(checkout) : folder;
 }
 
 /** Lists the folders of `projects/`. Their names are ambiguous, so each session's project is read from its log. */
 export function projectFolders(projects: string): ProjectFolder[] {
-  const roots = new Map<string, string>();
+  const [roots, spellings] = [new Map<string, string>(), new Map<string, string>()];
   const sessionOf = (log: string): Session[] => {
-    const cwd = workingDirectoryOf(log);
-    if (cwd === undefined) return [];
+    const logged = workingDirectoryOf(log);
+    if (logged === undefined) return [];
+    const cwd = spellings.get(logged) ?? spelledAsOnDisk(logged);
+    spellings.set(logged, cwd);
     const root = roots.get(cwd) ?? projectRoot(cwd);
     roots.set(cwd, root);
     return [{ log, cwd, root }];
   };
   return entriesOf(projects).map(({ name }) => {
     const path = join(projects, name);
-    const logs = entriesOf(path).filter((entry) => entry.isFile() && LOG.test(entry.name));
-    return { path, sessions: logs.flatMap((log) => sessionOf(join(path, log.name))) };
+    return { path, sessions: logsOf(path).flatMap(sessionOf) };
   });
+}
+
+/** One working directory for each folder of `projects/`. It opens far fewer logs than `projectFolders`. */
+export function workingFolders(projects: string): string[] {
+  return entriesOf(projects).flatMap(({ name }) => {
+    for (const log of logsOf(join(projects, name))) {
+      const cwd = workingDirectoryOf(log);
+      if (cwd !== undefined) return cwd;
+    }
+    return checkoutNamedBy(join(projects, name)) ?? [];
+  });
+}
+
+function logsOf(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => (entry.isFile() && LOG.test(entry.name) ? join(folder, entry.name) : []));
 }
 
 /** The folder that holds a project's `memory/`, whether or not it exists. */
 export function folderOf(root: string, projects: string, folders: ProjectFolder[]): string {
-  const name = dashed(root);
+  const [usual = '', ...others] = namesOf(root).map((name) => folderNamed(name, root, projects, folders));
+  if (others.length === 0) return usual;
+  // Dashes hide accents, so a name in another form may be that of another project, as its logs then show.
+  const isAnothers = (path: string): boolean => {
+    const sessions = folders.find((folder) => folder.path === path)?.sessions ?? [];
+    return sessions.length > 0 && sessions.every((session) => session.root !== root);
+  };
+  return [usual, ...others].find((path) => existsSync(join(path, 'memory')) && !isAnothers(path)) ?? usual;
+}
+
+function folderNamed(name: string, root: string, projects: string, folders: ProjectFolder[]): string {
   if (name.length <= LONGEST_NAME) return join(projects, name);
   const stem = join(projects, `${name.slice(0, LONGEST_NAME)}-`);
   const own = folders.find(
@@ -71,20 +104,29 @@ export function rootOfFolder(own: string, folders: ProjectFolder[]): string | un
   return [...roots].find((root) => folderOf(root, dirname(own), folders) === own);
 }
 
+/** A project with the folders in which its sessions began. */
+export function projectAt(root: string | undefined, folders: ProjectFolder[], ...cwds: string[]): Project | undefined {
+  if (root === undefined) return undefined;
+  const logged = folders.flatMap(({ sessions }) => sessions.flatMap((each) => (each.root === root ? each.cwd : [])));
+  return { root, cwds: [...new Set([...logged, ...cwds])] };
+}
+
 /** Returns the checkout that a folder is named after, if just one fits. The name outlasts the logs that `rootOfFolder` needs. */
 export function checkoutNamedBy(own: string): string | undefined {
   const name = basename(own);
   const search = (folder: string): string[] => {
-    if (dashed(folder) === name) return existsSync(join(folder, '.git')) ? [folder] : [];
+    if (namesOf(folder).includes(name)) return existsSync(join(folder, '.git')) ? [folder] : [];
     const folders = entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
-    return folders.filter((path) => `${name}-`.startsWith(`${dashed(path)}-`)).flatMap(search);
+    return folders.filter((path) => namesOf(path).some((start) => `${name}-`.startsWith(`${start}-`))).flatMap(search);
   };
   const [only, other] = search(parse(own).root);
   return other === undefined ? only : undefined;
 }
 
-function dashed(path: string): string {
-  return path.replace(/[^a-zA-Z0-9]/g, '-');
+/** The names that a path's folder may have. Claude Code composes accents first (NFC), but has not always done so. */
+function namesOf(path: string): string[] {
+  const forms = [path.normalize('NFC'), path, path.normalize('NFD')];
+  return [...new Set(forms.map((form) => form.replace(/[^a-zA-Z0-9]/g, '-')))];
 }
 
 /** The logs of a project, its worktrees and its subfolders. */

@@ -6,6 +6,7 @@ import {
   configFolder,
   fixedFolderName,
   folderOf,
+  projectAt,
   projectFolders,
   projectRoot,
   rootOfFolder,
@@ -19,6 +20,7 @@ import type { Namespace } from './namespace.ts';
 import { abbreviateHome, expandHome, homeOf, realIfExists } from './paths.ts';
 import { givenRepo, type RepoPlace, repoAround, repoTracking } from './repo.ts';
 import { claudeCodeRules, givenRules } from './rule-sources.ts';
+import { sourcesOfSubagent, subagentMemoryAt } from './subagents.ts';
 
 interface Places {
   cwd: string;
@@ -70,16 +72,23 @@ function ofCurrentProject(places: Places, env: NodeJS.ProcessEnv): Namespace {
   }
   const logs = moved ? transcriptsOfRoot(root, folders) : transcriptsOfFolder(own, folders);
   const transcripts = [...logs, ...rolloutsOfRoot(root, places.codex)];
-  const [rules, repo] = [claudeCodeRules(places.config, root), repoAround(places.cwd, places.home)];
+  const [rules, repo] = [
+    claudeCodeRules(places.config, projectAt(root, folders, places.cwd)),
+    repoAround(places.cwd, places.home),
+  ];
   return { name, memory: memoryFolder(memory, places), transcripts, rules, repo };
 }
 
 function ofFolder(path: string, places: Places): Namespace {
   const memory = memoryFolder(path, places);
+  const name = abbreviateHome(path, places.home);
+  const subagent = subagentMemoryAt(path, places.config) ?? subagentMemoryAt(memory, places.config);
+  if (subagent)
+    return { name, memory, ...sourcesOfSubagent(subagent, projectFolders(join(places.config, 'projects')), places) };
   // When `memory` is a symlink, the transcripts are beside the link.
   const named = [path, memory].find(isNamedMemory);
   const sources = named ? sourcesNear(named, places) : { transcripts: [] };
-  return { name: abbreviateHome(path, places.home), memory, repo: repoTracking(memory, places.home), ...sources };
+  return { name, memory, repo: repoTracking(memory, places.home), ...sources };
 }
 
 /** A copy of someone else's `.claude` has their logs, but this machine's rules and Codex sessions are not theirs. */
@@ -96,7 +105,11 @@ function sourcesNear(
   if (!isOwn) return { transcripts: logs };
   const root = rootOfFolder(parent, folders);
   const transcripts = [...logs, ...(root ? rolloutsOfRoot(root, codex) : [])];
-  return { transcripts, rules: claudeCodeRules(config, root), repo: repoOfProject(parent, root, home) };
+  return {
+    transcripts,
+    rules: claudeCodeRules(config, projectAt(root, folders)),
+    repo: repoOfProject(parent, root, home),
+  };
 }
 
 function givenTranscripts(typed: string, places: Places): string {

@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
+import { spelledAsOnDisk } from '../evidence/transcripts/spelling.ts';
 import { compareText } from '../text/lists.ts';
 
 export function homeOf(env: NodeJS.ProcessEnv): string {
@@ -9,6 +10,11 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
 
 export function realIfExists(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : path;
+}
+
+/** The real path of one that another program recorded, perhaps with its accents in the other Unicode form. */
+export function realOfRecorded(path: string): string {
+  return realIfExists(spelledAsOnDisk(path));
 }
 
 export function isWithin(path: string, folder: string): boolean {

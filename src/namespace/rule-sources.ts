@@ -1,7 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MemdreamError } from '../errors.ts';
+import type { Project } from './claude-code.ts';
 import { MANAGED_FOLDER } from './claude-settings.ts';
+import { checkoutOf, foldersDownTo, inMainCheckout } from './git.ts';
 import { entriesOf, realIfExists } from './paths.ts';
 
 /** A rule file, a folder named `rules`, or a folder with rule files of the usual names. It need not exist. */
@@ -14,9 +16,21 @@ export interface RuleSource {
 const NAMES = ['CLAUDE.md', 'AGENTS.md', 'CLAUDE.local.md'];
 
 /** Lists rules in Claude Code's load order. A project may be an untrusted clone, so each folder is a boundary. */
-export function claudeCodeRules(config: string, root: string | undefined, managed = MANAGED_FOLDER): RuleSource[] {
-  const project = root === undefined ? [] : downTo(root).map((path) => ({ path, within: path }));
-  return [{ path: managed }, { path: config }, { path: join(config, 'rules') }, ...project];
+export function claudeCodeRules(config: string, project: Project | undefined, managed = MANAGED_FOLDER): RuleSource[] {
+  const above = project ? downTo(project.root).map((path) => ({ path, within: path })) : [];
+  const below = project ? subfolderRules(project) : [];
+  return [{ path: managed }, { path: config }, { path: join(config, 'rules') }, ...above, ...below];
+}
+
+/** A worktree repeats the main checkout's rule files, so its subfolder counts only where that has none. */
+function subfolderRules({ cwds }: Project): RuleSource[] {
+  const subfolders = cwds.flatMap((cwd) => foldersDownTo(cwd).slice(1));
+  const hasRules = (folder: string): boolean => rulesOfFolder(folder).length > 0;
+  const folders = new Set(subfolders.flatMap((folder) => [inMainCheckout(folder), folder].find(hasRules) ?? []));
+  // The files are listed, because `ruleFilesAt` takes all the Markdown in a subfolder that happens to be named `rules`.
+  return [...folders]
+    .sort()
+    .flatMap((folder) => rulesOfFolder(folder).map((path) => ({ path, within: checkoutOf(folder) ?? folder })));
 }
 
 /** Rules that a flag or the config names get a boundary too, because they may be part of a clone. */
@@ -31,7 +45,10 @@ export function givenRules(path: string): RuleSource {
 
 export function ruleFilesAt(path: string): string[] {
   if (!isFolder(path)) return existsSync(path) ? [path] : [];
-  if (basename(path) === 'rules') return markdownBelow(path);
+  return basename(path) === 'rules' ? markdownBelow(path) : rulesOfFolder(path);
+}
+
+function rulesOfFolder(path: string): string[] {
   const hidden = join(path, '.claude');
   return [...usuallyNamed(path), ...usuallyNamed(hidden), ...markdownBelow(join(hidden, 'rules'))];
 }

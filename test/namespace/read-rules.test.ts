@@ -38,7 +38,7 @@ test('the hierarchy is read from the broadest file to the narrowest', () => {
     'memory/AGENTS.md',
   ];
   const { at, of } = machine(blank([...loaded, 'work/shop/README.md', 'work/blog/CLAUDE.md', 'memory/note.md']));
-  const rules = claudeCodeRules(at('.claude'), at('work/shop'), at('managed'));
+  const rules = claudeCodeRules(at('.claude'), { root: at('work/shop'), cwds: [] }, at('managed'));
   expect(of({ memory: at('memory'), rules })).toMatchObject({ read: loaded, faults: [], warnings: [] });
 });
 
@@ -81,7 +81,10 @@ test("a clone's imports and symlinks stay in its folder; the user's own go anywh
   });
   for (const link of ['p/link.md', 'p/AGENTS.md']) symlinkSync(m.at('private.md'), m.at(link));
   expect(
-    m.of({ memory: m.at('memory'), rules: claudeCodeRules(m.at('.claude'), m.at('p'), m.at('none')) }),
+    m.of({
+      memory: m.at('memory'),
+      rules: claudeCodeRules(m.at('.claude'), { root: m.at('p'), cwds: [] }, m.at('none')),
+    }),
   ).toMatchObject({
     read: ['.claude/CLAUDE.md', 'p/CLAUDE.md', 'mine.md'],
     warnings: [{ file: '../p/AGENTS.md' }, { file: '../p/CLAUDE.md' }],

@@ -16,12 +16,23 @@ export interface Call {
   summary?: string;
 }
 
+export type ToolCall = Omit<Extract<Part, { kind: 'call' }>, 'kind' | 'id'>;
+
+/** The tool of a call that makes several calls, its `input.steps`, and has one result. No real tool's name has a space. */
+export const SCRIPT = 'exec script';
+
+const LEAST_TRUSTED_FIRST: Call['source'][] = ['memory', 'fetched', 'agent', 'echo', 'world'];
+/** These tools only acknowledge a call, so they add no words to what a script's other calls print. */
+const ACKNOWLEDGES = /^(?:apply_patch|update_plan)$/;
 const REPORTS = /^(?:Task|Agent|TaskOutput)$/;
 const ECHOES =
   /^(?:SendMessage|Task\w+|Todo\w+|Team\w+|\w+PlanMode|Skill|ToolSearch|AskUserQuestion|(?:Multi|Notebook)?Edit|Write)$/;
 /** The tools with which coding agents run commands and read files. Their input decides their trust. */
 const LOCAL_TOOLS =
-  /^(?:\w+\.)?(?:bash(?:_?output)?|powershell|(?:local_)?shell(?:_command)?|exec(?:_command)?|write_stdin|process|kill(?:shell|bash)|(?:notebook)?read(?:_file)?|view(?:_image)?|grep(?:_files)?|glob|find|ls|list_dir|lsp|str_replace_\w+)$/i;
+  /^(?:bash_?output|write_stdin|process|kill(?:shell|bash)|(?:notebook)?read(?:_file)?|view(?:_image)?|grep(?:_files)?|glob|find|ls|list_dir|lsp|str_replace_\w+)$/i;
+const SHELLS = /^(?:bash|powershell|(?:local_)?shell(?:_command)?|exec(?:_command)?)$/i;
+/** Any other prefix names a service, whose `read` or `find` is not the agent's own. */
+const OWN_PREFIX = /^(?:functions|container|default_api)\./;
 /** An application's own tool is taken for an observation, unless its name says that it brings in others' words. */
 const FETCHES =
   /^mcp__|^search$|(?:^|[\W_])(?:web\w*|fetch\w*|https?|brows\w+|scrape|crawl|download|urls?|pages?|[eg]?mails?|inbox|imap|messages?|sms|slack|comments?|posts|tweets?|rss|feeds?|news)(?:$|[\W_])/i;
@@ -29,9 +40,29 @@ const PATH_INPUTS = ['file_path', 'notebook_path', 'path', 'glob'];
 /** memdream's output only repeats notes and transcripts, so it must not count as evidence. */
 const OUR_TOOLS = /^(?:mcp__)?memdream(?:__|\.)/;
 const OUR_COMMAND = /\bmemdream +(?:search|why|report|review|log|run|check|undo|export)\b/;
+const STEPS_IN_SUMMARY = 5;
 const SUMMARY_INPUTS = ['command', 'file_path', 'path', 'url', 'pattern', 'query', 'summary', 'description', 'subject'];
 
-export function describeCall({ tool, input, source: known, ofApplication }: Extract<Part, { kind: 'call' }>): Call {
+export function stepsOf(tool: string, input: JsonObject): ToolCall[] | undefined {
+  return tool === SCRIPT && Array.isArray(input.steps) ? input.steps : undefined;
+}
+
+export function describeCall(call: ToolCall): Call {
+  const steps = stepsOf(call.tool, call.input);
+  if (!steps) return describeOne(call);
+  const telling = steps.filter(({ tool }) => !ACKNOWLEDGES.test(tool));
+  const calls = (telling.length > 0 ? telling : steps).map(describeOne);
+  const source = LEAST_TRUSTED_FIRST.find((each) => calls.some((step) => step.source === each)) ?? 'fetched';
+  return {
+    source,
+    summary: calls
+      .slice(0, STEPS_IN_SUMMARY)
+      .map(({ summary }) => summary)
+      .join('; '),
+  };
+}
+
+function describeOne({ tool, input, source: known, ofApplication }: ToolCall): Call {
   const mainInput = SUMMARY_INPUTS.map((key) => input[key]).find((value) => typeof value === 'string');
   const argument = typeof mainInput === 'string' ? mainInput : JSON.stringify(input);
   // Cut between words, so that a secret is either whole, and redacted later, or absent.
@@ -39,8 +70,13 @@ export function describeCall({ tool, input, source: known, ofApplication }: Extr
   if (OUR_TOOLS.test(tool) || OUR_COMMAND.test(argument)) return { source: 'memory', summary };
   if (known) return { source: known, summary };
   if (REPORTS.test(tool)) return { source: 'agent', summary };
-  if (ECHOES.test(tool) || /^(?:echo|printf) [^|;&$`]*$/.test(argument)) return { source: 'echo', summary };
-  const isUnderstood = LOCAL_TOOLS.test(tool) || (ofApplication && !isFetchingTool(tool, input));
+  if (ECHOES.test(tool)) return { source: 'echo', summary };
+  const name = tool.replace(OWN_PREFIX, '');
+  // A shell is judged by its command, so a call without one is not understood.
+  const isUnderstood = SHELLS.test(name)
+    ? commandIn(input) !== ''
+    : LOCAL_TOOLS.test(name) || (ofApplication && !isFetchingTool(tool, input));
+  if (isUnderstood && /^(?:echo|printf) [^|;&$`]*$/.test(argument)) return { source: 'echo', summary };
   return { source: isUnderstood && !reachesOutside(input) ? 'world' : 'fetched', summary };
 }
 
@@ -48,9 +84,15 @@ function isFetchingTool(tool: string, input: JsonObject): boolean {
   return FETCHES.test(tool.replace(/(?<=[a-z])(?=[A-Z])/g, '_')) || hasRemoteUrl(JSON.stringify(input));
 }
 
+function commandIn(input: JsonObject): string {
+  const words = [input.command ?? input.cmd ?? input.chars].flat();
+  return words.every((word) => typeof word === 'string') ? words.join(' ') : '';
+}
+
 function reachesOutside(input: JsonObject): boolean {
   const paths = PATH_INPUTS.flatMap((key) => asString(input[key]) ?? []);
-  const command = asString(input.command ?? input.cmd ?? input.chars) ?? '';
   const code = asString(input.code ?? input.script) ?? '';
-  return paths.some((path) => isVendored(path) || hasRemoteUrl(path)) || readsFromOutside(command) || callsOut(code);
+  return (
+    paths.some((path) => isVendored(path) || hasRemoteUrl(path)) || readsFromOutside(commandIn(input)) || callsOut(code)
+  );
 }

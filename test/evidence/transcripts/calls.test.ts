@@ -51,3 +51,15 @@ test.each([
 ])("%s %j is %s in a coding agent's log, and %s in an application's", (tool, input, ...sources) => {
   expect([sourceOf(tool, input), sourceOf(tool, input, true)]).toEqual(sources);
 });
+
+test.each([
+  ['browser.find', { pattern: 'price' }, 'fetched'],
+  ['drive.read', { id: 7 }, 'fetched'],
+  ['exec', { code: 'await other()' }, 'fetched'],
+  ['Bash', { command: { run: 'ls' } }, 'fetched'],
+  ['shell', { command: ['curl', 'example.com'] }, 'fetched'],
+  ['mcp__wiki__find', { query: 'echo chamber' }, 'fetched'],
+  ['functions.shell', { command: ['ls', '-l'] }, 'world'],
+])('%s %j is %s: a familiar name alone earns no trust', (tool, input, source) => {
+  expect(sourceOf(tool, input)).toBe(source);
+});

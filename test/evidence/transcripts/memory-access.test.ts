@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { memoryActions } from '../../../src/evidence/transcripts/memory-access.ts';
+import { tempDir } from '../../support/files.ts';
 import { session, tool } from '../../support/logs.ts';
 import { readLog } from './read.ts';
 
@@ -50,4 +51,32 @@ test('reading a note is an access, and no evidence', async () => {
   const { turns, accesses } = await readLog(session('s', tool('Read', { file_path: `${LOGGED}/a.md` }, 'Port 8080')));
   expect(turns).toEqual([]);
   expect(accesses).toMatchObject([{ ...read('a.md'), session: 's', time: '2026-11-10T12:00:00.000Z' }]);
+});
+
+test.each([
+  ['NFC', 'NFD'],
+  ['NFD', 'NFC'],
+])('a note whose name is %s on the disk and %s in the log is the same note', (onDisk, logged) => {
+  const dir = tempDir({ ['idées/café.md'.normalize(onDisk)]: '' });
+  const [folder, path] = [`${dir}/${'idées'.normalize(onDisk)}`, `${dir}/idées/café.md`.normalize(logged)];
+  const actions = [read('café.md'.normalize(onDisk))];
+  expect(memoryActions('Read', { file_path: path }, folder)).toEqual(actions);
+  expect(memoryActions('Bash', { command: `cat ${path}` }, folder)).toEqual(actions);
+});
+
+test.each([
+  ['/Users/ana/app/.claude/agent-memory/reviewer/MEMORY.md', [read('MEMORY.md')], []],
+  ['.claude/agent-memory/reviewer/a.md', [read('a.md')], []],
+  ['/app/.claude/agent-memory/tester/a.md', [], []],
+  ['/app/.claude/agent-memory-local/reviewer/a.md', [], []],
+  [`${LOGGED}/a.md`, [], [read('a.md')]],
+  ['/app/packages/agent-memory/src/index.ts', undefined, undefined],
+])("%s counts for a subagent's memory or the project's, never both", (path, ...expected) => {
+  const folders = ['/app/.claude/agent-memory/reviewer', '/srv/vault'];
+  expect(folders.map((folder) => memoryActions('Read', { file_path: path }, folder))).toEqual(expected);
+  expect(folders.map((folder) => memoryActions('Bash', { command: `cat ${path}` }, folder))).toEqual(expected);
+});
+
+test("a command inside another agent's memory reads no note of this one", () => {
+  expect(memoryActions('Bash', { command: 'cd .claude/agent-memory/tester && cat a.md' }, '/srv/vault')).toEqual([]);
 });

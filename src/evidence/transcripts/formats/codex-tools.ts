@@ -1,5 +1,6 @@
-import type { Call } from '../calls.ts';
-import { objectFrom, plainText, speech } from './content.ts';
+import { type Call, SCRIPT, type ToolCall } from '../calls.ts';
+import { scanScript } from './codex-script.ts';
+import { blocksOf, objectFrom, plainText, speech } from './content.ts';
 import { asObject, asString, type JsonObject, objectsIn, type Part } from './format.ts';
 
 const CALL = /^(?:function|custom_tool|local_shell)_call$/;
@@ -9,9 +10,11 @@ const SOURCES: [RegExp, Call['source']][] = [
   [/__|_mcp_/, 'fetched'],
 ];
 const OUTPUT_HEADER = /^(?:Command|Chunk ID|Exit code|Wall time): [\s\S]*?\nOutput:\n?/;
+const SCRIPT_HEADER =
+  /^Script (?:completed|failed|terminated|running with cell ID .*)(?:\n+Wall time.*)?(?:\n+Output:)?(?:\n+|$)/;
 const FAILURE = /^(?:Process exited with code|Exit code:) (?!0\b)/m;
-const MEMORY_FOLDER = /[/\\]memor(?:y|ies)$/;
-const RELATIVE_NOTE = /(?<=^|[\s'">])[\w*][\w*./-]{0,200}\.md\b/g;
+const MEMORY_FOLDER = /(?:^|[/\\])(?:memor(?:y|ies)|agent-memory(?:-local)?[/\\][^/\\]+)[/\\]?$/;
+const RELATIVE_NOTE = /(?<=^|[\s'">])[\p{L}\p{N}_*][\p{L}\p{M}\p{N}_*./-]{0,200}\.md\b/gu;
 const PATCHED_FILE = /^\*\*\* (?=(?:Add|Update|Delete) File: )/m;
 
 /** The calls or the result in a `response_item`, with inputs under the names that other agents use. */
@@ -20,23 +23,37 @@ export function codexToolParts(item: JsonObject): Part[] | undefined {
   if (type.endsWith('_call_output')) return answersIn(id, item.output) ?? [resultOf(id, item.output)];
   if (!CALL.test(type)) return undefined;
 
-  const tool = [item.namespace, item.name ?? 'shell'].filter(Boolean).join('.');
+  const name = asString(item.name) ?? 'shell';
+  const tool = [item.namespace, name].filter(Boolean).join('.');
   const given = item.arguments ?? item.input ?? item.action;
-  const input = objectFrom(given) ?? { command: given };
-  const command = commandOf(input.cmd ?? input.command ?? input.input);
-  const files = command?.includes('*** Begin Patch') ? command.split(PATCHED_FILE).slice(1) : [];
-  if (files.length > 0)
-    return files
-      .flatMap(editsOf)
-      .map((edit) => ({ kind: 'call', id, tool: 'apply_patch', input: edit, source: 'echo' }));
+  const isScript = /^(?:functions\.)?exec$/.test(tool) && typeof given === 'string' && !objectFrom(given);
+  return (isScript ? [scriptOf(given)] : callsOf(tool, name, given)).map((call) => ({ kind: 'call', id, ...call }));
+}
 
-  const source = SOURCES.find(([names]) => names.test(tool) || names.test(String(item.name)))?.[1];
+function scriptOf(script: string): ToolCall {
+  const { calls, isComplete } = scanScript(script);
+  const unknown: ToolCall = { tool: 'exec', input: { description: script }, source: 'fetched' };
+  const steps = calls.flatMap(({ name, given }) => (given === undefined ? [] : callsOf(name, name, given)));
+  const isUnderstood = isComplete && calls.every(({ given }) => given !== undefined);
+  return { tool: SCRIPT, input: { steps: isUnderstood ? steps : [...steps, unknown] } };
+}
+
+function callsOf(tool: string, name: string, given: unknown): ToolCall[] {
+  const isTorn = typeof given === 'string' && /^\s*\{\s*"/.test(given);
+  const input = objectFrom(given) ?? (isTorn ? { description: given } : { command: given });
+  const command = commandOf(input.cmd ?? input.command ?? input.input);
+  const source = SOURCES.find(([names]) => names.test(tool) || names.test(name))?.[1];
+  const files =
+    source !== 'fetched' && command?.includes('*** Begin Patch') ? command.split(PATCHED_FILE).slice(1) : [];
+  if (files.length > 0)
+    return files.flatMap(editsOf).map((edit) => ({ tool: 'apply_patch', input: edit, source: 'echo' }));
+
   const workdir = asString(input.workdir) ?? '';
   // Relative note paths are made absolute, so that a command run inside the memory folder is recognised.
   const placed = MEMORY_FOLDER.test(workdir)
-    ? command?.replace(RELATIVE_NOTE, (name) => `${workdir}/${name}`)
+    ? command?.replace(RELATIVE_NOTE, (note) => `${workdir.replace(/[/\\]$/, '')}/${note}`)
     : command;
-  return [{ kind: 'call', id, tool, input: command === undefined ? input : { command: placed }, source }];
+  return [{ tool, input: command === undefined ? input : { command: placed }, source }];
 }
 
 function commandOf(value: unknown): string | undefined {
@@ -63,10 +80,27 @@ function answersIn(id: string, output: unknown): Part[] | undefined {
 }
 
 function resultOf(id: string, output: unknown): Part {
+  const [first = '', ...rest] = blocksOf(asObject(output)?.content ?? output).map((block) => plainText(block));
+  const header = SCRIPT_HEADER.exec(first)?.[0];
+  if (header === undefined) return { kind: 'result', id, ...outputOf(output) };
+  const printed = [first.slice(header.length), ...rest].filter(Boolean).map(printedBy);
+  const failed = header.startsWith('Script failed') || printed.some((each) => each.failed);
+  return { kind: 'result', id, text: printed.map(({ text }) => text).join('\n'), failed };
+}
+
+/** A script often prints a command's whole result, which Codex turns into JSON. */
+function printedBy(item: string): { text: string; failed: boolean } {
+  const result = objectFrom(item);
+  if (typeof result?.output !== 'string' || !('wall_time_seconds' in result || 'exit_code' in result))
+    return outputOf(item);
+  return { text: result.output, failed: Boolean(result.exit_code) };
+}
+
+function outputOf(output: unknown): { text: string; failed: boolean } {
   const wrapped = objectFrom(output);
   const exitCode = asObject(wrapped?.metadata)?.exit_code;
-  if (exitCode !== undefined) return { kind: 'result', id, text: plainText(wrapped?.output), failed: exitCode !== 0 };
+  if (exitCode !== undefined) return { text: plainText(wrapped?.output), failed: exitCode !== 0 };
   const text = plainText(asObject(output)?.content ?? output);
   const header = OUTPUT_HEADER.exec(text)?.[0] ?? '';
-  return { kind: 'result', id, text: text.slice(header.length), failed: FAILURE.test(header) };
+  return { text: text.slice(header.length), failed: FAILURE.test(header) };
 }
