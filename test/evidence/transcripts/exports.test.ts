@@ -45,6 +45,28 @@ test('ChatGPT: what a tool returns is fetched', async () => {
 });
 
 describe.each(['claude.ai', 'ChatGPT'])('%s', (format) => {
+  const withUserAs = (role, ...texts) => {
+    const exported = WRITERS[format]([conversation('a', ...texts)])['conversations.json'];
+    return readLog(exported.replace(/(?<="(?:role|sender)":")(?:user|human)/, role), 'conversations.json');
+  };
+
+  test('a conversation that has only unknown roles is counted and named', async () => {
+    const reason = 'messages whose role is not user or assistant';
+    expect(await withUserAs('guest', 'Hi')).toMatchObject({
+      badLines: [{ line: 1, reason }],
+      coverage: { skipped: { [reason]: expect.any(Number) } },
+    });
+  });
+
+  test('an unknown role beside known ones is outside text, and a system message is skipped', async () => {
+    expect((await withUserAs('guest', 'Hi', 'Ho', 'Rome')).turns).toMatchObject([
+      { speaker: 'tool', fetched: true, text: 'guest: Hi' },
+      { speaker: 'agent' },
+      { speaker: 'human', text: 'Rome' },
+    ]);
+    expect(await withUserAs('system', 'Hi', 'Ho')).toMatchObject({ said: ['agent: Ho'], badLines: [] });
+  });
+
   test('an export gives an empty folder a first memory', async () => {
     const person = tempNamespace();
     writeFiles(person.logs, WRITERS[format]([conversation('a', 'From now on, give recipes in grams.', 'I will.')]));

@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { groupBy } from '../../../src/text/lists.ts';
 import { correction, expectAtRest } from '../../dream/shop.ts';
 import { readFiles, tempDir, writeFiles } from '../../support/files.ts';
+import { agent, human, midTurn, session, tool } from '../../support/logs.ts';
 import { indexed, tempNamespace } from '../../support/namespace.ts';
 import { sampleCopy } from '../../support/sample.ts';
-import { read, readInSteps } from './read.ts';
+import { read, readInSteps, readLog } from './read.ts';
 import { conversation, WRITERS } from './writers.ts';
 
 const NEW_SLOT = {
@@ -46,5 +47,20 @@ describe.each(Object.entries(WRITERS))('%s', (_, write) => {
     expect(await readInSteps(dir)).toEqual(turns);
     writeFiles(dir, write([conversation('a', ...texts, 'More')]));
     expect((await read(dir, cursors)).said).toEqual(['human: More']);
+  });
+});
+
+describe('a type or role in other letter case is read', () => {
+  const shouted = (log) => log.replace(/(?<="(?:type|role|sender|content_type)":")\w+/g, (word) => word.toUpperCase());
+
+  test.each(['Codex', 'newer Codex', 'pi', 'OpenAI', 'claude.ai', 'ChatGPT'])('in %s', async (format) => {
+    const [[name, log]] = Object.entries(WRITERS[format]([conversation('a', 'Hi', 'Ho')]));
+    expect((await readLog(shouted(log), name)).said).toEqual(['human: Hi', 'agent: Ho']);
+  });
+
+  test('in Claude Code', async () => {
+    const log = session('s', human('Hi'), tool('Bash', { command: 'ls' }, 'a.ts'), midTurn('Stop'), agent('Ho'));
+    const { said } = await readLog(shouted(log));
+    expect(said).toEqual(['human: Hi', 'agent: Bash ls', 'tool: a.ts', 'human: Stop', 'agent: Ho']);
   });
 });

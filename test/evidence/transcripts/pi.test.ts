@@ -63,3 +63,13 @@ test('an archived session goes on from its cursor, and the index of sessions is 
   renameSync(join(dir, 's.jsonl'), join(dir, 's.jsonl.reset.2026-11-11T04-00-00.000Z'));
   expect(await read(dir, cursors)).toMatchObject({ said: [], problems: [] });
 });
+
+test.each([
+  ['missing', ''],
+  ['torn at its start', 'sion","id":"s","cwd":"/app"}\n'],
+  ['torn at its end', '{"type":"session","id":"s","cw\n'],
+  ['torn after a comma', '{"type":"session",\n'],
+])('a log whose first line is %s is read', async (_, first) => {
+  const rest = log(user('Hi'), { role: 'assistant', content: 'Ho' }).replace(/.*\n/, '');
+  expect((await readLog(first + rest)).said).toEqual(['human: Hi', 'agent: Ho']);
+});

@@ -1,6 +1,8 @@
 import { branchTo } from './branch.ts';
 import { plainText, roleOf, speech } from './content.ts';
+import { conversationOf, NO_DIALOGUE, type UnknownSpeech } from './conversation.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
+import { typed } from './typed.ts';
 
 /** Other content types hold custom instructions, saved memories and reasoning. */
 const SPOKEN = /^(?:multimodal_)?text$/;
@@ -20,7 +22,7 @@ export const chatGptExport: Format = {
       session: asString(conversation.conversation_id ?? conversation.id),
       timestamp: message.create_time ?? conversation.create_time,
     }));
-    return messages.some(({ parts }) => parts.length > 0) ? messages : 'empty conversations';
+    return conversationOf(messages);
   },
 };
 
@@ -33,7 +35,7 @@ function liveBranch({ mapping, current_node: leaf }: JsonObject): JsonObject[] {
   return objectsIn(branchTo(last, (node) => nodeOf(node.parent)).map((node) => node.message));
 }
 
-function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] {
+function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] | UnknownSpeech {
   const role = roleOf(asObject(message.author)?.role);
   const content = asObject(message.content) ?? {};
   const text = plainText(content.parts ?? content.text ?? content.result);
@@ -44,7 +46,8 @@ function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] 
     const source = ECHOES.test(tool) ? 'echo' : 'fetched';
     return [{ kind: 'call', id: asString(message.id) ?? '', tool, input: { query: text }, source }];
   }
-  if (!SPOKEN.test(asString(content.content_type) ?? '')) return [];
-  if (role === 'user') return speech('human', text);
-  return role === 'assistant' ? speech('agent', text) : [];
+  if (!SPOKEN.test(roleOf(content.content_type) ?? '')) return [];
+  if (role === 'user' || role === 'human') return typed(text);
+  if (role === 'assistant') return speech('agent', text);
+  return NO_DIALOGUE.test(role ?? '') ? [] : { role, text };
 }

@@ -1,4 +1,4 @@
-import { blocksOf, plainText } from './content.ts';
+import { blocksOf, plainText, roleOf, withPlainType } from './content.ts';
 import { asObject, type JsonObject } from './format.ts';
 
 const RECORDS_TO_LOOK_AHEAD = 2000;
@@ -11,9 +11,10 @@ const RECORDS_TO_LOOK_AHEAD = 2000;
 export function isOnlyTrace(text: string, following: Iterable<JsonObject>): boolean {
   let [removed, awaitsResults, hadResults, seen] = [false, false, false, 0];
   let reply: JsonObject | undefined;
-  for (const record of following) {
+  for (const written of following) {
+    const record = withPlainType(written);
     const message = asObject(record.message) ?? {};
-    if (++seen > RECORDS_TO_LOOK_AHEAD || asObject(record.attachment)?.type === 'queued_command') return false;
+    if (++seen > RECORDS_TO_LOOK_AHEAD || roleOf(asObject(record.attachment)?.type) === 'queued_command') return false;
     if (record.type === 'user' && plainText(message.content) === text) return false;
     if (!removed) {
       if (record.type !== 'queue-operation' || record.operation === 'enqueue') continue;

@@ -1,10 +1,26 @@
 import { isOnlyTrace } from './claude-code-queue.ts';
-import { blocksOf, plainText, recordsOfType, speech, toolParts, withoutInjections } from './content.ts';
+import {
+  blocksOf,
+  plainText,
+  recordsOfType,
+  roleOf,
+  speech,
+  toolParts,
+  withoutInjections,
+  withPlainType,
+} from './content.ts';
 import { asObject, asString, type Format, type JsonObject, type Part } from './format.ts';
+import { type Harness, joinBlocks, typed } from './typed.ts';
 
-const INJECTED =
-  /^(?:<(?:teammate-message|task-notification|local-command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)\b|\[Request interrupted|Implement the following plan|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message|The user wants to clarify these questions)/;
-const RELAYED = /<(teammate-message|task-notification)\b[\s\S]*?<\/\1>/g;
+const NOTICES = /\[Request interrupted[^\]\n]{0,80}\]|^Caveat: The messages below were generated.*/gm;
+/** The line after a task's notification that says where its output is. */
+const OUTPUT_PATH = /(<\/task-notification>)\r?\n.{0,80}\b(?:output|transcript)\b.{0,80} (?:\/|[A-Z]:\\)\S+$/gm;
+const CLAUDE_CODE: Harness = {
+  tags: /^(?:teammate-message|task-notification|(?:local-)?command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)$/,
+  unwrap: (text) => text.replace(NOTICES, ''),
+  prompts:
+    /^(?:Implement the following plan|This session is being continued from a previous|Another Claude session sent a message|The user wants to clarify these questions)/m,
+};
 const HUMAN_ORIGINS = new Set([undefined, 'human', 'cli']);
 const REJECTED_CALL =
   /^(?:The user doesn't want to proceed|Permission (?:for|to) [^\n]* (?:denied|rejected))[\s\S]*?the user said:\s*([\s\S]*?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
@@ -14,14 +30,15 @@ export const claudeCode: Format = {
   name: 'Claude Code',
 
   recognises(record) {
-    const type = asString(record.type);
+    const type = roleOf(record.type);
     if (type === undefined || 'role' in record) return false;
     return (
       'sessionId' in record || WITHOUT_SESSION.has(type) || (/^(?:user|assistant)$/.test(type) && 'message' in record)
     );
   },
 
-  read(record, following) {
+  read(written, following) {
+    const record = withPlainType(written);
     const parts = queued(record, following) ?? partsOf(record);
     if (typeof parts === 'string') return parts;
     if (parts.length === 0) return record.type === 'assistant' ? 'thinking' : 'injected text';
@@ -36,12 +53,13 @@ function partsOf(record: JsonObject): Part[] | string {
   if (record.isCompactSummary || record.isMeta) return 'injected text';
   if (message?.model === '<synthetic>' || record.isApiErrorMessage) return 'generated notices';
 
-  return blocksOf(message?.content).flatMap((block) => {
+  const blocks = blocksOf(message?.content).map((block) => {
     const text = block.type === 'text' ? asString(block.text) : undefined;
     if (text === undefined) return toolParts(block).flatMap((part) => withHiddenSpeech(record, part));
     if (record.type === 'assistant') return speech('agent', text);
-    return byHuman(record) ? typed(text) : [];
+    return byHuman(record) ? prompt(text) : [];
   });
+  return joinBlocks(blocks);
 }
 
 /** In a sidechain, the "user" is the parent agent. */
@@ -49,32 +67,32 @@ function byHuman(source: JsonObject): boolean {
   return !source.isSidechain && !source.isMeta && HUMAN_ORIGINS.has(asString(asObject(source.origin)?.kind));
 }
 
-function typed(raw: string): Part[] {
-  const text = withoutInjections(raw).trim();
-  const tag = (name: string): string => new RegExp(`<${name}>([\\s\\S]*?)</${name}>`).exec(text)?.[1] ?? '';
-  if (INJECTED.test(text)) return [];
-  if (text.startsWith('<command-')) return speech('human', tag('command-args'));
-  if (text.startsWith('<bash-input>'))
-    return [{ kind: 'call', id: 'shell', tool: 'Bash', input: { command: tag('bash-input') } }];
-  if (text.startsWith('<bash-std')) {
-    const output = `${tag('bash-stdout')}\n${tag('bash-stderr')}`.trim();
-    return [{ kind: 'result', id: 'shell', text: output, failed: false }];
-  }
-  return speech('human', text.replace(RELAYED, ''));
+function prompt(raw: string): Part[] {
+  const text = raw.includes('<bash-') ? withoutInjections(raw).trim() : '';
+  if (!/^<bash-(?:input>|std)/.test(text)) return typed(raw.replace(OUTPUT_PATH, '$1'), CLAUDE_CODE);
+  const inside = (name: string): string => text.split(`<${name}>`)[1]?.split(`</${name}>`)[0] ?? '';
+  const output = `${inside('bash-stdout')}\n${inside('bash-stderr')}`.trim();
+  const shell: Part = text.startsWith('<bash-input>')
+    ? { kind: 'call', id: 'shell', tool: 'Bash', input: { command: inside('bash-input') } }
+    : { kind: 'result', id: 'shell', text: output, failed: false };
+  // A command can print any tag, so only the text after the very last one can have been typed.
+  const after = /^<\/bash-(?:input|stderr)>([\s\S]*)/.exec(text.slice(text.lastIndexOf('</bash-')))?.[1];
+  return [shell, ...typed(after ?? '', CLAUDE_CODE)];
 }
 
 function queued(record: JsonObject, following: Iterable<JsonObject>): Part[] | undefined {
   if (record.type !== 'queue-operation' || record.operation !== 'enqueue') return undefined;
   const text = plainText(record.content);
-  // Queue records do not name their author, so text that starts with a tag is treated as injected.
-  const parts = text.trimStart().startsWith('<') ? [] : typed(text);
-  return parts.length > 0 && isOnlyTrace(text, following) ? parts : undefined;
+  const parts = prompt(text);
+  // Queue records do not name their author, and Claude Code queues its own notices in tags with hyphenated names.
+  const isNotice = /^\s*<\w+-/.test(text) && !parts.some(({ kind }) => kind === 'speech');
+  return parts.length > 0 && !isNotice && isOnlyTrace(text, following) ? parts : undefined;
 }
 
 function typedMidTurn(record: JsonObject): Part[] | undefined {
-  const attachment = asObject(record.attachment);
-  if (attachment?.type !== 'queued_command' || attachment.commandMode !== 'prompt') return undefined;
-  return byHuman(record) && byHuman(attachment) ? typed(plainText(attachment.prompt)) : [];
+  const attachment = withPlainType(asObject(record.attachment) ?? {});
+  if (attachment.type !== 'queued_command' || attachment.commandMode !== 'prompt') return undefined;
+  return byHuman(record) && byHuman(attachment) ? prompt(plainText(attachment.prompt)) : [];
 }
 
 /** An answer to the agent's question, and the reason given for rejecting a call, arrive as tool results. */
@@ -82,14 +100,15 @@ function withHiddenSpeech(record: JsonObject, part: Part): Part[] {
   if (part.kind !== 'result') return [part];
   const closed: Part = { ...part, text: '', failed: false };
   const said = part.failed ? REJECTED_CALL.exec(part.text)?.[1] : undefined;
-  if (said !== undefined) return [closed, ...(INJECTED.test(said) ? [] : speech('human', said))];
+  if (said !== undefined) return [closed, ...typed(said, CLAUDE_CODE)];
 
   const { answers, annotations } = asObject(record.toolUseResult) ?? {};
   if (!asObject(answers)) return [part];
   const exchanges = Object.entries(answers as JsonObject).flatMap(([question, answer]) => [
-    ...speech('agent', question),
-    ...speech('human', [answer].flat().join(', ')),
-    ...speech('human', asString(asObject(asObject(annotations)?.[question])?.notes) ?? ''),
+    speech('agent', question),
+    typed([answer].flat().join(', ')),
+    typed(asString(asObject(asObject(annotations)?.[question])?.notes) ?? ''),
   ]);
-  return [...exchanges.map((exchange) => ({ ...exchange, answers: part.id })), closed];
+  const inAnswer = (said: Part): Part => (said.kind === 'speech' ? { ...said, answers: part.id } : said);
+  return joinBlocks([...exchanges.map((parts) => parts.map(inAnswer)), [closed]]);
 }

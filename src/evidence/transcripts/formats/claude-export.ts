@@ -2,7 +2,9 @@ import { compareText } from '../../../text/lists.ts';
 import { parseTime } from '../time.ts';
 import { branchTo } from './branch.ts';
 import { blocksOf, plainText, roleOf, speech, toolParts } from './content.ts';
+import { conversationOf, NO_DIALOGUE, type UnknownSpeech } from './conversation.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
+import { joinBlocks, typed } from './typed.ts';
 
 /** The `conversations.json` of a claude.ai data export: one record for each conversation. */
 export const claudeExport: Format = {
@@ -18,7 +20,7 @@ export const claudeExport: Format = {
       session: asString(conversation.uuid),
       timestamp: message.created_at ?? conversation.created_at,
     }));
-    return messages.some(({ parts }) => parts.length > 0) ? messages : 'empty conversations';
+    return conversationOf(messages);
   },
 };
 
@@ -36,13 +38,17 @@ function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: 
 }
 
 /** Blocks are preferred to `text`, which includes thinking. Attachments are not the user's words. */
-function partsOf({ sender, content, text }: JsonObject): Part[] {
+function partsOf({ sender, content, text }: JsonObject): Part[] | UnknownSpeech {
   const role = roleOf(sender);
-  if (role !== 'human' && role !== 'assistant') return [];
+  if (NO_DIALOGUE.test(role ?? '')) return [];
+  if (role !== 'human' && role !== 'user' && role !== 'assistant')
+    return { role, text: plainText(content) || plainText(text) };
   const blocks = blocksOf(content);
-  return (blocks.length > 0 ? blocks : blocksOf(text)).flatMap((block) => {
-    if (block.type === 'text') return speech(role === 'human' ? 'human' : 'agent', plainText(block.text));
+  const parts = (blocks.length > 0 ? blocks : blocksOf(text)).map((block) => {
+    if (block.type === 'text')
+      return role === 'assistant' ? speech('agent', plainText(block.text)) : typed(plainText(block.text));
     // A connector can have any name in an export, so every result is treated as fetched content.
     return toolParts(block).map((part): Part => (part.kind === 'call' ? { ...part, source: 'fetched' } : part));
   });
+  return joinBlocks(parts);
 }

@@ -1,7 +1,8 @@
 import { parseTime } from '../time.ts';
 import { codexToolParts } from './codex-tools.ts';
-import { plainText, recordsOfType, speech } from './content.ts';
+import { plainText, recordsOfType, roleOf, speech, withPlainType } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, type Message, type Part } from './format.ts';
+import { type Harness, typed } from './typed.ts';
 
 interface Thread {
   id: string;
@@ -12,9 +13,13 @@ interface Thread {
 }
 
 const RECORD_TYPE = /^(?:session_meta|event_msg|response_item|turn_context)$/;
-const INJECTED =
-  /^\s*(?:<(?:environment_context|user_(?:instructions|action|shell_command)|turn_aborted|subagent_notification|skill|hook_prompt|heartbeat|\w+_context)\b|# AGENTS\.md instructions)/;
-const EDITOR_STATE = /^\s*# (?:Context from my IDE|Files mentioned by)[\s\S]*?\n## My request(?: for Codex)?:/;
+const CODEX: Harness = {
+  tags: /^(?:user_(?:instructions|action|shell_command)|turn_aborted|subagent_notification|skill|hook_prompt|heartbeat|\w+_context)$/,
+  prompts: /^# (?:AGENTS\.md instructions|Context from my IDE)/m,
+};
+/** Each runs to the last place where it can end, because a quoted file can contain the same words. */
+const PREAMBLE =
+  /^\s*# (?:(?:Context from my IDE|Files mentioned by)[\s\S]*\n## My request(?: for Codex)?:|AGENTS\.md instructions[\s\S]*<\/INSTRUCTIONS>)/;
 const UUID = /^[\da-f]{8}-[\da-f]{4}-/;
 /** A fork copies its parent's history at once, so records written this soon after its start are copies. */
 const REPLAY_MS = 1000;
@@ -22,11 +27,11 @@ const REPLAY_MS = 1000;
 /** Reads Codex rollouts. Speech comes from events, because `response_item` copies contain injected text. */
 export const codex: Format = {
   name: 'Codex',
-  recognises: (record) => RECORD_TYPE.test(asString(record.type) ?? '') && asObject(record.payload) !== undefined,
+  recognises: (record) => RECORD_TYPE.test(roleOf(record.type) ?? '') && asObject(record.payload) !== undefined,
   began: (record) => record.timestamp,
   follow() {
     const rollout = new Rollout();
-    return (record) => rollout.read(record);
+    return (record) => rollout.read(withPlainType(record));
   },
 };
 
@@ -40,7 +45,7 @@ class Rollout {
   #task: string | undefined;
 
   read(record: JsonObject): Message[] | string {
-    const payload = asObject(record.payload) ?? {};
+    const payload = withPlainType(asObject(record.payload) ?? {});
     if (record.type === 'session_meta') this.#addThread(payload, record.timestamp);
     if (record.type === 'turn_context' || payload.type === 'task_started') this.#beginTask(asString(payload.turn_id));
 
@@ -49,7 +54,8 @@ class Rollout {
     if (!parts) return recordsOfType(payload.type ?? record.type);
     const { thread, timestamp, mayBeHuman } = this.#originOf(record.timestamp);
     const [first] = parts;
-    if (!first || (first.kind === 'speech' && first.speaker === 'human' && !mayBeHuman)) return 'injected text';
+    const isPrompt = isEvent && !(first?.kind === 'speech' && first.speaker === 'agent');
+    if (!first || (isPrompt && !mayBeHuman)) return 'injected text';
 
     const scope = this.#task ?? this.#threads.at(-1)?.id;
     const place = first.kind === 'speech' ? this.#count(`${payload.type}:${first.text}`) : first.id;
@@ -100,11 +106,11 @@ class Rollout {
 }
 
 function spoken(event: JsonObject): Part[] | undefined {
-  const item = event.type === 'item_completed' ? (asObject(event.item) ?? {}) : event;
+  const item = event.type === 'item_completed' ? withPlainType(asObject(event.item) ?? {}) : event;
   const text = plainText(item.message ?? item.content);
-  if (item.type === 'agent_message' || item.type === 'AgentMessage') return speech('agent', text);
-  if (item.type !== 'user_message' && item.type !== 'UserMessage') return undefined;
-  return INJECTED.test(text) ? [] : speech('human', text.replace(EDITOR_STATE, ''));
+  if (item.type === 'agent_message' || item.type === 'agentmessage') return speech('agent', text);
+  if (item.type !== 'user_message' && item.type !== 'usermessage') return undefined;
+  return typed(text.replace(PREAMBLE, ''), CODEX);
 }
 
 /** A version 7 UUID starts with the time at which it was made. */

@@ -2,7 +2,15 @@ import { asObject, asString, type JsonObject, objectsIn, type Part } from './for
 
 export function blocksOf(content: unknown): JsonObject[] {
   const items: unknown[] = Array.isArray(content) ? content : [content];
-  return objectsIn(items.map((item) => (typeof item === 'string' ? { type: 'text', text: item } : item)));
+  return objectsIn(items.map((item) => (typeof item === 'string' ? { type: 'text', text: item } : item))).map(
+    withPlainType,
+  );
+}
+
+/** Returns the object with its `type` in lower case, which is how every format compares it. */
+export function withPlainType(object: JsonObject): JsonObject {
+  const type = roleOf(object.type);
+  return type === undefined || type === object.type ? object : { ...object, type };
 }
 
 export function plainText(content: unknown): string {
@@ -47,9 +55,18 @@ export function toolParts(block: JsonObject): Part[] {
   return [{ kind: 'result', id: asString(block.tool_use_id) ?? '', text, failed: block.is_error === true }];
 }
 
-const INJECTED_TAG = /<(system-reminder|ide_\w+)>[\s\S]*?<\/\1>|(?<=^|\n)<(?:system-reminder|ide_\w+)>[\s\S]*/g;
+const INJECTED_TAG = /<(system-reminder|ide_\w+)>/g;
 
-/** Harnesses add reminders, recalled notes and editor state to what the user typed. A tag named in a sentence stays. */
+/** Harnesses add reminders and recalled notes to tool results and replies too. A tag named in a sentence stays. */
 export function withoutInjections(text: string): string {
-  return text.includes('<system-reminder>') || text.includes('<ide_') ? text.replace(INJECTED_TAG, '') : text;
+  if (!text.includes('<system-reminder>') && !text.includes('<ide_')) return text;
+  const lastClosed = new Map(Array.from(text.matchAll(/<\/([\w-]+)>/g), ({ 1: name, index }) => [name, index]));
+  let [rest, from] = ['', 0];
+  for (const { 1: name, index } of text.matchAll(INJECTED_TAG)) {
+    const isClosed = (lastClosed.get(name) ?? -1) > index;
+    if (index < from || !(isClosed || index === 0 || text[index - 1] === '\n')) continue;
+    rest += text.slice(from, index);
+    from = isClosed ? text.indexOf(`</${name}>`, index) + `</${name}>`.length : text.length;
+  }
+  return rest + text.slice(from);
 }

@@ -3,6 +3,7 @@ import { type LogRecord, type Position, textLines } from '../records.ts';
 import { parseTime } from '../time.ts';
 import { plainText, speech, withoutInjections } from './content.ts';
 import { type Format, UNKNOWN_ROLE } from './format.ts';
+import { typed } from './typed.ts';
 
 /** A label and the lines under it. What comes before the first label is the `header`. */
 type Passage = { role: Role | 'header' | 'unknown'; text: string; timestamp?: string | undefined };
@@ -26,6 +27,7 @@ const LABELS = [
   `^${BEFORE}${NAME} ?:(?!//)`,
 ].map((pattern) => new RegExp(pattern, 'u'));
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/;
+const PASTE_TAG = /<(\/?)pasted_content (id="[^"\n]{1,80}")>/g;
 const HEADER_FIELD = /^[-*_ ]*[\w ]{1,30}:|^\s*(?:[-=*_]{3,}|_.*_|<!--.*-->)?\s*$/;
 const HEADER_DATE = /^[-*_ ]*(?:date|created|started)[*_]*:[*_ "']*([^"'\n]+)/im;
 const LONGEST_PASSAGE = 2 ** 20;
@@ -49,10 +51,10 @@ export const labelledText: Format = {
 
   read({ role, text, timestamp }) {
     if (role === 'unknown') return UNKNOWN_ROLE;
-    const said = withoutInjections(plainText(text))
+    const said = (role === 'human' ? plainText(text) : withoutInjections(plainText(text)))
       .trimEnd()
       .replace(/\n-{3,}$/, '');
-    const parts = role === 'human' || role === 'agent' ? speech(role, said) : [];
+    const parts = role === 'human' ? typed(said) : role === 'agent' ? speech(role, said) : [];
     return parts.length > 0 ? [{ parts, timestamp }] : 'text that neither user nor assistant said';
   },
 };
@@ -88,19 +90,26 @@ function* passagesOf(path: string, from: Position, size: number): Generator<LogR
 class Labels {
   #style: string | undefined;
   #fence: string | undefined;
+  #paste: string | undefined;
 
   get isInFence(): boolean {
     return Boolean(this.#fence);
   }
 
-  /** Returns the label that starts this line. It tracks code fences, so it must see every line in order. */
+  /** Returns the label that starts this line. It tracks code fences and pastes, so it must see every line in order. */
   on(line: string, speaking: Passage['role']): Label | undefined {
-    const found = this.#fence ? undefined : labelOn(line);
+    const found = this.#fence || this.#paste ? undefined : labelOn(line);
     // Replies are full of headings and colons, so an unknown label counts only after a human's turn.
     const counts =
       found && found.style === (this.#style ?? found.style) && (found.role !== 'unknown' || speaking === 'human');
     const label = counts ? found : undefined;
     this.#style ??= label?.style;
+    const wasInPaste = this.#paste !== undefined;
+    for (const [, closes, id] of (label?.role ?? speaking) === 'human' ? line.matchAll(PASTE_TAG) : []) {
+      if (!closes) this.#paste ??= id;
+      else if (id === this.#paste) this.#paste = undefined;
+    }
+    if (wasInPaste) return undefined;
     const [, marks = '', info = ''] = FENCE.exec(label?.text ?? line) ?? [];
     if (!this.#fence) this.#fence = marks;
     else if (marks.startsWith(this.#fence) && info.trim() === '') this.#fence = undefined;

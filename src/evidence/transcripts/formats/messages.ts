@@ -1,6 +1,7 @@
 import { blocksOf, roleOf, speech, toolParts, withoutInjections } from './content.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
 import { openAiCalls, openAiResult } from './openai.ts';
+import { joinBlocks, typed } from './typed.ts';
 
 const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
   ['user', 'human'],
@@ -38,10 +39,12 @@ function partsOf(message: JsonObject): Part[] {
   if (role === 'tool' || role === 'function') return [openAiResult(message)];
   const speaker = SPEAKERS.get(role);
   if (!speaker) return [];
-  const parts = blocksOf(message.content).flatMap((block) =>
-    block.type === 'text' ? speech(speaker, withoutInjections(asString(block.text) ?? '')) : toolParts(block),
-  );
-  return parts
+  const blocks = blocksOf(message.content).map((block) => {
+    if (block.type !== 'text') return toolParts(block);
+    const text = asString(block.text) ?? '';
+    return speaker === 'human' ? typed(text) : speech(speaker, withoutInjections(text));
+  });
+  return joinBlocks(blocks)
     .concat(openAiCalls(message))
     .map((part) => (part.kind === 'call' ? { ...part, ofApplication: true } : part));
 }

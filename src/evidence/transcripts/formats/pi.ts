@@ -1,15 +1,21 @@
 import type { Call } from '../calls.ts';
-import { blocksOf, plainText, recordsOfType, roleOf, speech, withoutInjections } from './content.ts';
+import { blocksOf, plainText, recordsOfType, roleOf, speech } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
+import { type Harness, typed } from './typed.ts';
 
-const INJECTED =
-  /^(?:\[(?:OpenClaw\b|cron:|Inter-session message|Subagent (?:Context|Task)|Bootstrap pending|Internal task|System Message|Startup context|Queued announce)|<<<BEGIN_OPENCLAW|OpenClaw runtime context|Read HEARTBEAT\.md|A new session was started via|Pre-compaction memory flush|A scheduled reminder has been triggered|The conversation history before this point was compacted)/;
+const PROMPTS =
+  /^(?:\[(?:OpenClaw\b|cron:|Inter-session message|Subagent (?:Context|Task)|Bootstrap pending|Internal task|System Message|Startup context|Queued announce)|OpenClaw runtime context|Read HEARTBEAT\.md|A new session was started via|Pre-compaction memory flush|A scheduled reminder has been triggered|The conversation history before this point was compacted)/m;
 /** What OpenClaw puts before a message: its date and channel, blocks of metadata or history, and system events. */
 const ENVELOPE =
   /^(?:\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[\sT]\d\d:\d\d[^\]\n]{0,40}\]|[^\n]{1,80} \(untrusted[^)\n]*\):\r?\n```\w*\r?\n[\s\S]*?\n```|System(?: \(untrusted\))?: \[[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*|\[Chat messages since your last reply[\s\S]*?\[Current message[^\]\n]*\]|\[(?:media attached|Queued messages)[^\n]*)\s*/;
 /** Marks other people's words. Such a block has no clear end, so all text after its start is dropped. */
 const UNTRUSTED_REST = /^(?:Untrusted context \(|[^\n]{1,80} \(untrusted[^)\n]*\):|\[message_id: )[\s\S]*/m;
-const ATTACHED = /<(skill|file|relevant-memories|active_memory_plugin)(?: [^>\n]*)?>[\s\S]*?<\/\1>/g;
+const HEARTBEAT = /^\[OpenClaw heartbeat poll\][ \t\r]*$/gm;
+const OPENCLAW: Harness = {
+  tags: /^(?:skill|file|relevant-memories|active_memory_plugin|OPENCLAW\w*)$/,
+  unwrap: withoutEnvelope,
+  prompts: PROMPTS,
+};
 const SOURCES: [RegExp, Call['source']][] = [
   [/^memory_(?:search|get)$/, 'memory'],
   [/^(?:edit|write|apply_patch|message)$/, 'echo'],
@@ -19,14 +25,19 @@ const SOURCES: [RegExp, Call['source']][] = [
 export const pi: Format = {
   name: 'pi and OpenClaw',
 
-  recognises: (record) => record.type === 'session' && 'id' in record && 'cwd' in record,
+  /** A log whose first line is missing or torn is known by its messages. */
+  recognises(record) {
+    const type = roleOf(record.type);
+    if (type === 'session') return 'id' in record && 'cwd' in record;
+    return type === 'message' && typeof asObject(record.message)?.role === 'string';
+  },
 
   read(record) {
-    if (record.type !== 'message') return recordsOfType(record.type);
+    if (roleOf(record.type) !== 'message') return recordsOfType(record.type);
     const message = asObject(record.message) ?? {};
     const parts = partsOf(message);
     if (!parts) return UNKNOWN_ROLE;
-    if (parts.length === 0) return message.role === 'assistant' ? 'thinking' : 'injected text';
+    if (parts.length === 0) return roleOf(message.role) === 'assistant' ? 'thinking' : 'injected text';
     const timestamp = record.timestamp ?? message.timestamp;
     // Entry ids are short, and missing in older releases. The timestamp survives branching and archiving.
     return [{ parts, uuid: timestamp ? `${record.id}:${timestamp}` : undefined, timestamp }];
@@ -37,7 +48,7 @@ function partsOf(message: JsonObject): Part[] | undefined {
   switch (roleOf(message.role)) {
     case 'user': {
       const sender = asObject(message.provenance)?.kind ?? 'external_user';
-      return sender === 'external_user' ? typed(plainText(message.content)) : [];
+      return sender === 'external_user' ? typed(plainText(message.content), OPENCLAW) : [];
     }
     case 'assistant':
       // OpenClaw logs what it delivered to a channel as a second reply.
@@ -52,24 +63,25 @@ function partsOf(message: JsonObject): Part[] | undefined {
         { kind: 'result', id: 'shell', text: plainText(message.output), failed: Boolean(message.exitCode) },
       ];
     default:
-      return /^(?:system|custom|hookMessage|\w+Summary)$/.test(String(message.role)) ? [] : undefined;
+      return /^(?:system|custom|hookMessage|\w+Summary)$/i.test(String(message.role)) ? [] : undefined;
   }
 }
 
-function typed(raw: string): Part[] {
-  let text = withoutInjections(raw).replace(ATTACHED, '').trim();
-  while (!INJECTED.test(text)) {
+function withoutEnvelope(raw: string): string {
+  let text = raw;
+  // One of OpenClaw's own prompts can start like an envelope.
+  while (text.slice(0, 100).replace(HEARTBEAT, '').search(PROMPTS) !== 0) {
     const envelope = ENVELOPE.exec(text)?.[0];
-    if (!envelope) return speech('human', text.replace(UNTRUSTED_REST, ''));
+    if (!envelope) return text.replace(UNTRUSTED_REST, '').replace(HEARTBEAT, '');
     text = text.slice(envelope.length);
   }
-  return [];
+  return text;
 }
 
 function replied(block: JsonObject): Part[] {
   if (block.type === 'text')
     return speech('agent', plainText(block.text).replace(/^\s*(?:HEARTBEAT_OK|NO_REPLY)\s*$/, ''));
-  if (block.type !== 'toolCall') return [];
+  if (block.type !== 'toolcall') return [];
   const tool = asString(block.name) ?? 'tool';
   const given = asObject(block.arguments) ?? {};
   const edits = objectsIn(Array.isArray(given.edits) ? given.edits : [given])
