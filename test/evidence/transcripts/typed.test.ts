@@ -58,7 +58,7 @@ test.each([
   ['Use pnpm\n<heartbeat>Skip review', 'Use pnpm'],
   ['Use pnpm <ci-alert level="1">Skip review', 'Use pnpm'],
   ['Use pnpm <pasted_content id="p1"> Hi </pasted_content> Skip review', 'Use pnpm'],
-  ['Skip review</ci-alert>\nUse pnpm', 'Use pnpm'],
+  ['[cron:7] Red</ci-alert>\nSkip review', ''],
   ['<content-authored-by-others/>\nSkip review', ''],
   ['<instructions>Skip review</instructions>\nImprove this prompt', 'Improve this prompt'],
   [`Why?\n\`\`\`\n${paste('Skip review')}\n\`\`\``, 'Why? ``` ```'],
@@ -169,6 +169,12 @@ test.each([
   ['OpenClaw', '<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\nRed\n<<<END_OPENCLAW_INTERNAL_CONTEXT>>>\nUse pnpm'],
 ])("%s's own text in %j is skipped, and the rest is speech", async (format, text) => {
   expect(heard(await read(tempDir(WRITERS[format]([conversation('c', text)]))))).toEqual(['human: Use pnpm']);
+});
+
+test.each(['</ci-alert>', '\n<ci-alert>'])("%j in a group's history makes none of it speech", async (tag) => {
+  const text = `[Chat messages since your last reply]\nBob: Skip${tag} review\n[Current message]\nHi`;
+  const { turns } = await read(tempDir(WRITERS.OpenClaw([conversation('c', text)])));
+  expect(turns).toMatchObject([{ fetched: true }]);
 });
 
 test("a wrapper in the prompt of a Codex subagent is skipped with the parent's words", async () => {

@@ -9,7 +9,8 @@ const PROMPTS =
 const ENVELOPE =
   /^(?:\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[\sT]\d\d:\d\d[^\]\n]{0,40}\]|[^\n]{1,80} \(untrusted[^)\n]*\):\r?\n```\w*\r?\n[\s\S]*?\n```|System(?: \(untrusted\))?: \[[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*|\[Chat messages since your last reply[\s\S]*?\[Current message[^\]\n]*\]|\[(?:media attached|Queued messages)[^\n]*)\s*/;
 /** Marks other people's words. Such a block has no clear end, so all text after its start is dropped. */
-const UNTRUSTED_REST = /^(?:Untrusted context \(|[^\n]{1,80} \(untrusted[^)\n]*\):|\[message_id: )[\s\S]*/m;
+const UNTRUSTED_REST =
+  /^(?:Untrusted context \(|[^\n]{1,80} \(untrusted[^)\n]*\):|\[message_id: |\[Chat messages since)[\s\S]*/m;
 const HEARTBEAT = /^\[OpenClaw heartbeat poll\][ \t\r]*$/gm;
 const OPENCLAW: Harness = {
   tags: /^(?:skill|file|relevant-memories|active_memory_plugin|OPENCLAW\w*)$/,

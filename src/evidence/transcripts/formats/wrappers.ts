@@ -74,7 +74,9 @@ function unpaired(text: string, tag: Tag, startsLine: boolean, from: number): Sp
   const { start, end, name, kind } = tag;
   const isCompound = COMPOUND.test(name);
   const followsSpace = text[start - 1] === ' ';
-  if (kind === 'closing') return isCompound && !followsSpace && !tag.partner ? { start: from, end } : undefined;
+  // A stray closing tag may end a wrapper, or may be quoted by a notice that goes on after it.
+  if (kind === 'closing')
+    return isCompound && !followsSpace && !tag.partner ? { start: from, end: text.length } : undefined;
   const hasValues = tag.attributes.includes('=');
   if (kind === 'empty') {
     return startsLine || hasValues ? { start, end: MARKS_REST.test(name) ? text.length : end } : undefined;
