@@ -4,7 +4,7 @@ import { jsonl, readLog } from './read.ts';
 const item = (type, rest) => ({ type: 'response_item', payload: { type, call_id: 'call_1', ...rest } });
 const run = (cmd) => `text(await tools.exec_command({ cmd: ${JSON.stringify(cmd)}, yield_time_ms: 1000 }));`;
 
-async function readScript(script, printed = 'Postgres 17', status = 'completed') {
+async function readScript(script, printed = 'Postgres 17', status = 'completed', name = 'exec') {
   const output = [`Script ${status}\nWall time 0.1 seconds\nOutput:\n`, printed].map((text) => ({
     type: 'input_text',
     text,
@@ -12,7 +12,7 @@ async function readScript(script, printed = 'Postgres 17', status = 'completed')
   const { turns, accesses } = await readLog(
     jsonl([
       { type: 'session_meta', payload: { id: 'one', source: 'cli' } },
-      item('custom_tool_call', { name: 'exec', input: script }),
+      item('custom_tool_call', { name, input: script }),
       item('custom_tool_call_output', { output }),
     ]),
   );
@@ -86,4 +86,9 @@ test("a command's result is unwrapped, and a failure is kept", async () => {
     { text: 'No "db"\nhere', failed: true, call: 'exec_command make' },
   ]);
   expect((await readScript(run('make'), 'Script error', 'failed')).results).toMatchObject([{ failed: true }]);
+});
+
+test('a script is not taken for a shell command if its tool is named in other letter case', async () => {
+  const { results } = await readScript('text(await tools.web__run({}))', 'Page', 'completed', 'EXEC');
+  expect(results).toMatchObject([{ fetched: true }]);
 });

@@ -26,7 +26,7 @@ export function codexToolParts(item: JsonObject): Part[] | undefined {
   const name = asString(item.name) ?? 'shell';
   const tool = [item.namespace, name].filter(Boolean).join('.');
   const given = item.arguments ?? item.input ?? item.action;
-  const isScript = /^(?:functions\.)?exec$/.test(tool) && typeof given === 'string' && !objectFrom(given);
+  const isScript = /^(?:functions\.)?exec$/i.test(tool.trim()) && typeof given === 'string' && !objectFrom(given);
   return (isScript ? [scriptOf(given)] : callsOf(tool, name, given)).map((call) => ({ kind: 'call', id, ...call }));
 }
 
