@@ -3,7 +3,7 @@ import { workingDirectoryOf } from '../evidence/transcripts/working-directory.ts
 import { projectRoot } from './claude-code.ts';
 import { entriesOf, expandHome, homeOf } from './paths.ts';
 
-const ROLLOUT = /^rollout-.*\.jsonl(?:\.gz)?$/;
+const ROLLOUT = /^rollout-.*\.jsonl(?:\.gz|\.zst)?$/;
 
 export function codexFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return resolve(cwd, expandHome(env.CODEX_HOME || '~/.codex', homeOf(env)));

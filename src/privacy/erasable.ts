@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, posix } from 'node:path';
+import { basename, join, posix } from 'node:path';
 import { MemdreamError } from '../errors.ts';
+import { isDatabase, OPENCLAW_DATABASE, sessionsIn } from '../evidence/transcripts/session-database.ts';
 import { isIndexPath, isInMemory, type Layout, PRESETS } from '../memory/layout.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
@@ -44,7 +45,7 @@ export function filesOfMemory(store: Store, layout: Layout): string[] {
   const sign = entriesOf(join(memory, notesIn)).find(({ name }) => PROJECT_FILE.test(name));
   if (sign) refuse(`holds ${posix.join(notesIn, sign.name)}, as a project's root does. ${next}`);
 
-  const files = notesIn ? filesInWorkspace(memory, layout) : filesUnder(memory);
+  const files = withoutSessions(memory, notesIn ? filesInWorkspace(memory, layout) : filesUnder(memory));
   const nested = files.find((path) => path.includes('/') && isIndexPath(posix.basename(path), layout));
   const inner = nested ?? files.flatMap(parentsOf).find(isNamedMemory);
   const isPlainlyOne = notesIn !== '' || isNamedMemory(memory) || files.some((path) => isIndexPath(path, layout));
@@ -55,6 +56,21 @@ export function filesOfMemory(store: Store, layout: Layout): string[] {
   if (foreign.length > files.length / 2 && !store.consent.tombstone()?.unfinished)
     refuse(`mostly holds files that are no notes, such as ${foreign[0]}. ${next}`);
   return files;
+}
+
+/** Transcripts are never erased, and a database's last commits are in the files beside it. */
+function withoutSessions(memory: string, files: string[]): string[] {
+  const mayHoldSessions = (path: string): boolean => {
+    try {
+      return (
+        statOf(path)?.isFile() === true && (basename(path) === OPENCLAW_DATABASE || sessionsIn(path, false).length > 0)
+      );
+    } catch {
+      return true;
+    }
+  };
+  const kept = new Set(files.filter((path) => isDatabase(path) && mayHoldSessions(join(memory, path))));
+  return files.filter((path) => !kept.has(path.replace(/-(?:wal|shm|journal)$/, '')));
 }
 
 /** Includes temporary files, because an interrupted commit leaves a copy of the index beside the index. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { unpackedPath } from '../evidence/transcripts/gzip.ts';
+import { unpackedPath } from '../evidence/transcripts/archive.ts';
 import { type Print, PrintIndex } from '../evidence/transcripts/prints.ts';
 import { groupBy } from '../text/lists.ts';
 import { type Choices, Consent, type Tombstone } from './consent.ts';

@@ -123,7 +123,7 @@ test('a search is audited, without its words', async () => {
 
 test('a log that cannot be used is named, and the others are searched', async () => {
   const shop = said(human('walrus'));
-  writeFiles(shop.logs, { 'odd.jsonl': '{"what":"walrus"}\n' });
+  writeFiles(shop.logs, { 'odd.jsonl': '{"speaker":"Ann","text":"walrus"}\n' });
   expect(await find(shop, 'walrus')).toMatchObject({ turns: [{ line: 1 }], problems: [{ rule: 'unknown-format' }] });
 });
 

@@ -1,58 +1,27 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { errorCode } from '../../errors.ts';
-import { gunzip, isGzip } from './gzip.ts';
+// Every log is read as bytes from here, whether it is a plain file, an archive or a session in a database.
+import { existsSync } from 'node:fs';
+import { isArchive, unpackedChunks, unpackedSize } from './archive.ts';
+import { catchUp, databaseOf, sessionChunks } from './session-database.ts';
+import { readStored, storedChunks } from './stored.ts';
 
-const CHUNK = 2 ** 17;
-
-/** Part of a log's content. In a gzipped log, offsets count unpacked bytes. */
+/** Part of a log's content. In an archive, offsets count unpacked bytes. */
 export function readRange(path: string, start: number, end: number): Buffer {
-  return isGzip(path) ? Buffer.concat([...chunksOf(path, start, end)]) : readStored(path, start, end);
-}
-
-/** Returns the unpacked size of a log, or undefined if it is a truncated or damaged gzip file. */
-export function contentSize({ path, size }: { path: string; size: number }): number | undefined {
-  if (!isGzip(path)) return size;
-  const chunks = gunzip(storedChunks(path, 0, Infinity));
-  for (let total = 0; ; ) {
-    const next = chunks.next();
-    if (next.done) return next.value ? total : undefined;
-    total += next.value.length;
-  }
-}
-
-/** Reads raw bytes. A missing file reads as empty, because Claude Code deletes old logs at any time. */
-export function readStored(path: string, start: number, end: number): Buffer {
-  let fd: number | undefined;
-  try {
-    fd = openSync(path, 'r');
-    const buffer = Buffer.allocUnsafe(Math.max(0, end - start));
-    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
-    throw error;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
+  const isPlain = !isArchive(path) && !databaseOf(path);
+  return isPlain ? readStored(path, start, end) : Buffer.concat([...chunksOf(path, start, end)]);
 }
 
 export function chunksOf(path: string, start: number, end: number): Generator<Buffer> {
-  return isGzip(path) ? unpackedChunks(path, start, end) : storedChunks(path, start, end);
+  if (isArchive(path)) return unpackedChunks(path, start, end);
+  return (databaseOf(path) ? sessionChunks : storedChunks)(path, start, end);
 }
 
-function* unpackedChunks(path: string, start: number, end: number): Generator<Buffer> {
-  let offset = 0;
-  for (const chunk of gunzip(storedChunks(path, 0, Infinity))) {
-    if (offset >= end) return;
-    if (offset + chunk.length > start) yield chunk.subarray(Math.max(0, start - offset), end - offset);
-    offset += chunk.length;
-  }
+/** Returns the unpacked size of a log, or undefined if it is a truncated or damaged archive. */
+export function contentSize({ path, size }: { path: string; size: number }): number | undefined {
+  if (databaseOf(path)) catchUp(path, size);
+  return isArchive(path) ? unpackedSize(path) : size;
 }
 
-function* storedChunks(path: string, start: number, end: number): Generator<Buffer> {
-  for (let offset = start; offset < end; ) {
-    const chunk = readStored(path, offset, Math.min(end, offset + CHUNK));
-    if (chunk.length === 0) return;
-    yield chunk;
-    offset += chunk.length;
-  }
+/** Whether the file that holds a log is still there. */
+export function logExists(path: string): boolean {
+  return existsSync(databaseOf(path) ?? path);
 }

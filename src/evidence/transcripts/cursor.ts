@@ -2,10 +2,12 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { shortDigest } from '../../text/digest.ts';
 import { groupBy } from '../../text/lists.ts';
-import { readRange, readStored } from './bytes.ts';
+import { unpackedPath } from './archive.ts';
+import { readRange } from './bytes.ts';
 import type { Call } from './calls.ts';
-import { isGzip, unpackedPath } from './gzip.ts';
+import { isGzip } from './gzip.ts';
 import type { Position } from './records.ts';
+import { readStored } from './stored.ts';
 import type { LogFile } from './transcript.ts';
 
 /** Records how far a transcript has been read, and which bytes were skipped. */

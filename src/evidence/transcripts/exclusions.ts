@@ -1,6 +1,6 @@
 import { shortDigest } from '../../text/digest.ts';
+import { unpackedPath } from './archive.ts';
 import { contentSize } from './bytes.ts';
-import { unpackedPath } from './gzip.ts';
 import { headOf, type Print, PrintIndex, printOf } from './prints.ts';
 import type { LogFile } from './transcript.ts';
 

@@ -8,11 +8,6 @@ export function isGzip(path: string): boolean {
   return /\.gz$/i.test(path);
 }
 
-/** The path that a log had before it was gzipped. Its turns are known by that one. */
-export function unpackedPath(path: string): string {
-  return path.replace(/\.gz$/i, '');
-}
-
 /** The content of an archive in small chunks, however far it expands. Returns whether it was whole and sound. */
 export function* gunzip(packed: Iterable<Buffer>): Generator<Buffer, boolean> {
   let inflate = new Inflate();

@@ -1,25 +1,31 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../../errors.ts';
 import type { Problem } from '../../problem.ts';
 import { compareText } from '../../text/lists.ts';
-import { clip } from '../../text/wording.ts';
-import { contentSize } from './bytes.ts';
+import { clip, count } from '../../text/wording.ts';
+import { unpackedPath } from './archive.ts';
+import { contentSize, logExists } from './bytes.ts';
 import { type Cursors, isReadUpTo, matchLogs, resume } from './cursor.ts';
-import { formerPaths, isClearlyNotALog, mayHoldLogs } from './file-names.ts';
+import { looksLikeDialogue, unheardIn } from './dialogue.ts';
+import { formerPaths, mayHoldLogs } from './file-names.ts';
 import { FORMATS } from './formats/known.ts';
-import { unpackedPath } from './gzip.ts';
+import { isDatabase, OPENCLAW_DATABASE, sessionsIn } from './session-database.ts';
+import { DatabaseError } from './sqlite.ts';
 import { type LogFile, openTranscript, type Transcript } from './transcript.ts';
 import type { UnreadTranscripts } from './windows.ts';
+import { isZstd } from './zstd.ts';
 
-/** Lists log files and their sizes without opening them. Symlinks below a source are not followed. */
+/** Lists logs and their sizes. Only databases are opened. Symlinks below a source are not followed. */
 export function listTranscripts(sources: string[], memoryFolder: string): { files: LogFile[]; problems: Problem[] } {
   const files = new Map<string, LogFile>();
   const problems: Problem[] = [];
   const visit = (path: string, isNamed = false): void => {
     const stats = statSync(path);
-    if (stats.isFile()) files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs, isNamed });
-    else if (stats.isDirectory()) list(path);
+    if (stats.isDirectory()) list(path);
+    if (!stats.isFile()) return;
+    if (isDatabase(path)) for (const session of sessionsIn(path, isNamed)) files.set(session.path, session);
+    else files.set(path, { path, size: stats.size, mtimeMs: stats.mtimeMs, isNamed });
   };
   const list = (path: string): void => {
     if (path === memoryFolder) return;
@@ -28,8 +34,21 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
         attempt(join(path, entry.name), problems, entry.isFile() ? visit : list);
     }
   };
-  for (const source of sources) attempt(source, problems, () => visit(realpathSync.native(source), true));
+  const visitIfPlain = (path: string): void => {
+    if (lstatSync(dirname(path)).isDirectory() && lstatSync(path).isFile()) visit(realpathSync.native(path));
+  };
+  for (const source of sources) {
+    attempt(source, problems, () => visit(realpathSync.native(source), true));
+    const database = databaseBeside(source);
+    if (database) attempt(database, problems, () => visitIfPlain(database));
+  }
   return { files: [...files.values()].sort((a, b) => compareText(a.path, b.path)), problems };
+}
+
+/** OpenClaw moved its live sessions from `agents/ID/sessions` to a database, so naming the folder names that too. */
+function databaseBeside(source: string): string | undefined {
+  const isOpenClaws = basename(source) === 'sessions' && basename(dirname(dirname(source))) === 'agents';
+  return isOpenClaws ? join(dirname(source), 'agent', OPENCLAW_DATABASE) : undefined;
 }
 
 /** Files the cursors of moved or renamed logs under their new paths. `moves` maps each old path to the new one. */
@@ -42,15 +61,19 @@ export function followLogs(files: LogFile[], stored: Cursors): { cursors: Cursor
     });
     return result;
   };
+  // The cursor of a Zstandard archive is that of the plain log, so it is compared with the unpacked size.
+  const sized = (file: LogFile): LogFile => (isZstd(file.path) ? { ...file, size: contentSize(file) ?? 0 } : file);
   // A rotated log leaves its path to a new one, so a cursor is also free if its file no longer begins as it did.
   const isInPlace = (file: LogFile): boolean => {
     const cursor = stored[file.path];
-    return cursor !== undefined && isReadable(() => isReadUpTo(file, cursor)) !== false;
+    return cursor !== undefined && isReadable(() => isReadUpTo(sized(file), cursor)) !== false;
   };
   const inPlace = new Set(files.filter(isInPlace).map(({ path }) => path));
   const free = Object.entries(stored).filter(([path]) => !inPlace.has(path));
   const strays = files.filter(({ path }) => !inPlace.has(path));
-  const matches = isReadable(() => matchLogs(strays, Object.fromEntries(free))) ?? new Map<string, string>();
+  const matches =
+    isReadable(() => matchLogs(free.length > 0 ? strays.map(sized) : [], Object.fromEntries(free))) ??
+    new Map<string, string>();
   const cursors = { ...stored };
   for (const former of matches.values()) delete cursors[former];
   for (const [path, former] of matches) {
@@ -86,8 +109,12 @@ export function openUnread(
       const transcript = open(file, problems);
       if (!transcript) return;
       const earlier = [file.path, ...formerPaths(file.path)].map((path) => stored[path]).find(Boolean);
-      hasArchived ||= earlier !== stored[file.path];
       const cursor = { ...resume(transcript, earlier) };
+      const mayBeSilent = !transcript.hasMessages && !cursor.seen && cursor.offset < transcript.size;
+      const unheard = mayBeSilent && typeof transcript.format === 'object' ? unheardIn(transcript) : undefined;
+      if (unheard?.held === 0 && !file.isNamed && !earlier && !looksLikeDialogue(file.path)) return;
+      if (unheard?.lost.length) warnings.push(noDialogue(file.path, unheard.lost));
+      hasArchived ||= earlier !== stored[file.path];
       if (typeof transcript.format === 'object' && transcript.format.isCumulative) cursor.keepsSeen = true;
       if (transcript.unclearTime !== undefined && cursor.offset < transcript.size) {
         const message = `The timestamp ${clip(JSON.stringify(transcript.unclearTime), 40)} is ambiguous or no date, so turns like it are read undated. Write times as 2026-11-10T12:00:00Z.`;
@@ -103,18 +130,22 @@ export function openUnread(
   return { unread: { memoryFolder, transcripts, cursors, hasArchived }, problems, warnings };
 }
 
+function noDialogue(file: string, reasons: string[]): Problem {
+  const why = clip([...new Set(reasons)].join('; '), 120);
+  const message = `It holds ${count(reasons.length, 'message')}, but no dialogue could be read from it (${why}). If it matters, convert it to {role, content} lines.`;
+  return { rule: 'no-dialogue', file, message };
+}
+
 function open(file: LogFile, problems: Problem[]): Transcript | undefined {
   const refuse = (rule: string, message: string): undefined => void problems.push({ rule, file: file.path, message });
-  if (/\.zst$/i.test(file.path))
-    return refuse('unknown-format', 'Zstandard is not supported, so it was not read. Unpack it: zstd -d --rm FILE');
   const size = contentSize(file);
   if (size === undefined) {
-    const message =
-      'This gzip archive is cut short or damaged, so none of it was read. Copy it again, or unpack what is left with gzip -dc.';
-    return existsSync(file.path) ? refuse('unreadable-transcript', message) : undefined;
+    const tool = isZstd(file.path) ? 'zstd' : 'gzip';
+    const message = `This ${tool} archive is cut short or damaged, so none of it was read. Copy it again, or unpack what is left with ${tool} -dc.`;
+    return logExists(file.path) ? refuse('unreadable-transcript', message) : undefined;
   }
   const transcript = openTranscript({ ...file, size });
-  if (transcript || (!file.isNamed && isClearlyNotALog(file.path))) return transcript;
+  if (transcript || (!file.isNamed && !looksLikeDialogue(file.path))) return transcript;
   const known = FORMATS.map((format) => format.name).join(', ');
   return refuse(
     'unknown-format',
@@ -129,7 +160,8 @@ function attempt(path: string, problems: Problem[], work: (path: string) => void
   } catch (error) {
     const code = errorCode(error);
     if (code === undefined) throw error;
-    const message = `Could not be read (${code}). Check its permissions.`;
+    const message =
+      error instanceof DatabaseError ? error.message : `Could not be read (${code}). Check its permissions.`;
     if (code !== 'ENOENT') problems.push({ rule: 'unreadable-transcript', file: path, message });
   }
 }

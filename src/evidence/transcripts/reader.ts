@@ -1,10 +1,10 @@
 import { shortDigest, unpackDigests } from '../../text/digest.ts';
+import { unpackedPath } from './archive.ts';
 import { type Call, describeCall } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
 import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
 import { sessionOfFile } from './file-names.ts';
 import type { Part } from './formats/format.ts';
-import { unpackedPath } from './gzip.ts';
 import { memoryActions, type NoteAccess, type NoteAction } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';

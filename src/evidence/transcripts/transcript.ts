@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
+import { unpackedPath } from './archive.ts';
 import { readRange } from './bytes.ts';
+import { COLD_ARCHIVE_START, coldArchiveLines } from './cold-archive.ts';
 import { isText } from './file-names.ts';
 import { asObject, type Format, type JsonObject, type Message, type Read } from './formats/format.ts';
 import { FORMATS } from './formats/known.ts';
@@ -25,12 +27,16 @@ export interface Transcript extends LogFile {
   startTime?: string;
   /** The first timestamp, if it could not be parsed. */
   unclearTime?: unknown;
+  /** Set if a message was met while the format was being detected. */
+  hasMessages?: boolean;
   records(from: Position): Generator<LogRecord>;
 }
 
 export const START: Position = { offset: 0, lines: 0 };
 
 const RECORDS_TO_RECOGNISE = 200;
+/** Records with one of these keys quote a session that has a log of its own. */
+const COPIES = Object.entries({ custom_id: 'saved requests and replies', traceSchema: 'traces of runs' });
 const JSON_START = /^\s*(?:\[\s*)?\{/;
 const DOCUMENT_START = /^\s*(?:\[\s*(?:[{\]]|$)|\{(?:[^\n]*[[{])?[ \t]*\r?\n)/;
 const OBJECT_GOES_ON = /^\s*\{[^\n]*,[ \t]*\r?\n/;
@@ -43,8 +49,10 @@ export function openTranscript(file: LogFile): Transcript | undefined {
   const candidates = FORMATS.filter(
     (known) => Boolean(known.records) === (isText(file.path) && !JSON_START.test(head)),
   );
-  const isDocument = DOCUMENT_START.test(head) || (/\.json(?:\.gz)?$/i.test(file.path) && OBJECT_GOES_ON.test(head));
-  const split = candidates[0]?.records ?? (isDocument ? jsonArray : jsonLines);
+  const isDocument =
+    DOCUMENT_START.test(head) || (/\.json$/i.test(unpackedPath(file.path)) && OBJECT_GOES_ON.test(head));
+  const lines = COLD_ARCHIVE_START.test(head) ? coldArchiveLines : jsonLines;
+  const split = candidates[0]?.records ?? (isDocument ? jsonArray : lines);
   const records = (from: Position): Generator<LogRecord> => split(file.path, from, file.size);
   if (basename(file.path).startsWith('agent-acompact-')) return { ...file, records, format: 'compaction summaries' };
 
@@ -52,15 +60,16 @@ export function openTranscript(file: LogFile): Transcript | undefined {
   let read: Read | undefined;
   let timestamp: unknown;
   let seen = 0;
+  let hasMessages = false;
   for (const { value, end } of records(START)) {
     const record = asObject(value) ?? {};
     format ??=
-      'custom_id' in record
-        ? 'saved requests and replies'
-        : candidates.find((known) => known.recognises(record, after(records, end)));
+      COPIES.find(([key]) => key in record)?.[1] ??
+      candidates.find((known) => known.recognises(record, after(records, end)));
     if (typeof format === 'object') {
       read ??= readOf(format);
       const messages = read(record, []);
+      hasMessages ||= typeof messages !== 'string' && messages.some(({ parts }) => parts.length > 0);
       timestamp = format.began?.(record) ?? (typeof messages === 'string' ? undefined : messages[0]?.timestamp);
     }
     if (++seen === RECORDS_TO_RECOGNISE || timestamp) break;
@@ -68,7 +77,14 @@ export function openTranscript(file: LogFile): Transcript | undefined {
   if (EMPTY.test(head) || (seen === 0 && HALF_WRITTEN.test(head))) format ??= 'empty logs';
   if (format === undefined) return undefined;
   const startTime = parseTime(timestamp);
-  return { ...file, records, format, startTime, unclearTime: timestamp && !startTime ? timestamp : undefined };
+  return {
+    ...file,
+    records,
+    format,
+    hasMessages,
+    startTime,
+    unclearTime: timestamp && !startTime ? timestamp : undefined,
+  };
 }
 
 /** Returns a function that gives each record's messages, or the reason to skip it. Call it in record order. */

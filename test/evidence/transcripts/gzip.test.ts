@@ -53,7 +53,7 @@ test('joined archives are read, and their unpacked bytes counted', async () => {
 test.each([
   ['a.jsonl.gz', gzipSync(says('A')).subarray(0, -5), 'cut short'],
   ['a.jsonl.gz', says('A'), 'damaged'],
-  ['a.jsonl.zst', 'packed', 'zstd -d'],
+  ['a.jsonl.zst', 'packed', 'zstd -dc'],
 ])('%s that cannot be unpacked is named (%#)', async (name, content, words) => {
   expect(await readLog(content, name)).toMatchObject({
     said: [],

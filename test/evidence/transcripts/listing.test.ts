@@ -8,13 +8,7 @@ import { human, session } from '../../support/logs.ts';
 import { read } from './read.ts';
 
 test('lists each log once, and nothing from the memory or through a symlink', () => {
-  const others = [
-    'memory/a.json',
-    'a/tool-results/b.json',
-    'a/subagents/b.meta.json',
-    'sessions-index.json',
-    'README.md',
-  ];
+  const others = ['memory/a.json', 'a/tool-results/b.json', 'README.md'];
   const dir = tempDir(Object.fromEntries(['a.JSONL', 'a/subagents/b.jsonl', ...others].map((path) => [path, ''])));
   symlinkSync(tempDir({ 'other.jsonl': '' }), join(dir, 'linked'));
   const { files } = listTranscripts([dir, join(dir, 'a')], join(dir, 'memory'));
@@ -30,7 +24,7 @@ test('the oldest session is read first', async () => {
 });
 
 test.each([
-  ['other JSON', '{\n  "name": "app"\n}\n'],
+  ['other dialogue', '{\n  "speaker": "Ann", "text": "Hi"\n}\n'],
   ['UTF-16', Buffer.from(`\ufeff${session('s', human('Hi'))}`, 'utf16le')],
   ['CR line ends', session('s', human('Hi'), human('Ho')).replaceAll('\n', '\r')],
   ['plain text', 'user: hello\n'],

@@ -21,10 +21,7 @@ export async function read(dir, stored = {}, { most = Infinity, relevance = () =
     said: turns.map(({ speaker, text }) => `${speaker}: ${text}`),
     accesses: windows.flatMap((window) => window.accesses),
     badLines: windows.flatMap((window) => window.badLines),
-    coverage: coverageOf(
-      files.map((file) => unread.transcripts.find(({ path }) => path === file.path) ?? file),
-      cursors,
-    ),
+    coverage: coverageOf(unread.transcripts, cursors),
   };
 }
 

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tempDir } from '../../support/files.ts';
+import { human, session } from '../../support/logs.ts';
+import { jsonl, read, readLog } from './read.ts';
+
+const pretty = (value) => JSON.stringify(value, null, 2);
+const HI = { role: 'user', content: 'Hi' };
+
+test.each([
+  ['s/custom-title.json', '{"customTitle":"Fix the user page"}'],
+  ['s/custom-title.json', '{"type":"custom-title","customTitle":"Fix","sessionId":"s"}'],
+  ['s/subagents/a.meta.json', '{"agentType":"Explore"}'],
+  ['s/subagents/workflows/w/journal.jsonl', jsonl([{ type: 'result', agentId: 'a', result: { text: 'Done' } }])],
+  ['s/subagents/workflows/w/journal.jsonl', jsonl([{ type: 'started', sessionId: 's' }])],
+  ['s.trajectory-path.json', pretty({ traceSchema: 'openclaw-trajectory-pointer', sessionId: 's' })],
+  ['s.trajectory.jsonl', jsonl([{ traceSchema: 'x', type: 'run', sessionId: 's', data: { messages: [HI] } }])],
+  ['sessions-index.json', pretty({ entries: [{ sessionId: 's', firstPrompt: 'Hi' }] })],
+  ['users.json', '[{"full_name":"Ann","role":"user"}]'],
+  ['memories.json', '[{"type":"user","content":"Likes tea"}]'],
+  ['message_feedback.json', '[{"user_id":"u","rating":"thumbs_up","content":"{}"}]'],
+  ['model_comparisons.json', pretty([{ input: { messages: [HI] } }])],
+  ['not_yet_invented.json', '["file-1", "file-2"]'],
+  ['settings.json', Buffer.from('\ufeff{"theme":"dark"}', 'utf16le')],
+])('the side file %s is passed over (%#)', async (name, content) => {
+  const dir = tempDir({ 's.jsonl': session('s', human('Ho')), [name]: content });
+  expect(await read(dir)).toMatchObject({ said: ['human: Ho'], problems: [], badLines: [] });
+});
+
+test.each([
+  [{ speaker: 'Ann', text: 'Hi' }],
+  [{ role: 'user', parts: [{ text: 'Hi' }] }],
+  [{ prompt: 'Hi', response: 'Ho' }],
+  [{ chats: [{ messages: [{ author: 'Ann', body: 'Hi' }] }] }],
+  [
+    {
+      conversations: [
+        { from: 'human', value: 'Hi' },
+        { from: 'gpt', value: 'Ho' },
+      ],
+    },
+  ],
+])('dialogue in an unknown shape is named (%#)', async (record) => {
+  expect((await readLog(jsonl([record]))).problems).toMatchObject([{ rule: 'unknown-format' }]);
+});
+
+test.each([
+  ['Messages', [{ role: 'user', content: { words: 'Hi' } }]],
+  ['Claude Code', [{ type: 'utterance', sessionId: 's', message: HI }]],
+  [
+    'pi',
+    [
+      { type: 'session', id: 's', cwd: '/' },
+      { type: 'entry', message: HI },
+    ],
+  ],
+  [
+    'Codex',
+    [
+      { type: 'session_meta', timestamp: '2026-11-10', payload: {} },
+      { type: 'said', payload: HI },
+    ],
+  ],
+])('a %s log that holds a message but gives no dialogue is counted and named, once', async (_, records) => {
+  const dir = tempDir({ 'a.jsonl': jsonl(records) });
+  const { problems, cursors } = await read(dir);
+  expect(problems).toEqual([
+    { rule: 'no-dialogue', file: join(dir, 'a.jsonl'), message: expect.stringContaining('holds 1 message,') },
+  ]);
+  expect((await read(dir, cursors)).problems).toEqual([]);
+});
+
+test('a session that holds only what the harness wrote is no loss', async () => {
+  const log = session('s', human('<local-command-stdout>Cleared</local-command-stdout>'));
+  expect(await readLog(log)).toMatchObject({ said: [], problems: [] });
+});
