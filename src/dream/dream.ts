@@ -131,7 +131,7 @@ async function advance(
     waiting && !haveLogsMoved(waiting, opened)
       ? waiting
       : await takeSnapshot(opened, options.full || (account !== undefined && storedSnapshot.wasFull));
-  const inputs = await readInputs(snapshot, state, namespace.memory);
+  const inputs = await readInputs(snapshot, state, namespace.memory, store.runs());
   const replies = new Replies(store.replies, options.replies);
   if (modelAccess.kind === 'live' && options.onEstimate)
     options.onEstimate(await estimateFrom(inputs, settings, { get: (id) => replies.peek(id) }));

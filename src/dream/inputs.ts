@@ -1,14 +1,18 @@
+import { Echoes } from '../evidence/transcripts/echoes.ts';
 import { followLogs, openUnread, rewound } from '../evidence/transcripts/listing.ts';
+import type { NoteAccess } from '../evidence/transcripts/memory-access.ts';
+import { takenBack } from '../evidence/transcripts/taken-back.ts';
 import { type UnreadTranscripts, type Window, windowsOf } from '../evidence/transcripts/windows.ts';
 import type { Folder } from '../memory/folder.ts';
 import type { Problem } from '../problem.ts';
-import { LoggedWrites } from '../state/claim-dates.ts';
+import { datesOf, LoggedWrites } from '../state/claim-dates.ts';
 import { recordDeletions } from '../state/deletions.ts';
 import type { Move } from '../state/finding.ts';
 import { followNotes } from '../state/follow-notes.ts';
 import { addMoves, addReads, follow, updateLedger } from '../state/ledger.ts';
-import type { Read } from '../state/runs.ts';
+import type { Read, Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
+import { takeBack } from '../state/taken-back.ts';
 import { earliest, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { givenUpNotice } from './notices.ts';
@@ -30,7 +34,12 @@ export interface Inputs {
 }
 
 /** Scans all unread log bytes for the agent's reads and writes of notes. No model is used, so no cost cap applies. */
-export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder: string): Promise<Inputs> {
+export async function readInputs(
+  snapshot: Snapshot,
+  stored: State,
+  memoryFolder: string,
+  runs: Iterable<Run>,
+): Promise<Inputs> {
   const state = structuredClone(stored);
   const folder = folderIn(snapshot);
   const { cursors, moves } = followLogs(snapshot.transcripts, state.cursors);
@@ -42,14 +51,17 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
     memoryFolder,
   );
   const unread = { ...opened.unread, exclusions: snapshot.exclusions };
+  const echoes = new Echoes(state.echoes);
   const writes = new LoggedWrites(folder);
   const reads: (Read & { note: string })[] = [];
   const renames: Move[] = [];
   const written = new Set<string>();
   const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
 
-  for await (const window of windowsOf(unread, () => 0)) {
+  for await (const window of windowsOf(unread, ({ speaker }) => Number(speaker === 'agent'))) {
+    for (const turn of window.turns) echoes.addTurn(turn);
     for (const access of window.accesses) {
+      if (access.kind === 'write') addWrite(echoes, access);
       if (access.kind === 'write' && access.replaced === undefined) written.add(access.note);
       if (access.kind === 'write') writes.add(access, folder.get(access.note));
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
@@ -71,6 +83,8 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
   if (snapshot.layout || state.layout) state.layout = snapshot.layout;
   updateLedger(state, snapshot);
   recordDeletions(state, stored, written, snapshot);
+  const dropped = takeBack(state, takenBack(unread, cursors), folder, runs);
+  addNotes(echoes, folder, state);
   const records = { ...state.missing?.ledger, ...state.ledger };
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
     const record = records[follow(state.moves, note, (path) => Object.hasOwn(records, path)) ?? ''];
@@ -86,12 +100,30 @@ export async function readInputs(snapshot: Snapshot, stored: State, memoryFolder
   return {
     snapshot,
     folder,
-    unread,
+    unread: { ...unread, echoes },
     state,
     edited,
     problems: [...snapshot.problems, ...problems],
-    warnings: [...warnings, ...opened.warnings, ...givenUp.map(givenUpNotice)],
+    warnings: [...warnings, ...opened.warnings, ...givenUp.map(givenUpNotice), ...dropped],
   };
+}
+
+/** A harness may recite a note as it was, so the text that a write replaced counts too. */
+function addWrite(echoes: Echoes, { text, replaced = '', time }: NoteAccess & { kind: 'write' }): void {
+  echoes.addNote(replaced, undefined);
+  echoes.addNote(text, time);
+}
+
+/** Each line has its own date, because a turn from before it is its source and no recital. */
+function addNotes(echoes: Echoes, { files }: Folder, { claims }: State): void {
+  for (const { path, text, description } of files) {
+    const add = (words: string, lines = words): void => echoes.addNote(words, latest(datesOf(claims, path, lines)));
+    for (const line of text.split('\n')) add(line);
+    // A sentence may be wrapped over several lines.
+    for (const paragraph of text.split(/\n\s*\n/))
+      if (paragraph.trim().includes('\n')) add(paragraph.replaceAll('\n', ' '), paragraph);
+    if (description) add(description, text);
+  }
 }
 
 function widened(watched: State['watched'], { cursors, accesses }: Window): State['watched'] {

@@ -3,6 +3,7 @@ import { archivePass } from './archive/pass.ts';
 import { codePass } from './code/pass.ts';
 import { confirmPass } from './confirm/pass.ts';
 import { correctPass } from './correct/pass.ts';
+import { echoesPass } from './echoes/pass.ts';
 import { entriesPass } from './entries/pass.ts';
 import { hubsPass } from './hubs/pass.ts';
 import { indexPass } from './index/pass.ts';
@@ -13,6 +14,7 @@ import { mergePass } from './merge/pass.ts';
 import type { Pass } from './pass.ts';
 import { placementPass } from './placement/pass.ts';
 import { repoPass } from './repo/pass.ts';
+import { rewindsPass } from './rewinds/pass.ts';
 import { rulesPass } from './rules/pass.ts';
 import { screenPass } from './screen/pass.ts';
 import { topicsPass } from './topics/pass.ts';
@@ -22,6 +24,7 @@ export const PASSES: Pass[] = [
   // Suspects from earlier dreams are judged before anything new is screened, so a cost cap cannot starve them.
   correctPass,
   screenPass,
+  echoesPass,
   correctPass,
   learnPass,
   codePass,
@@ -31,6 +34,7 @@ export const PASSES: Pass[] = [
   mergePass,
   // Notes that disagree are judged during the merge pass, which can leave new corrections to confirm.
   confirmPass,
+  rewindsPass,
   linksPass,
   repoPass,
   placementPass,

@@ -44,6 +44,7 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
     pinnedAt: state.pinnedAt,
     watched: state.watched,
     cursors: state.cursors,
+    echoes: state.echoes,
     gaps: state.gaps,
     minedUntil: state.minedUntil,
     claims: state.claims,

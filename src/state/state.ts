@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Quote } from '../evidence/quotes.ts';
 import type { Cursors } from '../evidence/transcripts/cursor.ts';
+import type { StoredEchoes } from '../evidence/transcripts/echoes.ts';
 import type { Layout } from '../memory/layout.ts';
 import type { CodeChecks } from './code-checks.ts';
 import type { EntryCheck } from './entry-checks.ts';
@@ -20,6 +21,7 @@ export interface State {
   /** The times of the first and last turn ever seen. They are kept after the transcripts are deleted. */
   watched?: { from: string; to: string };
   cursors: Cursors;
+  echoes?: StoredEchoes | undefined;
   gaps: Gap[];
   suspects: Suspect[];
   lessons: Lesson[];
@@ -96,6 +98,8 @@ export interface Doubt {
   lines: string;
   /** The time of the turn that raised the doubt. */
   time?: string;
+  /** A rewind raised the doubt, and no run has reported it yet. */
+  isNew?: true;
 }
 
 export interface Held {

@@ -4,7 +4,7 @@ import { type Call, describeCall } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
 import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
 import { sessionOfFile } from './file-names.ts';
-import type { Part } from './formats/format.ts';
+import type { Abandoned, Part } from './formats/format.ts';
 import { memoryActions, type NoteAccess, type NoteAction } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
@@ -26,6 +26,7 @@ type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fet
 
 /** A pasted log can be megabytes long. Longer speech is split into turns that each fit in a window. */
 const LONGEST_SPEECH = 20_000;
+const REWOUND = 'turns that a rewind took back';
 const MAX_OPEN_CALLS = 100;
 /** A result whose call was never seen could come from anywhere, so it is untrusted. */
 const UNKNOWN_CALL: Call = { source: 'fetched' };
@@ -49,7 +50,12 @@ export class Reader {
     }
   }
 
-  *read(transcript: Transcript, from: Position & Pick<Cursor, 'open' | 'seen' | 'keepsSeen'>): Generator<Reading> {
+  /** The `abandoned` lines give no turns. They still give their note accesses, since a rewind does not undo those. */
+  *read(
+    transcript: Transcript,
+    from: Position & Pick<Cursor, 'open' | 'seen' | 'keepsSeen'>,
+    abandoned?: Abandoned,
+  ): Generator<Reading> {
     const { path } = transcript;
     const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
     const calls = { open: new Map(Object.entries(from.open)) };
@@ -80,6 +86,10 @@ export class Reader {
             continue;
           }
           const content = this.#interpret(part, calls);
+          if (abandoned?.has(line) && !(Array.isArray(content) && content.length > 0)) {
+            skip &&= REWOUND;
+            continue;
+          }
           // A new export records the turns that it repeats, so that the user can delete the earlier export.
           if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
           // A time-and-text match counts only across files: within one, the words may really have been said twice.

@@ -2,11 +2,13 @@ import { setImmediate } from 'node:timers/promises';
 import { earliest, latest } from '../../text/lists.ts';
 import type { Call } from './calls.ts';
 import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
+import type { Echoes } from './echoes.ts';
 import type { Exclusions } from './exclusions.ts';
 import { UNKNOWN_ROLE } from './formats/format.ts';
 import type { NoteAccess } from './memory-access.ts';
 import { Reader } from './reader.ts';
 import { NOT_JSON, TOO_LONG } from './records.ts';
+import { abandonedIn } from './rewinds.ts';
 import type { Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
@@ -26,6 +28,8 @@ export interface UnreadTranscripts {
   /** Includes the cursors of transcripts that are not listed, because a fork may repeat their turns. */
   cursors: Cursors;
   exclusions?: Exclusions | undefined;
+  /** Takes the agent's words and the notes' out of human turns. */
+  echoes?: Echoes | undefined;
   /** Set if an archived log inherited a cursor. Only windows save cursors, so one is yielded even if empty. */
   hasArchived?: boolean;
 }
@@ -57,18 +61,19 @@ export async function* windowsOf(
     const { path } = transcript;
     const cursor = structuredClone(unread.cursors[path]) as Cursor;
     let open: Iterable<[string, Call]> = Object.entries(cursor.open);
-    for (const reading of reader.read(transcript, { ...cursor })) {
+    for (const reading of reader.read(transcript, { ...cursor }, abandonedIn(transcript))) {
       if (reading.kind === 'accesses') {
         builder.window.accesses.push(...reading.accesses);
         cursor.seen += reading.keys;
       } else if (reading.kind === 'turn') {
         const { turn } = reading;
-        if (builder.isFullFor(turn)) {
+        const pieces = unread.echoes?.split(turn) ?? [turn];
+        if (pieces.some((piece) => builder.isFullFor(piece))) {
           builder.window.cursors[path] = storableCursor(path, cursor, open);
           yield builder.finish();
           builder = new WindowBuilder();
         }
-        builder.add(turn, turn.kind === 'result' ? relevance(turn) : 0);
+        for (const piece of pieces) builder.add(piece, piece.kind === 'result' ? relevance(piece) : 0);
         cursor.seen += reading.keys;
         cursor.firstTime = earliest([cursor.firstTime, turn.time]);
         cursor.lastTime = latest([cursor.lastTime, turn.time]);

@@ -32,6 +32,16 @@ export const UNKNOWN_ROLE = 'messages whose role is not user or assistant';
 /** Returns a record's messages, or the reason to skip it. `following` reads the later records lazily. */
 export type Read = (record: JsonObject, following: Iterable<JsonObject>) => Message[] | string;
 
+/** Maps each line that a person took back to the line that shows the rewind. */
+export type Abandoned = Map<number, number>;
+
+export interface SearchableLog {
+  /** The lines that have these bytes. This is many times faster than parsing them. */
+  linesWith(text: string): Iterable<Buffer>;
+  /** Every record, with its line. */
+  records(): Iterable<[number, JsonObject]>;
+}
+
 /** One kind of log. To add one, write a file here and list it in `known.ts`. */
 export type Format = {
   name: string;
@@ -40,6 +50,8 @@ export type Format = {
   records?(path: string, from: Position, size: number): Generator<LogRecord>;
   /** Gives the log's start time from its first record, when that differs from the first message's time. */
   began?(record: JsonObject): unknown;
+  /** Finds the rewinds, if the log keeps what they took back. */
+  abandoned?(log: SearchableLog): Abandoned;
   /** Set if each new file repeats everything in the earlier ones, as data exports do. */
   isCumulative?: true;
 } & (

@@ -1,0 +1,51 @@
+import { chunksOf } from './bytes.ts';
+import { type Abandoned, asObject, type JsonObject } from './formats/format.ts';
+import { START, type Transcript } from './transcript.ts';
+
+const NEWLINE = 0x0a;
+const LONGEST_SEARCHED_LINE = 64 * 2 ** 20;
+
+/** A dream reads each opened log several times, and searches it for rewinds once. */
+const found = new WeakMap<Transcript, Abandoned>();
+
+/** The lines of a log that a person took back. */
+export function abandonedIn(transcript: Transcript): Abandoned {
+  const { format } = transcript;
+  const log = { linesWith: (text: string) => linesWith(transcript, text), records: () => recordsOf(transcript) };
+  const abandoned =
+    found.get(transcript) ?? (typeof format === 'object' ? format.abandoned?.(log) : undefined) ?? new Map();
+  found.set(transcript, abandoned);
+  return abandoned;
+}
+
+function* recordsOf({ records }: Transcript): Generator<[number, JsonObject]> {
+  for (const { line, value } of records(START)) yield [line, asObject(value) ?? {}];
+}
+
+function* linesWith({ path, size }: Transcript, text: string): Generator<Buffer> {
+  const wanted = Buffer.from(text);
+  for (const lines of wholeLines(path, size)) {
+    for (let at = lines.indexOf(wanted); at !== -1; ) {
+      const end = lines.indexOf(NEWLINE, at) + 1 || lines.length;
+      yield lines.subarray(lines.lastIndexOf(NEWLINE, at) + 1, end);
+      at = lines.indexOf(wanted, end);
+    }
+  }
+}
+
+/** Yields a log in pieces that each end with a line. Only a line that spans chunks is copied. */
+function* wholeLines(path: string, size: number): Generator<Buffer> {
+  let begun: Buffer[] = [];
+  let begunBytes = 0;
+  for (const chunk of chunksOf(path, 0, size)) {
+    const [first, last] = [chunk.indexOf(NEWLINE) + 1, chunk.lastIndexOf(NEWLINE) + 1];
+    if (first > 0) {
+      yield Buffer.concat([...begun, chunk.subarray(0, first)]);
+      yield chunk.subarray(first, last);
+      [begun, begunBytes] = [[], 0];
+    }
+    begunBytes += chunk.length - last;
+    if (begunBytes <= LONGEST_SEARCHED_LINE) begun.push(chunk.subarray(last));
+  }
+  yield Buffer.concat(begun);
+}
