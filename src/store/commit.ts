@@ -122,6 +122,11 @@ function swap({ target, before, after, staged, kept }: Journal['files'][number] 
 
 function explained(error: unknown, outcome: string): unknown {
   if (!(error instanceof Error && 'syscall' in error)) return error;
-  const step = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '') ? 'Free some disk space' : 'Check the permissions';
+  const code = errorCode(error) ?? '';
+  const mayBeOpen = code === 'EBUSY' || error.syscall === 'rename';
+  const otherwise = mayBeOpen
+    ? 'Close any program that has the file open, and check the permissions'
+    : 'Check the permissions';
+  const step = ['ENOSPC', 'EDQUOT'].includes(code) ? 'Free some disk space' : otherwise;
   return new MemdreamError(`${outcome}: ${error.message}. ${step}, then run again.`);
 }

@@ -11,13 +11,13 @@ import {
   openSync,
   readdirSync,
   readSync,
-  renameSync,
   type Stats,
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../errors.ts';
+import { move, whenClosed } from './open-elsewhere.ts';
 
 /** An omitted field defaults to the umask or the current user. */
 export interface Ownership {
@@ -66,11 +66,13 @@ export function withFile<T>(fd: number, work: (fd: number) => T): T {
 }
 
 export function remove(path: string): void {
-  if (statOf(path)) unlinkSync(path);
+  if (statOf(path)) whenClosed(() => unlinkSync(path), ['EBUSY', 'EPERM']);
 }
 
 /** Opens a regular file, and nothing else: it follows no symlink and waits on no FIFO. */
 export function openPlainFile(path: string): number | undefined {
+  // Windows has no O_NOFOLLOW.
+  if (process.platform === 'win32' && !statOf(path)?.isFile()) return undefined;
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   const fd = ignoring(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENXIO'], () => openSync(path, flags));
   if (fd === undefined || fstatSync(fd).isFile()) return fd;
@@ -108,7 +110,7 @@ export function writeNew(path: string, content: string | Buffer, { mode, uid = -
 
 /** Replaces a private file atomically. write-file-atomic is not used: it misses a short write on a full disk. */
 export function writeWhole(path: string, content: string): void {
-  withDraft(path, content, (draft) => renameSync(draft, path));
+  withDraft(path, content, (draft) => move(draft, path));
 }
 
 /** Creates a file atomically unless it exists. Returns true only to the one process that created it. */
@@ -142,7 +144,8 @@ function withDraft<T>(path: string, content: string, publish: (draft: string) =>
 
 /** Makes the renames in a directory survive a power cut, where the platform can. */
 export function syncDirectory(path: string): void {
-  ignoring(['ENOENT', 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => withFile(openSync(path, 'r'), fsyncSync));
+  const refusals = ['ENOENT', 'EISDIR', 'EPERM', 'EACCES', 'EBADF', 'EINVAL', 'ENOTSUP'];
+  ignoring(refusals, () => withFile(openSync(path, 'r'), fsyncSync));
 }
 
 export function isRoot(): boolean {

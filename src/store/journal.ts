@@ -1,8 +1,9 @@
-import { readFileSync, renameSync, unlinkSync } from 'node:fs';
+import { readFileSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
 import { statOf, syncDirectory, writeNew } from './disk.ts';
+import { move } from './open-elsewhere.ts';
 import { type StorePaths, within } from './paths.ts';
 
 /**
@@ -63,7 +64,7 @@ export function openJournal(paths: StorePaths, plan: Omit<Journal, 'version'>): 
 }
 
 export function advance({ dir }: StorePaths, from: Phase, to: Phase): void {
-  renameSync(join(dir, NAMES[from]), join(dir, NAMES[to]));
+  move(join(dir, NAMES[from]), join(dir, NAMES[to]));
   syncDirectory(dir);
 }
 

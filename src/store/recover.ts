@@ -1,4 +1,4 @@
-import { renameSync, rmdirSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { holds, ignoring, remove, statOf, syncDirectory } from './disk.ts';
 import {
@@ -10,6 +10,7 @@ import {
   phaseOf,
   readJournal,
 } from './journal.ts';
+import { move } from './open-elsewhere.ts';
 import { parentsOf, type StorePaths, within } from './paths.ts';
 import { restoreKept, rollBack, wasWritten } from './roll-back.ts';
 import { rescue } from './swap.ts';
@@ -55,7 +56,7 @@ function finish(paths: StorePaths, journal: Journal): Recovery {
   const records = journalFiles(paths.dir, journal.id, journal.records);
   for (const { target, staged, deleted } of records) {
     if (deleted) remove(target);
-    else if (statOf(staged)) renameSync(staged, target);
+    else if (statOf(staged)) move(staged, target);
   }
   syncDirectories(records);
   const emptied = journal.files.filter((file) => file.after === undefined).flatMap((file) => parentsOf(file.path));

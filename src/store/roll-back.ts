@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { renameSync } from 'node:fs';
 import { diffLines } from 'diff';
 import { MemdreamError } from '../errors.ts';
 import { applyEdit, replacements } from '../memory/edits.ts';
 import type { Splice } from '../text/spans.ts';
 import { holds, readPlainFile, remove, statOf, writeNew } from './disk.ts';
 import type { Journal, JournalFile } from './journal.ts';
+import { move } from './open-elsewhere.ts';
 import { create, replace, retire } from './swap.ts';
 
 type File = Journal['files'][number] & JournalFile;
@@ -64,7 +64,7 @@ function takeBack(file: File): boolean {
 function keep({ target, kept, spare }: File, text: string): void {
   remove(spare);
   writeNew(spare, text, statOf(target) ?? {});
-  renameSync(spare, kept);
+  move(spare, kept);
 }
 
 /** Removes the change from `before` to `after` from `current`. Returns undefined if later edits overlap it. */

@@ -1,7 +1,8 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { digest } from '../text/digest.ts';
 import { ignoring } from './disk.ts';
+import { move } from './open-elsewhere.ts';
 
 /** Where one namespace's files are in the state root. */
 export interface StateFiles {
@@ -73,10 +74,10 @@ export class StatePlace {
     if (!former) return;
     rmSync(former.repoCache, { recursive: true, force: true });
     for (const part of ['consentCopy', 'tombstone'] as const)
-      ignoring(['ENOENT'], () => renameSync(former[part], this.own[part]));
+      ignoring(['ENOENT'], () => move(former[part], this.own[part]));
     // A command that could not recognise the memory may have left a directory that holds only caches.
     if (existsSync(former.dir) && !holdsHistory(this.own.dir)) rmSync(this.own.dir, { recursive: true, force: true });
-    ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST'], () => renameSync(former.dir, this.own.dir));
+    ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST'], () => move(former.dir, this.own.dir));
     this.#former = undefined;
   }
 }

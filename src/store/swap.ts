@@ -1,6 +1,7 @@
-import { closeSync, constants, fstatSync, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { constants, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
 import { bytesOf, holds, ignoring, openPlainFile, readPlainFile, remove, statOf, withFile, writeNew } from './disk.ts';
+import { move, whenClosed } from './open-elsewhere.ts';
 
 /*
  * Changes one file beside an agent that takes no lock. Each function returns false, with the agent's file in place,
@@ -9,16 +10,18 @@ import { bytesOf, holds, ignoring, openPlainFile, readPlainFile, remove, statOf,
  * A file system has no compare-and-rename, so two windows stay open. A file that the agent renames into place between
  * our last look and our rename, one system call later, is replaced. And what the agent writes after our last look,
  * through a descriptor that it opened before our rename, goes to a file that no longer has the name.
+ * Windows closes the second window, but on a file system without hard links it widens the first to any write.
  */
 
-const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK'];
+/** Windows reports EISDIR on a FAT drive. */
+const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK', 'EISDIR'];
 
 /** Moves `incoming` to `target`, unless `target` exists. */
 export function create(target: string, incoming: string): boolean {
   if (statOf(target)) return false;
   try {
-    if (link(incoming, target)) remove(incoming);
-    else renameSync(incoming, target);
+    if (!link(incoming, target)) return whenClosed(() => !statOf(target) && (renameSync(incoming, target) ?? true));
+    remove(incoming);
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
@@ -28,37 +31,60 @@ export function create(target: string, incoming: string): boolean {
 
 /** Moves `incoming` over `target`, if `target` contains `expected`. The old file is kept as `outgoing`. */
 export function replace(target: string, expected: string, incoming: string, outgoing: string): boolean {
-  const fd = openPlainFile(target);
-  if (fd === undefined) return false;
+  const old = statOf(target);
+  if (!old?.isFile()) return false;
   try {
-    const bytes = Buffer.from(expected);
-    const old = fstatSync(fd);
+    const [bytes, written] = [Buffer.from(expected), readPlainFile(incoming)];
     const linked = link(target, outgoing);
     if (!linked) writeNew(outgoing, bytes, old);
-    if (!bytesOf(fd).equals(bytes) || statOf(target)?.ino !== old.ino) return false;
-    renameSync(incoming, target);
+    const ino = linked ? statOf(outgoing)?.ino : old.ino;
+    const swap = (oldBytes: () => Buffer | undefined): Buffer | undefined => {
+      if (!readPlainFile(target)?.equals(bytes) || statOf(target)?.ino !== ino) return undefined;
+      renameSync(incoming, target);
+      return oldBytes();
+    };
+    // The link shows a write that came just before the rename. Without a link only an open descriptor can, and
+    // Windows refuses the rename while there is one.
+    const late = whenClosed((isFirst) => {
+      const fd = !linked && isFirst ? openPlainFile(target) : undefined;
+      return fd === undefined ? swap(() => readPlainFile(outgoing)) : withFile(fd, () => swap(() => bytesOf(fd)));
+    });
+    if (!late) return false;
 
-    const late = bytesOf(fd);
-    if (late.subarray(0, bytes.length).equals(bytes)) {
-      if (late.length > bytes.length) append(target, late.subarray(bytes.length));
+    const tail = addedTo(bytes, late);
+    if (tail) {
+      append(target, tail);
       return true;
     }
     if (!linked) writeFileSync(outgoing, late);
-    renameSync(outgoing, target);
+    putBack(target, outgoing, written);
     return false;
   } catch (error) {
     if (errorCode(error) === 'ENOENT' && !statOf(target)) return false;
     throw error;
-  } finally {
-    closeSync(fd);
   }
+}
+
+/** Takes back a swap. Lines appended to the `written` text are kept, and any other edit is left to the rollback. */
+function putBack(target: string, outgoing: string, written: Buffer | undefined): void {
+  const tail = whenClosed(() => {
+    const added = addedTo(written, readPlainFile(target));
+    if (added) renameSync(outgoing, target);
+    return added;
+  });
+  if (tail) append(target, tail);
+}
+
+/** Returns undefined unless `now` starts with `earlier`. */
+function addedTo(earlier: Buffer | undefined, now: Buffer | undefined): Buffer | undefined {
+  return earlier && now?.subarray(0, earlier.length).equals(earlier) ? now.subarray(earlier.length) : undefined;
 }
 
 /** Moves `target` to `outgoing`, if it contains `expected`. The second check catches a write during the move. */
 export function retire(target: string, expected: string, outgoing: string): boolean {
   if (!holds(target, expected)) return false;
   try {
-    renameSync(target, outgoing);
+    move(target, outgoing);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return false;
     throw error;
@@ -85,6 +111,7 @@ function link(existing: string, path: string): boolean {
 }
 
 function append(path: string, tail: Buffer): void {
+  if (tail.length === 0) return;
   const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW;
   withFile(openSync(path, flags), (fd) => writeFileSync(fd, tail));
 }
