@@ -23,6 +23,7 @@ services:
       REDIS_URL: redis://redis:6379
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
+      ANTHROPIC_WORKSPACE_ID:
     # A mistyped path must be an error, not a new and empty folder.
     volumes:
       - type: bind

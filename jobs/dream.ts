@@ -6,16 +6,18 @@ import { namespaceNamed } from '../src/config/namespaces.ts';
 import type { Outcome } from '../src/dream/dream.ts';
 import { MemdreamError, withoutText } from '../src/errors.ts';
 import { modelAccessFor } from '../src/model/access.ts';
+import { RefusedError } from '../src/model/transport.ts';
 import type { Fleet } from '../src/namespace/fleet.ts';
-import { type Delay, delayAfter, delayJob } from '../src/queue/delays.ts';
+import { type Delay, delayAfter, delayJob, whileStopped } from '../src/queue/delays.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import type { DreamData } from '../src/queue/queues.ts';
-import { haltForFleet } from '../src/queue/shared-model.ts';
+import { haltForFleet, stopFleet } from '../src/queue/shared-model.ts';
 import { Inbox, wantsFull } from '../src/store/inbox.ts';
 import { LockedError } from '../src/store/lock.ts';
 import { DAY_MS } from '../src/text/durations.ts';
 
 const MAX_CRASHES = 5;
+const MAX_LOGGED_ERRORS = 5;
 
 /** Dreams one namespace, as `run` does. When the job must wait, it frees its slot and starts over later. */
 export const dreamJob: JobType = {
@@ -72,19 +74,21 @@ async function dreamOnce(
   options: { night?: string; full?: boolean; onProgress?: (doing: string) => void },
 ): Promise<{ outcome?: Outcome; delay?: Delay }> {
   const { fleet, files, log, env, signal, waits } = context;
-  if (files.stopped()) return { delay: { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' } };
+  if (files.stopped()) return { delay: whileStopped(waits) };
   if (job.stalledCounter >= MAX_CRASHES) giveUp(fleet, namespace, options.night ?? fleet.day());
+  const batchErrors = new Set<string>();
+  const onBatchError = (message: string): unknown => batchErrors.add(message);
   try {
     const batch = fleet.config.batches && options.night !== undefined;
-    const modelAccess = await modelAccessFor(namespace.settings, { env, signal, batch });
+    const modelAccess = await modelAccessFor(namespace.settings, { env, signal, batch, onBatchError });
     const opened = fleet.open(namespace);
     opened.onSummaryError = (error) => log.warn(`Its summary is out of date. ${withoutText(error)}`);
     const outcome = await dream(opened, { ...options, modelAccess, lockWaitMs: 0 });
     context.metrics.countDream(outcome);
     const { run } = outcome;
     const halt = haltForFleet(outcome.halt, fleet.config, namespace.settings.via);
-    if (halt?.kind === 'refused' && files.stop(halt.message))
-      log.error(`The fleet is stopped, and its work is kept. ${halt.message} Restart the workers to resume.`);
+    if (halt?.kind === 'refused') stopFleet(halt, context);
+    else for (const message of [...batchErrors].slice(0, MAX_LOGGED_ERRORS)) log.warn(message);
     const delay = delayAfter({ ...outcome, halt }, job.data, waits);
     if (!delay) {
       const counts = run && { run: run.id, changes: run.changes.length, held: run.held.length, cost: run.spend.cost };
@@ -94,7 +98,9 @@ async function dreamOnce(
     return { outcome, delay };
   } catch (error) {
     if (error instanceof LockedError) return { delay: { why: 'Waiting for another dream to end', ms: waits.locked } };
-    throw error;
+    if (!(error instanceof RefusedError)) throw error;
+    stopFleet(error.halt, context);
+    return { delay: whileStopped(waits) };
   }
 }
 

@@ -12,7 +12,7 @@ import { STATE_FORMAT } from '../store/records.ts';
 import { defaultStateRoot, Store } from '../store/store.ts';
 import { count } from '../text/wording.ts';
 import { Diagnoses } from './diagnoses.ts';
-import { checkMemory, checkTranscripts } from './folders.ts';
+import { checkMemory, checkTranscripts, hasModes } from './folders.ts';
 import { checkHosted } from './hosted.ts';
 import { checkKey } from './key.ts';
 import { checkNode } from './node.ts';
@@ -91,7 +91,7 @@ function checkFiles(found: Diagnoses, namespaces: Namespace[], root: string, { o
   if (folders > 0)
     found.pass('memory', `${count(notes, 'note')} in ${count(folders, 'namespace')}, readable and writable.`);
   if (transcripts > 0) found.pass('transcripts', `${count(transcripts, 'file')}, readable and in a known format.`);
-  found.pass('state', `${shortPath(root)}: writable, private, format ${STATE_FORMAT}.`);
+  found.pass('state', `${shortPath(root)}: writable, ${hasModes() ? 'private, ' : ''}format ${STATE_FORMAT}.`);
   found.attempt('disk', () => checkDisks(found, [...namespaces.map(({ memory }) => memory), root]));
 }
 

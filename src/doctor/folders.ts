@@ -11,13 +11,20 @@ import { readFolder } from '../store/read-folder.ts';
 import { shellWord } from '../text/wording.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
+/** Windows has access lists instead, and reports the same mode for every user. */
+export function hasModes(): boolean {
+  return process.platform !== 'win32';
+}
+
 export function assertWritable(folder: string): void {
   try {
     accessSync(folder, constants.R_OK | constants.W_OK | constants.X_OK);
   } catch (error) {
     const code = errorCode(error);
-    const step =
-      code === 'EROFS' ? 'Mount it for writing.' : `Run as its owner, who may need: chmod u+rwx ${shellWord(folder)}`;
+    const asOwner = hasModes()
+      ? `Run as its owner, who may need: chmod u+rwx ${shellWord(folder)}`
+      : 'Run as its owner.';
+    const step = code === 'EROFS' ? 'Mount it for writing.' : asOwner;
     throw new MemdreamError(`This user cannot write in ${folder} (${code}). ${step}`);
   }
 }

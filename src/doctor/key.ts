@@ -1,4 +1,4 @@
-import { hasModel } from '../model/access.ts';
+import { apiAccessIn, hasModel } from '../model/access.ts';
 import type { Diagnoses } from './diagnoses.ts';
 
 const ANSWER_MS = 10_000;
@@ -12,7 +12,7 @@ export async function checkKey(found: Diagnoses, models: Set<string>, env: NodeJ
     return found.add('model', 'warning', message);
   }
   const { createClient, toHalt } = await import('../model/api.ts');
-  const access = { apiKey: env.ANTHROPIC_API_KEY ?? '', baseUrl: env.ANTHROPIC_BASE_URL || undefined };
+  const access = apiAccessIn(env);
   try {
     const options = { maxRetries: 1, signal: AbortSignal.timeout(ANSWER_MS) };
     const { data } = await createClient(access).models.list({ limit: 1000 }, options);
@@ -23,8 +23,9 @@ export async function checkKey(found: Diagnoses, models: Set<string>, env: NodeJ
         found.add('model', 'warning', `The API does not list ${model}. Unless it is an alias, set another "model".`);
     }
   } catch (error) {
-    if ((error as { status?: number }).status === 404) return found.add('model', 'warning', NO_LIST);
     const { kind, message } = toHalt(error, access);
+    const hasNoList = kind !== 'refused' && (error as { status?: number }).status === 404;
+    if (hasNoList) return found.add('model', 'warning', NO_LIST);
     found.add('model', kind === 'busy' ? 'warning' : 'wrong', message);
   }
 }

@@ -6,7 +6,7 @@ import { needsRecovery } from '../store/commit.ts';
 import { FLEET_ALLOWANCE, type Store } from '../store/store.ts';
 import { shellWord, size } from '../text/wording.ts';
 import type { Diagnoses } from './diagnoses.ts';
-import { assertWritable } from './folders.ts';
+import { assertWritable, hasModes } from './folders.ts';
 
 const MIN_FREE_BYTES = 100_000_000;
 
@@ -22,7 +22,7 @@ export function checkStateRoot(root: string): void {
 /** Reads the records that a dream starts from. It repairs nothing, not even a commit that a crash cut short. */
 export function checkState(found: Diagnoses, store: Store, name: string): void {
   if (!existsSync(store.dir)) return;
-  if (statSync(store.dir).mode & 0o077) {
+  if (hasModes() && statSync(store.dir).mode & 0o077) {
     const message = `Other users can open its state, which quotes notes and transcripts. Run: chmod 700 ${shellWord(store.dir)}`;
     found.add('state', 'wrong', message, name);
   }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { atBatchPrice, BatchError, type Batches, type BatchGatherer } from '../model/batch.ts';
 import { tariffFor } from '../model/prices.ts';
 import { redactData } from '../model/redact.ts';
+import type { Halt } from '../model/transport.ts';
 import type { Settings } from '../namespace/settings.ts';
 import type { Pending, SentBatch } from '../state/pending.ts';
 import type { Store } from '../store/store.ts';
@@ -11,6 +12,7 @@ import { noSpend, pay } from './replies.ts';
 /** How long an on-demand dream gives a cancelled batch to hand over what it has finished. */
 const CANCEL_WAIT_MS = 20_000;
 const CANCEL_POLL_MS = 500;
+const STARTED_AT = performance.timeOrigin;
 
 /** Cancels a batch and deletes it unread. The service deletes only one that has ended. */
 export async function discardBatch(api: Batches, id: string): Promise<void> {
@@ -25,6 +27,7 @@ export class BatchAccount {
   readonly pending: Pending;
   readonly #store: Store;
   readonly #api: Batches;
+  #refusal: Halt | undefined;
 
   constructor(store: Store, api: Batches) {
     this.pending = store.pending.read() ?? { batches: [], spend: noSpend(), fruitless: 0 };
@@ -53,8 +56,13 @@ export class BatchAccount {
     }
   }
 
-  /** Stores the replies of the batches that have ended. */
+  /** Stores the replies of the batches that have ended. Throws if their results show that the account is refused. */
   async collect(): Promise<void> {
+    await this.#collectEnded();
+    if (this.#refusal) throw new BatchError(this.#refusal, true);
+  }
+
+  async #collectEnded(): Promise<void> {
     for (const batch of [...this.pending.batches]) {
       const id = batch.id ?? (await this.#find(batch));
       if (id === null) await this.#close(batch, 0);
@@ -71,10 +79,10 @@ export class BatchAccount {
       this.#save();
     }
     const deadline = performance.now() + CANCEL_WAIT_MS;
-    await this.collect();
+    await this.#collectEnded();
     while (running.some((batch) => batch.id && this.pending.batches.includes(batch)) && performance.now() < deadline) {
       await sleep(CANCEL_POLL_MS);
-      await this.collect();
+      await this.#collectEnded();
     }
   }
 
@@ -107,7 +115,9 @@ export class BatchAccount {
     const wanted = new Set(batch.requestIds);
     const { spend } = this.pending;
     const before = spend.cost;
-    for await (const { id, reply } of this.#api.results(batchId)) {
+    let refusal: Halt | undefined;
+    for await (const { id, reply, error } of this.#api.results(batchId)) {
+      if (error?.kind === 'refused') refusal = error;
       if (!reply || !wanted.delete(id)) continue;
       const stored = this.#store.replies.get(id);
       if (!stored && !batch.unwanted) this.#store.replies.put(id, await redactData(reply));
@@ -115,7 +125,9 @@ export class BatchAccount {
       pay(spend, reply.tokens, tariff(reply.tokens), stored && !batch.abandoned ? undefined : this.#store.spending);
     }
     this.pending.fruitless =
-      wanted.size < batch.requestIds.length ? 0 : this.pending.fruitless + Number(!batch.abandoned);
+      wanted.size < batch.requestIds.length ? 0 : this.pending.fruitless + Number(!batch.abandoned && !refusal);
+    // A restart says that the cause is mended, so a refusal in an earlier batch must not stop the fleet again.
+    if (Date.parse(batch.sentAt) >= STARTED_AT) this.#refusal ??= refusal;
     await this.#close(batch, spend.cost - before);
     // The service would keep the texts for a month. A failure to delete them does not affect the dream.
     await this.#api.remove(batchId).catch(() => {});

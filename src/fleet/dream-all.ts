@@ -6,7 +6,7 @@ import type { Progress } from '../dream/context.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import { hasModel, modelAccessFor } from '../model/access.ts';
-import type { Halt } from '../model/transport.ts';
+import { type Halt, RefusedError } from '../model/transport.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { DreamRun } from '../state/runs.ts';
 import { type Due, dueNamespaces } from './due.ts';
@@ -53,7 +53,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
 
   await pLimit(CONCURRENCY).map(due, async (namespace, i) => {
     const { name, settings } = namespace;
-    if (signal?.aborted || stops.has(settings.via)) {
+    if (signal?.aborted || stops.has(settings.via) || (namespace.memoryStore && stops.has(undefined))) {
       notReached.push(name);
       return;
     }
@@ -66,6 +66,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
       if (halt?.kind === 'no-model' && !outcome.run?.complete) withoutModel.push(name);
       dreamed.push({ name, run: runOf(outcome) });
     } catch (error) {
+      if (error instanceof RefusedError) stops.set(undefined, error.halt);
       failed.push({ name, error: withoutText(error) });
     }
   });

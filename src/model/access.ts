@@ -19,6 +19,21 @@ interface Via {
   via?: string | undefined;
 }
 
+export interface ApiAccess {
+  apiKey: string;
+  baseUrl?: string | undefined;
+  /** A key that spans workspaces must name one in each request. */
+  workspaceId?: string | undefined;
+}
+
+export function apiAccessIn(env: NodeJS.ProcessEnv): ApiAccess {
+  return {
+    apiKey: env.ANTHROPIC_API_KEY?.trim() ?? '',
+    baseUrl: env.ANTHROPIC_BASE_URL || undefined,
+    workspaceId: env.ANTHROPIC_WORKSPACE_ID?.trim() || undefined,
+  };
+}
+
 /** Only the environment gives a key: never a `.env` file, a profile or a login that happens to be on the machine. */
 export function hasModel({ via }: Via, env: NodeJS.ProcessEnv): boolean {
   return Boolean(via || env.ANTHROPIC_API_KEY?.trim());
@@ -32,16 +47,16 @@ export async function batchesFor(env: NodeJS.ProcessEnv): Promise<Batches | unde
 /** Prefers the `via` command to the API. With `batch`, replies cost half as much but may take hours. */
 export async function modelAccessFor(
   { via }: Via,
-  options: { env: NodeJS.ProcessEnv; signal?: AbortSignal; batch?: boolean },
+  options: { env: NodeJS.ProcessEnv; signal?: AbortSignal; batch?: boolean; onBatchError?: (message: string) => void },
 ): Promise<ModelAccess> {
-  const { env, signal, batch } = options;
+  const { env, signal, batch, onBatchError } = options;
   if (via) {
     const { viaTransport } = await import('./via.ts');
     return { kind: 'live', transport: viaTransport(via, { signal, env }) };
   }
-  const access = { apiKey: env.ANTHROPIC_API_KEY?.trim() ?? '', baseUrl: env.ANTHROPIC_BASE_URL || undefined };
+  const access = apiAccessIn(env);
   if (!access.apiKey) return { kind: 'none' };
   const [{ apiTransport }, { batchApi }] = await Promise.all([import('./api.ts'), import('./batch-api.ts')]);
-  const batches = batchApi(access);
+  const batches = batchApi(access, onBatchError);
   return batch ? { kind: 'batch', batches } : { kind: 'live', transport: apiTransport(access, { signal }), batches };
 }

@@ -1,14 +1,17 @@
 import { APIError } from '@anthropic-ai/sdk';
 import type { MessageBatchResult } from '@anthropic-ai/sdk/resources/messages/batches';
-import { type ApiAccess, createClient, toHalt } from './api.ts';
+import type { ApiAccess } from './access.ts';
+import { createClient, detailOf, toHalt } from './api.ts';
 import { BatchError, type Batches } from './batch.ts';
 import { messageSchema, type Reply, TOO_LARGE, toReply } from './reply.ts';
+import type { Halt } from './transport.ts';
 
 const CALL = { timeout: 120_000 };
 /** The tolerance on a batch's creation time. It allows for a slow upload and for clock skew. */
 const TOLERANCE_MS = 15 * 60_000;
 
-export function batchApi(access: ApiAccess): Batches {
+/** `onError` gets the message of each errored result. */
+export function batchApi(access: ApiAccess, onError?: (message: string) => void): Batches {
   const { batches } = createClient(access).messages;
   const fail = (error: unknown): never => {
     const status = error instanceof APIError ? error.status : undefined;
@@ -16,8 +19,11 @@ export function batchApi(access: ApiAccess): Batches {
   };
   const unless =
     (...statuses: number[]) =>
-    (error: unknown): undefined =>
-      error instanceof APIError && statuses.includes(error.status) ? undefined : fail(error);
+    (error: unknown): undefined => {
+      const isExpected = error instanceof APIError && statuses.includes(error.status);
+      // A wrong workspace is a 404 too, and a batch that is still being billed must not then count as gone.
+      return isExpected && toHalt(error, access).kind !== 'refused' ? undefined : fail(error);
+    };
 
   return {
     async create(requests) {
@@ -34,7 +40,11 @@ export function batchApi(access: ApiAccess): Batches {
     async *results(id) {
       const lines = await batches.results(id, {}, CALL).catch(unless(404));
       try {
-        for await (const line of lines ?? []) yield { id: line.custom_id, reply: replyIn(line.result) };
+        for await (const line of lines ?? []) {
+          const outcome = outcomeOf(line.result, access);
+          if (outcome.error) onError?.(outcome.error.message);
+          yield { id: line.custom_id, ...outcome };
+        }
       } catch (error) {
         fail(error);
       }
@@ -66,8 +76,12 @@ export function batchApi(access: ApiAccess): Batches {
 }
 
 /** An oversized request would fail again, so it gets a failure reply and the pass can split its input. */
-function replyIn(result: MessageBatchResult): Reply | undefined {
-  if (result.type === 'succeeded') return toReply(messageSchema.parse(result.message));
-  const tooLarge = result.type === 'errored' && /too long|too large/i.test(result.error.error.message);
-  return tooLarge ? TOO_LARGE : undefined;
+function outcomeOf(result: MessageBatchResult, access: ApiAccess): { reply?: Reply; error?: Halt } {
+  if (result.type === 'succeeded') return { reply: toReply(messageSchema.parse(result.message)) };
+  if (result.type !== 'errored') return {};
+  const error = new APIError(undefined, result.error, undefined, undefined);
+  if (/too long|too large/i.test(error.message)) return { reply: TOO_LARGE };
+  const halt = toHalt(error, access);
+  const message = `A request in a batch failed (${detailOf(error, access)}).`;
+  return { error: halt.kind === 'refused' ? halt : { kind: 'unavailable', message } };
 }

@@ -10,8 +10,8 @@ export interface Batches {
   create(requests: Request[]): Promise<string>;
   /** A batch that the service no longer knows counts as ended, with no results. */
   hasEnded(id: string): Promise<boolean>;
-  /** Results are unordered. `reply` is missing if the request expired, was cancelled or hit a transient error. */
-  results(id: string): AsyncIterable<{ id: string; reply?: Reply }>;
+  /** Results are unordered. `reply` is missing if the request expired, was cancelled or has an `error`. */
+  results(id: string): AsyncIterable<{ id: string; reply?: Reply; error?: Halt }>;
   /** The batches of this size that were created around that time. */
   createdAround(time: string, size: number): Promise<string[]>;
   cancel(id: string): Promise<void>;

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { errorCode } from '../errors.ts';
 
 export interface CommandResult {
@@ -19,16 +19,13 @@ export function runCommand(
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<CommandResult> {
-  const child = spawn(line, { shell: true, detached: true, env });
+  // Detaching makes a process group, except on Windows, where it opens a console.
+  const child = spawn(line, { shell: true, detached: process.platform !== 'win32', windowsHide: true, env });
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   let bytes = 0;
 
   const kill = (): void => {
-    try {
-      if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      child.kill('SIGKILL');
-    }
+    killTree(child);
     // A process that left the process group could keep these pipes open for ever.
     child.stdout.destroy();
     child.stderr.destroy();
@@ -53,4 +50,19 @@ export function runCommand(
     child.on('error', (error) => end(errorCode(error) ?? error.name));
     child.on('close', (code, killedBy) => end(code ?? String(killedBy)));
   });
+}
+
+function killTree(child: ChildProcess): void {
+  const killShell = (): boolean => child.kill('SIGKILL');
+  if (child.pid === undefined) return;
+  if (process.platform === 'win32') {
+    const args = ['/pid', String(child.pid), '/t', '/f'];
+    spawn('taskkill', args, { stdio: 'ignore', windowsHide: true }).on('error', killShell).on('exit', killShell);
+    return;
+  }
+  try {
+    process.kill(-child.pid, 'SIGKILL');
+  } catch {
+    killShell();
+  }
 }

@@ -34,6 +34,11 @@ const FAILURES = new Map([
   ['schema_enforcement_failed', 'the reply could not be kept to its schema'],
 ]);
 
+/** Returns undefined for a stop reason that is not known to spoil the reply. */
+export function failureFor(stopReason: string | null | undefined): string | undefined {
+  return FAILURES.get(stopReason ?? '');
+}
+
 export function tokensOf({ usage }: z.infer<typeof messageSchema>): Tokens {
   return {
     input: usage.input_tokens,
@@ -46,7 +51,7 @@ export function tokensOf({ usage }: z.infer<typeof messageSchema>): Tokens {
 export function toReply(message: z.infer<typeof messageSchema>): Reply {
   const tokens = tokensOf(message);
   const reason = message.stop_reason ?? 'end_turn';
-  if (reason !== 'end_turn') return { tokens, failure: FAILURES.get(reason) ?? `the reply stopped early (${reason})` };
+  if (reason !== 'end_turn') return { tokens, failure: failureFor(reason) ?? `the reply stopped early (${reason})` };
   return parseReply(message.content.map((block) => (block.type === 'text' ? block.text : '')).join(''), tokens);
 }
 

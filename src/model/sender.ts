@@ -71,7 +71,8 @@ export class Sender implements ReplySource {
       const delivery = await this.#transport(request, started);
       const tokens = ('reply' in delivery ? delivery.reply.tokens : delivery.tokens) ?? NO_TOKENS;
       const cost = this.#tariff(tokens);
-      if ('halt' in delivery) this.halt = delivery.halt;
+      // A refusal outranks whatever the other requests in flight meet, since it alone rules out a retry.
+      if ('halt' in delivery && this.halt?.kind !== 'refused') this.halt = delivery.halt;
       if ('reply' in delivery || cost > 0) this.#onSpend(tokens, cost);
       await reservation.charge(cost);
       return 'reply' in delivery ? delivery.reply : undefined;

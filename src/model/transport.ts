@@ -1,3 +1,4 @@
+import { MemdreamError } from '../errors.ts';
 import type { Tokens } from './prices.ts';
 import type { Reply } from './reply.ts';
 import type { Request } from './request.ts';
@@ -10,6 +11,13 @@ export interface Halt {
   retryAfterMs?: number;
   /** For a cost cap, the amount in USD that the next request needs to reserve. */
   needs?: number;
+}
+
+/** The API refused the account in a call that was not for the model. It stops other dreams as a halt does. */
+export class RefusedError extends MemdreamError {
+  get halt(): Halt {
+    return { kind: 'refused', message: this.message };
+  }
 }
 
 /** With a halt, `tokens` is what the interrupted request may have used. */

@@ -35,7 +35,7 @@ export function delayAfter({ run, halt, served }: Outcome, data: DreamData, wait
       return counts.halts > MAX_RETRIES ? undefined : { ...retry, counts, why: 'Waiting to try the model again' };
     }
     case 'refused':
-      return { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' };
+      return whileStopped(waits);
     case 'interrupted':
       return { why: 'Handed back by a worker that is stopping', ms: 0 };
     case 'cost-cap':
@@ -44,6 +44,10 @@ export function delayAfter({ run, halt, served }: Outcome, data: DreamData, wait
     case 'no-model':
       return undefined;
   }
+}
+
+export function whileStopped(waits: Waits): Delay {
+  return { why: 'The fleet is stopped', ms: waits.upkeep, fleet: 'stop' };
 }
 
 /** Delays the job. It always throws, because that is how BullMQ learns that a job is not finished. */

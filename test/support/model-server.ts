@@ -16,7 +16,27 @@ class Fault {
 }
 
 /** `retryAfter` is in seconds. Without it, the SDK is told to retry at once, which keeps tests quick. */
-export const httpError = (status, { retryAfter, message } = {}) => new Fault({ status, retryAfter, message });
+export const httpError = (status, { retryAfter, message, code } = {}) =>
+  new Fault({ status, retryAfter, message, code });
+export const MONTHLY_CAP = httpError(429, {
+  code: 'enforced_spend_limit_reached',
+  message: 'You have reached your API usage limits. You will regain access on 2027-01-01 at 00:00 UTC.',
+});
+export const OWN_LIMIT = httpError(400, {
+  message: 'You have reached your specified workspace API usage limits. You will regain access on 2027-01-01.',
+});
+
+/** What the API answers a key that spans workspaces, unless the request names `workspace`. */
+export function workspaceFault({ headers }, workspace) {
+  const named = headers['anthropic-workspace-id'];
+  if (named === workspace) return undefined;
+  return named
+    ? httpError(404, { message: `Workspace \`${named}\` not found.` })
+    : httpError(400, {
+        message: 'anthropic-workspace-id is required when authenticating with an identity-linked API key',
+      });
+}
+
 export const stopsWith = (stopReason, text = '{"cut') => new Fault({ stopReason, text });
 export const rawText = (text) => new Fault({ text });
 /** Makes a reply that calls a tool once for each input. This works only for requests that do not stream. */
@@ -55,8 +75,9 @@ const UNSUPPORTED_KEYWORDS =
  * Serves the Messages API on the loopback until the test ends. `answer(request)` returns each reply's data or a fault.
  * `requests` lists the accepted requests, including retries, and `refused` lists why the others were refused.
  * Batched requests are not in `requests` but in `batches`: see `batchRoutes`.
+ * With `workspace`, every request must name it.
  */
-export async function modelServer(answer) {
+export async function modelServer(answer, { workspace = undefined } = {}) {
   const requests = [];
   const refused = [];
   const cached = new Set();
@@ -66,7 +87,7 @@ export async function modelServer(answer) {
 
   const resultOf = async (request) => {
     const fault = faultOf(await answer(request));
-    if (fault.status) return { type: 'errored', error: errorBody(fault.status, fault.message) };
+    if (fault.status) return { type: 'errored', error: errorBody(fault.status, fault.message, fault.code) };
     return { type: 'succeeded', message: toMessage(request.params, fault) };
   };
   const { batches, handle } = batchRoutes({ describe: describeRequest, resultOf, objectionTo });
@@ -95,6 +116,8 @@ export async function modelServer(answer) {
       sendError(response, { status, message });
     };
     if (incoming.headers.authorization !== `Bearer ${API_KEY}`) return refuse(401, 'invalid API key');
+    const misdirected = workspaceFault(incoming, workspace);
+    if (misdirected) return refuse(misdirected.status, misdirected.message);
     const batched = await handle(incoming);
     if (batched?.status) return sendError(response, batched);
     if (batched?.lines) return response.end(batched.lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
@@ -200,14 +223,17 @@ function sendJson(response, status, body, headers = {}) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-function errorBody(status, message) {
+export function errorBody(status, message, code) {
   const type = ERROR_TYPES[status] ?? 'api_error';
-  return { type: 'error', error: { type, message: message ?? type.replaceAll('_', ' ') } };
+  return {
+    type: 'error',
+    error: { type, message: message ?? type.replaceAll('_', ' '), ...(code && { details: { error_code: code } }) },
+  };
 }
 
-function sendError(response, { status, retryAfter, message }) {
+function sendError(response, { status, retryAfter, message, code }) {
   const wait = retryAfter === undefined ? { 'retry-after-ms': '1' } : { 'retry-after': String(retryAfter) };
-  sendJson(response, status, errorBody(status, message), wait);
+  sendJson(response, status, errorBody(status, message, code), wait);
 }
 
 function sendStream(response, { content: [thought, { text }], usage, ...message }, cut) {

@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { digest } from '../../src/text/digest.ts';
-import { API_KEY } from './model-server.ts';
+import { API_KEY, errorBody, workspaceFault } from './model-server.ts';
 
 export const STORE = 'memstore_01Test';
 export const MOUNT = '/mnt/memory/notes';
@@ -11,6 +11,8 @@ const LARGEST = 102_400;
 const PAGE = 7;
 
 const refusal = (status, type) => ({ status, body: { type: 'error', error: { type, message: type } } });
+const answerFor = (fault) =>
+  fault?.status ? { status: fault.status, body: errorBody(fault.status, fault.message, fault.code) } : undefined;
 const NOT_FOUND = refusal(404, 'not_found_error');
 const INVALID = refusal(400, 'invalid_request_error');
 const STALE = refusal(409, 'memory_precondition_failed_error');
@@ -18,9 +20,10 @@ const isPath = (path) => /^(?:\/(?!\.\.?(?:\/|$))[^/\p{Cc}]+){1,20}$/u.test(path
 
 /**
  * Serves one memory store and some sessions on the loopback until the test ends. Responses follow the SDK's types.
- * `hooks.before` and `hooks.after` see each request, and may return an HTTP status to answer with instead.
+ * `hooks.before` and `hooks.after` see each request, and may return an HTTP status or an `httpError` to answer with.
+ * With `workspace`, every request must name it.
  */
-export async function storeServer(notes = {}) {
+export async function storeServer(notes = {}, { workspace = undefined } = {}) {
   const [memories, sessions] = [new Map(), new Map()];
   const [versions, requests] = [[], []];
   const hooks = { before: undefined, after: undefined };
@@ -122,11 +125,12 @@ export async function storeServer(notes = {}) {
     requests.push(request);
     const hooked = (name) => {
       const status = hooks[name]?.(request);
-      return typeof status === 'number' ? refusal(status, 'api_error') : undefined;
+      return typeof status === 'number' ? refusal(status, 'api_error') : answerFor(status);
     };
     const answer =
       (incoming.headers.authorization !== `Bearer ${API_KEY}` ? refusal(401, 'authentication_error') : undefined) ??
       (/agent-memory|managed-agents/.test(incoming.headers['anthropic-beta'] ?? '') ? undefined : NOT_FOUND) ??
+      answerFor(workspaceFault(incoming, workspace)) ??
       hooked('before') ??
       routes[route]?.({ ...request, memory: memories.get(id) }) ??
       NOT_FOUND;

@@ -6,7 +6,8 @@ import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/
 import type { BetaManagedAgentsSession } from '@anthropic-ai/sdk/resources/beta/sessions/sessions';
 import { MemdreamError } from '../../errors.ts';
 import type { FileChange } from '../../memory/folder.ts';
-import type { Halt } from '../../model/transport.ts';
+import { apiAccessIn } from '../../model/access.ts';
+import { type Halt, RefusedError } from '../../model/transport.ts';
 import { digest } from '../../text/digest.ts';
 
 export type Memory = BetaManagedAgentsMemory;
@@ -44,7 +45,7 @@ export function hasText(contents: Contents, path: string, text: string | undefin
 
 /** The SDK is slow to load, so only a hosted namespace loads it. */
 export async function connect(id: string, env: NodeJS.ProcessEnv): Promise<StoreApi> {
-  const access = { apiKey: env.ANTHROPIC_API_KEY?.trim() ?? '', baseUrl: env.ANTHROPIC_BASE_URL || undefined };
+  const access = apiAccessIn(env);
   if (!access.apiKey)
     throw new MemdreamError(`The memory store ${id} cannot be reached without a key. Set ANTHROPIC_API_KEY.`);
   const { createClient, toHalt } = await import('../../model/api.ts');
@@ -95,7 +96,7 @@ export class StoreApi {
       }
       return undefined;
     } catch (error) {
-      const status = statusOf(error);
+      const status = this.#ownStatus(error);
       if (status === 400 || status === 413) return { path, refusal: `the store refused it (${status})` };
       if (status !== 404 && status !== 409) throw this.#explained(error);
     }
@@ -123,7 +124,7 @@ export class StoreApi {
       await this.#beta.memoryStores.memoryVersions.redact(id, { memory_store_id: this.id }, CALL);
       return true;
     } catch (error) {
-      if (![400, 404, 409].includes(statusOf(error))) throw this.#explained(error);
+      if (![400, 404, 409].includes(this.#ownStatus(error))) throw this.#explained(error);
       return statusOf(error) === 404;
     }
   }
@@ -148,18 +149,28 @@ export class StoreApi {
   }
 
   #unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
-    return this.#answer(call.catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error))));
+    return this.#answer(call.catch((error) => (this.#ownStatus(error) === 404 ? undefined : Promise.reject(error))));
   }
 
   #answer<T>(call: Promise<T>): Promise<T> {
     return call.catch((error) => Promise.reject(this.#explained(error)));
   }
 
+  /** The status, unless it is about the whole account: a spend limit is a 400, and says nothing about a note. */
+  #ownStatus(error: unknown): number {
+    return this.#toHalt(error).kind === 'refused' ? 0 : statusOf(error);
+  }
+
   #explained(error: unknown): MemdreamError {
+    const status = statusOf(error);
+    const { kind, message } = this.#toHalt(error);
+    const unreached = `Could not reach the memory store ${this.id}. ${message}`;
+    // A 403 may be about this store alone, so it stops no other namespace.
+    if (kind === 'refused' && status !== 403) return new RefusedError(unreached);
     return new MemdreamError(
-      [400, 404].includes(statusOf(error))
-        ? `The API has no memory store ${this.id} for this key (${statusOf(error)}). Check the id, and that the key is of the store's workspace.`
-        : `Could not reach the memory store ${this.id}. ${this.#toHalt(error).message}`,
+      [400, 404].includes(status)
+        ? `The API has no memory store ${this.id} for this key (${status}). Check the id, and that the key or ANTHROPIC_WORKSPACE_ID is of the store's workspace.`
+        : unreached,
     );
   }
 }

@@ -130,7 +130,8 @@ export class HostedStore extends Store {
     const pending = this.#outbox.read();
     if (!pending) return undefined;
     const failure = await push(await this.#connect(), this.#mirror, pending.files, isResumed).catch((error) => {
-      throw error instanceof MemdreamError ? new MemdreamError(`${error.message} ${LEFT_TO_PUSH}`) : error;
+      if (error instanceof MemdreamError) error.message += ` ${LEFT_TO_PUSH}`;
+      throw error;
     });
     if (failure) commit(revertingCommit(pending, failure.isPartial));
     else this.#outbox.clear();

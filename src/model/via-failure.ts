@@ -1,0 +1,71 @@
+import type { CommandResult } from './command.ts';
+import { refusalIn } from './refusal.ts';
+import type { Halt } from './transport.ts';
+
+/** Claude Code's words for a stop reason, which are all that an old version or its plain text output gives. */
+const STOP_REASONS: [RegExp, string][] = [
+  [/^(?:API Error: )?Claude Code is unable to respond to this request/i, 'refusal'],
+  [/^(?:API Error: )?Claude's response exceeded the \d+ output token maximum/i, 'max_tokens'],
+  [/^(?:API Error: 4\d\d .{0,100})?(?:prompt is too long|request too large)/i, 'model_context_window_exceeded'],
+];
+
+const NOT_FOUND = 'was not found or cannot be run';
+const LOG_IN =
+  'says that it is not logged in. Log in with it, then run again. Outside a terminal, Claude Code may need the token from `claude setup-token` in CLAUDE_CODE_OAUTH_TOKEN.';
+
+/** The first match decides. */
+const CAUSES: [RegExp, Halt['kind'], string][] = [
+  [/is not recognized as an internal or external command/i, 'refused', `${NOT_FOUND}. Give its full path.`],
+  [
+    /not logged in|run \/login|invalid api key|(?:token|login|session) (?:has (?:been )?)?(?:expired|revoked)|authentication_error|failed to authenticate/i,
+    'refused',
+    LOG_IN,
+  ],
+  [/credit balance is too low/i, 'refused', 'says that it has no credit. Add some, then run again.'],
+  [
+    /enterprise MCP config|managed-mcp\.json/i,
+    'refused',
+    'cannot use --strict-mcp-config beside an administrator\'s managed-mcp.json. Put --disallowedTools "mcp__*" in its place.',
+  ],
+  [
+    /issue with the selected model/i,
+    'refused',
+    'says that the model does not exist or is not open to this login. Set another "model".',
+  ],
+  [/unknown option/i, 'refused', 'does not know one of its options. Update it, or correct the line.'],
+];
+const TOO_OLD =
+  /does not support this model|version \S+ or newer is required|version_too_old|Claude Code \S+ needs an update/i;
+const BUSY = /(?:usage|rate)[ _]limit|hit your (?:\w+ )?limit|(?:hour|weekly) limit reached|overloaded/i;
+
+/** Only the start of an error counts, since the rest may repeat a prompt that holds the same words. */
+export function stopReasonIn(error: string): string | undefined {
+  return STOP_REASONS.find(([pattern]) => pattern.test(error.trim()))?.[1];
+}
+
+/** Halts are logged and the command's output may repeat the prompt, so the output is matched but never quoted. */
+export function whyFailed(status: CommandResult['status'], output: string): Halt {
+  const halt = (kind: Halt['kind'], text: string): Halt => ({ kind, message: `The --via command ${text}` });
+  if (status === 'ENOENT')
+    return halt('refused', 'needs a shell, and this system has none. Install one, or use ANTHROPIC_API_KEY.');
+  if (status === 126 || status === 127 || status === 9009)
+    return halt('refused', `${NOT_FOUND} (exit ${status}). Give its full path: cron has a short PATH.`);
+  if (TOO_OLD.test(output)) {
+    const version = /(\d{1,4}(?:\.\d{1,4}){1,2})\)? or (?:newer|higher|later)/.exec(output)?.[1];
+    const needs = version ? `version ${version} or newer` : 'a newer version';
+    const step = 'Update it (`claude update`), or set an older "model".';
+    return halt('refused', `says that Claude Code is too old for the model, which needs ${needs}. ${step}`);
+  }
+  const known = CAUSES.find(([pattern]) => pattern.test(output));
+  if (known) return halt(known[1], known[2]);
+  const refusal = refusalIn(output);
+  if (refusal) return halt('refused', `was refused. ${refusal.cause}. ${refusal.step}`);
+  if (BUSY.test(output))
+    return halt('busy', 'says that it has reached a usage limit or is overloaded. Run again later.');
+  if (status === 0) return broken('reported an error');
+  return broken(typeof status === 'number' ? `exited with code ${status}` : `ended with ${status}`);
+}
+
+export function broken(what: string): Halt {
+  return { kind: 'unavailable', message: `The --via command ${what}. Pipe a short prompt into it by hand to see why.` };
+}
