@@ -4,7 +4,7 @@ import { type Cut, kept } from './wrappers.ts';
 /** Brackets that start a line and are not a Markdown link. The second group is set if they also end the line. */
 const BRACKETS = /^[ \t]*\[(\p{L}[^\]\n]{0,2000})\](?:([ \t\r]*$)|(?=[\s:]))/gmu;
 /** A notice reads as a sentence or a heading. A person's `[urgent]` and a file's `[tool.poetry]` do not. */
-const PHRASE = /^(?:\P{Ll}\S*|\S+:) +\S/u;
+const PHRASE = /^(?:\P{Ll}\S*|\S+:)\s+\S/u;
 /** Stands for an image or a paste in a prompt, or gives the prompt's time. */
 const PLACEHOLDER = /^[\p{L} ]{1,20} #\d|^[\w ,/-]{0,30}\d:\d\d[\w :.+-]{0,20}$/u;
 const MACHINE =
@@ -19,7 +19,7 @@ export function noticesIn(text: string): Cut[] {
   for (const { 0: found, 1: words = '', 2: lineEnd, index: start } of text.matchAll(BRACKETS)) {
     const isMachine = MACHINE.test(words);
     if (isCode(start) || !(isMachine || (PHRASE.test(words) && !PLACEHOLDER.test(words)))) continue;
-    const isHeading = isMachine && (words === words.toUpperCase() || !words.includes(' '));
+    const isHeading = isMachine && (words === words.toUpperCase() || !/\s/.test(words));
     const end = start + found.length;
     if (lineEnd !== undefined && !isHeading) {
       cuts.push(kept(text, start, end));

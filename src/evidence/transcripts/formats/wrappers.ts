@@ -26,6 +26,8 @@ const MARKS_REST = /untrusted|by[-_]others/i;
  */
 export function wrappersIn(text: string, ownTags?: RegExp): Cut[] {
   if (!text.includes('<')) return [];
+  const isOwnTag = (name: string): boolean => EVERY_HARNESS.test(name) || Boolean(ownTags?.test(name));
+  if (isAllWrapped(text, isOwnTag)) return [{ start: 0, end: text.length }];
   const isCode = codeIn(text);
   const cuts: Cut[] = [];
   let htmlUntil = 0;
@@ -53,7 +55,7 @@ export function wrappersIn(text: string, ownTags?: RegExp): Cut[] {
     }
     if (isCode(tag.start) && isCode(end - 1)) continue;
     const startsLine = isLineStart(text, tag.start, from);
-    const isOwn = EVERY_HARNESS.test(tag.name) || Boolean(ownTags?.test(tag.name));
+    const isOwn = isOwnTag(tag.name);
     if (isHtml || (COMPONENT.test(tag.name) && !startsLine)) htmlUntil = Math.max(htmlUntil, end);
     if (end <= htmlUntil && !isOwn) continue;
 
@@ -67,6 +69,17 @@ export function wrappersIn(text: string, ownTags?: RegExp): Cut[] {
 
 export function kept(text: string, start: number, end: number): Cut {
   return { start, end, outside: text.slice(start, end) };
+}
+
+/** Most messages with tags hold nothing but the harness's own wrappers, whose content need not be scanned. */
+function isAllWrapped(text: string, isOwnTag: (name: string) => boolean): boolean {
+  for (let rest = text.trimStart(); rest !== ''; ) {
+    const name = /^<([\w-]+)[ >]/.exec(rest)?.[1];
+    const closing = name && isOwnTag(name) && !HOLDS_SPEECH.test(name) ? rest.indexOf(`</${name}>`) : -1;
+    if (closing < 0) return false;
+    rest = rest.slice(closing + `</${name}>`.length).trimStart();
+  }
+  return true;
 }
 
 /** Returns what a tag without a partner wraps, or undefined if it is only named, or is a placeholder. */
