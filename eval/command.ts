@@ -11,8 +11,11 @@ import type { Answerer } from './exchange.ts';
 import { indexCases } from './index/cases.ts';
 import { evaluateIndexes } from './index/run.ts';
 import { apiFor, estimateText } from './live.ts';
+import { outcomeSuite } from './outcome/cases.ts';
+import { evaluateOutcome } from './outcome/run.ts';
 import { evaluateRepos } from './repo/run.ts';
 import { type Report, reportOf } from './report.ts';
+import type { Split } from './scenario.ts';
 import { loadRepoSuites, loadSuites, type RepoChoice } from './suites/all.ts';
 
 export interface Flags extends RepoChoice {
@@ -40,6 +43,11 @@ export async function runEvaluation(
     throw new MemdreamError('--save-requests and --save-baseline name the same file. Give each its own.');
   const suites = loadSuites(split, flags.data, flags.only);
   const repoSuites = loadRepoSuites(flags);
+  // With `--only outcome`, the clones are there for its tasks.
+  if (flags.only?.includes('outcome') && !flags.only.includes('projects')) repoSuites.delete('projects');
+  const outcome = (flags.only?.includes('outcome') ?? true) ? outcomeSuite(flags) : undefined;
+  if (outcome?.leftOut)
+    tell(`The suite outcome leaves out ${count(outcome.leftOut, 'task')} on public projects. --projects adds them.`);
   const { replies, warnings } = await readResultFiles(flags.replies ?? []);
   for (const warning of warnings) tell(warning);
 
@@ -56,6 +64,7 @@ export async function runEvaluation(
     const suiteResults = await evaluate(suites, answer, dir);
     for (const suite of repoSuites) suiteResults.push(...(await evaluateRepos(suite, answer, dir, flags.ctxlint)));
     if (flags.only?.includes('index') ?? true) suiteResults.push(await evaluateIndexes(indexCases(split), answer, dir));
+    if (outcome) suiteResults.push(...(await evaluateOutcome(outcome, answer, dir)));
     return suiteResults;
   };
   try {
@@ -70,10 +79,18 @@ export async function runEvaluation(
     if (saveRequests) tell(save(saveRequests, waitingFor(suiteResults, 'memdream'), dir));
     if (saveBaseline) tell(save(saveBaseline, waitingFor(suiteResults, 'baseline'), dir));
     if (unused.size > 0) tell(`${count(unused.size, 'reply', 'replies')} matched no request of this run.`);
-    return reportOf(split, suiteResults, flags.misses ?? split === 'dev');
+    return reportWithOutcome(split, suiteResults, flags.misses ?? split === 'dev');
   } finally {
     if (!flags.work && !api) rmSync(work, { recursive: true });
   }
+}
+
+/** The suite `outcome` has a baseline, but counts answers and not notes, so it is kept out of the total. */
+function reportWithOutcome(split: Split, suiteResults: SuiteResult[], withFaults: boolean): Report {
+  const outcome = suiteResults.filter(({ suite }) => suite === 'outcome');
+  const others = suiteResults.filter(({ suite }) => suite !== 'outcome');
+  const suites = { ...reportOf(split, others, withFaults).suites, ...reportOf(split, outcome, withFaults).suites };
+  return { split, suites };
 }
 
 function save(path: string, requests: Request[], dir: string): string {

@@ -12,11 +12,11 @@ import { type Answerer, Exchange } from '../exchange.ts';
 import { dreamThrough, filesOf, write } from '../pipeline.ts';
 import { changedPaths } from '../result.ts';
 import type { Files } from '../scenario.ts';
-import { notesOf } from '../score/reading.ts';
 import { Sheet } from '../score/sheet.ts';
 import type { RepoCase } from './case.ts';
 import { runCtxlint } from './ctxlint.ts';
 import { scoreCorrections, scoreFindings, scoreRepairs } from './score.ts';
+import { onlyNotes } from './subset.ts';
 
 /** Scores a suite of repositories: without a model, with one, and with ctxlint if its command is given. */
 export async function evaluateRepos(
@@ -54,7 +54,7 @@ async function runCase(
   const root = join(base, name);
   const memory = build(root, join(base, 'memory'));
   const whole = filesOf({ memory });
-  const files = onlyLabelled(whole, Object.keys(labels));
+  const files = onlyNotes(whole, Object.keys(labels));
   const open = (state: string, hasRepo = true): OpenNamespace => {
     rmSync(memory, { recursive: true });
     write(memory, files);
@@ -128,19 +128,4 @@ async function runWithModel(
 
 async function dreamOffline(opened: OpenNamespace): Promise<DreamRun> {
   return runOf(await dream(opened, { modelAccess: { kind: 'offline' } }));
-}
-
-/** Leaves out the notes that have no label, and their index lines, so that no request is spent on them. */
-function onlyLabelled(files: Files, labelled: string[]): Files {
-  const missing = labelled.find((note) => !(note in files));
-  if (missing) throw new Error(`${missing} has a label, but is not in the memory.`);
-  const notes = notesOf(files);
-  const others = Object.keys(notes).filter((note) => !labelled.includes(note));
-  const isKept = (line: string): boolean =>
-    labelled.some((note) => line.includes(`(${note})`)) || !others.some((note) => line.includes(`(${note})`));
-  return Object.fromEntries(
-    Object.entries(files)
-      .filter(([path]) => !others.includes(path))
-      .map(([path, text]) => [path, path in notes ? text : text.split('\n').filter(isKept).join('\n')]),
-  );
 }
