@@ -42,9 +42,7 @@ export async function runEvaluation(
   if (saveRequests && saveBaseline && resolve(saveRequests) === resolve(saveBaseline))
     throw new MemdreamError('--save-requests and --save-baseline name the same file. Give each its own.');
   const suites = loadSuites(split, flags.data, flags.only);
-  const repoSuites = loadRepoSuites(flags);
-  // With `--only outcome`, the clones are there for its tasks.
-  if (flags.only?.includes('outcome') && !flags.only.includes('projects')) repoSuites.delete('projects');
+  const repoSuites = repoSuitesOf(flags);
   const outcome = (flags.only?.includes('outcome') ?? true) ? outcomeSuite(flags) : undefined;
   if (outcome?.leftOut)
     tell(`The suite outcome leaves out ${count(outcome.leftOut, 'task')} on public projects. --projects adds them.`);
@@ -83,6 +81,15 @@ export async function runEvaluation(
   } finally {
     if (!flags.work && !api) rmSync(work, { recursive: true });
   }
+}
+
+/** With `--only outcome`, the clones are given for its tasks: the suite `projects` is not run, and needs none of them. */
+function repoSuitesOf(flags: Flags): ReturnType<typeof loadRepoSuites> {
+  const { only, projects, project } = flags;
+  if (!projects || !only?.includes('outcome') || only.includes('projects')) return loadRepoSuites(flags);
+  const suites = loadRepoSuites({ ...flags, project: project ?? [] });
+  suites.delete('projects');
+  return suites;
 }
 
 /** The suite `outcome` has a baseline, but counts answers and not notes, so it is kept out of the total. */
