@@ -84,7 +84,11 @@ export async function readInputs(
   updateLedger(state, snapshot);
   recordDeletions(state, stored, written, snapshot);
   const dropped = takeBack(state, takenBack(unread, cursors), folder, runs);
-  addNotes(echoes, folder, state);
+  let withNotes: Echoes | undefined;
+  const allEchoes = (): Echoes => {
+    withNotes ??= addNotes(echoes, folder, state);
+    return withNotes;
+  };
   const records = { ...state.missing?.ledger, ...state.ledger };
   for (const [note, group] of groupBy(reads, (read) => read.note)) {
     const record = records[follow(state.moves, note, (path) => Object.hasOwn(records, path)) ?? ''];
@@ -100,7 +104,7 @@ export async function readInputs(
   return {
     snapshot,
     folder,
-    unread: { ...unread, echoes },
+    unread: { ...unread, echoes: allEchoes },
     state,
     edited,
     problems: [...snapshot.problems, ...problems],
@@ -115,7 +119,7 @@ function addWrite(echoes: Echoes, { text, replaced = '', time }: NoteAccess & { 
 }
 
 /** Each line has its own date, because a turn from before it is its source and no recital. */
-function addNotes(echoes: Echoes, { files }: Folder, { claims }: State): void {
+function addNotes(echoes: Echoes, { files }: Folder, { claims }: State): Echoes {
   for (const { path, text, description } of files) {
     const add = (words: string, lines = words): void => echoes.addNote(words, latest(datesOf(claims, path, lines)));
     for (const line of text.split('\n')) add(line);
@@ -124,6 +128,7 @@ function addNotes(echoes: Echoes, { files }: Folder, { claims }: State): void {
       if (paragraph.trim().includes('\n')) add(paragraph.replaceAll('\n', ' '), paragraph);
     if (description) add(description, text);
   }
+  return echoes;
 }
 
 function widened(watched: State['watched'], { cursors, accesses }: Window): State['watched'] {

@@ -22,14 +22,21 @@ const FIRST_DENSE_CHARACTER = 0x2e80;
 /** Caches each UTF-16 unit in lower case. 1 stands for one that is no letter or digit, and 0 for one not met yet. */
 const folded = new Uint16Array(2 ** 16);
 
-/** The sentences and lines of a text. */
+/** The sentences and lines of a text. One that is too short to tell is joined to each of its neighbours. */
 export function sentenceKeys(text: string): Keyed[] {
+  const isTelling = ({ size, start, end }: Keyed): boolean =>
+    size >= SHORTEST && SEVERAL_WORDS.test(text.slice(start, end));
   const found: Keyed[] = [];
+  let previous: Keyed | undefined;
   let start = 0;
   for (const end of endsOf(text, SENTENCE_END)) {
     const sentence = new RunningKey(text, start).upTo(end);
-    if (sentence.size >= SHORTEST && SEVERAL_WORDS.test(text.slice(sentence.start, sentence.end))) found.push(sentence);
     start = end;
+    if (sentence.size === 0) continue;
+    if (previous && isTelling(previous) !== isTelling(sentence))
+      found.push(new RunningKey(text, previous.start).upTo(end));
+    if (isTelling(sentence)) found.push(sentence);
+    previous = sentence;
   }
   return found;
 }

@@ -67,6 +67,15 @@ test('a recited note is not confirmed, and one that a person agrees with is', as
   expect([ledger['backups.md'].verified, ledger['staging.md'].verified.speaker]).toEqual([undefined, 'human']);
 });
 
+test.each(['## staging.md\nStaging runs Postgres 15.', 'Staging runs Postgres 15.\nSign every release tag.'])(
+  'short notes are recited in %j',
+  async (text) => {
+    const shop = tempNamespace(SHOP, { said: [human(text)] });
+    await shop.dream({ confirmations: [{ note: 'staging.md', quote: 'Staging runs Postgres 15' }] });
+    expect(shop.store.state().ledger['staging.md'].verified).toBeUndefined();
+  },
+);
+
 test.each(['edited', 'forgotten'])('a note that was %s does not come back through a recital', async (what) => {
   const shop = tempNamespace(NOTES, GUESSED);
   await shop.dream();
@@ -113,6 +122,9 @@ test.each([
     'Итог: база данных стенда теперь работает на Postgres 71',
     'Итог: […]',
   ],
+  ['Staging is on Postgres 71.', 'So far: Staging is on Postgres 71.', 'So far: […].'],
+  [`Done. ${GUESS}. Port 99.`, `Done. ${GUESS}. Port 99.`, undefined],
+  [`${GUESS}. Port 99.`, `${GUESS}. Port 98.`, '[…]. Port 98.'],
   ['Staging is on Postgres 71.', 'You said "Staging is on Postgres 71", but no', 'You said "[…]", but no'],
   ['Staging is on Postgres 71. The cache is Redis 9.', 'Staging is on Postgres 71. The cache is Redis 9.', undefined],
 ])('%s is taken out of %s', (said, handedBack, left) => {

@@ -195,6 +195,14 @@ test('a write to the memory in an abandoned branch still counts', async () => {
 const [A, B, C, OK] = [human('a'), human('b'), human('c'), agent('ok')];
 const BOUNDARY = { type: 'system', subtype: 'compact_boundary' };
 const piSays = (text, parent) => ['user', text, parent];
+const archived = (log) =>
+  jsonl([
+    { kind: 'header', generation: 1 },
+    ...log
+      .trim()
+      .split('\n')
+      .map((line) => ({ row: { event_json: line } })),
+  ]);
 const completed = (text) => ({ type: 'item_completed', item: { type: 'UserMessage', content: [{ text }] } });
 
 test.each([
@@ -224,6 +232,7 @@ test.each([
     'a',
   ],
   ['a return to an earlier branch of pi', piLog(piSays('a'), piSays('b'), piSays('c', 0), piSays('d', 1)), 'abd'],
+  ['a branch in an archive of OpenClaw', archived(piLog(piSays('a'), piSays('b'), piSays('c', 0))), 'ac'],
   ['a stray reply in pi', piLog(piSays('a'), piSays('b'), ['assistant', 'ok', 0]), 'ab'],
 ])('%s', async (_, log, prompts) => {
   const { turns } = await readLog(log);

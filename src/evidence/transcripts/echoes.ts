@@ -6,7 +6,7 @@ import type { Turn } from './turn.ts';
 export type StoredEchoes = Record<Author, string>;
 
 type Author = 'notes' | 'agent' | 'human';
-type Echo = Keyed & { author: Author };
+type Echo = Keyed & { author: 'notes' | 'agent' };
 
 const AUTHORS = ['notes', 'agent', 'human'] as const;
 /** How many of each author's latest sentences a dream holds, and how many it stores for the next. */
@@ -15,6 +15,8 @@ const MOST_STORED: Record<Author, number> = { notes: 4000, agent: 10_000, human:
 /** A person who agrees may well use the same words, so a single sentence with fewer letters than this is theirs. */
 const SHORTEST_ALONE = { notes: 48, agent: 30 };
 const QUOTATION_OPENS = /(?:["'“„‘«「『]|(?:^|\n)>)[ *_`]*$/;
+/** What introduces a short sentence as its author's: the name of a note, or any label before the agent's words. */
+const LABEL = { notes: /\.md\W*$/i, agent: /[:：][\s*_`-]*$/ };
 const UNDATED = 0;
 
 /** Knows who first wrote each sentence, and so finds the agent's words and the notes' in the user's role. */
@@ -90,13 +92,15 @@ export class Echoes {
     for (const run of clauseKeys(text)) {
       const author = this.#authorOf(run.key, at);
       if (author === 'human') continue;
-      if (echoes.at(-1)?.start === run.start) echoes.pop();
-      if (run.start >= (echoes.at(-1)?.end ?? 0)) echoes.push({ ...run, author });
+      const last = echoes.at(-1);
+      if (!last || run.start >= last.end) echoes.push({ ...run, author });
+      else last.end = Math.max(last.end, run.end);
     }
     const [only] = echoes;
     if (!only || echoes.some(({ key }) => key !== only.key)) return echoes;
-    const isLong = only.size >= SHORTEST_ALONE[only.author === 'notes' ? 'notes' : 'agent'];
-    return isLong || QUOTATION_OPENS.test(text.slice(Math.max(0, only.start - 8), only.start)) ? echoes : [];
+    const before = text.slice(Math.max(0, only.start - 12), only.start);
+    const isIntroduced = QUOTATION_OPENS.test(before) || LABEL[only.author].test(before);
+    return isIntroduced || only.size >= SHORTEST_ALONE[only.author] ? echoes : [];
   }
 
   #authorOf(key: number, time: number): Author {

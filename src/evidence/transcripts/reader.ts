@@ -117,7 +117,8 @@ export class Reader {
     if (part.kind === 'call') {
       const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
       const call: Call = actions ? { source: 'memory' } : describeCall(part);
-      calls.open = new Map([...calls.open].slice(-MAX_OPEN_CALLS)).set(`#${part.id}`, call);
+      const kept = calls.open.size > MAX_OPEN_CALLS ? [...calls.open].slice(-MAX_OPEN_CALLS) : calls.open;
+      calls.open = new Map(kept).set(`#${part.id}`, call);
       return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
     }
     const call = calls.open.get(`#${part.id}`) ?? UNKNOWN_CALL;

@@ -28,8 +28,8 @@ export interface UnreadTranscripts {
   /** Includes the cursors of transcripts that are not listed, because a fork may repeat their turns. */
   cursors: Cursors;
   exclusions?: Exclusions | undefined;
-  /** Takes the agent's words and the notes' out of human turns. */
-  echoes?: Echoes | undefined;
+  /** Takes the agent's words and the notes' out of human turns. It is built when it is first needed. */
+  echoes?: () => Echoes;
   /** Set if an archived log inherited a cursor. Only windows save cursors, so one is yielded even if empty. */
   hasArchived?: boolean;
 }
@@ -67,7 +67,7 @@ export async function* windowsOf(
         cursor.seen += reading.keys;
       } else if (reading.kind === 'turn') {
         const { turn } = reading;
-        const pieces = unread.echoes?.split(turn) ?? [turn];
+        const pieces = unread.echoes?.().split(turn) ?? [turn];
         if (pieces.some((piece) => builder.isFullFor(piece))) {
           builder.window.cursors[path] = storableCursor(path, cursor, open);
           yield builder.finish();

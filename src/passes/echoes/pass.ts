@@ -4,7 +4,7 @@ import type { Pass } from '../pass.ts';
 export const echoesPass: Pass = {
   kinds: [],
   async run({ state, cursors, unread }) {
-    if (state.cursors === cursors) state.echoes = unread.echoes?.stored();
+    if (state.cursors === cursors) state.echoes = unread.echoes?.().stored();
     return 'done';
   },
 };

@@ -57,12 +57,14 @@ export function branchesLeft(entries: Entry[], replaces: (rival: Branch, branch:
 
 /** Whether two of these lines name the same parent in `field`. Few logs do, and the others need not be parsed. */
 export function shareAParent(lines: Iterable<Buffer>, field: string, counts = (_line: Buffer) => true): boolean {
-  const key = Buffer.from(`"${field}"`);
+  // The closing quote is left out, because it is escaped in an archive that wraps each line in a string.
+  const key = Buffer.from(`"${field}`);
   const seen = new Set<string>();
   for (const line of lines) {
     const at = counts(line) ? line.indexOf(key) : -1;
     if (at === -1) continue;
-    const parent = /null|"[^"]*"/.exec(line.toString('latin1', at + key.length, at + key.length + 100))?.[0] ?? '';
+    const parent =
+      /:\s*(?:null|\\?"[^"]*")/.exec(line.toString('latin1', at + key.length, at + key.length + 100))?.[0] ?? '';
     if (seen.has(parent)) return true;
     seen.add(parent);
   }

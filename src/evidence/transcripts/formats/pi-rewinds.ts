@@ -4,7 +4,7 @@ import { branchesLeft, type Entry, parentIn, shareAParent } from './log-tree.ts'
 
 /** A pi session is a tree, and a person can go back to any entry. The branch with the latest prompt is the live one. */
 export function piRewinds(log: SearchableLog): Abandoned {
-  if (!shareAParent(log.linesWith('parentId"'), 'parentId')) return new Map();
+  if (!shareAParent(log.linesWith('parentId'), 'parentId')) return new Map();
   return branchesLeft(
     Array.from(log.records(), entryOf),
     (rival, branch) => branch.lastPrompt > 0 && rival.lastPrompt > branch.lastPrompt,
