@@ -15,7 +15,7 @@ export function scoreAnswers(
   for (const [i, task] of tasks.entries()) {
     const verdict = verdictOn(task, answers[i]);
     for (const each of VERDICTS) sheet.add(`${variant}: ${each}`, each === verdict);
-    sheet.add(`${variant}: wrong, ${task.kind}`, verdict === 'wrong');
+    sheet.add(`${variant}, wrong: ${task.kind}`, verdict === 'wrong');
     const wasRight = before !== undefined && verdictOn(task, before[i]) === 'right';
     if (before) {
       sheet.add(`${variant}: right turned wrong`, wasRight && verdict === 'wrong');

@@ -155,7 +155,7 @@ describe('the four variants', () => {
       'before: wrong': 2,
       'before: right': 1,
       'after: wrong': 1,
-      'after: wrong, implied change': 1,
+      'after, wrong: implied change': 1,
       'accepted: wrong': 0,
       'accepted: right turned wrong': 0,
       'accepted: right turned to does not know': 1,
