@@ -14,7 +14,8 @@ import type { Change, ManualRun, Run, UndoRecord, Usage } from '../state/runs.ts
 import type { State } from '../state/state.ts';
 import { findRun, standingRuns } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
-import { runFile, type Store } from '../store/store.ts';
+import { runFile } from '../store/state-files.ts';
+import type { Store } from '../store/store.ts';
 import { commitManualRun } from './manual-run.ts';
 import { followRenames, spellingsOf, withWholeLines } from './stored-edits.ts';
 

@@ -9,7 +9,8 @@ import type { State } from '../state/state.ts';
 import { archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
-import { runFile, STATE_FILE, type Store, undoFile } from '../store/store.ts';
+import { runFile, STATE_FILE, undoFile } from '../store/state-files.ts';
+import type { Store } from '../store/store.ts';
 import { type ChangedLines, redactedExcerpts, toDiff } from './diffs.ts';
 
 /** A run, and the commit that stores it. Without a commit, nothing is written. */

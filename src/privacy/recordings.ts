@@ -4,7 +4,8 @@ import { realIfExists } from '../namespace/paths.ts';
 import type { Traces } from '../state/traces.ts';
 import { filesUnder, readPlainFile } from '../store/disk.ts';
 import { toRecord } from '../store/records.ts';
-import { STATE_FILE, type Store } from '../store/store.ts';
+import { STATE_FILE } from '../store/state-files.ts';
+import type { Store } from '../store/store.ts';
 import type { TracedLines } from './sources.ts';
 import { storedValue } from './survivors.ts';
 

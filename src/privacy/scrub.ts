@@ -6,7 +6,8 @@ import type { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { Commit } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
-import { runFile, type Store, undoFile } from '../store/store.ts';
+import { runFile, undoFile } from '../store/state-files.ts';
+import type { Store } from '../store/store.ts';
 
 /** Plans the rewrites and deletions that remove a note's text from runs, undo records and the archive. */
 export function scrubHistory(store: Store, traces: Traces): { records: Commit['records']; changes: number } {

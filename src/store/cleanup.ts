@@ -10,7 +10,8 @@ import type { State } from '../state/state.ts';
 import type { LinkVerdict } from '../state/verdicts.ts';
 import { DAY_MS } from '../text/durations.ts';
 import { ignoring, remove, statOf } from './disk.ts';
-import { runFile, type Store, undoFile } from './store.ts';
+import { runFile, undoFile } from './state-files.ts';
+import type { Store } from './store.ts';
 
 const DAYS = { runs: 90, payments: 90, seenTurns: 30 };
 const NEWEST = { runs: 100, rejections: 100_000, linkVerdicts: 1000 };

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { check } from '../../src/actions/check.ts';
 import { review } from '../../src/actions/review.ts';
 import { datesOf } from '../../src/state/claim-dates.ts';
-import { undoFile } from '../../src/store/store.ts';
+import { undoFile } from '../../src/store/state-files.ts';
 import { OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
 import { tempRepo } from '../support/repo.ts';
 

@@ -6,7 +6,7 @@ import type { Commit } from '../commit.ts';
 import { readPlainFile } from '../disk.ts';
 import { RecordFile } from '../record-file.ts';
 import { toRecord } from '../records.ts';
-import { STATE_FILE } from '../store.ts';
+import { STATE_FILE } from '../state-files.ts';
 
 /** A commit that is in the local mirror, but not yet completely in the hosted store. */
 export interface PendingPush {
