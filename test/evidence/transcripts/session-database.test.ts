@@ -1,12 +1,16 @@
 import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { forget } from '../../../src/actions/forget.ts';
 import { readRange } from '../../../src/evidence/transcripts/bytes.ts';
 import { markOf, silenceIn } from '../../../src/evidence/transcripts/exclusions.ts';
 import { listTranscripts } from '../../../src/evidence/transcripts/listing.ts';
+import { fingerprintOf } from '../../../src/fleet/fingerprint.ts';
 import { PRESETS } from '../../../src/memory/layout.ts';
 import { filesOfMemory } from '../../../src/privacy/erasable.ts';
+import { expectAtRest, SHOP, UPGRADE, WE_UPGRADED } from '../../dream/shop.ts';
 import { tempDir, writeFiles } from '../../support/files.ts';
+import { opened, tempNamespace } from '../../support/namespace.ts';
 import { openClawDatabase } from './containers.ts';
 import { read } from './read.ts';
 
@@ -136,4 +140,30 @@ test('an erasure leaves a database of sessions and its write-ahead log, but not 
   index.close();
   const files = filesOfMemory({ memory }, PRESETS['claude-code']);
   expect(files.sort()).toEqual(['MEMORY.md', 'a.md', 'b.md', 'index.db']);
+});
+
+function shopWithDatabase() {
+  const shop = tempNamespace(SHOP);
+  const path = join(shop.logs, 'openclaw-agent.sqlite');
+  const writer = openClawDatabase(path);
+  writer.begin('a');
+  writer.say('a', `${WE_UPGRADED}.`);
+  return { shop, path, ...writer };
+}
+
+test('a dream pays for a session once, and a sweep notices a commit to the write-ahead log', async () => {
+  const { shop, say } = shopWithDatabase();
+  expect(JSON.stringify((await shop.dream(UPGRADE)).requests)).toContain(WE_UPGRADED);
+  await expectAtRest(shop, UPGRADE);
+  const { fingerprint } = fingerprintOf(opened(shop));
+  say('a', 'More');
+  expect(fingerprintOf(opened(shop)).fingerprint).not.toBe(fingerprint);
+});
+
+test('the turn behind a forgotten note is withheld, and its row stays', async () => {
+  const { shop, path } = shopWithDatabase();
+  await shop.dream(UPGRADE);
+  await forget(opened(shop), UPGRADE.corrections[0].note);
+  expect(JSON.stringify((await shop.dream({}, { full: true })).requests)).not.toContain(WE_UPGRADED);
+  expect(readRange(join(path, 'a.jsonl'), 0, Infinity).toString()).toContain(WE_UPGRADED);
 });
