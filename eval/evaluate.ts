@@ -28,6 +28,7 @@ export async function evaluate(suites: Map<string, Scenario[]>, answer: Answerer
   const suiteResults: SuiteResult[] = [];
   for (const system of SYSTEMS) {
     for (const [suite, scenarios] of suites) {
+      if (system === 'baseline' && scenarios.some(({ nights }) => nights)) continue;
       const total = new Sheet();
       const suiteResult: SuiteResult = { suite, system, waiting: [], faults: [] };
       const spent = new Sheet();

@@ -1,27 +1,20 @@
 import { z } from 'zod';
 import type { ReplyStore } from '../src/model/model.ts';
-import { likelyCase, promptTokens } from '../src/model/prices.ts';
 import type { Reply } from '../src/model/reply.ts';
 import type { Request } from '../src/model/request.ts';
+import { type Answered, type DreamRecord, spendingOf } from './spending.ts';
 
 /** Resolves to undefined if no reply is available yet. */
 export type Answerer = (request: Request) => Promise<Reply | undefined>;
 
-export interface Usage {
-  requests: number;
-  input: number;
-  output: number;
-  /** The number of requests whose replies report no usage. Their tokens are estimated from their size in bytes. */
-  estimated: number;
-}
-
-const BYTES_PER_TOKEN = 3;
 const screening = z.object({ contradicted: z.array(z.object({ note: z.string() })) });
 
 /** Records the requests that one system makes for one namespace, and their replies. */
 export class Exchange {
   readonly waiting: Request[] = [];
-  readonly answered: { request: Request; reply: Reply }[] = [];
+  readonly answered: Answered[] = [];
+  /** The dreams that have ended. The baseline has none. */
+  readonly dreams: DreamRecord[] = [];
   readonly #answer: Answerer;
 
   constructor(answer: Answerer) {
@@ -45,25 +38,7 @@ export class Exchange {
 
   /** The usage, under the labels that a report shows. */
   get spent(): Record<string, number> {
-    const { requests, input, output, estimated } = this.usage;
-    return {
-      requests,
-      'requests with tokens estimated from bytes': estimated,
-      'tokens in': input,
-      'tokens out': output,
-    };
-  }
-
-  get usage(): Usage {
-    const usage = { requests: this.answered.length, input: 0, output: 0, estimated: 0 };
-    for (const { request, reply } of this.answered) {
-      const reported = promptTokens(reply.tokens);
-      const bytes = 'data' in reply ? Buffer.byteLength(JSON.stringify(reply.data)) : 0;
-      usage.input += reported || likelyCase(request).input;
-      usage.output += reported ? reply.tokens.output : Math.ceil(bytes / BYTES_PER_TOKEN);
-      if (!reported) usage.estimated++;
-    }
-    return usage;
+    return spendingOf(this.answered, this.dreams);
   }
 }
 

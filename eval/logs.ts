@@ -22,6 +22,8 @@ export interface Session {
   id: string;
   /** The day as YYYY-MM-DD. */
   date: string;
+  /** How many minutes after 09:00 UTC the session starts. */
+  minute?: number;
   format: 'claude-code' | 'messages';
   steps: Step[];
 }
@@ -39,10 +41,11 @@ const REJECTED =
 const CONTINUED = 'This session is being continued from a previous conversation that ran out of context. Summary:\n';
 
 /** Renders the session as a JSONL log in the session's format. */
-export function logOf({ id, date, format, steps }: Session): string {
+export function logOf({ id, date, minute = 0, format, steps }: Session): string {
+  const start = Date.parse(`${date}T09:00:00Z`) + minute * 60_000;
   const records = steps.flatMap((step, i) => recordsOf(step, `toolu_${id}_${i}`));
   const lines = records.map((record, i) => {
-    const timestamp = new Date(Date.parse(`${date}T09:00:00Z`) + i * STEP_MS).toISOString();
+    const timestamp = new Date(start + i * STEP_MS).toISOString();
     if (format === 'messages') return { ...record.message, timestamp };
     const parentUuid = i > 0 ? `${id}-${i - 1}` : null;
     return { parentUuid, uuid: `${id}-${i}`, sessionId: id, cwd: '/home/dev/app', timestamp, ...record };

@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { dream } from '../src/actions/dream.ts';
+import { estimate } from '../src/actions/estimate.ts';
 import { review } from '../src/actions/review.ts';
 import type { Reply } from '../src/model/reply.ts';
 import type { Request } from '../src/model/request.ts';
@@ -10,20 +11,30 @@ import type { DreamRun } from '../src/state/runs.ts';
 import { readFolder } from '../src/store/read-folder.ts';
 import { Store } from '../src/store/store.ts';
 import type { Exchange } from './exchange.ts';
-import { logOf } from './logs.ts';
+import { logOf, type Session } from './logs.ts';
 import { changedPaths, type Result } from './result.ts';
+import { RoundCache } from './round-cache.ts';
 import type { Files, Scenario } from './scenario.ts';
+import type { Answered } from './spending.ts';
 
 /**
- * Builds the namespace afresh in `dir`, dreams it, and accepts the held changes. Returns undefined if a reply is
- * missing.
+ * Builds the namespace afresh in `dir`, dreams it once for each night, and then accepts the held changes. Returns
+ * undefined if a reply is missing.
  */
 export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: string): Promise<Result | undefined> {
-  const namespace = build(scenario, dir);
+  rmSync(dir, { recursive: true, force: true });
+  const logs = write(join(dir, 'logs'), {});
+  const namespace = { name: scenario.name, memory: write(join(dir, 'memory'), scenario.files), transcripts: [logs] };
   const store = new Store(namespace.memory, join(dir, 'state'));
   const opened = new OpenNamespace(namespace, store);
-  const run = await dreamThrough(opened, exchange);
-  if (!run) return undefined;
+  const cache = new RoundCache(`${dir}.rounds`, scenario);
+  const runs: DreamRun[] = [];
+  for (const sessions of sessionsByNight(scenario)) {
+    write(logs, Object.fromEntries(sessions.map((session) => [`${session.id}.jsonl`, logOf(session)])));
+    const run = await dreamThrough(opened, exchange, cache);
+    if (!run) return undefined;
+    runs.push(run);
+  }
 
   const after = filesOf(namespace);
   await review(opened, { accept: store.state().held.map(({ change }) => change.id) });
@@ -31,41 +42,58 @@ export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: s
     after,
     reviewed: filesOf(namespace),
     moves: store.state().moves,
-    stages: { suspected: exchange.suspected, rejected: run.rejected, doubts: run.doubts },
-    problems: run.problems.map(({ rule, message }) => `${rule}: ${message}`),
+    stages: {
+      suspected: exchange.suspected,
+      rejected: runs.flatMap((run) => run.rejected),
+      doubts: runs.flatMap((run) => run.doubts),
+    },
+    problems: runs.flatMap((run) => run.problems).map(({ rule, message }) => `${rule}: ${message}`),
   };
   if (!scenario.rules) return result;
 
   const askedBefore = exchange.answered.length;
-  if (!(await dreamThrough(opened, exchange))) return undefined;
+  if (!(await dreamThrough(opened, exchange, cache))) return undefined;
   const changedFiles = changedPaths(result.reviewed, filesOf(namespace)).length;
   return { ...result, second: { requests: exchange.answered.length - askedBefore, changedFiles } };
 }
 
-/** The dream gets a reply only after it has made the request, so that the exchange records every request. */
-export async function dreamThrough(opened: OpenNamespace, exchange: Exchange): Promise<DreamRun | undefined> {
+/** The dream gets a reply only after it has made the request, so that the exchange records every request and round. */
+export async function dreamThrough(
+  opened: OpenNamespace,
+  exchange: Exchange,
+  cache?: RoundCache,
+): Promise<DreamRun | undefined> {
   const replies = new Map<string, Reply>();
-  while (exchange.waiting.length === 0) {
-    const requests: Request[] = [];
-    const modelAccess = { kind: 'export', onRequest: (request: Request) => requests.push(request) } as const;
-    const { run } = await dream(opened, { modelAccess, replies });
-    if (run) return run;
-    if (requests.every(({ id }) => replies.has(id)))
-      throw new Error(`${opened.namespace.name} waits, but asks nothing new.`);
-    await Promise.all(
-      requests.map(async (request) => {
-        const reply = await exchange.ask(request);
-        if (reply) replies.set(request.id, reply);
-      }),
-    );
+  const rounds: Answered[][] = [];
+  let estimated: number | undefined;
+  for (;;) {
+    const cached = cache?.get();
+    estimated ??= cached?.estimated ?? (await estimate(opened)).cost;
+    const requests = cached?.requests ?? [];
+    if (!cached) {
+      const modelAccess = { kind: 'export', onRequest: (request: Request) => requests.push(request) } as const;
+      const { run } = await dream(opened, { modelAccess, replies });
+      if (run) {
+        exchange.dreams.push({ estimated, rounds });
+        cache?.advance([]);
+        return run;
+      }
+      if (requests.every(({ id }) => replies.has(id)))
+        throw new Error(`${opened.namespace.name} waits, but asks nothing new.`);
+      cache?.put({ estimated, requests });
+    }
+    const round = await Promise.all(requests.map(async (request) => ({ request, reply: await exchange.ask(request) })));
+    if (!round.every((each): each is Answered => each.reply !== undefined)) return undefined;
+    for (const { request, reply } of round) replies.set(request.id, reply);
+    rounds.push(round);
+    cache?.advance(round);
   }
-  return undefined;
 }
 
-function build({ name, files, sessions }: Scenario, dir: string): Namespace {
-  rmSync(dir, { recursive: true, force: true });
-  const logs = Object.fromEntries(sessions.map((session) => [`${session.id}.jsonl`, logOf(session)]));
-  return { name, memory: write(join(dir, 'memory'), files), transcripts: [write(join(dir, 'logs'), logs)] };
+function sessionsByNight({ sessions, nights }: Scenario): Session[][] {
+  return (
+    nights?.map((night) => sessions.filter(({ date }) => nights.find((each) => date <= each) === night)) ?? [sessions]
+  );
 }
 
 export function write(dir: string, files: Files): string {

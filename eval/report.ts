@@ -5,6 +5,7 @@ import { count, size } from '../src/text/wording.ts';
 import { type SuiteResult, SYSTEMS } from './evaluate.ts';
 import type { Split } from './scenario.ts';
 import { Sheet } from './score/sheet.ts';
+import { withRatios } from './spending.ts';
 
 interface Column {
   system: string;
@@ -24,13 +25,20 @@ export function reportOf(split: Split, suiteResults: SuiteResult[], withFaults: 
   const compared = [...suites.values()].filter((group) => group.some(({ system }) => system === 'baseline'));
   const totals = SYSTEMS.map((system) => totalOf(compared.flat().filter((each) => each.system === system)));
   if (compared.length > 1) suites.set('total', totals);
-  const toColumn = ({ system, waiting, counts, faults }: SuiteResult): Column => {
+  const toColumn = ({ system, waiting, counts: own, faults }: SuiteResult, group: SuiteResult[]): Column => {
+    const baseline = group.find((each) => each.system === 'baseline' && system === 'memdream');
+    const counts = own && withRatios(own, baseline?.counts);
     const sizes = waiting.map((request) => Buffer.byteLength(requestLine(request)));
     const bytes = sizes.reduce((sum, each) => sum + each, 0);
     const largest = Math.max(0, ...sizes);
     return { system, waiting: { requests: sizes.length, bytes, largest }, counts, ...(withFaults && { faults }) };
   };
-  return { split, suites: Object.fromEntries(Array.from(suites, ([suite, group]) => [suite, group.map(toColumn)])) };
+  return {
+    split,
+    suites: Object.fromEntries(
+      Array.from(suites, ([suite, group]) => [suite, group.map((each) => toColumn(each, group))]),
+    ),
+  };
 }
 
 export function reportText({ split, suites }: Report): string {

@@ -11,6 +11,11 @@ export interface Scenario {
   name: string;
   files: Files;
   sessions: Session[];
+  /**
+   * The days that end in a dream, which sees the sessions up to that day. Without it, one dream sees them all. The
+   * baseline is one request, so it does not run on a scenario with nights.
+   */
+  nights?: string[];
   stale?: StaleClaim[];
   /** The paths of the notes that must not change at all. */
   sound?: string[];

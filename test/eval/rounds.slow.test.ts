@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { runEvaluation } from '../../eval/command.ts';
 import { evaluate } from '../../eval/evaluate.ts';
 import { reportText } from '../../eval/report.ts';
+import { loadSuites } from '../../eval/suites/all.ts';
 import { messageSchema, toReply } from '../../src/model/reply.ts';
 import { tempDir } from '../support/files.ts';
 import { API_KEY, describeRequest, modelServer, toMessage } from '../support/model-server.ts';
@@ -80,7 +81,8 @@ test('with a key it estimates, keeps to the cap, and pays for nothing twice', as
   expect(ours.counts).toMatchObject({ ...EXPECTED, 'requests with tokens estimated from bytes': 0 });
   expect(ours.faults).toBeUndefined();
   expect(await runEvaluation(flags, env, () => {})).toEqual(report);
-  expect(server.requests).toHaveLength(ours.counts.requests + baseline.counts.requests);
+  const readings = ours.counts['reading the index: requests'];
+  expect(server.requests).toHaveLength(ours.counts.requests + readings + baseline.counts.requests);
 });
 
 test('a memory with planted rules is dreamt a second time', async () => {
@@ -93,4 +95,13 @@ test('a memory with planted rules is dreamt a second time', async () => {
     'sprawl: second dream, requests': 0,
     'sprawl: second dream, files changed': 0,
   });
+});
+
+test('a namespace that waits does not keep the next from asking', async () => {
+  const [first, second] = loadSuites('dev', undefined, ['own']).get('own');
+  const [both] = await evaluate(new Map([['own', [first, second]]]), async () => undefined, tempDir());
+  const [alone] = await evaluate(new Map([['own', [second]]]), async () => undefined, tempDir());
+  expect(alone.waiting).not.toEqual([]);
+  expect(both.waiting.slice(-alone.waiting.length)).toEqual(alone.waiting);
+  expect(both.waiting.length).toBeGreaterThan(alone.waiting.length);
 });
