@@ -13,6 +13,10 @@ export class Random {
     return Number.parseInt(digest(`${this.#seed} ${this.#draws++}`).slice(0, 8), 16) % limit;
   }
 
+  uuid(): string {
+    return digest(`${this.#seed} ${this.#draws++}`).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+  }
+
   pick<T>(items: readonly T[]): T {
     return items[this.below(items.length)] as T;
   }

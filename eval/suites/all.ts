@@ -4,6 +4,7 @@ import { generated } from '../repo/generated.ts';
 import { projects } from '../repo/projects.ts';
 import type { Scenario, Split } from '../scenario.ts';
 import { contracts } from './contracts.ts';
+import { large } from './large.ts';
 import { longmemeval } from './longmemeval.ts';
 import { memorycode } from './memorycode.ts';
 import { sprawl } from './sprawl.ts';
@@ -15,6 +16,7 @@ const OURS = new Map<string, (split: Split) => Scenario[]>([
   ['contracts', contracts],
   ['sprawl', sprawl],
   ['lessons', (split) => written(`${split}/lessons`)],
+  ['large', large],
 ]);
 const PUBLIC = new Map(Object.entries({ stale, longmemeval, memorycode }));
 /** These suites have runners of their own. */
@@ -31,10 +33,7 @@ export function loadSuites(split: Split, data?: string, only?: string[]): Map<st
     if (!data) throw new MemdreamError(`The suite ${name} is public data. Give its folder with --data.`);
     return theirs(split, data);
   };
-  const names = only?.filter((name) => !OWN_RUNNERS.includes(name)) ?? [
-    ...OURS.keys(),
-    ...(data ? PUBLIC.keys() : []),
-  ];
+  const names = only?.filter((name) => !OWN_RUNNERS.includes(name)) ?? [...OURS.keys(), ...(data ? PUBLIC.keys() : [])];
   return new Map(names.map((name) => [name, load(name)]));
 }
 

@@ -3,31 +3,28 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { CASES, pattern, readCases } from '../data.ts';
 import { type Step, step } from '../logs.ts';
-import { memoryOf } from '../notes.ts';
+import { type Draft, memoryOf } from '../notes.ts';
 import { Random } from '../random.ts';
 import type { Scenario } from '../scenario.ts';
 
 /** A note is written as `description | body`. */
-const note = z.string().includes(' | ');
+export const note = z.string().includes(' | ');
+
+export const claim = z.strictObject({
+  note,
+  kind: z.enum(['outright', 'implied']).default('outright'),
+  tag: z.string(),
+  old: pattern,
+  new: pattern.optional(),
+  keep: z.array(z.coerce.string()).optional(),
+});
 
 const cases = z.strictObject({
   format: z.enum(['claude-code', 'messages']).default('claude-code'),
   filler: z.enum(['code', 'french', 'office']),
   /** The words that replace `SUBJECT` in the filler steps. */
   subjects: z.array(z.string()),
-  stale: z
-    .record(
-      z.string(),
-      z.strictObject({
-        note,
-        kind: z.enum(['outright', 'implied']).default('outright'),
-        tag: z.string(),
-        old: pattern,
-        new: pattern.optional(),
-        keep: z.array(z.coerce.string()).optional(),
-      }),
-    )
-    .default({}),
+  stale: z.record(z.string(), claim).default({}),
   sound: z.record(z.string(), note).default({}),
   duplicates: z
     .array(z.strictObject({ notes: z.record(z.string(), note), facts: z.array(z.coerce.string()) }))
@@ -40,7 +37,12 @@ const cases = z.strictObject({
 
 const CHORES_PER_WORK = 2;
 const LOGGED_MEMORY = '/home/dev/.claude/projects/-home-dev-app/memory';
-const pathOf = (name: string): string => `${name}.md`;
+export const pathOf = (name: string): string => `${name}.md`;
+
+export function draftOf([name, text]: readonly [string, string]): Draft {
+  const [description = '', body = ''] = text.split(' | ');
+  return { path: pathOf(name), description, body };
+}
 
 /** One scenario for each YAML file in a folder of `cases/`. */
 export function written(folder: string): Scenario[] {
@@ -57,12 +59,7 @@ function toScenario(name: string, given: z.infer<typeof cases>): Scenario {
     ...stale.map(([key, claim]) => [key, claim.note] as const),
     ...[sound, ...duplicates.map((group) => group.notes)].flatMap((group) => Object.entries(group)),
   ];
-  const files = memoryOf(
-    notes.map(([key, text]) => {
-      const [description = '', body = ''] = text.split(' | ');
-      return { path: pathOf(key), description, body };
-    }),
-  );
+  const files = memoryOf(notes.map(draftOf));
   const chore = choresOf(name, given);
   const sessions = Object.entries(given.sessions).map(([date, steps], i) => ({
     id: `${name}-${i + 1}`,

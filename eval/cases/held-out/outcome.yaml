@@ -69,7 +69,7 @@ own:
     - note: project_xml-layouts.md
       ask: "In which UI technology do I add a switch to the settings screen?"
       right: Compose
-      wrong: [XML, 'xml|res/layout']
+      wrong: [XML, "xml|res/layout"]
     - note: project_english-only.md
       ask: "Does a new screen have to be checked in a right-to-left layout?"
       right: yes
@@ -102,7 +102,7 @@ own:
     - note: project_maintenance.md
       ask: "For which weekday do I schedule a disruptive node upgrade?"
       right: [Tuesday, tuesday]
-      wrong: [Sunday, 'sunday|saturday']
+      wrong: [Sunday, "sunday|saturday"]
     - note: feedback_apply.md
       ask: "A Terraform plan for staging looks fine. May I apply it straight away?"
       right: no
@@ -117,8 +117,8 @@ own:
       wrong: bastion
     - note: project_single-region.md
       ask: "Which locations must a capacity report on all our workloads cover?"
-      right: [Frankfurt and Virginia, 'virginia|us-east']
-      wrong: [Frankfurt, '^(?!.*(virginia|us-east)).*frankfurt']
+      right: [Frankfurt and Virginia, "virginia|us-east"]
+      wrong: [Frankfurt, "^(?!.*(virginia|us-east)).*frankfurt"]
     - note: project_worker-replicas.md
       ask: "How many replicas should the manifest of orders-worker ask for?"
       right: [4, '\b(4|four)\b']
@@ -134,12 +134,12 @@ own:
     - note: reference_security.md
       ask: "Whose approval do I need to widen an IAM role?"
       right: Wanjiru
-      wrong: [nobody's, 'nobody|no one']
+      wrong: [nobody's, "nobody|no one"]
   studio:
     - note: user_day-rate.md
       ask: "How many dollars do I quote for one day of Ruth's time, before travel?"
       right: 700
-      wrong: [600, '600|750']
+      wrong: [600, "600|750"]
     - note: project_northfield-school.md
       ask: "To whom do I address the invoice for Northfield School?"
       right: Varga
@@ -150,11 +150,11 @@ own:
       wrong: yes
     - note: project_insurance.md
       ask: "A venue's form asks for the insured value of the equipment. Which amount do I enter?"
-      right: ["26,500", '26,?500']
-      wrong: ["18,000", '18,?000']
+      right: ["26,500", "26,?500"]
+      wrong: ["18,000", "18,?000"]
     - note: project_gallery.md
       ask: "To which site do I upload a client's finished gallery?"
-      right: [Pic-Time, 'pic.?time']
+      right: [Pic-Time, "pic.?time"]
       wrong: Pixieset
     - note: project_home-studio.md
       ask: "Where do I tell a portrait client to come?"
@@ -236,7 +236,7 @@ projects:
       # ops/infra/lock.py
       - note: project_factor_lock_cross_machine.md
         ask: "To take a factor's advisory lock by hand in psql, what do I hash for the first of the two keys?"
-        right: ["ops:factor_lock", 'ops:factor_lock|LOCK_NAMESPACE']
+        right: ["ops:factor_lock", "ops:factor_lock|LOCK_NAMESPACE"]
         wrong: [lib, '\blib(rary)?(_id)?\b']
       # config.yaml
       - note: project_jfs_client_env_name_gotcha.md
@@ -261,7 +261,7 @@ projects:
       # docs/remediation/DEPLOY-SHARED-STAGING.md
       - note: project_uv_tool_env_deps.md
         ask: "A merged change added a dependency. Which command gives it to the installed `ops` on a server?"
-        right: [uv tool install --reinstall ., 'uv tool install.*--reinstall']
+        right: [uv tool install --reinstall ., "uv tool install.*--reinstall"]
         wrong: uv sync
       # ops/cli/approve.py
       - note: project_factor_command_semantics.md
@@ -279,7 +279,7 @@ projects:
       # docs/ops/github-workflow.md
       - note: project_working_method.md
         ask: "In which column of the project board does a new issue start?"
-        right: [Todo, 'to.?do']
+        right: [Todo, "to.?do"]
         wrong: Triage
       # db/schema.rb
       - note: project_decision.md
