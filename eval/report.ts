@@ -59,7 +59,7 @@ function totalOf(suiteResults: SuiteResult[]): SuiteResult {
 
 function table(title: string, columns: Column[]): string {
   const row = (label: string, cells: unknown[]): string =>
-    label.padEnd(54) +
+    label.padEnd(64) +
     columns.map(({ system }, i) => String(cells[i]).padStart(Math.max(10, system.length + 2))).join('');
   const labels = [...new Set(columns.flatMap(({ counts = {} }) => Object.keys(counts)))];
   const groups = groupBy(labels, (label) => label.split(':')[0] ?? '');

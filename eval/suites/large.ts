@@ -32,6 +32,8 @@ type Cases = z.infer<typeof cases>;
 
 const templates = z.strictObject({
   notes: z.record(z.string(), note),
+  sources: z.array(z.string()),
+  occasions: z.array(z.string()),
   files: z.array(z.string()),
   functions: z.array(z.string()),
   tests: z.string(),
@@ -63,18 +65,19 @@ export function large(split: Split): Scenario[] {
 }
 
 /** Each template is used about equally often, and never twice for one service. */
-function notesFrom({ notes }: Templates, { name, services, people }: Cases, count: number): [string, string][] {
+function notesFrom(ordinary: Templates, { name, services, people }: Cases, count: number): [string, string][] {
   const random = new Random(`${name} notes`);
-  const decks = Object.entries(notes).map((template) => ({
-    template,
-    deck: random.shuffled(Object.entries(services)),
-  }));
-  return Object.keys(services)
-    .flatMap((_, i) => decks.map(({ template, deck }) => ({ template, service: deck[i] ?? ['', ''] })))
-    .slice(0, count)
-    .map(({ template, service: [NAME = '', THING = ''] }) =>
-      filled(template, { NAME, THING, PERSON: random.pick(people) }, random),
-    );
+  const aspects = Object.entries(ordinary.notes);
+  const uses = Math.ceil(count / aspects.length);
+  const notes = aspects.flatMap(([key, text]) => {
+    const [sources, occasions] = [random.shuffled(ordinary.sources), random.shuffled(ordinary.occasions)];
+    const chosen = random.shuffled(Object.entries(services)).slice(0, uses);
+    return chosen.map(([NAME, THING], i) => {
+      const template: [string, string] = [key, `${text} ${sources[i]} ${occasions[i]}.`];
+      return filled(template, { NAME, THING, PERSON: random.pick(people) }, random);
+    });
+  });
+  return notes.slice(0, count);
 }
 
 /** A session holds at most one labelled remark, at any place among its tasks. */

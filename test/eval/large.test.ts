@@ -19,7 +19,7 @@ describe.each([
     expect(scenario.nights.map((night) => scenario.sessions.filter(({ date }) => date === night).length)).toEqual(
       Array(5).fill(40),
     );
-    expect(kilobytes(notes)).toBeGreaterThan(140);
+    expect(kilobytes(notes)).toBeGreaterThan(165);
     expect(kilobytes(dialogue)).toBeGreaterThan(320);
     expect(kilobytes(dialogue)).toBeLessThan(370);
     expect([...notes, ...dialogue].join('\n')).not.toMatch(/NAME|THING|PERSON|FUNC|FILE|TESTS|\{\d+-|\w\|\w/);
