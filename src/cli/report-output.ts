@@ -32,7 +32,9 @@ export class ReportOutput {
     if (this.#file === undefined) return;
     const typed = resolve(this.#file);
     const real = realIfExists(join(realIfExists(dirname(typed)), basename(typed)));
-    const isLog = /\.jsonl?$/i.test(real) && transcripts.some((source) => isWithin(real, realIfExists(source)));
+    const isLog =
+      /\.(?:jsonl?|gz|zst|sqlite3?|db)$/i.test(real) &&
+      transcripts.some((source) => isWithin(real, realIfExists(source)));
     const place = isLog ? 'among the transcripts' : 'inside the memory';
     if (isWithin(real, memory) || isLog)
       throw new MemdreamError(`${this.#file} is ${place}. Give --output another path.`);

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { logExists } from '../evidence/transcripts/bytes.ts';
 import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import type { Halt } from '../model/transport.ts';
 import type { Settings } from '../namespace/settings.ts';
@@ -111,11 +111,11 @@ function significant({ claims: _claims, pinnedAt: _pinnedAt, ...rest }: State): 
 
 function forgetVanishedTranscripts(state: State, { snapshot }: Inputs): void {
   const listed = new Set(snapshot.transcripts.map(({ path }) => path));
-  const isThere = (path: string): boolean => listed.has(path) || existsSync(path);
-  // Keep a cursor whose turns can come back: in the next export, or in the log's gzipped archive.
+  const isThere = (path: string): boolean => listed.has(path) || logExists(path);
+  // Keep a cursor whose turns can come back: in the next export, or in the log's archive.
   state.cursors = Object.fromEntries(
     Object.entries(state.cursors).filter(
-      ([path, cursor]) => cursor.keepsSeen || isThere(path) || isThere(`${path}.gz`),
+      ([path, cursor]) => cursor.keepsSeen || isThere(path) || isThere(`${path}.gz`) || isThere(`${path}.zst`),
     ),
   );
   state.gaps = state.gaps.filter(({ file }) => isThere(file));

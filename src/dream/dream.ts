@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { logExists } from '../evidence/transcripts/bytes.ts';
 import type { LogFile } from '../evidence/transcripts/transcript.ts';
 import type { ModelAccess } from '../model/access.ts';
 import { BatchError, BatchGatherer } from '../model/batch.ts';
@@ -111,7 +111,7 @@ export async function runDream(opened: OpenNamespace, options: DreamOptions): Pr
 /** A snapshot names its logs by path, so it cannot be resumed if some are gone and others have appeared. */
 function haveLogsMoved({ transcripts }: Snapshot, opened: OpenNamespace): boolean {
   const pinned = new Set(transcripts.map(({ path }) => path));
-  return ![...pinned].every(existsSync) && opened.listTranscripts().files.some(({ path }) => !pinned.has(path));
+  return ![...pinned].every(logExists) && opened.listTranscripts().files.some(({ path }) => !pinned.has(path));
 }
 
 /** Runs the dream as far as the available replies allow: to the commit, or to sending the next batch. */

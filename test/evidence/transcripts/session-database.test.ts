@@ -167,3 +167,14 @@ test('the turn behind a forgotten note is withheld, and its row stays', async ()
   expect(JSON.stringify((await shop.dream({}, { full: true })).requests)).not.toContain(WE_UPGRADED);
   expect(readRange(join(path, 'a.jsonl'), 0, Infinity).toString()).toContain(WE_UPGRADED);
 });
+
+test('a dream that cannot read the database keeps its cursors', async () => {
+  const { shop, path, database } = shopWithDatabase();
+  await shop.dream(UPGRADE);
+  database.close();
+  const whole = readFileSync(path);
+  truncateSync(path, 5000);
+  await shop.dream(UPGRADE);
+  writeFiles(shop.logs, { 'openclaw-agent.sqlite': whole });
+  expect((await shop.dream(UPGRADE)).prompts).toEqual([]);
+});
