@@ -1,6 +1,6 @@
 import { oneLine } from '../../text/wording.ts';
 import { asString, type JsonObject, type Part } from './formats/format.ts';
-import { callsOut, hasRemoteUrl, isVendored, readsFromOutside } from './outside.ts';
+import { callsOut, hasRemoteUrl, isOutsidePath, readsFromOutside } from './outside.ts';
 
 /** The facts about a tool call that decide how far its result is trusted. */
 export interface Call {
@@ -24,12 +24,14 @@ export const SCRIPT = 'exec script';
 const LEAST_TRUSTED_FIRST: Call['source'][] = ['memory', 'fetched', 'agent', 'echo', 'world'];
 /** These tools only acknowledge a call, so they add no words to what a script's other calls print. */
 const ACKNOWLEDGES = /^(?:apply_patch|update_plan)$/;
-const REPORTS = /^(?:Task|Agent|TaskOutput)$/;
+const REPORTS = /^(?:Task|Agent)$/;
+/** These tools collect what a background command printed, and do not say which command it was. */
+const LATER_OUTPUT = /^(?:(?:bash|task)_?output|write_stdin)$/i;
 const ECHOES =
   /^(?:SendMessage|Task\w+|Todo\w+|Team\w+|\w+PlanMode|Skill|ToolSearch|AskUserQuestion|(?:Multi|Notebook)?Edit|Write)$/;
 /** The tools with which coding agents run commands and read files. Their input decides their trust. */
 const LOCAL_TOOLS =
-  /^(?:bash_?output|write_stdin|process|kill(?:shell|bash)|(?:notebook)?read(?:_file)?|view(?:_image)?|grep(?:_files)?|glob|find|ls|list_dir|lsp|str_replace_\w+)$/i;
+  /^(?:kill(?:shell|bash)|(?:notebook)?read(?:_file)?|view(?:_image)?|grep(?:_files)?|glob|find|ls|list_dir|lsp|str_replace_\w+)$/i;
 const SHELLS = /^(?:bash|powershell|(?:local_)?shell(?:_command)?|exec(?:_command)?)$/i;
 /** Any other prefix names a service, whose `read` or `find` is not the agent's own. */
 const OWN_PREFIX = /^(?:functions|container|default_api)\./;
@@ -69,9 +71,10 @@ function describeOne({ tool, input, source: known, ofApplication }: ToolCall): C
   const summary = `${tool} ${oneLine(argument.length > 2000 ? argument.slice(0, 2000).replace(/\S{0,500}$/, '') : argument)}`;
   if (OUR_TOOLS.test(tool) || OUR_COMMAND.test(argument)) return { source: 'memory', summary };
   if (known) return { source: known, summary };
+  const name = tool.replace(OWN_PREFIX, '');
+  if (LATER_OUTPUT.test(name)) return { source: 'fetched', summary };
   if (REPORTS.test(tool)) return { source: 'agent', summary };
   if (ECHOES.test(tool)) return { source: 'echo', summary };
-  const name = tool.replace(OWN_PREFIX, '');
   // A shell is judged by its command, so a call without one is not understood.
   const isUnderstood = SHELLS.test(name)
     ? commandIn(input) !== ''
@@ -85,7 +88,7 @@ function isFetchingTool(tool: string, input: JsonObject): boolean {
 }
 
 function commandIn(input: JsonObject): string {
-  const words = [input.command ?? input.cmd ?? input.chars].flat();
+  const words = [input.command ?? input.cmd].flat();
   return words.every((word) => typeof word === 'string') ? words.join(' ') : '';
 }
 
@@ -93,6 +96,8 @@ function reachesOutside(input: JsonObject): boolean {
   const paths = PATH_INPUTS.flatMap((key) => asString(input[key]) ?? []);
   const code = asString(input.code ?? input.script) ?? '';
   return (
-    paths.some((path) => isVendored(path) || hasRemoteUrl(path)) || readsFromOutside(commandIn(input)) || callsOut(code)
+    paths.some((path) => isOutsidePath(path) || hasRemoteUrl(path)) ||
+    readsFromOutside(commandIn(input)) ||
+    callsOut(code)
   );
 }

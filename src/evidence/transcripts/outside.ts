@@ -2,6 +2,8 @@
 
 const VENDORED =
   /(?:^|\/)(?:node_modules|bower_components|vendor(?:ed)?|third[_-]?party|3rdparty|external|(?:site|dist)-packages|\.?venv|Pods|Downloads|\.cargo\/registry|pkg\/mod)(?:$|\/(?!\.?bin\/))/i;
+/** Claude Code saves a background command's output, and any long result, in files that do not name the call. */
+const SAVED_OUTPUT = /[/\\](?:tasks[/\\][\w-]+\.output$|tool-results[/\\])/;
 const URL_IN_TEXT = /\b(?:https?|ftp|wss?):\/\/[^\s"'`<>\\)]+/gi;
 const LOCAL_HOST = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 const TOKEN = /(?:"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\[\s\S]|[^\s;|&()`"'\\])+|[;|&()`\n]/g;
@@ -29,6 +31,10 @@ export function isVendored(path: string): boolean {
   return VENDORED.test(path.replaceAll('\\', '/'));
 }
 
+export function isOutsidePath(path: string): boolean {
+  return isVendored(path) || SAVED_OUTPUT.test(path);
+}
+
 export function hasRemoteUrl(text: string): boolean {
   return (text.match(URL_IN_TEXT) ?? []).some((url) => !isLocal(url));
 }
@@ -42,7 +48,7 @@ export function readsFromOutside(command: string): boolean {
   if (INTERPRETER.test(command) && callsOut(command)) return true;
   return stepsOf(command).some((words) => {
     const step = words.join(' ');
-    if (words.some((word, i) => isVendored(word) && !/^[!-]|\s/.test(word) && !EXCLUDES.test(words[i - 1] ?? '')))
+    if (words.some((word, i) => isOutsidePath(word) && !/^[!-]|\s/.test(word) && !EXCLUDES.test(words[i - 1] ?? '')))
       return true;
     // A quoted word may be a command of its own, as in `bash -c "…"` or `echo "$(…)"`.
     const takesText = TAKES_TEXT.test(step);

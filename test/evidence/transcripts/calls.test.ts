@@ -63,3 +63,15 @@ test.each([
 ])('%s %j is %s: a familiar name alone earns no trust', (tool, input, source) => {
   expect(sourceOf(tool, input)).toBe(source);
 });
+
+test.each([
+  ['BashOutput', { bash_id: 'b1' }],
+  ['TaskOutput', { task_id: 'b1' }],
+  ['functions.write_stdin', { session_id: 7, chars: '' }],
+  ['process', { action: 'poll', sessionId: 'a' }],
+  ['Read', { file_path: '/tmp/claude/-shop/tasks/b1.output' }],
+  ['Bash', { command: 'tail /tmp/claude/-shop/tasks/b1.output' }],
+  ['Read', { file_path: '/ann/.claude/projects/-shop/s/tool-results/t1.txt' }],
+])('%s %j is fetched, since any command could have printed it', (tool, input) => {
+  expect(sourceOf(tool, input)).toBe('fetched');
+});
