@@ -15,6 +15,7 @@ import type { Namespace } from '../namespace/namespace.ts';
 import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
 import { type RepoPlace, repoTracking } from '../namespace/repo.ts';
 import { claudeCodeRules, givenRules, type RuleSource } from '../namespace/rule-sources.ts';
+import { subagentMemoryAt } from '../namespace/subagents.ts';
 import { logsBeside } from '../store/hosted/place.ts';
 import { digest } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
@@ -33,6 +34,8 @@ export interface Candidate {
   error?: string;
   /** Computed on demand, because it may read folders. It throws if a path is unusable. */
   transcripts: () => string[];
+  /** Set if the config lists the transcripts. */
+  namesTranscripts?: boolean;
   rules: () => Namespace['rules'];
   repo: (setting: RepoSetting) => RepoPlace | undefined;
 }
@@ -54,6 +57,7 @@ export function fixedCandidate(config: Config, entry: Entry): Candidate {
       ? undefined
       : `There is no folder at ${entry.memory}. Create it, or correct ${config.path}.`,
     transcripts: () => entry.transcripts ?? unshared(found().transcripts, config, entry, (path) => path),
+    namesTranscripts: entry.transcripts !== undefined,
     rules: () => entry.rules?.map(givenRules) ?? found().rules,
     repo: (setting) => repoBy(setting, () => unsharedRepo(found().repo, config, entry)),
   };
@@ -62,7 +66,16 @@ export function fixedCandidate(config: Config, entry: Entry): Candidate {
 export function hostedCandidate({ name, memory, memoryStore, settings, transcripts = [], rules }: Entry): Candidate {
   const logs = (): string[] => [logsBeside(memory), ...transcripts];
   const repo: Candidate['repo'] = (setting) => repoBy(setting, () => undefined);
-  return { name, memory, memoryStore, settings, transcripts: logs, rules: () => rules?.map(givenRules), repo };
+  return {
+    name,
+    memory,
+    memoryStore,
+    settings,
+    transcripts: logs,
+    namesTranscripts: true,
+    rules: () => rules?.map(givenRules),
+    repo,
+  };
 }
 
 /** The namespaces of one pattern. */
@@ -87,6 +100,7 @@ export class Tenants {
       memory: this.memory.pathOf(id),
       settings: this.entry.settings,
       transcripts: () => this.#transcriptsOf(id),
+      namesTranscripts: this.#transcripts !== undefined,
       rules: () => this.entry.rules?.map((path) => tenantRules(path, id)),
       repo: (setting: RepoSetting) => this.#repoOf(id, setting),
     };
@@ -148,6 +162,8 @@ function ownPath(pattern: PathPattern, id: string): string | undefined {
 
 /** Filters the transcripts found beside a memory down to those that cannot belong to another entry. */
 function unshared(found: string[], config: Config, entry: Entry, filled: (path: string) => string): string[] {
+  // A subagent's logs are found by its name, so a sibling's folder is no sign that they are shared.
+  if (subagentMemoryAt(entry.memory, config.places.config)) return found;
   const others = config.entries.filter((other) => other !== entry);
   if (others.some(({ memory }) => dirname(memory) === dirname(entry.memory))) return [];
   const taken = others.flatMap(({ memory, transcripts = [] }) => [memory, ...transcripts]).map(filled);

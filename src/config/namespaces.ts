@@ -105,6 +105,7 @@ function toNamespace(config: Config, candidate: Candidate, refusals: Map<Candida
     name,
     memory,
     transcripts,
+    unnamed: candidate.namesTranscripts ? undefined : transcripts,
     rules,
     repo,
     layout: settings.layout,

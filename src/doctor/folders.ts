@@ -49,8 +49,8 @@ function layoutDespiteDamage(opened: OpenNamespace): Layout | undefined {
 }
 
 /** Returns the number of transcripts. Each is read only far enough to recognise its format. */
-export function checkTranscripts(found: Diagnoses, { name, memory, transcripts }: Namespace): number {
-  const listed = listTranscripts(transcripts, memory);
+export function checkTranscripts(found: Diagnoses, { name, memory, transcripts, unnamed }: Namespace): number {
+  const listed = listTranscripts(transcripts, memory, unnamed);
   const { unread, problems, warnings } = openUnread(listed.files, {}, memory);
   for (const problem of [...listed.problems, ...problems, ...warnings])
     found.add('transcripts', resultOf(problem), problemLine(problem), name);

@@ -43,7 +43,8 @@ export function findNamespace(
   const given = options.transcripts?.map((path) => givenTranscripts(path, places)) ?? [];
   const rules = options.rules?.map((path) => givenRules(absolute(path, places))) ?? found.rules;
   const repo = options.repo === undefined ? found.repo : options.repo ? givenRepo(options.repo, places) : undefined;
-  return { ...found, transcripts: given.length > 0 ? given : found.transcripts, rules, repo };
+  const sources = given.length > 0 ? { transcripts: given } : { unnamed: found.transcripts };
+  return { ...found, ...sources, rules, repo };
 }
 
 /** The repository of the Claude Code project whose folder is `own`. `root` is the project, if a log identifies it. */

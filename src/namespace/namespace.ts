@@ -12,6 +12,8 @@ export interface Namespace {
   memoryStore?: string;
   /** Absolute paths of log files or folders. */
   transcripts: string[];
+  /** The transcripts that memdream found by itself. Nobody named them, so a file among them may be a side file. */
+  unnamed?: string[] | undefined;
   /** Rule files inside the memory folder count without being listed. */
   rules?: RuleSource[] | undefined;
   /** The project's git repository. `OpenNamespace.consultRepo` reads it. */

@@ -67,7 +67,8 @@ export class OpenNamespace {
 
   /** Lists the namespace's configured transcripts and its recordings. */
   listTranscripts(): ReturnType<typeof listTranscripts> {
-    return listTranscripts([...this.namespace.transcripts, this.store.recordings], this.namespace.memory);
+    const { transcripts, memory, unnamed } = this.namespace;
+    return listTranscripts([...transcripts, this.store.recordings], memory, unnamed);
   }
 
   /** Opens every log from its start, except for the parts that the person has withheld. */

@@ -153,3 +153,31 @@ test('init lists the subagents of a project that has no logs, and follows no sym
   symlinkSync(join(m.home, 'private'), join(m.home, 'app/inner/.claude/agent-memory'));
   expect((await m.run('app', 'init', '--json')).json().namespaces).toEqual(['a', 'b', 'c']);
 });
+
+test('two listed memories of subagents each get their own logs', async () => {
+  const m = withSubagents();
+  const entry = (name) => `  ${name}: { memory: shop/.claude/agent-memory/${name} }\n`;
+  m.write({
+    ...notes('shop/.claude/agent-memory/writer'),
+    'memdream.yaml': `namespaces:\n${entry('reviewer')}${entry('writer')}`,
+  });
+  expect(await m.heard('.', 'reviewer')).toEqual(['described', 'older']);
+  expect(await m.heard('.', 'writer')).toEqual([]);
+});
+
+test('a side file beside a memory is reported only if it is named', async () => {
+  const m = machine();
+  const config = (more) => m.write({ 'memdream.yaml': `namespaces:\n  app: { memory: app/memory${more} }\n` });
+  const isReported = async (...args) => {
+    const { stdout, stderr } = await m.run('.', ...args);
+    return `${stdout}${stderr}`.includes('Not a log in a known format');
+  };
+  m.write({ ...notes('app/memory'), 'app/journal.jsonl': '{"step":1}\n', 'app/a.jsonl': m.said('a', 'app') });
+  expect(await isReported('run', 'app/memory', '--offline')).toBe(false);
+  expect(await isReported('doctor', 'app/memory')).toBe(false);
+  expect(await isReported('run', 'app/memory', '--offline', '--transcripts', 'app/journal.jsonl')).toBe(true);
+  config('');
+  expect(await isReported('run', 'app', '--offline')).toBe(false);
+  config(', transcripts: [app/journal.jsonl]');
+  expect(await isReported('run', 'app', '--offline')).toBe(true);
+});

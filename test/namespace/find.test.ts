@@ -199,7 +199,12 @@ describe('with a folder', () => {
 
   test('a folder of another name finds none', () => {
     const m = shop();
-    expect(m.find('shop', 'notes')).toEqual({ name: '~/shop/notes', memory: m.at('shop/notes'), transcripts: [] });
+    expect(m.find('shop', 'notes')).toEqual({
+      name: '~/shop/notes',
+      memory: m.at('shop/notes'),
+      transcripts: [],
+      unnamed: [],
+    });
   });
 
   test("a symlinked memory has its real path and the link's neighbours; a symlinked neighbour is left", () => {

@@ -17,7 +17,11 @@ import type { UnreadTranscripts } from './windows.ts';
 import { isZstd } from './zstd.ts';
 
 /** Lists logs and their sizes. Only databases are opened. Symlinks below a source are not followed. */
-export function listTranscripts(sources: string[], memoryFolder: string): { files: LogFile[]; problems: Problem[] } {
+export function listTranscripts(
+  sources: string[],
+  memoryFolder: string,
+  unnamed: string[] = [],
+): { files: LogFile[]; problems: Problem[] } {
   const files = new Map<string, LogFile>();
   const problems: Problem[] = [];
   const visit = (path: string, isNamed = false): void => {
@@ -37,8 +41,9 @@ export function listTranscripts(sources: string[], memoryFolder: string): { file
   const visitIfPlain = (path: string): void => {
     if (lstatSync(dirname(path)).isDirectory() && lstatSync(path).isFile()) visit(realpathSync.native(path));
   };
+  const found = new Set(unnamed);
   for (const source of sources) {
-    attempt(source, problems, () => visit(realpathSync.native(source), true));
+    attempt(source, problems, () => visit(realpathSync.native(source), !found.has(source)));
     const database = databaseBeside(source);
     if (database) attempt(database, problems, () => visitIfPlain(database));
   }

@@ -15,7 +15,7 @@ export interface LogFile {
   size: number;
   /** Used only as a cheap check for changes, never to date a turn. */
   mtimeMs?: number;
-  /** Set if the file was given directly as a source, not found in a folder. */
+  /** Set if the file was named by the user, not found by memdream. */
   isNamed?: boolean;
 }
 
