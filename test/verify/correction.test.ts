@@ -119,6 +119,16 @@ describe('a claim that stands three times', () => {
     expect(fixing(old, text, parts).leftover).toContain(leftover);
   });
 
+  test.each([
+    ['Step 10 is next.', '10', '11', 'Runs on iOS 10 or later'],
+    ['It needs Postgres 17.', '17', '18', 'The client library is at 17.2.1'],
+    ['Handlers are in src/api/v1.', 'src/api/v1', 'src/http/v1', 'Fixtures are in src/api/v1/test'],
+    ['The export is pending.', 'pending', 'live', 'How to list pending invoices'],
+  ])('is not confused with another claim: %s', (body, old, text, description) => {
+    const note = { 'db.md': noteWith({ description }, body) };
+    expect(correct(note, `It is ${text} now`, [[old, text]], { id: 'db.md' }).leftover).toBeUndefined();
+  });
+
   test('the title of an index line counts, and its address does not', () => {
     const note = { 'MEMORY.md': '- [Node 18](node-18.md) — use Node 18 here\n', 'node-18.md': 'Use Node 18.' };
     const leftoverOf = (...edits) => correct(note, 'Node 22', [['18', '22'], ...edits], { id: 'node-18.md' }).leftover;
