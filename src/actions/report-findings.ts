@@ -3,7 +3,7 @@ import type { Folder } from '../memory/folder.ts';
 import type { Note } from '../memory/note.ts';
 import { keyOf, mentionsIn } from '../memory/references.ts';
 import type { Rules } from '../memory/rules.ts';
-import { PASSES } from '../passes/all.ts';
+import { allPasses } from '../passes/all.ts';
 import { indexPass } from '../passes/index/pass.ts';
 import { mergePass } from '../passes/merge/pass.ts';
 import type { Pass } from '../passes/pass.ts';
@@ -23,7 +23,7 @@ export async function findingsByPass(
 ): Promise<Map<Pass, ListedFinding[]>> {
   const redacted = { folder, rules: snapshot.rules };
   const found = new Map<Pass, ListedFinding[]>();
-  for (const pass of new Set(PASSES)) {
+  for (const pass of allPasses()) {
     const texts = NEED_EXACT_TEXT.includes(pass) ? exact : redacted;
     found.set(pass, ((await pass.check?.({ ...texts, state, repo: snapshot.repo?.facts })) ?? []).map(toListed));
   }

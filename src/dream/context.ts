@@ -3,7 +3,7 @@ import type { Cursors } from '../evidence/transcripts/cursor.ts';
 import type { UnreadTranscripts } from '../evidence/transcripts/windows.ts';
 import type { Rules } from '../memory/rules.ts';
 import type { Model } from '../model/model.ts';
-import { PASSES } from '../passes/all.ts';
+import { STAGES } from '../passes/all.ts';
 import type { Inquiry, OpenProposal, Pass, PassContext, PassResult } from '../passes/pass.ts';
 import { Plan, type ProposalResult } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
@@ -17,6 +17,7 @@ import { requeue, restoreHeld } from './held.ts';
 import type { Inputs } from './inputs.ts';
 import { policyFor } from './policy.ts';
 import { prepareFolder } from './repairs.ts';
+import { Rounds } from './rounds.ts';
 import { rebuilt, tryTogether } from './trial.ts';
 
 export type Progress = (doing: string) => void;
@@ -41,11 +42,13 @@ export class DreamContext implements PassContext {
   readonly problems: Problem[] = [];
   readonly warnings: Problem[] = [];
   readonly #results = new Map<Pass, PassResult>();
-  #inQuestion?: Set<string>;
+  readonly #rounds: Rounds;
+  #inQuestion?: Set<string> | undefined;
 
   /** Makes the first free repairs, and offers the held changes again, since the settings may allow them now. */
   constructor(inputs: Inputs, apply: ApplyLevel, model: Model, progress: Progress = () => {}) {
     this.model = model;
+    this.#rounds = new Rounds(model);
     this.progress = progress;
     this.state = structuredClone(inputs.state);
     this.plan = new Plan(inputs.folder, policyFor(apply, inputs.state.refused));
@@ -59,13 +62,22 @@ export class DreamContext implements PassContext {
     restoreHeld(this, inputs.edited);
   }
 
-  /** Stops when a reply has been deferred, because the requests of the later passes depend on it. */
+  /** Stops when a reply has been deferred, because the requests of the later stages depend on it. */
   async runPasses(): Promise<void> {
-    for (const pass of PASSES) {
-      if (this.model.deferred) return;
-      if (pass.run && (pass.needs ?? []).every((other) => this.isDone(other)))
-        this.#results.set(pass, await pass.run(this));
+    for (const stage of STAGES) {
+      const ready = stage.filter(({ needs = [] }) => needs.every((other) => this.isDone(other)));
+      await this.#rounds.run(
+        ready.map((pass) => async () => {
+          if (pass.run) this.#results.set(pass, await pass.run(this));
+        }),
+      );
     }
+  }
+
+  async round<T>(ask: () => Promise<T>): Promise<T> {
+    const answers = await this.#rounds.join(ask);
+    this.#inQuestion = undefined;
+    return answers;
   }
 
   propose(finding: Fixable, details: Partial<OpenProposal> = {}): ProposalResult {

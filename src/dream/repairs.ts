@@ -1,4 +1,4 @@
-import { PASSES } from '../passes/all.ts';
+import { allPasses } from '../passes/all.ts';
 import type { CheckInput, Pass, RepairContext } from '../passes/pass.ts';
 import type { Finding } from '../state/finding.ts';
 
@@ -7,7 +7,7 @@ const MAX_ROUNDS = 10;
 
 /** What each pass finds wrong without a model. */
 export async function checkFolder(input: CheckInput): Promise<{ pass: Pass; findings: Finding[] }[]> {
-  return Promise.all([...new Set(PASSES)].map(async (pass) => ({ pass, findings: (await pass.check?.(input)) ?? [] })));
+  return Promise.all(allPasses().map(async (pass) => ({ pass, findings: (await pass.check?.(input)) ?? [] })));
 }
 
 /** Makes the repairs that come before the model reads the notes. */
@@ -30,7 +30,7 @@ export function repairFolder(context: RepairContext): void {
 }
 
 function offerRepairs(context: RepairContext, stages: ('prepare' | 'repair' | 'follow')[]): void {
-  for (const repairs of PASSES.flatMap((pass) => stages.flatMap((stage) => pass[stage] ?? []))) {
+  for (const repairs of allPasses().flatMap((pass) => stages.flatMap((stage) => pass[stage] ?? []))) {
     for (const finding of repairs(context)) context.plan.offer(finding);
   }
 }

@@ -7,6 +7,8 @@ export type Checked<Item, Value> = { item: Item } & ({ value: Value } | { failur
 
 interface CheckedQuestion<Reply, Item, Value> extends Question<Reply> {
   itemsOf(reply: Reply): Item[];
+  /** The part of the input that is needed to mend these items. A retry sends only that. */
+  inputToMend(items: Item[]): string;
   /** Throws a `VerificationError` if the item fails verification. */
   verify(item: Item, reply: Reply): Value;
   /** Gives a reason to send back an item that passed verification. `all` holds every value that passed. */
@@ -24,7 +26,7 @@ export interface CheckedReply<Reply, Item, Value> {
 /** Asks, verifies each item of the reply, and sends the faulty items back once with the reasons. */
 export async function askChecked<Reply, Item, Value>(
   model: Model,
-  { itemsOf, verify, objection, ...question }: CheckedQuestion<Reply, Item, Value>,
+  { itemsOf, inputToMend, verify, objection, ...question }: CheckedQuestion<Reply, Item, Value>,
 ): Promise<Answer<CheckedReply<Reply, Item, Value>>> {
   const check = (item: Item, reply: Reply): Checked<Item, Value> => {
     try {
@@ -43,12 +45,13 @@ export async function askChecked<Reply, Item, Value>(
     ...each,
     complaint: 'value' in each ? objection?.(each.value, values) : each.failure,
   }));
-  const complaints = first.flatMap(({ item, complaint }) =>
-    complaint ? element('rejected', escaped(JSON.stringify(item)), { because: complaint }) : [],
+  const faulty = first.filter(({ complaint }) => complaint);
+  const complaints = faulty.map(({ item, complaint }) =>
+    element('rejected', escaped(JSON.stringify(item)), { because: complaint }),
   );
   const again =
-    complaints.length > 0
-      ? await model.ask({ ...question, input: [question.input, ...complaints].join('\n') })
+    faulty.length > 0
+      ? await model.ask({ ...question, input: [inputToMend(faulty.map(({ item }) => item)), ...complaints].join('\n') })
       : undefined;
   if (again?.kind === 'waiting') return again;
 

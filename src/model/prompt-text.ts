@@ -4,7 +4,7 @@ import { entryLine } from '../memory/index/entries.ts';
 import type { Subject } from '../memory/subjects.ts';
 import { clip, oneLine } from '../text/wording.ts';
 
-const OUR_TAG = String.raw`(?=/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate|lessons?|missing|deleted|example|rules?|topics?|hub)\b)`;
+const OUR_TAG = String.raw`(?=/?(?:notes?|description|body|index|dialogue|suspicions?|rejected|statements|link|context|candidate|lessons?|missing|deleted|example|rules?|topics?|hub|unpaired)\b)`;
 
 /** Escapes users' text so that it cannot open or close an element of a prompt. */
 export function escaped(text: string): string {
@@ -51,24 +51,27 @@ export function indented(text: string): string {
   return escaped(text).replace(/[\n\r\v\f\u0085\u2028\u2029]+/g, '\n ');
 }
 
-/** Numbers turns from 1. */
-export function renderDialogue(turns: Evidence[], textOf: (turn: Evidence) => string): string {
+/** Numbers turns from 1. A turn without a text is left out, and the others keep their numbers. */
+export function renderDialogue(turns: Evidence[], textOf: (turn: Evidence) => string | undefined): string {
   const sessions = [...new Set(turns.map((turn) => turn.file))];
   let lastHeading = '';
   const lines = turns.map((turn, i) => {
+    const text = textOf(turn);
+    if (text === undefined) return '';
     const hour = turn.time ? `${turn.time.slice(0, 10)} ${turn.time.slice(11, 13)}h UTC` : 'date unknown';
     const heading = `--- session ${sessions.indexOf(turn.file) + 1}, ${hour}\n`;
-    const line = `${heading === lastHeading ? '' : heading}[${i + 1}] ${label(turn)}: ${indented(textOf(turn))}`;
+    const line = `${heading === lastHeading ? '' : heading}[${i + 1}] ${label(turn)}: ${indented(text)}`;
     lastHeading = heading;
     return line;
   });
   return element('dialogue', lines);
 }
 
-export function renderEvidence(turns: Evidence[]): string {
-  return renderDialogue(turns, (turn) =>
-    turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text,
-  );
+export function renderEvidence(turns: Evidence[], shown: Evidence[] = turns): string {
+  return renderDialogue(turns, (turn) => {
+    if (!shown.includes(turn)) return undefined;
+    return turn.kind === 'result' && turn.call ? `(of ${clip(turn.call, 120)})\n${turn.text}` : turn.text;
+  });
 }
 
 function label({ kind, speaker, failed, fetched }: Evidence): string {

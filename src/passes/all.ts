@@ -5,6 +5,7 @@ import { confirmPass } from './confirm/pass.ts';
 import { correctPass } from './correct/pass.ts';
 import { echoesPass } from './echoes/pass.ts';
 import { entriesPass } from './entries/pass.ts';
+import { groupPass } from './hubs/group-pass.ts';
 import { hubsPass } from './hubs/pass.ts';
 import { indexPass } from './index/pass.ts';
 import { type FindingKind, FORGOTTEN, UNDO } from './kind.ts';
@@ -19,33 +20,30 @@ import { rulesPass } from './rules/pass.ts';
 import { screenPass } from './screen/pass.ts';
 import { topicsPass } from './topics/pass.ts';
 
-/** Every pass, in the order in which a dream runs them. The changes of one are part of the requests of the next. */
-export const PASSES: Pass[] = [
+/**
+ * Every pass, in the order in which a dream runs them. The changes of one stage are part of the requests of the next.
+ * The passes of one stage ask in the same rounds, and the earlier one is served first when money is short.
+ */
+export const STAGES: Pass[][] = [
   // Suspects from earlier dreams are judged before anything new is screened, so a cost cap cannot starve them.
-  correctPass,
-  screenPass,
-  echoesPass,
-  correctPass,
-  learnPass,
-  codePass,
-  confirmPass,
-  topicsPass,
-  archivePass,
-  mergePass,
+  [correctPass],
+  [screenPass],
+  [echoesPass],
+  [correctPass, learnPass],
+  [codePass],
+  [topicsPass, archivePass],
+  [confirmPass, mergePass, groupPass],
   // Notes that disagree are judged during the merge pass, which can leave new corrections to confirm.
-  confirmPass,
-  rewindsPass,
-  linksPass,
-  repoPass,
-  placementPass,
-  entriesPass,
-  rulesPass,
-  hubsPass,
-  indexPass,
+  [confirmPass],
+  [rewindsPass, linksPass, repoPass, placementPass, entriesPass, rulesPass, hubsPass, indexPass],
 ];
+
+export function allPasses(): Pass[] {
+  return [...new Set(STAGES.flat())];
+}
 
 /** A run stored by a later version may have a rule that is unknown here. Such a rule gets a kind with no traits. */
 export function kindOf({ rule }: { rule: RuleId }): FindingKind {
-  const kinds = [...PASSES.flatMap((pass) => pass.kinds), UNDO, FORGOTTEN];
+  const kinds = [...allPasses().flatMap((pass) => pass.kinds), UNDO, FORGOTTEN];
   return kinds.find((kind) => kind.rule === rule) ?? { rule };
 }

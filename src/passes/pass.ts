@@ -22,7 +22,7 @@ export interface Pass {
   check?(input: CheckInput): Finding[] | Promise<Finding[]>;
   /** Repairs without a model, made before the model reads the notes. */
   prepare?: Repairs;
-  /** `run` is skipped unless each of these passes is done. */
+  /** `run` is skipped unless each of these passes, which are of earlier stages, is done. */
   needs?: Pass[];
   /** Asks the model, and gives its changes to `context.propose`. A pass is unfinished if it lacks a reply. */
   run?(context: PassContext): Promise<PassResult>;
@@ -121,6 +121,11 @@ export interface PassContext {
   /** Warnings are reported, but the run still counts as complete. */
   readonly warnings: Problem[];
 
+  /**
+   * Asks in the same round as the other passes of the stage. Any of them may change `plan` before this returns, so
+   * `ask` should only ask. A pass that shares its stage must make all of its requests in this way.
+   */
+  round<T>(ask: () => Promise<T>): Promise<T>;
   propose(finding: Fixable, details?: Partial<Omit<OpenProposal, 'finding'>>): ProposalResult;
   /**
    * Starts `plan` again, and offers the proposals in their order. An inquiry is settled with the holds that `answers`
@@ -128,7 +133,7 @@ export interface PassContext {
    */
   settle(answers: Map<Inquiry, (string | undefined)[]>): void;
   isDone(pass: Pass): boolean;
-  /** Whether a note is suspected or has a held change. The first call caches the answers for the rest of the dream. */
+  /** Whether a note is suspected or has a held change. The answers are cached until the next round. */
   isInQuestion(path: string): boolean;
   /** The plan that the proposals so far would give at the end of the dream, when they are tried together. */
   rehearse(): Plan;

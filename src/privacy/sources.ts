@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { citedIn } from '../evidence/source-comment.ts';
 import { Reader, type Reading } from '../evidence/transcripts/reader.ts';
 import { START } from '../evidence/transcripts/transcript.ts';
 import type { Turn } from '../evidence/transcripts/turn.ts';
@@ -52,7 +53,7 @@ export function foldHistory({ moves }: State, changes: Change[], episode: string
  * exchange that led up to each write of it.
  */
 export async function traceTurns(traces: Traces, text: string, unread: UnreadTranscripts): Promise<TracedLines> {
-  const cited = new Set([...text.matchAll(/<!-- from (.*?) -->/g)].flatMap(([, list = '']) => list.split(', ')));
+  const isCited = citedIn(text);
   const traced: TracedLines = new Map();
   const add = (path: string, turns: { id: string; line?: number }[]): void => {
     for (const { id, line = 0 } of turns) {
@@ -84,7 +85,7 @@ export async function traceTurns(traces: Traces, text: string, unread: UnreadTra
   // The second leaves those calls out, as a dream will. Their results then count as turns, and hold the note's text.
   const isBehind = ({ id, session, line, text: said, call, fetched }: Turn): boolean =>
     traces.turns.has(id) ||
-    cited.has(`${session.replace(/[^\w.@]+/g, '-')}:${line}`) ||
+    isCited({ session, line }) ||
     traces.isEchoedIn(said) ||
     (call === undefined
       ? fetched === true && traces.names.some((name) => said.includes(name))

@@ -39,7 +39,8 @@ export function updateLedger(state: State, listing: NoteListing): void {
   for (const { path, hash } of listing.notes) {
     const record = ledger[path] ?? newRecord(hash, false);
     if (!ledger[path] && skipped.some(([folder]) => path.startsWith(`${folder}/`))) record.unscreened = true;
-    if (record.hash !== hash) Object.assign(record, { hash, compared: false, verified: undefined, entries: undefined });
+    if (record.hash !== hash)
+      Object.assign(record, { hash, compared: false, pairedWith: undefined, verified: undefined, entries: undefined });
     if (record.doubt && unpackDigests(record.doubt.lines).some((key) => !standing.has(key))) record.doubt = undefined;
     ledger[path] = record;
   }

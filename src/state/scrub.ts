@@ -89,6 +89,7 @@ function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord>
     ...withoutText,
     missingSince: record.missingSince,
     unscreened: record.unscreened,
+    pairedWith: record.pairedWith?.filter((path) => !traces.names.includes(path)),
     verified: clean(record.verified),
     doubt: clean(record.doubt),
     code: clean(record.code),

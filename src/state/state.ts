@@ -72,6 +72,8 @@ export interface NoteRecord {
   hash: string;
   /** The note has been checked for duplicates, and considered as a target for broken links. */
   compared: boolean;
+  /** Set once the note's possible duplicates have been named, and until it is `compared`: those still to compare. */
+  pairedWith?: string[] | undefined;
   /** A fold created the note, and later episodes may be added to it. */
   topic?: boolean;
   /** The note was considered for a fold, and is not an episode. */

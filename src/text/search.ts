@@ -3,6 +3,7 @@ import { terms, Vocabulary } from './terms.ts';
 
 /** A query uses only its rarest terms, which takes milliseconds. A whole passage would take seconds. */
 const QUERY_TERMS = 12;
+const CANDIDATES = 200;
 
 /** Full-text search over any items. */
 export class Search<T> {
@@ -24,5 +25,16 @@ export class Search<T> {
       .search(queries.join(' '), { tokenize: (text) => text.split(' ') })
       .sort((a, b) => b.score - a.score || a.id - b.id)
       .map(({ id, score }) => ({ item: this.#items[id] as T, score }));
+  }
+
+  /** Up to `most` items for each query: first the best hit of every query, then the second best, and so on. */
+  nearest(queries: string[], most: number, counts: (item: T, query: string) => boolean = () => true): T[] {
+    const hits = queries.map((query) =>
+      this.find(query)
+        .slice(0, CANDIDATES)
+        .filter(({ item }) => counts(item, query)),
+    );
+    const ranks = Array.from({ length: most }, (_, rank) => hits.flatMap((found) => found[rank] ?? []));
+    return [...new Set(ranks.flat().map(({ item }) => item))];
   }
 }

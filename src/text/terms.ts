@@ -78,6 +78,14 @@ export class Vocabulary {
     return weights.sort().reduceRight((sum, weight) => sum + weight, 0);
   }
 
+  /** How much of the weight of a query's known terms a text has, from 0 to 1. */
+  share(query: string, text: string): number {
+    const present = new Set(this.#termsIn(text));
+    const weigh = (list: Term[]): number => list.reduce((sum, { weight }) => sum + weight, 0);
+    const wanted = this.#termsIn(query);
+    return weigh(wanted.filter((term) => present.has(term))) / (weigh(wanted) || 1);
+  }
+
   /** Keeps the highest-scoring lines of a text, in their original order, within `length` characters. */
   excerpt(text: string, length: number): string {
     if (text.length <= length) return text;

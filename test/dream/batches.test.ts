@@ -41,11 +41,11 @@ describe('a dream through batches', () => {
       price: { input: 0, output: 10 },
     });
     const { run } = await finish();
-    expect(sent()).toEqual([['screen'], ['judge'], ['nominate']]);
+    expect(sent()).toEqual([['screen'], ['judge']]);
     expect(server.requests).toEqual([]);
     expect(shop.notes()).toEqual(UPGRADED);
-    expect(run.spend).toMatchObject({ requests: 3, replayed: 0, cost: expect.closeTo(0.12) });
-    expect(balance()).toEqual({ spent: 0.12, held: 0 });
+    expect(run.spend).toMatchObject({ requests: 2, replayed: 0, cost: expect.closeTo(0.08) });
+    expect(balance()).toEqual({ spent: 0.08, held: 0 });
     expect(batches.created.every((batch) => batch.removed)).toBe(true);
     expect(['pending.json', 'pin.json'].filter((name) => existsSync(join(shop.store.dir, name)))).toEqual([]);
   });
@@ -62,7 +62,7 @@ describe('a dream through batches', () => {
 
     batches.holding = false;
     await finish();
-    expect(sent()).toEqual([['screen'], ['judge'], ['nominate']]);
+    expect(sent()).toEqual([['screen'], ['judge']]);
     await finish();
     expect(batches.created.at(-1).requests[0].text).toContain('no longer need a signature');
   });
@@ -101,7 +101,7 @@ describe('a dream through batches', () => {
     await step();
     batches.holding = false;
     await finish();
-    expect(sent()).toEqual([['screen'], ['judge'], ['nominate']]);
+    expect(sent()).toEqual([['screen'], ['judge']]);
     expect(shop.notes()).toEqual(UPGRADED);
   });
 
@@ -115,7 +115,7 @@ describe('a dream through batches', () => {
     expect((await step()).halt.kind).toBe(kind);
     batches.onCreate = () => undefined;
     await finish();
-    expect(sent()).toEqual([['screen'], ['judge'], ['nominate']]);
+    expect(sent()).toEqual([['screen'], ['judge']]);
     expect(balance().held).toBe(0);
   });
 
@@ -150,8 +150,8 @@ test('a live dream cancels the batch, keeps its finished replies and asks for th
   await step();
   const { run } = await step({ batch: false });
   expect(batches.created[0].cancelled).toBe(true);
-  expect(server.requests.map(({ prompt }) => prompt)).toEqual(['screen', 'screen', 'judge', 'nominate']);
-  expect(run.spend.requests).toBe(5);
+  expect(server.requests.map(({ prompt }) => prompt)).toEqual(['screen', 'screen', 'judge']);
+  expect(run.spend.requests).toBe(4);
   expect(shop.notes()).toEqual(UPGRADED);
   expect(balance()).toEqual({ spent: expect.closeTo(run.spend.cost), held: 0 });
 });

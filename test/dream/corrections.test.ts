@@ -94,9 +94,7 @@ describe('nothing is invented', () => {
     const before = indexed({ ...TWINS, 'staging.md': 'Staging runs Postgres 15. See [[branch-policy]].\n' });
     const shop = tempNamespace(before, HUMAN_SAYS);
     const run = await shop.dream(inventing, { apply: 'implied' });
-    expect(new Set(run.prompts)).toEqual(
-      new Set(['screen', 'judge', 'gather', 'write', 'nominate', 'merge', 'relink']),
-    );
+    expect(new Set(run.prompts)).toEqual(new Set(['screen', 'judge', 'gather', 'write', 'merge', 'relink']));
     expect(shop.notes()).toEqual(before);
     expect(run.held).toEqual([]);
     await expectAtRest(shop, inventing);

@@ -25,7 +25,7 @@ test('a transcript that was read long ago settles a disagreement in the same dre
   await shop.dream();
   shop.write(NOTES);
   const run = await shop.dream(SETTLE, { apply: 'implied' });
-  expect(run.prompts).toEqual(['nominate', 'merge', 'judge', 'judge']);
+  expect(run.prompts).toEqual(['nominate', 'merge', 'judge']);
   expect([...run.changes, ...run.held]).toMatchObject([{ note: 'backups.md', evidence: [{ text: SAID }] }]);
   expect(doubtful(shop)).toEqual([]);
   await expectAtRest(shop, SETTLE, { apply: 'implied' });
@@ -46,11 +46,11 @@ test("a correction on the agent's word is held, and neither note is in doubt", a
 
 test.each([
   ['no transcript speaks of it', 'Good morning.', []],
-  ['the judge finds no answer', 'How many days are backups kept?', ['judge', 'judge']],
+  ['the judge finds no answer', 'How many days are backups kept?', ['judge']],
 ])('when %s, each note names the other until either line changes', async (_, said, hearings) => {
   const shop = tempNamespace(NOTES, { talk: [human(said)] });
   const run = await shop.dream(DISAGREE);
-  expect(run.prompts).toEqual(['screen', 'nominate', 'merge', ...hearings]);
+  expect(run.prompts).toEqual(['screen', 'merge', ...hearings]);
   expect(Object.fromEntries(run.doubts.map(({ note, reason }) => [note, reason]))).toEqual({
     'backups.md': expect.stringContaining('storage.md says "after 90 days"'),
     'storage.md': expect.stringContaining('backups.md says "kept for 30 days"'),

@@ -28,7 +28,11 @@ describe('a held correction', () => {
 
   test('is neither judged again nor counted again under full', async () => {
     const shop = await withHeldUpgrade();
-    expect(await shop.dream(UPGRADE, { full: true })).toMatchObject({ prompts: [], held: [], after: { held: 1 } });
+    expect(await shop.dream(UPGRADE, { full: true })).toMatchObject({
+      prompts: ['screen'],
+      held: [],
+      after: { held: 1 },
+    });
     expect(shop.store.state().ledger['staging.md'].contradictions).toBe(1);
   });
 

@@ -27,7 +27,7 @@ const model = (themes = THEMES, title = 'Queues') => ({
     group: (text) => ({
       hubs: [{ title, notes: Array.from(text.matchAll(/\[(\d+)\] queue-/g), ([, n]) => Number(n)) }],
     }),
-    hub: () => ({ themes }),
+    hub: () => ({ themes: themes.map((theme, i) => ({ ...theme, rank: i + 1 })) }),
   },
 });
 

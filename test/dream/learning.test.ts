@@ -50,6 +50,16 @@ describe('a lesson becomes a note', () => {
     expect(changes[0].evidence.map(({ session }) => session)).toEqual(['first', 'second']);
   });
 
+  test.each([
+    ['days apart', '2026-11-09T10:00:00Z', true],
+    ['on both sides of one midnight', '2026-11-04T00:10:00Z', false],
+  ])('when it recurs within one session, %s: %s', async (_, time, isWritten) => {
+    const times = ['2026-11-03T23:50:00Z', time];
+    const shop = tempNamespace(SHOP, { long: times.flatMap(failure) });
+    await shop.dream({ lessons: [{ ...RECURS, quote: times.map((each) => `${each} E_NOCONF`) }] });
+    expect('errors.md' in shop.notes()).toBe(isWritten);
+  });
+
   test('when a page that is linked to was never written', async () => {
     const shop = tempNamespace(indexed({ 'start.md': 'See [[Known Errors]].\n' }), {
       first: failure('2026-11-03T10:00:00Z'),

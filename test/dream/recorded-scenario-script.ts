@@ -114,6 +114,7 @@ const SCRIPT = {
         {
           claim: 'Every queue gives a job 30 seconds.',
           quotes: ['queue-0.md', 'queue-1.md'].map((note) => ({ note, quote: TIMEOUT })),
+          rank: 1,
         },
       ],
     }),

@@ -10,6 +10,7 @@ import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 import { session } from '../support/logs.ts';
 import { modelServer, withUsage } from '../support/model-server.ts';
 import { tempRepo } from '../support/repo.ts';
+import { brokenRules } from '../support/schema-rules.ts';
 import { answer, CODE, NOTES, RULES, SESSIONS } from './recorded-scenario-script.ts';
 
 const CONFIG = `
@@ -65,6 +66,9 @@ test('the recorded scenario asks, writes and stores what it did when it was reco
   // A renewed record must still cover all of this.
   const prompts = readdirSync(new URL('../../prompts', import.meta.url)).map((name) => name.replace(/\.md$/, ''));
   expect(new Set(server.requests.map(({ prompt }) => prompt))).toEqual(new Set(prompts));
+  expect(
+    server.requests.flatMap(({ prompt, params }) => brokenRules(params.output_config.format.schema, prompt)),
+  ).toEqual([]);
   expect(capped).toMatchObject({ complete: false, halt: { kind: 'cost-cap' } });
   expect([...capped.rejected, ...finished.rejected]).toMatchObject([{ note: 'staging.md' }]);
   expect(afterUndo).toMatchObject({ complete: true, changes: [] });

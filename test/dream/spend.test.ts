@@ -32,7 +32,7 @@ describe('nothing is paid for twice', () => {
   test('after corrections, merges and link verdicts, a second dream asks and writes nothing', async () => {
     const shop = tempNamespace(UNTIDY, HUMAN_SAYS);
     const run = await shop.dream(TIDIER);
-    expect(run.prompts).toEqual(['screen', 'judge', 'nominate', 'merge', 'relink']);
+    expect(run.prompts).toEqual(['screen', 'judge', 'merge', 'relink']);
     expect(shop.store.spending.payments()).toHaveLength(run.spend.requests);
     expectTidy(shop);
     await expectAtRest(shop, TIDIER);
@@ -52,7 +52,7 @@ describe('nothing is paid for twice', () => {
     expect(shop.notes()).toEqual(UNTIDY);
     expect(Object.keys(shop.stateFiles()).filter((path) => !path.startsWith('replies/'))).toEqual(['spend.jsonl']);
     const run = await shop.dream(TIDIER);
-    expect(run).toMatchObject({ prompts: [], changes: dry.changes, spend: { cost: 0, replayed: 5 } });
+    expect(run).toMatchObject({ prompts: [], changes: dry.changes, spend: { cost: 0, replayed: 4 } });
     expectTidy(shop);
   });
 
@@ -86,7 +86,7 @@ describe('nothing is paid for twice', () => {
       });
       ({ replies } = await readResultFiles([join(tempDir({ 'results.jsonl': results.join('\n') }), 'results.jsonl')]));
     }
-    expect(rounds).toEqual(['screen', 'judge', 'nominate', 'merge', 'relink']);
+    expect(rounds).toEqual(['screen', 'judge', 'merge', 'relink']);
     expectTidy(shop);
   });
 
@@ -117,7 +117,7 @@ describe('a cost cap delays work and never drops it', () => {
     shop.log('later', human('Good morning.', '2026-11-20T12:00:00Z'));
     expect(await shop.dream(metered(UPGRADE), roomFor(1))).toMatchObject({ prompts: ['judge'], complete: false });
     expect(shop.notes()).toEqual(UPGRADED);
-    expect(await shop.dream(UPGRADE)).toMatchObject({ prompts: ['screen', 'nominate'], complete: true });
+    expect(await shop.dream(UPGRADE)).toMatchObject({ prompts: ['screen'], complete: true });
   });
 });
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { replacements } from '../../src/memory/edits.ts';
-import { PASSES } from '../../src/passes/all.ts';
+import { allPasses, STAGES } from '../../src/passes/all.ts';
 import { defineKind } from '../../src/passes/kind.ts';
 import { memdream } from '../support/cli.ts';
 import { indexed, tempNamespace } from '../support/namespace.ts';
@@ -24,15 +24,15 @@ function withToyPass(offers) {
       const fix = { edits, level: 'implied', keys: [`shouting:${path}`] };
       return { rule: kind.rule, note: path, line: 1, message: 'It shouts.', evidence: [], fix };
     });
-  PASSES.push({ kinds: [kind], check: ({ folder }) => find(folder), ...offers(find) });
-  onTestFinished(() => PASSES.pop());
+  STAGES.push([{ kinds: [kind], check: ({ folder }) => find(folder), ...offers(find) }]);
+  onTestFinished(() => STAGES.pop());
 
   const shop = tempNamespace(NOTES);
   const run = (command, ...args) => memdream([command, shop.memory, ...args, '--state', shop.stateRoot]);
   return { shop, run, events };
 }
 
-const STAGES = {
+const HOOKS = {
   'a free repair': (find) => ({ repair: ({ plan }) => find(plan.folder) }),
   'a proposal': (find) => ({
     async run(context) {
@@ -42,10 +42,10 @@ const STAGES = {
   }),
 };
 
-test.each(Object.keys(STAGES))(
+test.each(Object.keys(HOOKS))(
   'a new pass that makes %s is checked, held, accepted, undone and reported',
   async (stage) => {
-    const { shop, run, events } = withToyPass(STAGES[stage]);
+    const { shop, run, events } = withToyPass(HOOKS[stage]);
     expect((await run('check', '--json')).json().findings).toEqual([
       { rule: 'shouting', note: 'deploy.md', line: 1, message: 'It shouts.' },
     ]);
@@ -68,18 +68,20 @@ test.each(Object.keys(STAGES))(
 );
 
 test('a new kind of finding hears that a person rejected it', async () => {
-  const { shop, run, events } = withToyPass(STAGES['a proposal']);
+  const { shop, run, events } = withToyPass(HOOKS['a proposal']);
   const { held } = await shop.dream();
   await run('review', '--reject', held[0].id);
   expect(events).toEqual(['rejected for deploy.md']);
 });
 
 test('no two kinds of finding have the same rule', () => {
-  const rules = [...new Set(PASSES)].flatMap(({ kinds }) => kinds.map(({ rule }) => rule));
+  const rules = allPasses().flatMap(({ kinds }) => kinds.map(({ rule }) => rule));
   expect(rules).toEqual([...new Set(rules)]);
 });
 
-test('a pass comes after the passes that it needs', () => {
-  const late = PASSES.flatMap(({ needs = [] }, i) => needs.filter((other) => !PASSES.slice(0, i).includes(other)));
+test('a pass is in a later stage than the passes that it needs', () => {
+  const late = STAGES.flatMap((stage, i) =>
+    stage.flatMap(({ needs = [] }) => needs.filter((other) => !STAGES.slice(0, i).flat().includes(other))),
+  );
   expect(late).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { subjectsOf } from '../../src/memory/subjects.ts';
 import { judge } from '../../src/passes/correct/judge.ts';
 import { agent, human } from '../support/correction.ts';
@@ -23,7 +23,8 @@ const change = (edits, quote = SAID) => ({
   about: 'world',
   basis: 'stated',
 });
-const reply = (...changes) => ({ changes, doubt: null, volatile: false });
+const verdict = (fields) => ({ note: 'db.md', changes: [], doubt: null, volatile: false, ...fields });
+const reply = (...changes) => ({ notes: [verdict({ changes })] });
 const inTurn =
   (...replies) =>
   () =>
@@ -33,8 +34,8 @@ async function hear(answer, { files = memory(15), turns = [human(SAID)], passage
   const folder = folderOf(files);
   const model = modelOf(answer);
   const subject = subjectsOf(folder).find(({ id }) => id === 'db.md');
-  const suspects = [{ subject: 'db.md', why: 'It changed.', turns, cited: [turns[0].id], failures: 0 }];
-  const { kind, value } = await judge({ subject, suspects, passages, datesOf: () => dates, written: dates }, model);
+  const leads = [{ subject: 'db.md', why: 'It changed.', turns, cited: [turns[0].id], failures: 0 }];
+  const [{ kind, value }] = await judge([{ subject, leads, passages, datesOf: () => dates, written: dates }], model);
   applyFixes(folder, value?.findings ?? []);
   return { kind, ...value, files: filesOf(folder), requests: model.requests };
 }
@@ -49,7 +50,10 @@ test('one finding fixes the body, the description and the index line', async () 
 });
 
 test.each([null, 'The count was partial.'])('with no changes the note stays (doubt: %s)', async (doubt) => {
-  expect(await hear(() => ({ ...reply(), doubt }))).toMatchObject({ files: memory(15), doubt: doubt ?? undefined });
+  expect(await hear(() => ({ notes: [verdict({ doubt })] }))).toMatchObject({
+    files: memory(15),
+    doubt: doubt ?? undefined,
+  });
 });
 
 test('a rejected change goes back once with the reason, and the sound one beside it stands', async () => {
@@ -120,4 +124,60 @@ test('a note about markup is corrected, though the model copies it escaped', asy
     turns: [human('No, use a <link> tag')],
   });
   expect(files['db.md']).toBe('Styles go in a <link> tag.');
+});
+
+describe('several notes', () => {
+  const SERVICES = ['alpha', 'beta', 'gamma'];
+  const shared = human('Everything moved to Render today');
+  const own = (name) => human(`${name} now has 32 cores`, { line: 2 + SERVICES.indexOf(name) });
+  const fix = (name, text = '32') => ({
+    note: `${name}.md`,
+    quote: own(name).text,
+    edits: [{ old: '8', new: text }],
+  });
+
+  async function hearAll(answer) {
+    const model = modelOf(answer);
+    const subjects = subjectsOf(
+      folderOf(Object.fromEntries(SERVICES.map((name) => [`${name}.md`, `${name} has 8 cores.`]))),
+    );
+    const inputs = subjects.map((subject, i) => ({
+      subject,
+      leads: [{ why: 'It grew.', turns: [shared, own(SERVICES[i])], cited: [own(SERVICES[i]).id], failures: 0 }],
+      passages: [],
+      datesOf: () => [],
+      written: [],
+    }));
+    const answers = await judge(inputs, model);
+    const outcomes = answers.map(({ kind, value }) => value?.findings.map(({ note }) => note).join() ?? kind);
+    return { outcomes, requests: model.requests.map(({ text }) => text) };
+  }
+
+  test('share one request, which shows their common turn once', async () => {
+    const { outcomes, requests } = await hearAll(scripted({ corrections: [fix('alpha'), fix('gamma')] }));
+    expect(outcomes).toEqual(['alpha.md', '', 'gamma.md']);
+    expect(requests.map((text) => text.split(shared.text).length - 1)).toEqual([1]);
+  });
+
+  test('a retry shows only the note to mend and its turn, under the same number', async () => {
+    const { requests } = await hearAll(scripted({ corrections: [fix('alpha'), fix('gamma', '64')] }));
+    expect(requests[1].match(/<note id="\w+/g)).toEqual(['<note id="gamma']);
+    expect(turnsIn(requests[1])).toMatchObject([{ number: 4, text: own('gamma').text }]);
+  });
+
+  test('one that draws a refusal does not block the others', async () => {
+    const sound = scripted({ corrections: SERVICES.map((name) => fix(name)) });
+    const { outcomes } = await hearAll((request) =>
+      request.text.includes('beta') ? stopsWith('refusal') : sound(request),
+    );
+    expect(outcomes).toEqual(['alpha.md', 'failed', 'gamma.md']);
+  });
+
+  test('one that the reply leaves out is asked about again, and is never taken for true', async () => {
+    const sound = scripted({ corrections: SERVICES.map((name) => fix(name)) });
+    expect((await hearAll((request) => ({ notes: sound(request).notes.slice(0, 1) }))).outcomes).toEqual(
+      SERVICES.map((name) => `${name}.md`),
+    );
+    expect((await hearAll(() => ({ notes: [] }))).outcomes).toEqual(['failed', 'failed', 'failed']);
+  });
 });

@@ -11,7 +11,7 @@ const KEEPER = 'Always install the packages of this project with pnpm, because t
 async function merge(files, answer = claimsAll) {
   const folder = folderOf(files);
   const { value } = await compare(
-    folder,
+    { folder, original: folder },
     [folder.get('a.md'), folder.get('b.md') ?? folder.get('a-copy.md')],
     modelOf(answer),
   );

@@ -14,34 +14,41 @@ const { notes } = folderOf({
 });
 const naming = (...pairs) => modelOf(() => ({ pairs: pairs.map(([first, second]) => ({ first, second })) }));
 
+const pairsIn = (answers) =>
+  answers.flatMap(({ value }) => [...value].flatMap(([path, others]) => others.map((other) => `${path} ${other}`)));
+
 test('the model nominates paraphrases, and similarity the near copies that it could not read whole', async () => {
   const model = modelOf(scripted({ duplicates: [{ notes: ['a.md', 'b.md'] }] }));
-  const { value } = await nominate(notes, () => true, model);
-  expect(value.map((pair) => pair.toSorted().join())).toEqual(['a.md,b.md', 'e.md,f.md']);
+  expect(pairsIn(await nominate(notes, notes, model))).toEqual(['a.md b.md', 'e.md f.md', 'f.md e.md']);
 });
 
-test('a pair needs two real notes, one of them new, and counts once', async () => {
-  const model = naming(['a.md', 'a.md'], ['a.md', 'z.md'], ['b.md', 'c.md'], ['b.md', 'a.md'], ['a.md', 'b.md']);
-  expect((await nominate(notes, ({ path }) => path === 'a.md', model)).value).toEqual([['a.md', 'b.md']]);
+test('a pair needs a new note', async () => {
+  const model = naming(['b.md', 'c.md'], ['b.md', 'a.md']);
+  expect(pairsIn(await nominate(notes, notes.slice(0, 1), model))).toEqual(['a.md b.md']);
   expect(model.requests[0].text).toContain('* a.md: Keep answers short.\n- b.md');
 });
 
 test('with no new note, nothing is asked', async () => {
   const model = naming();
-  expect([(await nominate(notes, () => false, model)).value, model.requests]).toEqual([[], []]);
+  expect([await nominate(notes, [], model), model.requests]).toEqual([[], []]);
+});
+
+test('in a large memory, a new note is shown with the notes nearest to it, wherever they sort', async () => {
+  const filler = Array.from({ length: 900 }, (_, i) => [`m${i}.md`, `Service s${i} has owner o${i}.`]);
+  const large = folderOf({
+    ...Object.fromEntries(filler),
+    'a.md': 'Backups are cold.',
+    'z.md': 'Cold storage has the backups.',
+  });
+  const model = naming();
+  await nominate(large.notes, [large.get('a.md')], model);
+  expect(model.requests.map(({ text }) => text.match(/^[*-] \S+/gm))).toEqual([['* a.md:', '- z.md:']]);
 });
 
 test.each([
   [undefined, 'waiting'],
   [stopsWith('max_tokens'), 'failed'],
 ])('a missing reply is not taken for "no pairs" (%#)', async (reply, kind) => {
-  expect(
-    (
-      await nominate(
-        notes,
-        () => true,
-        modelOf(() => reply),
-      )
-    ).kind,
-  ).toBe(kind);
+  const model = modelOf(() => reply);
+  expect(await nominate(notes, notes, model)).toMatchObject([{ kind }]);
 });

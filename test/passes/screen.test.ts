@@ -16,7 +16,7 @@ async function screen(answer, said, files = NOTES, accesses = []) {
   return { screening, ...screening, requests: model.requests };
 }
 
-test('a suspect carries its cited turn whole, its neighbours and the next thing said', async () => {
+test('a suspect carries its cited turn whole, the prompt before it and the next thing said', async () => {
   const output = `${'filler line\n'.repeat(500)}Postgres 17`;
   const turns = [...chatter(4), tool(output), tool('a'), tool('b'), tool('c'), agent('So it is 17.'), human('Bye')];
   const { suspects, requests } = await screen(
@@ -25,14 +25,7 @@ test('a suspect carries its cited turn whole, its neighbours and the next thing 
   );
   expect(requests[0].text.length).toBeLessThan(output.length / 2);
   expect(suspects).toMatchObject([{ subject: 'db.md', cited: [output] }]);
-  expect(suspects[0].turns.map(({ text }) => text)).toEqual([
-    'remark 3.',
-    'remark 4.',
-    output,
-    'a',
-    'b',
-    'So it is 17.',
-  ]);
+  expect(suspects[0].turns.map(({ text }) => text)).toEqual(['remark 4.', output, 'So it is 17.']);
 });
 
 test.each([
@@ -54,7 +47,10 @@ test('a suspicion that names no real note or turn is rejected; letter case is fo
     { note: 'db.md', turns: [0, -1, 9], why: '' },
     { note: 'DB.md', turns: [1], why: '' },
   ];
-  const { suspects, failedChecks } = await screen(() => ({ contradicted, lessons: [], confirmed: [] }), chatter(1));
+  const { suspects, failedChecks } = await screen(
+    () => ({ contradicted, lessons: [], confirmed: [], pairs: [] }),
+    chatter(1),
+  );
   expect(suspects).toMatchObject([{ subject: 'db.md' }]);
   expect(failedChecks.map(({ reason }) => reason)).toEqual([
     expect.stringContaining('note'),
@@ -102,11 +98,53 @@ test('no text can close an element or pass for a turn', async () => {
 test('when the notes do not fit, all descriptions are cached, and the bodies that matter follow', async () => {
   const filler = Array.from({ length: 120 }, (_, i) => [
     `n${i}.md`,
-    noteWith({ description: `Topic ${i}` }, `Body of n${i}. ${'padding '.repeat(120)}`),
+    noteWith({ description: `Topic ${i}` }, `Body of n${i}. ${'padding '.repeat(200)}`),
   ]);
-  const files = { ...Object.fromEntries(filler), 'db.md': noteWith({ description: 'Database' }, NOTES['db.md']) };
+  const files = {
+    ...Object.fromEntries(filler),
+    'db.md': noteWith({ description: 'Database' }, `${'Intro. '.repeat(200)}${NOTES['db.md']}`),
+  };
   const { requests } = await screen(scripted(), [human('Staging has a new Postgres')], files, [{ note: 'n7.md' }]);
   const [shared, input] = requests[0].params.messages[0].content;
   expect(shared).toMatchObject({ text: expect.stringContaining('n119.md: Topic 119'), cache_control: {} });
   expect(input.text.match(/(?<=<note id=")[^"]+/g)).toEqual(['n7.md', 'db.md']);
+});
+
+test('with thousands of notes, each is read beside the dialogue with its whole description', async () => {
+  const description = (i) =>
+    `Service ${i} is owned by team ${i}, deploys from its own branch and pages its owner at night`;
+  const files = (n) =>
+    Object.fromEntries(
+      Array.from({ length: n }, (_, i) => [
+        `service-${i}.md`,
+        noteWith({ description: description(i) }, 'Details. '.repeat(20)),
+      ]),
+    );
+  const answer = scripted({
+    corrections: [{ note: 'service-1999.md', quote: 'handed over' }],
+    lessons: [{ quote: 'handed over', text: 'Handovers are announced.' }],
+  });
+  const { requests, suspects, lessons } = await screen(answer, [human('It was handed over')], files(2000));
+  const sent = requests.map(({ text }) => text).join();
+  expect(Array.from({ length: 2000 }, (_, i) => i).filter((i) => !sent.includes(description(i)))).toEqual([]);
+  expect(requests.map(({ text }) => turnsIn(text).length)).toEqual([1, 1]);
+  expect([suspects.length, lessons.length]).toEqual([1, 1]);
+
+  const later = await screen(answer, [human('It was handed over')], files(2001));
+  expect(later.requests.filter(({ text }) => !sent.includes(text))).toHaveLength(1);
+});
+
+test('a suspect carries the turn that its words refer to, and a cited call its result', async () => {
+  const why = 'Tags follow the calendar convention';
+  const turns = [
+    human('Calendar tags look like 2026.10, by convention'),
+    agent('I see.'),
+    human('Use that from now on'),
+    agent('git tag -l', { kind: 'call' }),
+    tool('v1', { call: 'ls' }),
+    tool('2026.10', { call: 'git tag -l' }),
+  ];
+  const quote = ['Use that', 'git tag'];
+  const { suspects } = await screen(scripted({ corrections: [{ note: 'tags.md', quote, summary: why }] }), turns);
+  expect(suspects[0].turns.map(({ line }) => line)).toEqual([1, 2, 3, 4, 6]);
 });

@@ -140,7 +140,7 @@ test("a hub's theme that quotes it goes", async () => {
   const group = (text) => ({
     hubs: [{ title: 'Queues', notes: Array.from(text.matchAll(/\[(\d+)\] q-/g), ([, n]) => Number(n)) }],
   });
-  await shop.dream({ also: { group, hub: () => ({ themes: [{ claim: 'Jobs time out.', quotes }] }) } });
+  await shop.dream({ also: { group, hub: () => ({ themes: [{ claim: 'Jobs time out.', quotes, rank: 1 }] }) } });
   expect(traces(shop)).toContain('hub-queues.md');
   await forgetIn(shop, 'q-quokka');
   expect(traces(shop)).toEqual([]);

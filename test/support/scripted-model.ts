@@ -21,7 +21,8 @@ import { describeRequest, toMessage } from './model-server.ts';
  * - `staleEntries`: `{ note, quote, edits: [{ old, new, part = 'index' }], right = 'body', dated = null, about = 'world' }`.
  * - `work`: `{ note, finished = null, lasting = false }`, where `finished` is the quote that shows the work to be over.
  * - `unconfirmed`: words of the new texts to which the second reader says no. It says yes to all others.
- * - `also`: answer functions by prompt, `(text) => fields`, whose fields replace the scripted ones.
+ * - `also`: answer functions by prompt, `(text) => fields`, whose fields replace the scripted ones. Those of
+ *   `judge` and `write` are called for each note of the request.
  *
  * Any other field or prompt gets the emptiest reply that its schema allows.
  */
@@ -39,6 +40,10 @@ export function scripted({
   unconfirmed = [],
   also = {},
 } = {}) {
+  const pairsIn = (text) =>
+    [...duplicates.map(({ notes }) => notes), ...disagreements.map(Object.keys)]
+      .filter((notes) => notes.every((note) => idsIn(text).includes(note) || text.includes(` ${note}:`)))
+      .map(([first, second]) => ({ first, second }));
   const answers = {
     screen: (text) => ({
       contradicted: corrections.flatMap(({ note, quote, summary }) => {
@@ -54,6 +59,7 @@ export function scripted({
         const turn = turnWith(text, quote);
         return turn && text.includes(note) ? { note, quote, turn, volatile } : [];
       }),
+      pairs: text.includes('<unpaired>') ? pairsIn(text) : [],
     }),
     judge: (text) => judged(text, corrections),
     code: (text) => ({
@@ -87,11 +93,7 @@ export function scripted({
         return { change, why: 'Scripted.', verdict: unconfirmed.some((words) => after.includes(words)) ? 'no' : 'yes' };
       }),
     }),
-    nominate: (text) => ({
-      pairs: [...duplicates.map(({ notes }) => notes), ...disagreements.map(Object.keys)]
-        .filter((notes) => notes.every((note) => text.includes(` ${note}:`)))
-        .map(([first, second]) => ({ first, second })),
-    }),
+    nominate: (text) => ({ pairs: pairsIn(text) }),
     merge: (text) => {
       const pair = duplicates.find(({ notes }) => notes.every((note) => idsIn(text).includes(note)));
       const [first, second] = idsIn(text);
@@ -138,11 +140,26 @@ export function scripted({
       ),
     }),
   };
-  return ({ prompt, text, params }) => ({
-    ...emptiest(params.output_config.format.schema),
+  const answer = (prompt, text, schema) => ({
+    ...emptiest(schema),
     ...answers[prompt]?.(text),
     ...also[prompt]?.(text),
   });
+  return ({ prompt, text, params }) => {
+    const { schema } = params.output_config.format;
+    if (!['judge', 'write'].includes(prompt)) return answer(prompt, text, schema);
+    return eachNote(text, (own) => answer(prompt, own, schema.properties.notes.items));
+  };
+}
+
+/** Answers a request about several notes note by note. `answer` sees one note, its leads, and the dialogue. */
+export function eachNote(text, answer) {
+  const at = text.indexOf('<dialogue>');
+  const [example, ...notes] = text
+    .slice(0, at)
+    .split(/(?=<note id=)/)
+    .toSpliced(0, 0, ...(text.startsWith('<note ') ? [''] : []));
+  return { notes: notes.map((own) => ({ ...answer(example + own + text.slice(at)), note: idsIn(own)[0] })) };
 }
 
 function judged(text, corrections) {

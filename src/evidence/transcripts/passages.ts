@@ -11,7 +11,9 @@ import { type UnreadTranscripts, windowsOf } from './windows.ts';
 /** Indexing costs a hundred times more than scanning, so only the latest passages are indexed. */
 const MAX_PASSAGES = { human: 3000, other: 3000 };
 const PASSAGE_CHARS = 1500;
-const HITS = { human: 6, other: 4 };
+const HITS = { human: 4, other: 2 };
+/** A passage must have this share of a query's terms, by weight. With less, it only has a word or two in common. */
+const RELEVANCE_FLOOR = 0.25;
 
 export type PassageFinder = (subject: Subject, suspects: Lead[]) => Turn[];
 
@@ -22,7 +24,8 @@ export async function laterPassages(
   suspects: Lead[],
 ): Promise<PassageFinder> {
   const since = firstCited(suspects);
-  const vocabulary = new Vocabulary([...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)]);
+  const texts = [...subjects.map(wholeText), ...suspects.map((suspect) => suspect.why)];
+  const vocabulary = new Vocabulary(texts);
   const transcripts = unread.transcripts.filter(({ path, size }) => {
     const cursor = unread.cursors[path];
     return !cursor?.lastTime || cursor.offset < size || cursor.lastTime >= since;
@@ -32,10 +35,19 @@ export async function laterPassages(
   const relevance = (turn: Turn): number => (isLater(turn) ? vocabulary.score(turn.text.slice(0, 20_000)) : 0);
 
   const pools: Record<keyof typeof HITS, Turn[]> = { human: [], other: [] };
+  // The agent's word is shown with the human turn that it answers, which may say more, or otherwise.
+  const prompts = new WeakMap<Turn, Turn>();
+  let prompt: Turn | undefined;
   for await (const window of windowsOf({ ...unread, transcripts, cursors }, relevance)) {
-    for (const turn of await redactTurns(window.turns.filter((turn) => turn.kind !== 'call' && relevance(turn) > 0))) {
+    const wanted = window.turns.filter(
+      (turn) => turn.speaker === 'human' || (turn.kind !== 'call' && relevance(turn) > 0),
+    );
+    for (const turn of await redactTurns(wanted)) {
       // A substring would keep the whole window's text in memory, so the excerpt is copied.
-      pools[poolOf(turn)].push({ ...turn, text: structuredClone(vocabulary.excerpt(turn.text, PASSAGE_CHARS)) });
+      const passage = { ...turn, text: structuredClone(vocabulary.excerpt(turn.text, PASSAGE_CHARS)) };
+      if (turn.speaker === 'human') prompt = passage;
+      else if (turn.kind === 'speech' && prompt?.file === turn.file) prompts.set(passage, prompt);
+      if (relevance(turn) > 0) pools[poolOf(turn)].push(passage);
     }
     for (const pool of ['human', 'other'] as const) pools[pool] = pools[pool].slice(-MAX_PASSAGES[pool]);
   }
@@ -44,32 +56,33 @@ export async function laterPassages(
     search: new Search(pools[pool], (turn) => turn.text),
     hits: HITS[pool],
   }));
+  // The subjects' own words count too, or a query whose rare words nobody said would be met by its common ones.
+  const everything = new Vocabulary([...texts, ...[...pools.human, ...pools.other].map(({ text }) => text)]);
   return (subject, own) => {
     const from = firstCited(own);
     const shown = new Set(own.flatMap((suspect) => suspect.turns.map((turn) => turn.id)));
-    const queries = [own.map((suspect) => suspect.why).join('\n'), wholeText(subject)];
-    return searches.flatMap(({ search, hits }) => {
-      const [byClaim = [], byNote = []] = queries.map((query) =>
-        search
-          .find(query)
-          .map(({ item }) => item)
-          .filter((turn) => !shown.has(turn.id) && (!turn.time || turn.time >= from)),
-      );
-      return [...new Set([...byClaim.slice(0, hits - 1), ...byNote])].slice(0, hits);
+    const queries = [...own.map((suspect) => suspect.why), `${subject.file.summary}\n${subject.text.slice(0, 400)}`];
+    const found = searches.flatMap(({ search, hits }) => {
+      const isNews = (turn: Turn): boolean => !shown.has(turn.id) && (!turn.time || turn.time >= from);
+      const isRelevant = (turn: Turn, query: string): boolean => everything.share(query, turn.text) >= RELEVANCE_FLOOR;
+      return search.nearest(queries, hits, (turn, query) => isNews(turn) && isRelevant(turn, query)).slice(0, hits);
     });
+    return found.flatMap((turn) => [prompts.get(turn) ?? [], turn].flat());
   };
 }
 
 /** Searches all transcripts, whatever their date, for passages about each topic. */
 export async function passagesOn(
   unread: UnreadTranscripts,
-  topics: { words: string; subjects: Subject[] }[],
+  topics: { queries: string[]; subjects: Subject[] }[],
 ): Promise<Turn[][]> {
   const undated = (why: string): Lead => ({ why, turns: [], cited: [], failures: 0 });
-  const leads = topics.map(({ words }) => undated(words));
+  const leads = topics.flatMap(({ queries }) => queries.map(undated));
   const allSubjects = topics.flatMap(({ subjects }) => subjects);
   const find = await laterPassages(unread, allSubjects, leads);
-  return topics.map(({ words, subjects }) => [...new Set(subjects.flatMap((each) => find(each, [undated(words)])))]);
+  return topics.map(({ queries, subjects }) => [
+    ...new Set(subjects.flatMap((each) => find(each, queries.map(undated)))),
+  ]);
 }
 
 function poolOf(turn: Turn): keyof typeof HITS {

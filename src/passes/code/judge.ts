@@ -5,7 +5,8 @@ import { keyOf } from '../../memory/references.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { copiedText, element, escaped, indented } from '../../model/prompt-text.ts';
 import { citationFrom } from '../../verify/citations.ts';
-import { askForCorrections, change, type JudgeInput, type Judgement, renderDated } from '../correct/judge.ts';
+import { askForCorrections, renderDated } from '../correct/judge.ts';
+import { change, type JudgeInput, type Judgement } from '../correct/judgement.ts';
 import type { DeadReference } from '../repo/dead.ts';
 
 const reply = z.object({
@@ -30,17 +31,23 @@ export async function judgeByCode(
   model: Model,
 ): Promise<Answer<CodeJudgement>> {
   const { passages } = input;
-  const text = [
-    renderDated(input),
-    ...dead.map(({ name, whereabouts }) => element('suspicion', escaped(name), { because: whereabouts.status })),
-    element('context', passages.map(renderPassage)),
-  ].join('\n');
-  const answer = await askForCorrections(model, { prompt: 'code', input: text, reply }, input, passages);
+  const suspicions = dead.map(({ name, whereabouts }) =>
+    element('suspicion', escaped(name), { because: whereabouts.status }),
+  );
+  const answer = await askForCorrections(model, [input], passages, {
+    prompt: 'code',
+    reply,
+    render(_, shown) {
+      const context = passages.map((passage, i) => (shown.includes(passage) ? renderPassage(passage, i) : ''));
+      return [renderDated(input), ...suspicions, element('context', context)].join('\n');
+    },
+    verdictIn: (value) => value,
+  });
   if (answer.kind !== 'answered') return answer;
   const { history, support } = answer.value.reply;
   const quotes = support.flatMap(({ quote, turn }) => citationFrom(passages[turn - 1], quote)?.found ?? []);
   const value = {
-    ...answer.value,
+    ...(answer.value.judgements.get(input) as Judgement),
     history: dead.filter(({ name }) => history.some((each) => each.replace(/^[`#]+|`$/g, '') === name)).map(keyOf),
     support: quotes.find((quote) => trustOf(quote) === 'observed'),
   };

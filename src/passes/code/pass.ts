@@ -95,7 +95,7 @@ async function read(
   const lines = claimKeys(`${earlierText}\n${withEntries(subject)}`).join('');
   const check = { ...basis, lines, judged: cited.dead.map(keyOf), history: [], wrong: [] };
   if (!passages.some((passage) => trustOf(passage) === 'observed')) return { ...due, check };
-  const input = { subject, suspects: [], passages, ...datesIn(context, subject) };
+  const input = { subject, leads: [], passages, ...datesIn(context, subject) };
   return { ...due, check, answer: await judgeByCode(input, cited.dead, context.model) };
 }
 

@@ -25,14 +25,16 @@ async function confirm(context: PassContext): Promise<PassResult> {
   context.progress(`Confirming ${count(all.length, 'change')}`);
 
   const holds = new Map<Unconfirmed, string | undefined>();
-  await Promise.all(
-    inRequests(all).map(async (pieces) => {
-      const input = pieces.map(render).join('\n');
-      const maxTokens = 4000 + 100 * pieces.length;
-      const answer = await context.model.ask({ prompt: 'confirm', input, reply, maxTokens });
-      if (answer.kind !== 'waiting')
-        for (const [i, piece] of pieces.entries()) holds.set(piece, holdFrom(answer, i + 1));
-    }),
+  await context.round(() =>
+    Promise.all(
+      inRequests(all).map(async (pieces) => {
+        const input = pieces.map(render).join('\n');
+        const maxTokens = 4000 + 100 * pieces.length;
+        const answer = await context.model.ask({ prompt: 'confirm', input, reply, maxTokens });
+        if (answer.kind !== 'waiting')
+          for (const [i, piece] of pieces.entries()) holds.set(piece, holdFrom(answer, i + 1));
+      }),
+    ),
   );
   const answered = inquiries.filter(({ pieces }) => pieces.every((piece) => holds.has(piece)));
   context.settle(new Map(answered.map((inquiry) => [inquiry, inquiry.pieces.map((piece) => holds.get(piece))])));

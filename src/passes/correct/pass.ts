@@ -11,7 +11,8 @@ import { count } from '../../text/wording.ts';
 import type { Inquiry, Pass, PassContext, PassResult, Unconfirmed } from '../pass.ts';
 import { identity } from '../plan.ts';
 import { withHold } from '../removal-limit.ts';
-import { type JudgeInput, type Judgement, judge } from './judge.ts';
+import { judge } from './judge.ts';
+import type { JudgeInput, Judgement } from './judgement.ts';
 import { CORRECTION } from './kind.ts';
 
 /** A subject's suspects beyond this much text are judged in a later request. */
@@ -31,7 +32,7 @@ export async function judgeQueued(context: PassContext, judged: Set<Suspect>): P
   const { model, state } = context;
   for (;;) {
     const round = nextSubjects(context, judged);
-    if (round.length === 0 || model.deferred) break;
+    if (round.length === 0) break;
     context.progress(`Judging ${count(round.length, 'suspect note')}`);
     const withHeld = round.map(({ subject, suspects }) => [
       ...new Set([...heldFor(context, subject).flatMap((held) => held.suspects), ...suspects]),
@@ -41,13 +42,11 @@ export async function judgeQueued(context: PassContext, judged: Set<Suspect>): P
       round.map(({ subject }) => subject),
       withHeld.flat(),
     );
-    const answers = await Promise.all(
-      round.map(({ subject }, i) => {
-        const suspects = distinct(withHeld[i] ?? []);
-        const passages = passagesFor(subject, suspects);
-        return judge({ subject, suspects, passages, ...datesIn(context, subject) }, model);
-      }),
-    );
+    const inputs = round.map(({ subject }, i) => {
+      const leads = distinct(withHeld[i] ?? []);
+      return { subject, leads, passages: passagesFor(subject, leads), ...datesIn(context, subject) };
+    });
+    const answers = await context.round(() => judge(inputs, model));
     for (const [i, answer] of answers.entries()) {
       const { subject, suspects } = round[i] as SuspectedSubject;
       for (const suspect of withHeld[i] ?? []) judged.add(suspect);
@@ -78,6 +77,7 @@ export function datesIn(
   };
 }
 
+/** Of two subjects with the same risk, the one with the earlier evidence is first, so neighbours share turns. */
 function nextSubjects(context: PassContext, judged: Set<Suspect>): SuspectedSubject[] {
   const { state, plan } = context;
   if (state.suspects.every((suspect) => judged.has(suspect))) return [];
@@ -93,7 +93,7 @@ function nextSubjects(context: PassContext, judged: Set<Suspect>): SuspectedSubj
       const shown = fitting(suspects, JUDGED_CHARS, (suspect) => Math.min(JUDGED_CHARS, sizeOf(suspect)));
       return subject ? [{ subject, suspects: shown }] : [];
     })
-    .sort((a, b) => risk(b) - risk(a) || compareText(a.subject.id, b.subject.id));
+    .sort((a, b) => risk(b) - risk(a));
 }
 
 /** Follows a suspect's note through renames and merges, or its section to an index page. Drops it if that is gone. */

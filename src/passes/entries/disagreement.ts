@@ -30,7 +30,7 @@ export const disagreement = z.object({
   right: z.enum([...PARTS, 'repository']),
   quote: copiedText,
   dated: copiedText.nullable(),
-  edits: z.array(z.object({ part: z.enum(PARTS), old: copiedText, new: copiedText })),
+  edits: z.array(z.object({ old: copiedText, new: copiedText, part: z.enum(PARTS) })),
   about: z.enum(['world', 'person']),
 });
 

@@ -35,7 +35,9 @@ async function readEntries(context: PassContext): Promise<PassResult> {
   const known: Dates = (path, lines) => datesOf(claims, path, lines, repo?.written[path]);
   // Unless the repository is named, its dates stay out of requests.
   const shown: Dates = repo?.isNamed ? known : (path, lines) => datesOf(claims, path, lines);
-  const answers = await Promise.all(groups.map((group) => readNotes(group, model, { known, shown })));
+  const answers = await context.round(() =>
+    Promise.all(groups.map((group) => readNotes(group, model, { known, shown }))),
+  );
   let waiting = 0;
   for (const [i, answer] of answers.entries()) {
     const group = groups[i] ?? [];

@@ -61,6 +61,10 @@ export async function readNotes(
     reply,
     maxTokens: 12_000,
     itemsOf: (value) => [...value.disagreements, ...value.work],
+    inputToMend: (items) =>
+      notes
+        .flatMap((each) => (items.some(({ note }) => note === each.note.path) ? render(each, dates.shown) : []))
+        .join('\n'),
     verify: (item) =>
       'edits' in item ? toFinding(named(item.note), item, dates.known) : verdictOn(named(item.note), item),
   });

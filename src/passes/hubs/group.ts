@@ -10,7 +10,7 @@ import { groupBy } from '../../text/lists.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { membersOf } from './hub.ts';
 
-const reply = z.object({ hubs: z.array(z.object({ title: copiedText, notes: z.array(z.int()) })) });
+const reply = z.object({ hubs: z.array(z.object({ notes: z.array(z.int()), title: copiedText })) });
 
 /** A note that links to this many others is a hub that the owner made. */
 const LINKS_OF_A_HUB = 8;

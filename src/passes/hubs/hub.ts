@@ -35,7 +35,9 @@ import { defineKind } from '../kind.ts';
 import { renderNote } from '../render-note.ts';
 
 const reply = z.object({
-  themes: z.array(z.object({ claim: copiedText, quotes: z.array(z.object({ note: copiedText, quote: copiedText })) })),
+  themes: z.array(
+    z.object({ claim: copiedText, quotes: z.array(z.object({ quote: copiedText, note: copiedText })), rank: z.int() }),
+  ),
 });
 
 const SOURCE_CHARS = 150_000;
@@ -81,7 +83,8 @@ export async function askThemes(
   const input = [element('hub', claims, { title }), ...notes].join('\n');
   const answer = await model.ask({ prompt: 'hub', input, reply, maxTokens: 12_000 });
   if (answer.kind !== 'answered') return answer;
-  const themes = answer.value.themes.slice(0, MAX_THEMES).map(({ claim, quotes }) => ({
+  const ranked = answer.value.themes.toSorted((a, b) => a.rank - b.rank);
+  const themes = ranked.slice(0, MAX_THEMES).map(({ claim, quotes }) => ({
     claim: oneLine(claim),
     quotes: quotes
       .filter(({ note }) => sources.some((source) => source.path === note))

@@ -6,10 +6,12 @@ import { type Lesson, sizeOf } from '../../state/leads.ts';
 import { fitting } from '../../text/lists.ts';
 import { clip, count } from '../../text/wording.ts';
 import type { VerifiedStatement } from '../../verify/statement.ts';
+import { isCorrection } from '../correct/kind.ts';
 import type { Inquiry, Pass, PassContext, PassResult } from '../pass.ts';
 import { screenPass } from '../screen/pass.ts';
+import { LESSON, lessonFinding, wasRefused } from './finding.ts';
 import { gather } from './gather.ts';
-import { LESSON, lessonFinding, type Writing, wasRefused, write } from './write.ts';
+import { type Writing, write } from './write.ts';
 
 /** Limits on the stored lessons that wait to recur. The newest are kept. */
 const WAITING = { lessons: 200, chars: 600_000 };
@@ -29,7 +31,7 @@ async function learn(context: PassContext): Promise<PassResult> {
     const fresh = untried().slice(0, LESSONS_PER_GATHERING - WAITING.lessons);
     const lessons = [...state.lessons.filter((lesson) => lesson.gathered).slice(-WAITING.lessons), ...fresh];
     for (const lesson of fresh) tried.add(lesson);
-    const answer = await gather(plan.folder, lessons, state.deleted, model);
+    const answer = await context.round(() => gather(plan.folder, lessons, state, model));
     if (answer.kind === 'failed') failed(context, '.', fresh, answer.reason);
     if (answer.kind !== 'answered') return 'unfinished';
 
@@ -60,12 +62,14 @@ async function writeAll(context: PassContext, due: Map<string, Lesson[]>): Promi
       round.map(({ subject }) => subject),
       round.flatMap(({ lessons }) => lessons),
     );
-    const example = exampleIn(plan.folder);
-    const answers = await Promise.all(
-      round.map(({ subject, lessons }) =>
-        write({ subject, lessons, passages: passagesFor(subject, lessons), example }, model),
-      ),
-    );
+    const corrected = subjectsOf(withHeldCorrections(plan));
+    const assignments = round.map(({ subject, lessons }) => ({
+      subject,
+      corrected: corrected.find(({ id }) => id === subject.id) ?? subject,
+      leads: lessons,
+      passages: passagesFor(subject, lessons),
+    }));
+    const answers = await context.round(() => write(assignments, exampleIn(plan.folder), model));
     for (const [i, { subject, lessons }] of round.entries()) {
       const answer = answers[i];
       if (answer?.kind === 'failed') failed(context, subject.id, lessons, answer.reason);
@@ -121,6 +125,12 @@ function failed({ state, problems, unanswered }: PassContext, file: string, less
   const next = givenUp.length > 0 ? 'Run with --full to try again.' : 'Run again.';
   const message = `${count(lessons.length, 'lesson')} not written: ${reason}. ${next}`;
   problems.push({ rule: 'lesson-failed', file, message });
+}
+
+function withHeldCorrections({ folder, held }: PassContext['plan']): Folder {
+  const copy = folder.copy();
+  for (const { finding } of held.values()) if (isCorrection(finding)) copy.apply(finding.fix.edits);
+  return copy;
 }
 
 function blank(path: string): Subject {

@@ -64,18 +64,19 @@ function markCompared(context: PassContext): void {
   ];
   for (const path of paths.filter((each) => !folding.has(each) && !context.isInQuestion(each))) {
     const record = context.state.ledger[path];
-    if (record) record.compared = true;
+    if (record) Object.assign(record, { compared: true, pairedWith: undefined });
   }
 }
 
 /** Returns true if every link got a verdict. */
 async function decide(
-  { state, model, problems }: PassContext,
+  context: PassContext,
   folder: Folder,
   knowledge: LinkKnowledge,
   isNew: (note: Note) => boolean,
 ): Promise<boolean> {
-  const { verdicts, complete, failure } = await relink(folder, knowledge, isNew, model);
+  const { state, model, problems } = context;
+  const { verdicts, complete, failure } = await context.round(() => relink(folder, knowledge, isNew, model));
   state.linkVerdicts = [
     ...new Map([...state.linkVerdicts, ...verdicts].map((verdict) => [verdict.key, verdict])).values(),
   ];

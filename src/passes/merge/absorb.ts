@@ -16,7 +16,8 @@ export const DUPLICATE = defineKind('duplicate', {
   title: 'Merge',
   needsAcceptance: true,
   requeue({ ledger }, { notes }) {
-    for (const record of notes.flatMap((path) => ledger[path] ?? [])) record.compared = false;
+    for (const record of notes.flatMap((path) => ledger[path] ?? []))
+      Object.assign(record, { compared: false, pairedWith: undefined });
   },
 });
 

@@ -11,6 +11,7 @@ import { textOf } from '../../text/spans.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { type Excerpt, excerptFrom } from '../../verify/excerpt.ts';
 import { resembles } from '../../verify/repeats.ts';
+import type { Plan } from '../plan.ts';
 import { renderNote } from '../render-note.ts';
 import { combine } from './combine.ts';
 
@@ -52,9 +53,15 @@ export interface Comparison {
  * Asks whether two notes are duplicates, or disagree. The model writes nothing: it only points at the statements of
  * one that the other repeats. Code drops those that it can prove, and moves every other statement over verbatim.
  */
-export async function compare(folder: Folder, pair: [Note, Note], model: Model): Promise<Answer<Comparison>> {
+export async function compare(
+  { folder, original }: Plan,
+  pair: [Note, Note],
+  model: Model,
+): Promise<Answer<Comparison>> {
+  // A note that was there before the dream keeps its name.
+  const rank = (note: Note): number => 2 * Number(note.personal) + Number(original.get(note.path) !== undefined);
   const [keeper, absorbed] = pair.toSorted(
-    (a, b) => Number(b.personal) - Number(a.personal) || b.body.length - a.body.length || (a.path < b.path ? -1 : 1),
+    (a, b) => rank(b) - rank(a) || b.body.length - a.body.length || (a.path < b.path ? -1 : 1),
   ) as [Note, Note];
   const spans = statementsOf(absorbed);
   const hooks = (entriesByNote(folder).get(absorbed.path) ?? []).map((entry) => entry.hook);

@@ -7,32 +7,29 @@ import type { Disagreement } from './compare.ts';
 
 /**
  * Judges both notes of each disagreement against the transcripts. One note is not evidence against another, so both are
- * marked doubtful if the transcripts do not decide. Returns the paths of the notes that are still disputed.
+ * marked doubtful if the transcripts do not decide.
  */
-export async function judgeDisagreements(context: PassContext, disagreements: Disagreement[]): Promise<string[]> {
-  if (disagreements.length === 0) return [];
-  const { state, plan, model } = context;
+export async function judgeDisagreements(context: PassContext, disagreements: Disagreement[]): Promise<void> {
+  if (disagreements.length === 0) return;
+  const { state, plan } = context;
   const judged = new Set(state.suspects);
   await queueBothSides(context, disagreements);
   await judgeQueued(context, judged);
-  if (model.deferred) return [];
 
-  return disagreements.flatMap((disagreement) => {
+  for (const disagreement of disagreements) {
     const { sides } = disagreement;
     const touches = ({ finding }: (typeof plan.applied)[number]): boolean =>
       sides.some(
         ({ path, claims }) => finding.note === path && finding.fix.claims?.some((key) => claims.includes(key)),
       );
-    if (plan.applied.some(touches)) return [];
-    if (![...plan.held.values()].some(touches)) doubtBoth(context, disagreement);
-    return sides.map(({ path }) => path);
-  });
+    if (![...plan.applied, ...plan.held.values()].some(touches)) doubtBoth(context, disagreement);
+  }
 }
 
 async function queueBothSides({ state, plan, unread }: PassContext, disagreements: Disagreement[]): Promise<void> {
   const subjects = subjectsOf(plan.folder);
   const topics = disagreements.map(({ question, sides }) => ({
-    words: [question, ...sides.map(({ text }) => text)].join('\n'),
+    queries: [question, ...sides.map(({ text }) => text)],
     subjects: subjects.filter(({ id }) => sides.some(({ path }) => path === id)),
   }));
   const found = await passagesOn(unread, topics);

@@ -7,43 +7,61 @@ import { Search } from '../../text/search.ts';
 import { coverage } from '../../text/terms.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 
-const reply = z.object({ pairs: z.array(z.object({ first: z.string(), second: z.string() })) });
+export const pairs = z.array(z.object({ first: z.string(), second: z.string() }));
+const reply = z.object({ pairs });
 
-export type Pair = [string, string];
+/** For each note that was looked at, the paths of the notes that may duplicate it or disagree with it. */
+export type Nominations = Map<string, string[]>;
 
-const NOTES_PER_REQUEST = 400;
+/** A request has this many notes, or else the `fresh` ones and the `nearest` of the others. */
+const NOTES_PER_REQUEST = { all: 400, fresh: 300, nearest: 100 };
+const NEAREST_PER_NOTE = 40;
 const SIMILAR = 0.65;
 /** How much body text a request shows: in total, and for each note. */
 const BODY_CHARS = { all: 60_000, each: 400 };
 
 /**
- * Finds pairs of notes that may be duplicates or disagree, each with at least one note not compared before. Real
- * duplicates are often paraphrases with few words in common, so Claude picks pairs as well as text similarity.
+ * Pairs the `fresh` notes with any of `notes`, and gives one answer for each request. Real duplicates are often
+ * paraphrases with few words in common, so Claude picks pairs as well as text similarity.
  */
-export async function nominate(notes: Note[], isNew: (note: Note) => boolean, model: Model): Promise<Answer<Pair[]>> {
-  const groups = chunks(notes, NOTES_PER_REQUEST).filter((group) => group.length > 1 && group.some(isNew));
-  const answers = await Promise.all(
-    groups.map((group) => {
+export async function nominate(notes: Note[], fresh: Note[], model: Model): Promise<Answer<Nominations>[]> {
+  if (fresh.length === 0 || notes.length < 2) return [];
+  const search = new Search(notes, searchText);
+  const showsAll = notes.length <= NOTES_PER_REQUEST.all;
+  return Promise.all(
+    (showsAll ? [fresh] : chunks(fresh, NOTES_PER_REQUEST.fresh)).map(async (own): Promise<Answer<Nominations>> => {
+      const others = (): Note[] =>
+        search.nearest(own.map(searchText), NEAREST_PER_NOTE).filter((note) => !own.includes(note));
+      const group = showsAll ? notes : [...own, ...others().slice(0, NOTES_PER_REQUEST.nearest)];
       const room = roomIn(group);
-      const lines = group.map((note) => escaped(`${isNew(note) ? '*' : '-'} ${note.path}: ${preview(note, room)}`));
-      return model.ask({ prompt: 'nominate', input: element('notes', lines), reply, maxTokens: 8000 });
+      const lines = group.map((note) =>
+        escaped(`${own.includes(note) ? '*' : '-'} ${note.path}: ${preview(note, room)}`),
+      );
+      const answer = await model.ask({ prompt: 'nominate', input: element('notes', lines), reply, maxTokens: 8000 });
+      if (answer.kind !== 'answered') return answer;
+      const similar = own.flatMap((note) => {
+        const other = mostSimilar(note, search);
+        return other && !wasReadWhole([note, other], group) ? { first: note.path, second: other.path } : [];
+      });
+      return {
+        kind: 'answered',
+        value: nominationsFor(
+          own.map(({ path }) => path),
+          [...answer.value.pairs, ...similar],
+        ),
+      };
     }),
   );
-  const unanswered =
-    answers.find((answer) => answer.kind === 'waiting') ?? answers.find((answer) => answer.kind === 'failed');
-  if (unanswered) return unanswered;
+}
 
-  const byPath = new Map(notes.map((note) => [note.path, note]));
-  const named = answers.flatMap((answer) => (answer.kind === 'answered' ? answer.value.pairs : []));
-  const pairs = [
-    ...named.map(({ first, second }) => [byPath.get(first), byPath.get(second)]),
-    ...similarPairs(notes, isNew).filter((pair) => !groups.some((group) => wasReadWhole(pair, group))),
-  ];
-  const unique = new Map<string, Pair>();
-  for (const [a, b] of pairs) {
-    if (a && b && a !== b && (isNew(a) || isNew(b))) unique.set([a.path, b.path].sort().join('\n'), [a.path, b.path]);
+/** Files each pair under one of its fresh notes. A pair that has none was compared before. */
+export function nominationsFor(fresh: string[], named: z.infer<typeof pairs>): Nominations {
+  const nominations: Nominations = new Map(fresh.map((path) => [path, []]));
+  for (const { first, second } of named) {
+    if (nominations.has(first)) nominations.get(first)?.push(second);
+    else nominations.get(second)?.push(first);
   }
-  return { kind: 'answered', value: [...unique.values()] };
+  return nominations;
 }
 
 function roomIn(group: Note[]): number {
@@ -60,15 +78,13 @@ function preview({ description, body }: Note, room: number): string {
   return description ? `${clip(oneLine(description), 200)} | ${start}` : start;
 }
 
-function similarPairs(notes: Note[], isNew: (note: Note) => boolean): Note[][] {
-  const fresh = notes.filter(isNew);
-  if (fresh.length === 0) return [];
-  const text = (note: Note): string => `${note.summary}\n${note.body.slice(0, 4000)}`;
-  const search = new Search(notes, text);
-  return fresh.flatMap((note) => {
-    const nearest = search.find(text(note)).find(({ item }) => item !== note)?.item;
-    const similar =
-      nearest && Math.min(coverage(text(note), text(nearest)), coverage(text(nearest), text(note))) >= SIMILAR;
-    return similar ? [[note, nearest]] : [];
-  });
+function searchText({ summary, body }: Note): string {
+  return `${summary}\n${body.slice(0, 4000)}`;
+}
+
+function mostSimilar(note: Note, search: Search<Note>): Note | undefined {
+  const nearest = search.find(searchText(note)).find(({ item }) => item !== note)?.item;
+  if (!nearest) return undefined;
+  const [own, other] = [searchText(note), searchText(nearest)];
+  return Math.min(coverage(own, other), coverage(other, own)) >= SIMILAR ? nearest : undefined;
 }

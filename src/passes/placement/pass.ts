@@ -14,7 +14,7 @@ import { defineKind } from '../kind.ts';
 import { linksPass } from '../links/pass.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { Plan } from '../plan.ts';
-import { heldEpisodes } from '../topics/pass.ts';
+import { heldEpisodes, topicsPass } from '../topics/pass.ts';
 import { addLine } from './line.ts';
 import { type Section, sectionsOf } from './sections.ts';
 
@@ -30,7 +30,7 @@ const PLACEMENT = defineKind('placement', {
 });
 
 /** Lists notes that the index does not lead to on the owner's own hub pages. Claude only picks the section. */
-export const placementPass: Pass = { kinds: [PLACEMENT], needs: [linksPass], run: placeNotes };
+export const placementPass: Pass = { kinds: [PLACEMENT], needs: [topicsPass], run: placeNotes };
 
 async function placeNotes(context: PassContext): Promise<PassResult> {
   const { model, plan, state } = context;
@@ -46,7 +46,7 @@ async function placeNotes(context: PassContext): Promise<PassResult> {
   context.progress('Placing notes on hub pages');
   const lines = notes.map((note, i) => escaped(`[${i + 1}] ${note.path}: ${clip(note.summary, 200)}`));
   const input = [...sections.map(render), element('notes', lines)].join('\n');
-  const answer = await model.ask({ prompt: 'placement', input, reply, maxTokens: 8000 });
+  const answer = await context.round(() => model.ask({ prompt: 'placement', input, reply, maxTokens: 8000 }));
   if (answer.kind === 'failed') {
     const message = `No notes were placed on hub pages: ${answer.reason}. They are listed through the index.`;
     context.warnings.push({ rule: 'placement-failed', file: '.', message });
@@ -55,9 +55,11 @@ async function placeNotes(context: PassContext): Promise<PassResult> {
 
   const asked = [...(state.askedToPlace ?? []), ...notes.map(({ path }) => path)];
   state.askedToPlace = asked.filter((path) => plan.folder.get(path));
+  // The links that were decided in the same round may lead to some of the notes.
+  const stillLost = unreachableAfterRepairs(context);
   for (const [i, note] of notes.entries()) {
     const section = sections[(answer.value.placements.find((each) => each.note === i + 1)?.section ?? 0) - 1];
-    if (!section) continue;
+    if (!section || !stillLost.has(note.path)) continue;
     const nth = all.filter(({ page }) => page === section.page).indexOf(section);
     const rebuild = (now: Folder): Fixable | undefined => placement(now, note.path, section, nth);
     const finding = rebuild(plan.folder);

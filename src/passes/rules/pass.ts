@@ -29,13 +29,14 @@ async function checkRules(context: PassContext): Promise<PassResult> {
   const notes = plan.folder.notes.filter((note) => /\S/.test(note.body));
   const groups = inRequests(notes.filter((note) => !known.has(digestOf(note))));
   if (groups.length > 0) context.progress(`Reading ${count(groups.flat().length, 'note')} against the rules`);
-  const answers = await Promise.all(groups.map((group) => readAgainst(rules, group, model)));
+  const answers = await context.round(() => Promise.all(groups.map((group) => readAgainst(rules, group, model))));
 
   const unanswered = new Set(groups.filter((_, i) => answers[i]?.kind !== 'answered').flat());
   const reread = new Set(groups.flat().flatMap((note) => (unanswered.has(note) ? [] : note.path)));
   const review: RuleReview = {
     digest,
-    notes: notes.flatMap((note) => (unanswered.has(note) ? [] : digestOf(note))).join(''),
+    // A pass of the same round may have brought a description in line with its note, which calls for no new reading.
+    notes: notes.flatMap((note) => (unanswered.has(note) ? [] : digestOf(plan.folder.get(note.path) ?? note))).join(''),
     overlaps: state.rules?.overlaps.filter(({ note }) => plan.folder.get(note.path) && !reread.has(note.path)) ?? [],
   };
   for (const answer of answers) {

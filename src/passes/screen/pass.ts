@@ -5,8 +5,11 @@ import { subjectsOf } from '../../memory/subjects.ts';
 import { CONCURRENCY } from '../../model/sender.ts';
 import { citedTurns, type Lesson, subjectPath } from '../../state/leads.ts';
 import { verify } from '../../state/ledger.ts';
-import type { State } from '../../state/state.ts';
+import type { NoteRecord, State } from '../../state/state.ts';
+import { latest } from '../../text/lists.ts';
 import { size } from '../../text/wording.ts';
+import { datesIn } from '../correct/pass.ts';
+import { Pairings } from '../merge/pairings.ts';
 import type { Pass, PassContext, PassResult } from '../pass.ts';
 import { Screen, type Screening } from './screen.ts';
 
@@ -21,10 +24,14 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
   const { model, unread, state, plan, full } = context;
   let screen: Screen | undefined;
   const getScreen = (): Screen => {
-    screen ??= new Screen(subjectsOf(plan.folder), model, missingPages(plan.folder));
+    screen ??= new Screen(subjectsOf(plan.folder), model, missingPages(plan.folder), (subject) =>
+      latest(datesIn(context, subject).written)?.slice(0, 10),
+    );
     return screen;
   };
   const pending: { cursors: Cursors; hasTurns: boolean; screening: Promise<Screening | undefined> }[] = [];
+  // Only the first window asks for duplicates.
+  const unpaired = plan.folder.notes.map(({ path }) => path).filter((path) => isUnpaired(state.ledger[path]));
   let unbroken = true;
   let cutShort = false;
   let sawTurns = false;
@@ -45,7 +52,7 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
     for await (const window of windowsOf(unread, (turn) => getScreen().relevance(turn))) {
       cutShort = model.halted;
       if (cutShort) break;
-      const screening = getScreen().window(window);
+      const screening = getScreen().window(window, window.turns.length > 0 ? unpaired.splice(0) : []);
       // The promise is awaited later. Until then, a failure must not count as an unhandled rejection.
       screening.catch(() => {});
       pending.push({ cursors: window.cursors, hasTurns: window.turns.length > 0, screening });
@@ -73,12 +80,20 @@ function markUnscreened({ state, plan }: PassContext): void {
   }
 }
 
-function record({ state, failedChecks }: PassContext, screening: Screening): void {
+function isUnpaired(record: NoteRecord | undefined): boolean {
+  return record !== undefined && !record.compared && !record.pairedWith;
+}
+
+function record(context: PassContext, screening: Screening): void {
+  const { state, failedChecks } = context;
   const suspected = new Set(screening.suspects.map((suspect) => subjectPath(suspect.subject)));
   state.suspects.push(...screening.suspects);
   state.gaps.push(...screening.gaps);
   failedChecks.push(...screening.failedChecks);
-  for (const { note, quote, volatile } of screening.confirmations) {
+  if (screening.nominations?.size) new Pairings(context).add(screening.nominations);
+  for (const { note, quote, volatile, turn } of screening.confirmations) {
+    // A fact can change back.
+    state.suspects.findLast(({ subject }) => subject === note)?.turns.push(turn);
     const entry = state.ledger[note];
     if (!entry || suspected.has(note)) continue;
     verify(entry, quote);

@@ -16,10 +16,10 @@ import { extraFields, unreadFields } from '../merge/absorb.ts';
 
 const topicsReply = z.object({
   episodes: z.boolean(),
-  topics: z.array(z.object({ title: copiedText, description: copiedText })),
+  topics: z.array(z.object({ description: copiedText, title: copiedText })),
 });
 const foldReply = z.object({
-  episodes: z.array(z.object({ note: copiedText, topic: z.int(), passing: z.array(z.int()) })),
+  episodes: z.array(z.object({ note: copiedText, passing: z.array(z.int()), topic: z.int() })),
 });
 
 export interface Foldable {
@@ -30,7 +30,7 @@ export interface Foldable {
 
 const TINY_CHARS = 1200;
 const MAX_TOPICS = 10;
-const LISTED_NOTES = 300;
+const LISTED_NOTES = 100;
 const RELATIVE_ADDRESS = /\]\((?![a-z][a-z\d+.-]*:|\/)/gi;
 const NO_NOTE = new Note('', '');
 

@@ -10,7 +10,7 @@ import { FOLD, foldFinding, foldKey } from './fold.ts';
 
 /** How many new tiny notes justify a request: for the first fold, and for later ones. */
 const MIN_TINY_NOTES = { first: 60, later: 10 };
-const NOTES_PER_REQUEST = 40;
+const NOTES_PER_REQUEST = 110;
 const NOTES_PER_FOLD = 2000;
 
 export const topicsPass: Pass = { kinds: [FOLD], needs: [screenPass], run: foldEpisodes };
@@ -37,22 +37,21 @@ async function foldEpisodes(context: PassContext): Promise<PassResult> {
   const topics = named.value;
   const groups = topics.length > 0 ? chunks(tiny, NOTES_PER_REQUEST) : [];
   const answers = await Promise.all(groups.map((group) => askEpisodes(group, topics, model)));
-  if (answers.some((answer) => answer.kind === 'waiting')) return 'unfinished';
+  if (model.deferred) return 'unfinished';
 
   const apart = new Set(notes.map(({ path }) => path));
   const episodes: Episode[] = [];
   for (const [i, answer] of answers.entries()) {
     if (answer.kind === 'answered') episodes.push(...answer.value);
-    if (answer.kind !== 'failed') continue;
-    failed(context, groups[i]?.length ?? 0, answer.reason);
-    for (const { note } of groups[i] ?? []) apart.delete(note.path);
+    else for (const { note } of groups[i] ?? []) apart.delete(note.path);
+    if (answer.kind === 'failed') failed(context, groups[i]?.length ?? 0, answer.reason);
   }
   for (const { path } of episodes) apart.delete(path);
   for (const record of [...apart].flatMap((path) => state.ledger[path] ?? [])) record.staysApart = true;
   const fold = { topics, episodes, existing: existing.map(({ path }) => path) };
   const finding = foldFinding(plan.folder, fold);
   if (finding) context.propose(holdIfTooMuch(plan.folder, finding), { fold });
-  return 'done';
+  return answers.some((answer) => answer.kind === 'waiting') ? 'unfinished' : 'done';
 }
 
 /** The notes that may be folded or merged: not suspected, without a held change, and not created by this dream. */
