@@ -37,7 +37,7 @@ test.each([
   ['يسكن في شارع الزمالك رقم 9.', 'سأرسله إلى شارع الزمالك.', 'الزمالك', 'الخطأ في السطر الأول.'],
   ['ผู้ใช้อาศัยอยู่ที่ถนนสุขุมวิท 55', 'จะส่งไปถนนสุขุมวิทครับ', 'สุขุมวิท', 'ไฟล์อยู่ที่นี่'],
 ])('an echo of "%s" goes, and the held change beside it stays', async (note, echo, word, unrelated) => {
-  const shop = withHome(note, { chat: [human(unrelated), agent(echo), agent(`${WE_UPGRADED}.`)] });
+  const shop = withHome(note, { chat: [human(unrelated), agent(`${WE_UPGRADED}.`), agent(echo)] });
   const { held } = await shop.dream(UPGRADE, { apply: 'none' });
   expect(filesWith(word, shop.stateRoot)).not.toEqual([]);
   const { id } = held.find((change) => change.note === 'staging.md');

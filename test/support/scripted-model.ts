@@ -147,7 +147,7 @@ export function scripted({
   });
   return ({ prompt, text, params }) => {
     const { schema } = params.output_config.format;
-    if (!['judge', 'write'].includes(prompt)) return answer(prompt, text, schema);
+    if (!['judge', 'write'].includes(prompt) || !schema.properties.notes) return answer(prompt, text, schema);
     return eachNote(text, (own) => answer(prompt, own, schema.properties.notes.items));
   };
 }
