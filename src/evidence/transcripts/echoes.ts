@@ -1,6 +1,6 @@
 import { shortDigest } from '../../text/digest.ts';
 import { clauseKeys, type Keyed, sentenceKeys } from '../../text/sentence-keys.ts';
-import type { Turn } from './turn.ts';
+import { QUOTED, type Turn } from './turn.ts';
 
 /** When each sentence was first written, by its key and in base64. No text can be read from it. */
 export type StoredEchoes = Record<Author, string>;
@@ -61,7 +61,7 @@ export class Echoes {
     const context = {
       id: shortDigest(`${turn.id}:quoted`),
       text: quoted,
-      call: 'earlier words, quoted in the next turn',
+      call: QUOTED,
     };
     return [
       { ...turn, ...context, speaker: 'tool', kind: 'result', fetched: true },

@@ -9,7 +9,7 @@ import { memoryActions, type NoteAccess, type NoteAction } from './memory-access
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
 import { messageReader, START, type Transcript } from './transcript.ts';
-import type { Turn } from './turn.ts';
+import { PASTED, type Turn } from './turn.ts';
 
 export type Reading =
   /** `keys` holds the digests that identify a copy of this turn in a fork. */
@@ -30,6 +30,7 @@ const REWOUND = 'turns that a rewind took back';
 const MAX_OPEN_CALLS = 100;
 /** A result whose call was never seen could come from anywhere, so it is untrusted. */
 const UNKNOWN_CALL: Call = { source: 'fetched' };
+const PASTE: Call = { source: 'fetched', summary: PASTED };
 
 /** Reads transcripts into turns. A turn that several forks contain is yielded only once. */
 export class Reader {
@@ -121,7 +122,7 @@ export class Reader {
       calls.open = new Map(kept).set(`#${part.id}`, call);
       return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
     }
-    const call = calls.open.get(`#${part.id}`) ?? UNKNOWN_CALL;
+    const call = calls.open.get(`#${part.id}`) ?? (part.id.startsWith('outside:') ? PASTE : UNKNOWN_CALL);
     const stillOpen = new Map(calls.open);
     stillOpen.delete(`#${part.id}`);
     calls.open = stillOpen;

@@ -9,6 +9,7 @@ import type { NoteAccess } from './memory-access.ts';
 import { Reader } from './reader.ts';
 import { NOT_JSON, TOO_LONG } from './records.ts';
 import { abandonedIn } from './rewinds.ts';
+import { type Relevance, Selection } from './selection.ts';
 import type { Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
@@ -34,11 +35,6 @@ export interface UnreadTranscripts {
   hasArchived?: boolean;
 }
 
-export const CALL_CHARS = 100;
-export const RESULT_CHARS = 700;
-const DIALOGUE_CHARS = 80_000;
-const RESULTS_CHARS = 14_000;
-const LABEL_CHARS = 16;
 const BAD_LINES = new Set([NOT_JSON, TOO_LONG, UNKNOWN_ROLE]);
 /** Reading yields to the event loop after this many bytes, so that locks and heartbeats are renewed. */
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
@@ -47,14 +43,11 @@ const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
  * Streams the unread bytes as windows. Where they end depends on the dialogue alone, so a dream that stops
  * resumes with the same ones. `relevance` ranks tool results; those it gives 0 are left out.
  */
-export async function* windowsOf(
-  unread: UnreadTranscripts,
-  relevance: (result: Turn) => number,
-): AsyncGenerator<Window> {
+export async function* windowsOf(unread: UnreadTranscripts, relevance: Relevance): AsyncGenerator<Window> {
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
   if (due.length === 0 && !unread.hasArchived) return;
   const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
-  let builder = new WindowBuilder();
+  let [window, selection] = [emptyWindow(), new Selection(relevance)];
   let bytesSinceYield = 0;
 
   for (const transcript of due) {
@@ -63,17 +56,17 @@ export async function* windowsOf(
     let open: Iterable<[string, Call]> = Object.entries(cursor.open);
     for (const reading of reader.read(transcript, { ...cursor }, abandonedIn(transcript))) {
       if (reading.kind === 'accesses') {
-        builder.window.accesses.push(...reading.accesses);
+        window.accesses.push(...reading.accesses);
         cursor.seen += reading.keys;
       } else if (reading.kind === 'turn') {
         const { turn } = reading;
         const pieces = unread.echoes?.().split(turn) ?? [turn];
-        if (pieces.some((piece) => builder.isFullFor(piece))) {
-          builder.window.cursors[path] = storableCursor(path, cursor, open);
-          yield builder.finish();
-          builder = new WindowBuilder();
+        if (pieces.some((piece) => selection.isFullFor(piece))) {
+          window.cursors[path] = storableCursor(path, cursor, open);
+          yield { ...window, turns: selection.turns };
+          [window, selection] = [emptyWindow(), new Selection(relevance)];
         }
-        for (const piece of pieces) builder.add(piece, piece.kind === 'result' ? relevance(piece) : 0);
+        for (const piece of pieces) selection.add(piece);
         cursor.seen += reading.keys;
         cursor.firstTime = earliest([cursor.firstTime, turn.time]);
         cursor.lastTime = latest([cursor.lastTime, turn.time]);
@@ -83,14 +76,18 @@ export async function* windowsOf(
         cursor.lines = reading.end.lines;
         open = reading.open;
         if (skip) cursor.skipped[skip] = (cursor.skipped[skip] ?? 0) + bytes;
-        if (skip && BAD_LINES.has(skip)) builder.window.badLines.push({ file: path, line, reason: skip });
+        if (skip && BAD_LINES.has(skip)) window.badLines.push({ file: path, line, reason: skip });
         bytesSinceYield += bytes;
         if (bytesSinceYield > BYTES_BETWEEN_YIELDS) bytesSinceYield = await setImmediate(0);
       }
     }
-    builder.window.cursors[path] = storableCursor(path, cursor, open);
+    window.cursors[path] = storableCursor(path, cursor, open);
   }
-  yield builder.finish();
+  yield { ...window, turns: selection.turns };
+}
+
+function emptyWindow(): Window {
+  return { turns: [], accesses: [], cursors: {}, badLines: [] };
 }
 
 /** Also deletes the summaries from the reader's own open calls, so that it continues as a resumed one would. */
@@ -98,46 +95,4 @@ function storableCursor(path: string, cursor: Cursor, calls: Iterable<[string, C
   const open = Object.fromEntries(calls);
   for (const call of Object.values(open)) delete call.summary;
   return { ...cursor, open, skipped: { ...cursor.skipped }, fingerprint: fingerprint(path, cursor.offset) };
-}
-
-function shownSize(turn: Turn): number {
-  const longest = { speech: Infinity, call: CALL_CHARS, result: RESULT_CHARS }[turn.kind];
-  return Math.min(turn.text.length, longest) + LABEL_CHARS;
-}
-
-class WindowBuilder {
-  readonly window: Window = { turns: [], accesses: [], cursors: {}, badLines: [] };
-  readonly #turns = new Set<Turn>();
-  readonly #results: { turn: Turn; score: number }[] = [];
-  #dialogueSize = 0;
-  #resultsSize = 0;
-
-  isFullFor(turn: Turn): boolean {
-    return turn.kind !== 'result' && this.#dialogueSize + shownSize(turn) > DIALOGUE_CHARS;
-  }
-
-  add(turn: Turn, score: number): void {
-    if (turn.kind !== 'result') this.#dialogueSize += shownSize(turn);
-    else if (score === 0) return;
-    else {
-      this.#results.push({ turn, score });
-      this.#resultsSize += shownSize(turn);
-    }
-    this.#turns.add(turn);
-    if (this.#resultsSize > RESULTS_CHARS) this.#dropWeakestResults();
-  }
-
-  finish(): Window {
-    return { ...this.window, turns: [...this.#turns] };
-  }
-
-  /** The sort is stable, so of two results with equal scores the older one is dropped. */
-  #dropWeakestResults(): void {
-    this.#results.sort((a, b) => a.score - b.score);
-    while (this.#resultsSize > RESULTS_CHARS) {
-      const { turn } = this.#results.shift() as { turn: Turn };
-      this.#turns.delete(turn);
-      this.#resultsSize -= shownSize(turn);
-    }
-  }
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { isFirstHand, trustOf } from '../../evidence/evidence.ts';
 import { type Quote, quoteFrom } from '../../evidence/quotes.ts';
+import { RESULT_CHARS, shownLength } from '../../evidence/transcripts/selection.ts';
 import type { Turn } from '../../evidence/transcripts/turn.ts';
-import { CALL_CHARS, RESULT_CHARS, type Window } from '../../evidence/transcripts/windows.ts';
+import type { Window } from '../../evidence/transcripts/windows.ts';
 import { normaliseName } from '../../memory/catalog.ts';
 import { type Subject, wholeText } from '../../memory/subjects.ts';
 import type { Model } from '../../model/model.ts';
@@ -13,6 +14,7 @@ import { groupBy } from '../../text/lists.ts';
 import { Vocabulary } from '../../text/terms.ts';
 import { clip, oneLine } from '../../text/wording.ts';
 import { type Nominations, nominationsFor, pairs } from '../merge/nominate.ts';
+import { withoutBareCalls } from './bare-calls.ts';
 import { type Briefing, briefingsOf, type DayOf } from './briefing.ts';
 import { Leads } from './lead.ts';
 
@@ -52,6 +54,8 @@ interface Reading {
 
 const MAX_SPLITS = 2;
 const CONFIRMING_CHARS = 1500;
+/** A long tool result is ranked by this much of its start and of its end. */
+const RANKED_CHARS = 2000;
 const FAILURE_SCORE = 5;
 /** A tool result that matches no note may still teach something, so it scores just enough to fill spare room. */
 const SPARE_ROOM_SCORE = 0.01;
@@ -77,7 +81,9 @@ export class Screen {
 
   /** Scores a tool result by whether it failed, and by how densely it uses the notes' vocabulary. */
   relevance = (result: Turn): number => {
-    const mentions = this.#vocabulary.score(`${result.call ?? ''}\n${result.text}`);
+    const { call = '', text } = result;
+    const ends = text.length > 2 * RANKED_CHARS ? `${text.slice(0, RANKED_CHARS)}\n${text.slice(-RANKED_CHARS)}` : text;
+    const mentions = this.#vocabulary.score(`${call}\n${ends}`);
     return (
       (result.failed ? FAILURE_SCORE : SPARE_ROOM_SCORE) + mentions / Math.sqrt(1 + result.text.length / RESULT_CHARS)
     );
@@ -88,7 +94,10 @@ export class Screen {
    * also looks for duplicates of the `unpaired` ones, which saves showing them again.
    */
   async window({ turns, accesses }: Window, unpaired: string[] = []): Promise<Screening | undefined> {
-    const [redacted, touched] = [await redactTurns(turns), new Set(accesses.map((access) => access.note))];
+    const [redacted, touched] = [
+      await redactTurns(withoutBareCalls(turns)),
+      new Set(accesses.map((access) => access.note)),
+    ];
     const isWhole = this.#briefings.length === 1 && this.#briefings[0]?.shortened.length === 0;
     const parts = await Promise.all(
       this.#briefings.map((briefing) =>
@@ -102,9 +111,7 @@ export class Screen {
   async #screen(reading: Reading, turns: Turn[], splits: number): Promise<Screening | undefined> {
     if (turns.length === 0) return nothing();
     const { briefing, touched, unpaired } = reading;
-    const dialogue = renderDialogue(turns, (turn) =>
-      this.#shortened(turn, turn.kind === 'result' ? RESULT_CHARS : Infinity),
-    );
+    const dialogue = renderDialogue(turns, (turn) => this.#shortened(turn, shownLength(turn)));
     const isEveryNote = [...this.#subjects.values()].every(
       ({ id, file }) => file.role !== 'note' || unpaired.includes(id),
     );
@@ -169,7 +176,7 @@ export class Screen {
   }
 
   #shortened(turn: Turn, length: number): string {
-    return turn.kind === 'call' ? clip(turn.text, CALL_CHARS) : this.#vocabulary.excerpt(turn.text, length);
+    return turn.kind === 'call' ? clip(turn.text, shownLength(turn)) : this.#vocabulary.excerpt(turn.text, length);
   }
 }
 

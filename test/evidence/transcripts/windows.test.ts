@@ -79,3 +79,35 @@ test('every byte is accounted for, and stopping after each window changes nothin
   });
   await fc.assert(property, { seed: 2026, numRuns: 60, endOnFailure: true });
 });
+
+const resultsIn = ({ turns }) => turns.filter(({ kind }) => kind === 'result').map(({ text }) => text);
+const make = (output) => tool('Bash', { command: 'make' }, output);
+const filler = Array.from({ length: 30 }, (_, i) => tool('Bash', { command: `cat ${i}` }, 'x'.repeat(900)));
+
+test('a result that repeats the run before it replaces that run, unless a human spoke in between', async () => {
+  const log = session('s', ['red', 'red', 'green', 'red'].map(make), human('Why is that?'), make('red'));
+  expect(resultsIn(await readLog(log))).toEqual(['red', 'green', 'red', 'red']);
+});
+
+test('the last run of a command is kept with an earlier one that ranks high', async () => {
+  const relevance = ({ text }) => ({ red: 5, amber: 0.1, green: 0.1 })[text] ?? 1;
+  const log = session('s', ['red', 'amber', 'green'].map(make), filler);
+  const kept = resultsIn(await read(tempDir({ 's.jsonl': log }), {}, { relevance }));
+  expect(kept.filter((text) => text.length < 9)).toEqual(['red', 'green']);
+});
+
+test('pasted text is never crowded out', async () => {
+  const log = session('s', human('What is this?\n<pasted_content>E_FROZEN</pasted_content>'), filler);
+  const relevance = ({ text }) => (text.includes('E_FROZEN') ? 0.1 : 1);
+  expect(resultsIn(await read(tempDir({ 's.jsonl': log }), {}, { relevance }))[0]).toContain('E_FROZEN');
+});
+
+test('a failure and its fix are kept, however they rank', async () => {
+  const failure = tool('Bash', { command: 'make' }, 'red');
+  failure[1].message.content[0].is_error = true;
+  const relevance = ({ text }) => (text.length < 9 ? 0.1 : 1);
+  const kept = resultsIn(
+    await read(tempDir({ 's.jsonl': session('s', failure, make('green'), filler) }), {}, { relevance }),
+  );
+  expect(kept.slice(0, 2)).toEqual(['red', 'green']);
+});
