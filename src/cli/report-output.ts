@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { isDatabase } from '../evidence/transcripts/session-database.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';
 import { type Paint, paintFor, safe, safeLines } from '../report/terminal.ts';
@@ -32,8 +33,11 @@ export class ReportOutput {
     if (this.#file === undefined) return;
     const typed = resolve(this.#file);
     const real = realIfExists(join(realIfExists(dirname(typed)), basename(typed)));
+    // A database of sessions can lie outside every source, so none is overwritten.
+    if (isDatabase(real.replace(/-wal$/, '')) && existsSync(real))
+      throw new MemdreamError(`${this.#file} is a database. Give --output another path.`);
     const isLog =
-      /\.(?:jsonl?|gz|zst|sqlite3?|db)$/i.test(real) &&
+      /\.(?:(?:jsonl?|ndjson)(?:\.(?:reset|deleted)\..+)?|gz|zst)$/i.test(real) &&
       transcripts.some((source) => isWithin(real, realIfExists(source)));
     const place = isLog ? 'among the transcripts' : 'inside the memory';
     if (isWithin(real, memory) || isLog)

@@ -181,3 +181,22 @@ test('a side file beside a memory is reported only if it is named', async () => 
   config(', transcripts: [app/journal.jsonl]');
   expect(await isReported('run', 'app', '--offline')).toBe(true);
 });
+
+test.each(['agent/openclaw-agent.sqlite', 'agent/openclaw-agent.sqlite-wal', 'sessions/a.jsonl.reset.2026-11-10'])(
+  "a report is not written over OpenClaw's %s",
+  async (file) => {
+    const m = machine();
+    const path = `agents/main/${file}`;
+    m.write({ ...notes('notes'), 'agents/main/sessions/sessions.json': '{}', [path]: '' });
+    const { code, stderr } = await m.run(
+      '.',
+      'report',
+      'notes',
+      '--transcripts',
+      'agents/main/sessions',
+      '--output',
+      path,
+    );
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Give --output another path') });
+  },
+);
