@@ -1,7 +1,7 @@
 // Tells a side file, which is passed over, from a log whose speech could not be read, which is reported.
 import { readRange } from './bytes.ts';
 import { isText } from './file-names.ts';
-import { plainText, recordsOfType } from './formats/content.ts';
+import { plainText } from './formats/content.ts';
 import { asObject, UNKNOWN_ROLE } from './formats/format.ts';
 import { messageReader, START, type Transcript } from './transcript.ts';
 
@@ -43,8 +43,7 @@ export function unheardIn(transcript: Transcript): { held: number; lost: string[
     if (reason !== UNKNOWN_ROLE && !holdsMessage(JSON.stringify(record.value ?? ''))) continue;
     unheard.held++;
     const text = plainText(asObject(asObject(record.value)?.message)?.content);
-    const isUnderstood = text !== '' && reason !== recordsOfType(asObject(record.value)?.type);
-    if (reason !== UNKNOWN_ROLE && !isUnderstood) unheard.lost.push(reason);
+    if (reason !== UNKNOWN_ROLE && text === '') unheard.lost.push(reason);
   }
   return unheard;
 }

@@ -4,7 +4,7 @@ import { type Call, describeCall } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
 import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
 import { sessionOfFile } from './file-names.ts';
-import type { Abandoned, Part } from './formats/format.ts';
+import { type Abandoned, type Part, UNKNOWN_ROLE } from './formats/format.ts';
 import { memoryActions, type NoteAccess, type NoteAction } from './memory-access.ts';
 import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
@@ -16,7 +16,7 @@ export type Reading =
   | { kind: 'turn'; turn: Turn; keys: string }
   /** A part that is not evidence, with any note accesses that it made. */
   | { kind: 'accesses'; accesses: NoteAccess[]; keys: string }
-  /** The end of a record, where a cursor's offset may advance. */
+  /** The end of a record, where a cursor's offset may advance. Each unknown message in it is reported as one more. */
   | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: OpenCalls };
 
 /** The map is copied on every change. A plain object would be slow with keys that are each used once. */
@@ -66,7 +66,8 @@ export class Reader {
     const opening = this.#forgotten.size > 0 ? openingOf(transcript) : undefined;
 
     for (const record of transcript.records(from)) {
-      const { line, ordinal, bytes, end } = record;
+      const { line, ordinal, end } = record;
+      let { bytes } = record;
       const messages = messagesIn(record);
       let skip: string | undefined = typeof messages === 'string' ? messages : 'copies of earlier turns';
 
@@ -102,6 +103,12 @@ export class Reader {
             ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
             : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
         }
+      }
+      for (const { unknownBytes } of typeof messages === 'string' ? [] : messages) {
+        if (!unknownBytes) continue;
+        const share = Math.min(unknownBytes, bytes);
+        bytes -= share;
+        yield { kind: 'record', line, bytes: share, end, skip: UNKNOWN_ROLE, open: calls.open };
       }
       yield { kind: 'record', line, bytes, end, skip, open: calls.open };
     }

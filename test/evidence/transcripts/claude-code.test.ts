@@ -53,6 +53,9 @@ describe('a user record', () => {
     human('<local-command-stdout>Prefers tabs</local-command-stdout>'),
     human('[Request interrupted by user for tool use]'),
     human('Implement the following plan:\n\nUse tabs'),
+    human('Stop hook feedback:\n[./check.sh]: Use tabs'),
+    human('Base directory for this skill: /skills/a\n\nUse tabs'),
+    human('<bash-notification>Done</bash-notification>\nRead the output file to retrieve the output.'),
     human('<command-name>/clear</command-name>\n<command-args></command-args>'),
     human('<system-reminder>Prefers tabs</system-reminder>'),
   ])('is injected: %j', async (record) => {

@@ -46,19 +46,13 @@ test.each([
 
 test.each([
   ['Messages', [{ role: 'user', content: { words: 'Hi' } }]],
-  ['Claude Code', [{ type: 'utterance', sessionId: 's', message: HI }]],
-  [
-    'pi',
-    [
-      { type: 'session', id: 's', cwd: '/' },
-      { type: 'entry', message: HI },
-    ],
-  ],
+  ['Claude Code', [{ type: 'user', sessionId: 's', message: { role: 'user', words: 'Hi' } }]],
+  ['pi', [{ type: 'message', message: { role: 'user', words: 'Hi' } }]],
   [
     'Codex',
     [
       { type: 'session_meta', timestamp: '2026-11-10', payload: {} },
-      { type: 'said', payload: HI },
+      { type: 'response_item', payload: HI },
     ],
   ],
 ])('a %s log that holds a message but gives no dialogue is counted and named, once', async (_, records) => {
@@ -73,4 +67,36 @@ test.each([
 test('a session that holds only what the harness wrote is no loss', async () => {
   const log = session('s', human('<local-command-stdout>Cleared</local-command-stdout>'));
   expect(await readLog(log)).toMatchObject({ said: [], problems: [] });
+});
+
+const HO = { role: 'user', content: 'Ho' };
+const event = (type, message) => ({ type: 'event_msg', payload: { type, message } });
+
+test.each([
+  [HO, { type: 'entry', message: HI }],
+  [HO, { author: 'Ann', content: 'Hi' }],
+  [
+    HO,
+    {
+      messages: [
+        { role: 'guest', content: 'Hi' },
+        { role: 'assistant', content: 'Ha' },
+      ],
+    },
+  ],
+  [
+    { type: 'user', sessionId: 's', message: HO },
+    { type: 'user.', sessionId: 's', message: HI },
+  ],
+  [
+    { type: 'message', message: HO },
+    { type: 'message.', message: HI },
+  ],
+  [event('user_message', 'Ho'), event('user_message.', 'Hi')],
+  [event('user_message', 'Ho'), { ...event('user_message', 'Hi'), type: 'event' }],
+  [event('user_message', 'Ho'), { type: 'said', payload: HI }],
+])('a message of an unknown role or type is named beside other dialogue (%#)', async (...records) => {
+  const { said, badLines } = await readLog(jsonl(records));
+  expect(said.filter((turn) => !turn.startsWith('agent'))).toEqual(['human: Ho']);
+  expect(badLines).toMatchObject([{ line: 2, reason: 'messages of an unknown role or type' }]);
 });

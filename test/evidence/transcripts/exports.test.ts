@@ -51,19 +51,20 @@ describe.each(['claude.ai', 'ChatGPT'])('%s', (format) => {
   };
 
   test('a conversation that has only unknown roles is counted and named', async () => {
-    const reason = 'messages whose role is not user or assistant';
+    const reason = 'messages of an unknown role or type';
     expect(await withUserAs('guest', 'Hi')).toMatchObject({
       badLines: [{ line: 1, reason }],
       coverage: { skipped: { [reason]: expect.any(Number) } },
     });
   });
 
-  test('an unknown role beside known ones is outside text, and a system message is skipped', async () => {
-    expect((await withUserAs('guest', 'Hi', 'Ho', 'Rome')).turns).toMatchObject([
-      { speaker: 'tool', fetched: true, text: 'guest: Hi' },
-      { speaker: 'agent' },
-      { speaker: 'human', text: 'Rome' },
-    ]);
+  test('an unknown role beside known ones is counted and named, and a system message is skipped', async () => {
+    const reason = 'messages of an unknown role or type';
+    const { said, badLines, coverage } = await withUserAs('guest', 'Hi', 'Ho', 'Rome');
+    expect(said).toEqual(['agent: Ho', 'human: Rome']);
+    expect(badLines).toMatchObject([{ line: 1, reason }]);
+    expect(coverage.skipped[reason]).toBeGreaterThan(0);
+    expect(coverage.waiting).toBe(0);
     expect(await withUserAs('system', 'Hi', 'Ho')).toMatchObject({ said: ['agent: Ho'], badLines: [] });
   });
 

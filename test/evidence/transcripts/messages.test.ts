@@ -86,5 +86,5 @@ test('an ambiguous timestamp is named once, and its turn is read undated', async
 test('a message of an unknown role is named', async () => {
   const { said, badLines } = await readLog(jsonl([CHAT[0], { role: 'customer', content: 'Hi' }, user('Ho')]));
   expect(said).toEqual(['human: Ho']);
-  expect(badLines).toMatchObject([{ line: 2, reason: 'messages whose role is not user or assistant' }]);
+  expect(badLines).toMatchObject([{ line: 2, reason: 'messages of an unknown role or type' }]);
 });

@@ -1,6 +1,6 @@
 import { branchTo } from './branch.ts';
 import { plainText, roleOf, speech } from './content.ts';
-import { conversationOf, NO_DIALOGUE, type UnknownSpeech } from './conversation.ts';
+import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { typed } from './typed.ts';
 
@@ -16,12 +16,16 @@ export const chatGptExport: Format = {
   recognises: (record) => asObject(record.mapping) !== undefined && ('current_node' in record || 'title' in record),
 
   read(conversation) {
-    const messages = liveBranch(conversation).map((message, i, branch) => ({
-      parts: partsOf(message, branch[i - 1]),
-      uuid: asString(message.id),
-      session: asString(conversation.conversation_id ?? conversation.id),
-      timestamp: message.create_time ?? conversation.create_time,
-    }));
+    const messages = liveBranch(conversation).map((message, i, branch) => {
+      const parts = partsOf(message, branch[i - 1]);
+      if (!parts) return unknownMessage(message);
+      return {
+        parts,
+        uuid: asString(message.id),
+        session: asString(conversation.conversation_id ?? conversation.id),
+        timestamp: message.create_time ?? conversation.create_time,
+      };
+    });
     return conversationOf(messages);
   },
 };
@@ -35,7 +39,7 @@ function liveBranch({ mapping, current_node: leaf }: JsonObject): JsonObject[] {
   return objectsIn(branchTo(last, (node) => nodeOf(node.parent)).map((node) => node.message));
 }
 
-function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] | UnknownSpeech {
+function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] | undefined {
   const role = roleOf(asObject(message.author)?.role);
   const content = asObject(message.content) ?? {};
   const text = plainText(content.parts ?? content.text ?? content.result);
@@ -49,5 +53,5 @@ function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] 
   if (!SPOKEN.test(roleOf(content.content_type) ?? '')) return [];
   if (role === 'user' || role === 'human') return typed(text);
   if (role === 'assistant') return speech('agent', text);
-  return NO_DIALOGUE.test(role ?? '') ? [] : { role, text };
+  return NO_DIALOGUE.test(role ?? '') ? [] : undefined;
 }

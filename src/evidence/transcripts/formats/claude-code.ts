@@ -8,18 +8,20 @@ import {
   toolParts,
   withoutInjections,
   withPlainType,
+  wrapsMessage,
 } from './content.ts';
-import { asObject, asString, type Format, type JsonObject, type Part } from './format.ts';
+import { asObject, asString, type Format, type JsonObject, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, joinBlocks, typed } from './typed.ts';
 
-const NOTICES = /\[Request interrupted[^\]\n]{0,80}\]|^Caveat: The messages below were generated.*/gm;
+const NOTICES =
+  /\[Request interrupted[^\]\n]{0,80}\]|^(?:Caveat: The messages below were generated|Read the output file to retrieve the).*/gm;
 /** The line after a task's notification that says where its output is. */
 const OUTPUT_PATH = /(<\/task-notification>)\r?\n.{0,80}\b(?:output|transcript)\b.{0,80} (?:\/|[A-Z]:\\)\S+$/gm;
 const CLAUDE_CODE: Harness = {
-  tags: /^(?:teammate-message|task-notification|(?:local-)?command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)$/,
+  tags: /^(?:teammate-message|(?:task|bash|agent)-notification|(?:local-)?command-\w+|user-prompt-submit-hook|agent-message|cross-session-message)$/,
   unwrap: (text) => text.replace(NOTICES, ''),
   prompts:
-    /^(?:Implement the following plan|This session is being continued from a previous|Another Claude session sent a message|The user wants to clarify these questions)/m,
+    /^(?:Implement the following plan|This session is being continued from a previous|Another Claude session sent a message|The user wants to clarify these questions|Base directory for this skill:|\w+ hook feedback:)/m,
 };
 const HUMAN_ORIGINS = new Set([undefined, 'human', 'cli']);
 const REJECTED_CALL =
@@ -49,7 +51,8 @@ export const claudeCode: Format = {
 function partsOf(record: JsonObject): Part[] | string {
   const message = asObject(record.message);
   if (record.type === 'attachment') return typedMidTurn(record) ?? 'attachment records';
-  if (record.type !== 'user' && record.type !== 'assistant') return recordsOfType(record.type);
+  if (record.type !== 'user' && record.type !== 'assistant')
+    return wrapsMessage(record) ? UNKNOWN_ROLE : recordsOfType(record.type);
   if (record.isCompactSummary || record.isMeta) return 'injected text';
   if (message?.model === '<synthetic>' || record.isApiErrorMessage) return 'generated notices';
 

@@ -2,7 +2,7 @@ import { compareText } from '../../../text/lists.ts';
 import { parseTime } from '../time.ts';
 import { branchTo } from './branch.ts';
 import { blocksOf, plainText, roleOf, speech, toolParts } from './content.ts';
-import { conversationOf, NO_DIALOGUE, type UnknownSpeech } from './conversation.ts';
+import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { joinBlocks, typed } from './typed.ts';
 
@@ -14,12 +14,16 @@ export const claudeExport: Format = {
   recognises: (record) => Array.isArray(record.chat_messages),
 
   read(conversation) {
-    const messages = liveBranch(conversation).map((message) => ({
-      parts: partsOf(message),
-      uuid: asString(message.uuid),
-      session: asString(conversation.uuid),
-      timestamp: message.created_at ?? conversation.created_at,
-    }));
+    const messages = liveBranch(conversation).map((message) => {
+      const parts = partsOf(message);
+      if (!parts) return unknownMessage(message);
+      return {
+        parts,
+        uuid: asString(message.uuid),
+        session: asString(conversation.uuid),
+        timestamp: message.created_at ?? conversation.created_at,
+      };
+    });
     return conversationOf(messages);
   },
 };
@@ -38,11 +42,10 @@ function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: 
 }
 
 /** Blocks are preferred to `text`, which includes thinking. Attachments are not the user's words. */
-function partsOf({ sender, content, text }: JsonObject): Part[] | UnknownSpeech {
+function partsOf({ sender, content, text }: JsonObject): Part[] | undefined {
   const role = roleOf(sender);
   if (NO_DIALOGUE.test(role ?? '')) return [];
-  if (role !== 'human' && role !== 'user' && role !== 'assistant')
-    return { role, text: plainText(content) || plainText(text) };
+  if (role !== 'human' && role !== 'user' && role !== 'assistant') return undefined;
   const blocks = blocksOf(content);
   const parts = (blocks.length > 0 ? blocks : blocksOf(text)).map((block) => {
     if (block.type === 'text')

@@ -1,7 +1,7 @@
 import { parseTime } from '../time.ts';
 import { codexToolParts } from './codex-tools.ts';
-import { plainText, recordsOfType, roleOf, speech, withPlainType } from './content.ts';
-import { asObject, asString, type Format, type JsonObject, type Message, type Part } from './format.ts';
+import { plainText, recordsOfType, roleOf, speech, withPlainType, wrapsMessage } from './content.ts';
+import { asObject, asString, type Format, type JsonObject, type Message, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, typed } from './typed.ts';
 
 interface Thread {
@@ -51,7 +51,7 @@ class Rollout {
 
     const isEvent = record.type === 'event_msg';
     const parts = isEvent ? spoken(payload) : record.type === 'response_item' ? codexToolParts(payload) : undefined;
-    if (!parts) return recordsOfType(payload.type ?? record.type);
+    if (!parts) return hidesSpeech(record, payload) ? UNKNOWN_ROLE : recordsOfType(payload.type ?? record.type);
     const { thread, timestamp, mayBeHuman } = this.#originOf(record.timestamp);
     const [first] = parts;
     const isPrompt = isEvent && !(first?.kind === 'speech' && first.speaker === 'agent');
@@ -111,6 +111,12 @@ function spoken(event: JsonObject): Part[] | undefined {
   if (item.type === 'agent_message' || item.type === 'agentmessage') return speech('agent', text);
   if (item.type !== 'user_message' && item.type !== 'usermessage') return undefined;
   return typed(text.replace(PREAMBLE, ''), CODEX);
+}
+
+/** Whether a record that gave no parts has speech under a type that is not known. */
+function hidesSpeech(record: JsonObject, payload: JsonObject): boolean {
+  if (!RECORD_TYPE.test(asString(record.type) ?? '')) return wrapsMessage(record) || spoken(payload) !== undefined;
+  return typeof payload.message === 'string' && /user|human|^agent.?message\W/.test(asString(payload.type) ?? '');
 }
 
 /** A version 7 UUID starts with the time at which it was made. */

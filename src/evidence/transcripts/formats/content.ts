@@ -34,6 +34,12 @@ export function recordsOfType(type: unknown): string {
   return `${/^[\w-]{1,40}$/.exec(asString(type) ?? '')?.[0] ?? 'untyped'} records`;
 }
 
+/** Whether a record has a message in it, whatever its type says. */
+export function wrapsMessage({ message, payload }: JsonObject): boolean {
+  const inner = asObject(message ?? payload) ?? {};
+  return 'role' in inner || (message !== undefined && 'content' in inner);
+}
+
 export function objectFrom(value: unknown): JsonObject | undefined {
   if (typeof value !== 'string' || !/^\s*\{/.test(value)) return asObject(value);
   try {

@@ -24,10 +24,12 @@ export interface Message {
   uuid?: string | undefined;
   session?: string | undefined;
   timestamp?: unknown;
+  /** The size of a message that has no parts because its role is not known. */
+  unknownBytes?: number;
 }
 
 /** This skip reason is reported to the user, because the skipped speaker may be a human. */
-export const UNKNOWN_ROLE = 'messages whose role is not user or assistant';
+export const UNKNOWN_ROLE = 'messages of an unknown role or type';
 
 /** Returns a record's messages, or the reason to skip it. `following` reads the later records lazily. */
 export type Read = (record: JsonObject, following: Iterable<JsonObject>) => Message[] | string;

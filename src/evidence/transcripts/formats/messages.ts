@@ -1,5 +1,6 @@
-import { blocksOf, roleOf, speech, toolParts, withoutInjections } from './content.ts';
-import { asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
+import { blocksOf, roleOf, speech, toolParts, withoutInjections, wrapsMessage } from './content.ts';
+import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
+import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { openAiCalls, openAiResult } from './openai.ts';
 import { joinBlocks, typed } from './typed.ts';
 
@@ -8,7 +9,7 @@ const SPEAKERS = new Map<string | undefined, 'human' | 'agent'>([
   ['human', 'human'],
   ['assistant', 'agent'],
 ]);
-const NO_DIALOGUE = new Set([undefined, 'system', 'developer']);
+const TOOL = /^(?:tool|function)$/;
 
 /** Reads `{role, content}` objects from the Messages API or OpenAI's, which differ only in tool calls. */
 export const messages: Format = {
@@ -22,11 +23,9 @@ export const messages: Format = {
     const read = listed(record)
       .map((message) => ({ parts: partsOf(message), timestamp: timeOf(message) ?? timeOf(record) }))
       .filter(({ parts }) => parts.length > 0);
-    if (read.length > 0) return read;
-    const unknown = listed(record)
-      .map(({ role }) => roleOf(role))
-      .some((role) => !SPEAKERS.has(role) && !NO_DIALOGUE.has(role));
-    return unknown ? UNKNOWN_ROLE : 'records with no user or assistant text';
+    // A turn's id includes its message's index, so the unknown messages go last.
+    const unknown = listed(record).filter(isUnknown).map(unknownMessage);
+    return conversationOf([...read, ...unknown], 'records with no user or assistant text');
   },
 };
 
@@ -34,9 +33,15 @@ function listed(record: JsonObject): JsonObject[] {
   return Array.isArray(record.messages) ? objectsIn(record.messages) : [record];
 }
 
+function isUnknown(message: JsonObject): boolean {
+  const role = roleOf(message.role);
+  if (role === undefined) return 'content' in message || wrapsMessage(message);
+  return !SPEAKERS.has(role) && !TOOL.test(role) && !NO_DIALOGUE.test(role);
+}
+
 function partsOf(message: JsonObject): Part[] {
   const role = roleOf(message.role);
-  if (role === 'tool' || role === 'function') return [openAiResult(message)];
+  if (TOOL.test(role ?? '')) return [openAiResult(message)];
   const speaker = SPEAKERS.get(role);
   if (!speaker) return [];
   const blocks = blocksOf(message.content).map((block) => {

@@ -1,5 +1,5 @@
 import type { Call } from '../calls.ts';
-import { blocksOf, plainText, recordsOfType, roleOf, speech } from './content.ts';
+import { blocksOf, plainText, recordsOfType, roleOf, speech, wrapsMessage } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, typed } from './typed.ts';
 
@@ -34,7 +34,7 @@ export const pi: Format = {
   },
 
   read(record) {
-    if (roleOf(record.type) !== 'message') return recordsOfType(record.type);
+    if (roleOf(record.type) !== 'message') return wrapsMessage(record) ? UNKNOWN_ROLE : recordsOfType(record.type);
     const message = asObject(record.message) ?? {};
     const parts = partsOf(message);
     if (!parts) return UNKNOWN_ROLE;
