@@ -5,6 +5,7 @@ import { dueNamespaces } from '../src/fleet/due.ts';
 import { hasModel } from '../src/model/access.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { hasLostJobs, markFor, sweepDueAt } from '../src/queue/schedule.ts';
+import { stopFleet } from '../src/queue/shared-model.ts';
 import { Inbox } from '../src/store/inbox.ts';
 
 /** Enqueues the namespaces that have work. A second run for the same tick finds it recorded, and adds nothing. */
@@ -26,11 +27,19 @@ export const sweepJob: JobType = {
     await restoreOnDemand(listed.namespaces, context);
     if (!night) return;
 
-    const { due, failed } = await dueNamespaces(fleet, listed.namespaces, ({ settings }) => hasModel(settings, env));
+    const { due, failed, refusal } = await dueNamespaces(fleet, listed.namespaces, ({ settings }) =>
+      hasModel(settings, env),
+    );
     for (const { name, error } of [...listed.failed, ...failed]) log.error({ namespace: name }, error);
     const names = due.map(({ name }) => name);
+    if (refusal) {
+      stopFleet(refusal, context);
+      // The stores that could not be pulled are queued too, so that a restart goes on with them.
+      const hosted = new Set(listed.namespaces.flatMap(({ name, memoryStore }) => (memoryStore ? name : [])));
+      names.push(...failed.map(({ name }) => name).filter((name) => hosted.has(name)));
+    }
     await queues.addNightly(names, night);
-    const counts = { night, namespaces: listed.namespaces.length, enqueued: due.length };
+    const counts = { night, namespaces: listed.namespaces.length, enqueued: names.length };
     files.lastSweep.write({ time: now.toISOString(), ...counts });
     log.info({ ...counts, ms: Date.now() - now.getTime() }, 'Swept');
   },

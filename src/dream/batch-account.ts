@@ -12,6 +12,7 @@ import { noSpend, pay } from './replies.ts';
 /** How long an on-demand dream gives a cancelled batch to hand over what it has finished. */
 const CANCEL_WAIT_MS = 20_000;
 const CANCEL_POLL_MS = 500;
+const MAX_FRUITLESS_BATCHES = 3;
 const STARTED_AT = performance.timeOrigin;
 
 /** Cancels a batch and deletes it unread. The service deletes only one that has ended. */
@@ -28,6 +29,7 @@ export class BatchAccount {
   readonly #store: Store;
   readonly #api: Batches;
   #refusal: Halt | undefined;
+  #lastError: Halt | undefined;
 
   constructor(store: Store, api: Batches) {
     this.pending = store.pending.read() ?? { batches: [], spend: noSpend(), fruitless: 0 };
@@ -37,6 +39,12 @@ export class BatchAccount {
 
   get isWaiting(): boolean {
     return this.pending.batches.some((batch) => !batch.abandoned && !batch.unwanted);
+  }
+
+  get reasonToGiveUp(): Halt | undefined {
+    if (this.pending.fruitless < MAX_FRUITLESS_BATCHES) return undefined;
+    const why = this.#lastError?.message ?? 'Check the model name, or dream this namespace live to see why.';
+    return { kind: 'unavailable', message: `${MAX_FRUITLESS_BATCHES} batches in a row brought no reply. ${why}` };
   }
 
   async send(gatherer: BatchGatherer, { model, price }: Settings, day: string | undefined): Promise<void> {
@@ -118,6 +126,7 @@ export class BatchAccount {
     let refusal: Halt | undefined;
     for await (const { id, reply, error } of this.#api.results(batchId)) {
       if (error?.kind === 'refused') refusal = error;
+      else this.#lastError = error ?? this.#lastError;
       if (!reply || !wanted.delete(id)) continue;
       const stored = this.#store.replies.get(id);
       if (!stored && !batch.unwanted) this.#store.replies.put(id, await redactData(reply));

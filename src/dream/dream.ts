@@ -63,11 +63,6 @@ export interface Outcome {
 }
 
 const WAITING: Outcome = { workLeft: true, served: false, unusedReplies: [] };
-const MAX_FRUITLESS_BATCHES = 3;
-const FRUITLESS: Halt = {
-  kind: 'unavailable',
-  message: `${MAX_FRUITLESS_BATCHES} batches in a row brought no reply. Check the model name, or dream this namespace live to see why.`,
-};
 
 /** Runs one dream: snapshots the inputs, asks the model, and applies what passes the checks in one commit. */
 export async function runDream(opened: OpenNamespace, options: DreamOptions): Promise<Outcome> {
@@ -138,8 +133,8 @@ async function advance(
 
   const spend = { ...(account?.pending.spend ?? noSpend()) };
   const paidEarlier = spend.requests;
-  const givesUp = modelAccess.kind === 'batch' && (account?.pending.fruitless ?? 0) >= MAX_FRUITLESS_BATCHES;
-  const source = givesUp ? new NoSource(FRUITLESS) : sourceFor(modelAccess, store, settings, spend, limits);
+  const givesUp = modelAccess.kind === 'batch' ? account?.reasonToGiveUp : undefined;
+  const source = givesUp ? new NoSource(givesUp) : sourceFor(modelAccess, store, settings, spend, limits);
   const model = new ReplayingModel(settings, replies, source);
   const context = new DreamContext(inputs, settings.apply, model, onProgress);
   const offline = modelAccess.kind === 'offline';

@@ -43,13 +43,13 @@ const STOPS_OTHERS: Halt['kind'][] = ['refused', 'busy', 'interrupted'];
 export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOptions): Promise<Night> {
   const { env, signal, full, dryRun = false, offline, onProgress } = options;
   const canAsk = ({ settings }: ConfiguredNamespace): boolean => !offline && hasModel(settings, env);
-  const { due, failed, passedOver, ...plan } = await toDream(fleet, listing, canAsk, full);
+  const { due, failed, passedOver, refusal, ...plan } = await toDream(fleet, listing, canAsk, full);
   const withoutModel = offline ? [] : plan.withoutModel;
   const night = fleet.day();
   const dreamed: Night['dreamed'] = [];
   const notReached: string[] = [];
   /** Halts by `via` command (undefined for the API key), so a broken command stops only the namespaces that use it. */
-  const stops = new Map<string | undefined, Halt>();
+  const stops = new Map<string | undefined, Halt>(refusal && [[undefined, refusal]]);
 
   await pLimit(CONCURRENCY).map(due, async (namespace, i) => {
     const { name, settings } = namespace;
@@ -87,7 +87,7 @@ export async function toDream(
   canAsk: (namespace: ConfiguredNamespace) => boolean,
   full = false,
 ): Promise<Due & Pick<Night, 'withoutModel' | 'passedOver'>> {
-  const { due, failed } = await dueNamespaces(fleet, namespaces, canAsk);
+  const { due, failed, refusal } = await dueNamespaces(fleet, namespaces, canAsk);
   const settled = new Set([...due, ...failed].map(({ name }) => name));
   const withoutModel: string[] = [];
   for (const namespace of namespaces.filter(({ name }) => !settled.has(name))) {
@@ -99,5 +99,5 @@ export async function toDream(
     else if (lacksModel && !canAsk(namespace)) withoutModel.push(namespace.name);
   }
   const passedOver = namespaces.length - due.length - failed.length;
-  return { due, failed: [...unlisted, ...failed], withoutModel, passedOver };
+  return { due, failed: [...unlisted, ...failed], withoutModel, passedOver, refusal };
 }

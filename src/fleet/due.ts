@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
+import { type Halt, RefusedError } from '../model/transport.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { compareText } from '../text/lists.ts';
@@ -12,6 +13,8 @@ export interface Due {
   /** The namespaces to dream, in order. */
   due: ConfiguredNamespace[];
   failed: { name: string; error: string }[];
+  /** Set if a hosted store reported that the account is refused. No further store is then asked. */
+  refusal?: Halt | undefined;
 }
 
 const NAMESPACES_BETWEEN_YIELDS = 100;
@@ -29,6 +32,7 @@ export async function dueNamespaces(
 ): Promise<Due> {
   const due: { namespace: ConfiguredNamespace; rank: string }[] = [];
   const failed: Due['failed'] = [];
+  let refusal: Halt | undefined;
   const day = fleet.day(now);
   for (const [i, namespace] of namespaces.entries()) {
     if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
@@ -36,7 +40,13 @@ export async function dueNamespaces(
       const opened = fleet.open(namespace);
       const { store } = opened;
       // A pull writes only what has changed, so the mirror's file times show whether the store has changed.
-      if (store.isHosted && !store.consent.isPaused()) await store.refresh();
+      if (store.isHosted && !store.consent.isPaused()) {
+        if (refusal) {
+          failed.push({ name: namespace.name, error: `It was not pulled. ${refusal.message}` });
+          continue;
+        }
+        await store.refresh();
+      }
       const last = store.lastAttempt();
       // A paused or erased namespace is still due if it waits for a batch, so that the batch is cancelled.
       if (last?.result !== 'waiting' && whyWithdrawn(opened)) continue;
@@ -51,10 +61,11 @@ export async function dueNamespaces(
             (last?.result !== 'failed' && (await new RepoWatch(opened).hasChanged()))));
       if (isDue) due.push({ namespace, rank: `${last?.behindSince ? 0 : 1} ${last?.servedAt ?? ''}` });
     } catch (error) {
+      if (error instanceof RefusedError) refusal = error.halt;
       failed.push({ name: namespace.name, error: withoutText(error) });
     }
   }
-  return { due: due.sort((a, b) => compareText(a.rank, b.rank)).map(({ namespace }) => namespace), failed };
+  return { due: due.sort((a, b) => compareText(a.rank, b.rank)).map(({ namespace }) => namespace), failed, refusal };
 }
 
 /** A failed dream is retried on the next day, and so is a capped one unless its files change first. */

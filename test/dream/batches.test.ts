@@ -85,7 +85,7 @@ describe('a dream through batches', () => {
     batches.resultType = () => 'errored';
     expect(await finish()).toMatchObject({
       workLeft: true,
-      halt: { message: expect.stringContaining('brought no reply') },
+      halt: { message: expect.stringMatching(/brought no reply.*internal error/) },
     });
     expect(sent()).toHaveLength(3);
     expect(shop.store.state().cursors).toEqual({});

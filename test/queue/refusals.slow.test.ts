@@ -39,3 +39,25 @@ test("a worker logs an errored result's message", async () => {
   await until(() => worker.logged('effort: not supported').length > 0);
   expect(site.files.stopped()).toBeUndefined();
 });
+
+test.each(['run --all', 'worker'])('%s stops when the first pull of a hosted store meets the cap', async (command) => {
+  const server = await storeServer();
+  server.hooks.before = () => MONTHLY_CAP;
+  const namespaces = {
+    one: { memoryStore: STORE },
+    two: { memoryStore: 'memstore_02Test' },
+    z: { memory: './tenants/z/memory' },
+  };
+  const site = await tempFleet(['z'], { config: { namespaces } });
+  if (command === 'worker') {
+    site.sweepOverdue();
+    await site.worker({ env: server.env });
+    await until(() => site.dreams().isPaused());
+    expect(site.files.stopped().message).toContain('monthly spend cap');
+  } else {
+    const { stdout, stderr } = await site.run(command, { env: server.env });
+    expect(stdout).toContain('1 not reached');
+    expect(stderr).toContain('monthly spend cap');
+  }
+  expect(server.requests).toHaveLength(1);
+});
