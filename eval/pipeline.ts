@@ -15,7 +15,7 @@ import { logOf, type Session } from './logs.ts';
 import { changedPaths, type Result } from './result.ts';
 import { RoundCache } from './round-cache.ts';
 import type { Files, Scenario } from './scenario.ts';
-import type { Answered } from './spending.ts';
+import type { Answered, DreamRecord } from './spending.ts';
 
 /**
  * Builds the namespace afresh in `dir`, dreams it once for each night, and then accepts the held changes. Returns
@@ -65,10 +65,10 @@ export async function dreamThrough(
 ): Promise<DreamRun | undefined> {
   const replies = new Map<string, Reply>();
   const rounds: Answered[][] = [];
-  let estimated: number | undefined;
+  let estimated: DreamRecord['estimated'] | undefined;
   for (;;) {
     const cached = cache?.get();
-    estimated ??= cached?.estimated ?? (await estimate(opened)).cost;
+    estimated ??= cached?.estimated ?? (await estimate(opened));
     const requests = cached?.requests ?? [];
     if (!cached) {
       const modelAccess = { kind: 'export', onRequest: (request: Request) => requests.push(request) } as const;

@@ -4,11 +4,11 @@ import type { Request } from '../src/model/request.ts';
 import { writeWhole } from '../src/store/disk.ts';
 import { digest } from '../src/text/digest.ts';
 import type { Scenario } from './scenario.ts';
-import type { Answered } from './spending.ts';
+import type { Answered, DreamRecord } from './spending.ts';
 
 interface Round {
-  /** The estimate in USD that was made before the round's dream. */
-  estimated: number;
+  /** The estimate that was made before the round's dream. */
+  estimated: DreamRecord['estimated'];
   requests: Request[];
 }
 

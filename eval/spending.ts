@@ -1,6 +1,7 @@
-import { NO_TOKENS, promptTokens, type Tokens, tariffFor } from '../src/model/prices.ts';
+import type { Estimate } from '../src/dream/estimate.ts';
+import { likelyCase, NO_TOKENS, prefixOf, promptTokens, requestBytes, type Tokens, tariffFor, tokensIn } from '../src/model/prices.ts';
 import type { Reply } from '../src/model/reply.ts';
-import { cachedPrefix, promptText, type Request } from '../src/model/request.ts';
+import { promptText, type Request } from '../src/model/request.ts';
 import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
 import { MOST_ROUNDS, Sheet } from './score/sheet.ts';
 
@@ -10,8 +11,8 @@ export interface Answered {
 }
 
 export interface DreamRecord {
-  /** The estimate in USD that was made before the dream. */
-  estimated: number;
+  /** The estimate that was made before the dream. */
+  estimated: Pick<Estimate, 'cost' | 'thinkingCost'>;
   rounds: Answered[][];
 }
 
@@ -22,8 +23,6 @@ const READINGS = { 'reading the index': ['entries', 'placement'], 'reading the r
 const ESTIMATED = 'cost: estimated before each dream, USD';
 const COUNTED = 'cost: counted, USD';
 const BYTES_PER_TOKEN = 3;
-/** The API caches no prefix with fewer tokens than this. */
-const SHORTEST_CACHED = 1024;
 const tariff = tariffFor(DEFAULT_SETTINGS.model);
 
 /** Counts requests, tokens, rounds and cost, under the labels that a report shows. */
@@ -49,7 +48,9 @@ export function spendingOf(answered: Answered[], dreams: DreamRecord[]): Counts 
     sheet.add(`${MOST_ROUNDS}: all but retries`, firstTries.filter((round) => round.length > 0).length);
     sheet.add(`${MOST_ROUNDS}: all`, rounds.length);
     const cost = costOf(rounds.flat());
-    sheet.add(ESTIMATED, estimated);
+    // Only reported usage shows thinking. Without it, thinking is left out of both sides.
+    const showsThinking = rounds.flat().some(({ reply }) => hasUsage(reply));
+    sheet.add(ESTIMATED, estimated.cost - (showsThinking ? 0 : estimated.thinkingCost));
     sheet.add(COUNTED, cost);
     sheet.add('cost: dreams above the default cap', cost > DEFAULT_SETTINGS.maxCost);
   }
@@ -69,32 +70,31 @@ export function withRatios(counts: Counts, baseline?: Counts): Counts {
   };
 }
 
-/** Prices one dream's requests. The first with a shared prefix writes it to the cache, and the others read it. */
+/**
+ * Prices one dream's requests. Where a reply has no usage, bytes become tokens as they do in an estimate: the first
+ * request with a shared prefix writes it to the cache, and the others read it.
+ */
 function costOf(answered: Answered[]): number {
   const written = new Set<string>();
   let cost = 0;
-  for (const each of answered) {
-    const tokens = tokensOf(each);
-    const { system, output_config } = each.request.params;
-    const shared = cachedPrefix(each.request);
-    // The prompt and the reply's schema come before the shared block, so they are part of the prefix.
-    const prefix = JSON.stringify([system, output_config, shared]);
-    const cached = shared && !hasUsage(each.reply) ? tokensIn(prefix) : 0;
-    const use = written.has(prefix) ? 'cacheRead' : 'cacheWrite';
-    cost += tariff(cached < SHORTEST_CACHED ? tokens : { ...tokens, input: tokens.input - cached, [use]: cached });
-    written.add(prefix);
+  for (const { request, reply } of answered) {
+    const prefix = prefixOf(request);
+    const input = tokensIn(requestBytes(request) - (prefix?.bytes ?? 0));
+    const tokens = { ...NO_TOKENS, input, output: tokensIn(replyBytes(reply)) };
+    if (prefix) tokens[written.has(prefix.id) ? 'cacheRead' : 'cacheWrite'] = tokensIn(prefix.bytes);
+    if (prefix) written.add(prefix.id);
+    cost += tariff(hasUsage(reply) ? reply.tokens : tokens);
   }
   return cost;
 }
 
 function tokensOf({ request, reply }: Answered): Tokens {
   if (hasUsage(reply)) return reply.tokens;
-  const output = 'data' in reply ? tokensIn(JSON.stringify(reply.data)) : 0;
-  return { ...NO_TOKENS, input: tokensIn(JSON.stringify(request.params)), output };
+  return { ...likelyCase(request), output: Math.ceil(replyBytes(reply) / BYTES_PER_TOKEN) };
 }
 
-function tokensIn(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+function replyBytes(reply: Reply): number {
+  return 'data' in reply ? Buffer.byteLength(JSON.stringify(reply.data)) : 0;
 }
 
 function hasUsage(reply: Reply): boolean {

@@ -1,13 +1,12 @@
 import { coverageOf } from '../evidence/transcripts/cursor.ts';
-import { ReplayingModel, type ReplyStore } from '../model/model.ts';
-import { likelyCase, NO_TOKENS, type Tokens, tariffFor } from '../model/prices.ts';
-import { promptText } from '../model/request.ts';
-import { Collector } from '../model/source.ts';
+import { atBatchPrice } from '../model/batch.ts';
+import type { ReplyStore } from '../model/model.ts';
+import { atHourlyCachePrice, likelyThinking, NO_TOKENS, type Tokens, tariffFor, tokensIn } from '../model/prices.ts';
 import type { Settings } from '../namespace/settings.ts';
-import { codePass } from '../passes/code/pass.ts';
-import { entriesPass } from '../passes/entries/pass.ts';
+import { allowancesFor, likelyReplyBytes } from './allowances.ts';
 import { DreamContext } from './context.ts';
 import type { Inputs } from './inputs.ts';
+import { type KnownRequest, Rehearsal } from './rehearsal.ts';
 
 export interface Estimate {
   model: string;
@@ -19,47 +18,68 @@ export interface Estimate {
   sendsCode?: true;
   /** USD, with an allowance for the requests that follow. */
   cost: number;
+  /** The part of `cost` that is allowed for thinking. */
+  thinkingCost: number;
+  /** What the same dream would cost as a worker's batches. */
+  batchCost: number;
   maxCost: number;
 }
 
-/** The typical size of a judge, merge or link request with its reply. */
-const FOLLOW_UP: Tokens = { ...NO_TOKENS, input: 4000, output: 1000 };
-/** A screening reply names suspects. A reply about code or the index is final, unless it fails a check. */
-const FOLLOW_UPS = { perRequest: 1, perFinalRequest: 0.3 };
+/** A request that is expected `times` times. `bytes` includes those of the `prefix`. */
+interface Expected extends Pick<KnownRequest, 'bytes' | 'prefix'> {
+  times: number;
+  replyBytes: number;
+}
 
-/** Rehearses the dream as far as the stored replies take it, and prices what it would ask next. */
+/** The usual size of a prompt with its reply's schema. */
+const PROMPT_BYTES = 2500;
+
+/** Rehearses the whole dream, prices the requests that have no stored reply, and allows for what their replies bring. */
 export async function estimateFrom(
   inputs: Inputs,
   settings: Settings,
   replies: Pick<ReplyStore, 'get'>,
 ): Promise<Estimate> {
   const tariff = tariffFor(settings.model, settings.price);
-  let [requests, cost, sendsCode, readsEntries] = [0, 0, false, false];
-  const collector = new Collector((request) => {
-    const hasCode = request.params.system === promptText('code');
-    const hasEntries = request.params.system === promptText('entries');
-    requests++;
-    cost +=
-      tariff(likelyCase(request)) +
-      FOLLOW_UPS[hasCode || hasEntries ? 'perFinalRequest' : 'perRequest'] * tariff(FOLLOW_UP);
-    sendsCode ||= hasCode;
-    readsEntries ||= hasEntries;
-  });
-  const model = new ReplayingModel(settings, { get: (id) => replies.get(id), put: () => {} }, collector);
-  const context = new DreamContext(inputs, settings.apply, model);
-  await context.runPasses();
-  // These requests hardly depend on earlier replies, and can be most of the cost, so they are always counted.
-  if (!sendsCode && !context.isDone(codePass)) await codePass.run?.(context);
-  if (!readsEntries && !context.isDone(entriesPass)) await entriesPass.run?.(context);
-  const unreadBytes = coverageOf(inputs.unread.transcripts, inputs.unread.cursors).waiting;
-  const notes = inputs.folder.notes.length;
+  const rehearsal = new Rehearsal(settings, replies);
+  await new DreamContext(inputs, settings.apply, rehearsal).runPasses();
+  const known = [...rehearsal.requests.values()];
+  const expected: Expected[] = [
+    ...known.map((request) => ({ ...request, times: 1, replyBytes: likelyReplyBytes(request) })),
+    ...allowancesFor(rehearsal, inputs).map(({ requests, inputBytes, replyBytes }) => ({
+      times: requests,
+      bytes: PROMPT_BYTES + inputBytes / requests,
+      replyBytes: replyBytes / requests,
+      prefix: undefined,
+    })),
+  ];
+
+  const costOf = (way: 'live' | 'batch', thinks = true): number => {
+    // A `via` command cannot use batches. `claude -p` writes each whole prompt to a one-hour cache, and reads none back.
+    const price = settings.via ? atHourlyCachePrice(tariff) : way === 'batch' ? atBatchPrice(tariff) : tariff;
+    const written = new Set<string>();
+    let cost = 0;
+    for (const { times, bytes, prefix, replyBytes } of expected) {
+      const reply = tokensIn(replyBytes);
+      const output = reply + (thinks ? likelyThinking(reply, settings.effort) : 0);
+      const tokens: Tokens = { ...NO_TOKENS, input: tokensIn(bytes - (prefix?.bytes ?? 0)), output };
+      if (prefix) tokens[written.has(prefix.id) ? 'cacheRead' : 'cacheWrite'] = tokensIn(prefix.bytes);
+      // The requests of a batch run in no order, so none can count on another's cache.
+      if (prefix && way === 'live') written.add(prefix.id);
+      cost += times * price(tokens);
+    }
+    return cost;
+  };
+  const cost = costOf('live');
   return {
     model: settings.model,
-    notes,
-    unreadBytes,
-    requests,
+    notes: inputs.folder.notes.length,
+    unreadBytes: coverageOf(inputs.unread.transcripts, inputs.unread.cursors).waiting,
+    requests: known.length,
     cost,
+    thinkingCost: cost - costOf('live', false),
+    batchCost: costOf('batch'),
     maxCost: settings.maxCost,
-    ...(sendsCode && { sendsCode }),
+    ...(known.some(({ prompt }) => prompt === 'code') && { sendsCode: true }),
   };
 }

@@ -2,8 +2,6 @@ import { estimate } from '../actions/estimate.ts';
 import type { Listing } from '../config/namespaces.ts';
 import type { Estimate } from '../dream/estimate.ts';
 import { withoutText } from '../errors.ts';
-import { atBatchPrice } from '../model/batch.ts';
-import { NO_TOKENS } from '../model/prices.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { Allowance } from '../store/allowance.ts';
 import { type NightOptions, toDream } from './dream-all.ts';
@@ -20,7 +18,7 @@ export interface Forecast {
 
 export interface NightEstimate {
   /** `limit` is the lower of a dream's cap and what is left of the namespace's daily cap. */
-  namespaces: (Estimate & { name: string; limit: number; batchCost: number })[];
+  namespaces: (Estimate & { name: string; limit: number })[];
   failed: Listing['failed'];
   passedOver: number;
   /** What is left of the fleet's cap. */
@@ -49,9 +47,7 @@ export async function estimateAll(
       const opened = fleet.open(namespace);
       const result = await estimate(opened, { full });
       const limit = Math.min(settings.maxCost, left(opened.store.ownAllowance, settings.dayBudget));
-      // A `via` command cannot use batches, so it gets no discount.
-      const batchCost = settings.via ? result.cost : atBatchPrice(() => result.cost)(NO_TOKENS);
-      namespaces.push({ name, ...result, limit, batchCost });
+      namespaces.push({ name, ...result, limit });
     } catch (error) {
       failed.push({ name, error: withoutText(error) });
     }

@@ -1,5 +1,6 @@
 import { MemdreamError } from '../errors.ts';
-import type { Request } from './request.ts';
+import { digest } from '../text/digest.ts';
+import { cachedPrefix, type ModelChoice, type Request } from './request.ts';
 
 /** USD per million tokens. */
 export interface Price {
@@ -28,6 +29,11 @@ const PRICES = new Map<string, Price & { longPromptFactor?: number }>([
 const LONG_PROMPT = 100_000;
 const CACHE_WRITE_FACTOR = 1.25;
 const CACHE_READ_FACTOR = 0.1;
+const BYTES_PER_TOKEN = 2.5;
+/** The API caches no prefix with fewer tokens than this. */
+const SHORTEST_CACHED = 1024;
+const LEAST_THINKING = 200;
+const THINKING_FACTORS: Record<ModelChoice['effort'], number> = { low: 0.5, medium: 1, high: 2, xhigh: 4, max: 4 };
 
 export function tariffFor(model: string, override?: Price): Tariff {
   const price = override ?? PRICES.get(model);
@@ -45,6 +51,14 @@ export function tariffFor(model: string, override?: Price): Tariff {
   };
 }
 
+/** Prices the whole prompt as a write to the one-hour cache, which costs twice as much as input. */
+export function atHourlyCachePrice(tariff: Tariff): Tariff {
+  return (tokens) => {
+    const prompt = { ...NO_TOKENS, input: promptTokens(tokens) };
+    return tariff(prompt) + tariff({ ...prompt, output: tokens.output });
+  };
+}
+
 export function promptTokens(tokens: Tokens): number {
   return tokens.input + tokens.cacheWrite + tokens.cacheRead;
 }
@@ -58,14 +72,33 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
   };
 }
 
-const requestBytes = (request: Request): number => Buffer.byteLength(JSON.stringify(request.params));
+export function requestBytes(request: Request): number {
+  return Buffer.byteLength(JSON.stringify(request.params));
+}
+
+export function tokensIn(bytes: number): number {
+  return bytes / BYTES_PER_TOKEN;
+}
+
+/** The start of a request that the API would cache: the prompt, the reply's schema and the shared block. */
+export function prefixOf(request: Request): { id: string; bytes: number } | undefined {
+  const shared = cachedPrefix(request);
+  const prefix = JSON.stringify([request.params.system, request.params.output_config, shared]);
+  const bytes = Buffer.byteLength(prefix);
+  return shared && tokensIn(bytes) >= SHORTEST_CACHED ? { id: digest(prefix), bytes } : undefined;
+}
+
+/** An assumption, not a measurement: at medium effort, the model thinks a little longer than it then writes. */
+export function likelyThinking(replyTokens: number, effort: ModelChoice['effort']): number {
+  return (LEAST_THINKING + replyTokens) * THINKING_FACTORS[effort];
+}
 
 /** An upper bound for cost caps: no token is shorter than a byte, and no reply is longer than `max_tokens`. */
 export function worstCase(request: Request): Tokens {
   return { ...NO_TOKENS, cacheWrite: requestBytes(request), output: request.params.max_tokens };
 }
 
-/** For estimates: about three bytes a token, and a reply of an eighth of its limit. */
+/** The evaluation's measure of a request: three bytes a token, and a reply of an eighth of its limit. */
 export function likelyCase(request: Request): Tokens {
   return { ...NO_TOKENS, input: Math.ceil(requestBytes(request) / 3), output: request.params.max_tokens / 8 };
 }
