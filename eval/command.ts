@@ -68,7 +68,7 @@ export async function runEvaluation(
   try {
     let suiteResults = await evaluateAll(given);
     if (api) {
-      tell(estimateText(suiteResults, suites, maxCost));
+      tell(estimateText(suiteResults, maxCost));
       suiteResults = await evaluateAll(async (request) => (await given(request)) ?? api.answer(request));
       tell(api.account());
     } else if (!saveRequests && !saveBaseline && suiteResults.some(({ counts }) => !counts)) {

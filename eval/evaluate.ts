@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Request } from '../src/model/request.ts';
 import { runBaseline } from './baseline.ts';
-import { type Answerer, Exchange } from './exchange.ts';
+import { type Answerer, Exchange, type Waiting } from './exchange.ts';
 import { runPipeline } from './pipeline.ts';
 import type { Scenario } from './scenario.ts';
 import { score } from './score/score.ts';
@@ -15,7 +15,7 @@ export type System = (typeof SYSTEMS)[number] | 'offline' | 'ctxlint' | 'ctxlint
 export interface SuiteResult {
   suite: string;
   system: System;
-  waiting: Request[];
+  waiting: Waiting[];
   /** Undefined while any request lacks a reply, because a score over only some namespaces would mislead. */
   counts?: Record<string, number>;
   faults: (Fault & { namespace: string })[];

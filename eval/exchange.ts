@@ -7,11 +7,14 @@ import { type Answered, type DreamRecord, spendingOf } from './spending.ts';
 /** Resolves to undefined if no reply is available yet. */
 export type Answerer = (request: Request) => Promise<Reply | undefined>;
 
+/** If a dream waits for the request, `share` is the request's share of the dream's estimate, in USD. */
+export type Waiting = Request & { share?: number };
+
 const screening = z.object({ contradicted: z.array(z.object({ note: z.string() })) });
 
 /** Records the requests that one system makes for one namespace, and their replies. */
 export class Exchange {
-  readonly waiting: Request[] = [];
+  readonly waiting: Waiting[] = [];
   readonly answered: Answered[] = [];
   /** The dreams that have ended. The baseline has none. */
   readonly dreams: DreamRecord[] = [];
@@ -24,8 +27,13 @@ export class Exchange {
   async ask(request: Request): Promise<Reply | undefined> {
     const reply = await this.#answer(request);
     if (reply) this.answered.push({ request, reply });
-    else this.waiting.push(request);
+    else this.waiting.push({ ...request });
     return reply;
+  }
+
+  /** Divides the estimate of what is still to come among the requests that wait. */
+  expect(cost: number): void {
+    for (const request of this.waiting) request.share = cost / this.waiting.length;
   }
 
   /** The notes that a screening reply named. */

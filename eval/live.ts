@@ -1,17 +1,16 @@
 import { join } from 'node:path';
 import { modelAccessFor } from '../src/model/access.ts';
 import { dreamCap } from '../src/model/budget.ts';
-import { likelyCase, NO_TOKENS, tariffFor } from '../src/model/prices.ts';
+import { likelyCase, requestBytes, tariffFor, tokensIn } from '../src/model/prices.ts';
 import { redactData } from '../src/model/redact.ts';
+import type { Request } from '../src/model/request.ts';
 import { Sender } from '../src/model/sender.ts';
 import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
 import { StoredReplies } from '../src/store/replies.ts';
 import { count, usd } from '../src/text/wording.ts';
 import type { SuiteResult } from './evaluate.ts';
 import { type Answerer, withReplyCache } from './exchange.ts';
-import type { Scenario } from './scenario.ts';
 
-const JUDGEMENT = { ...NO_TOKENS, input: 4000, output: 1000 };
 const tariff = tariffFor(DEFAULT_SETTINGS.model);
 
 export interface Api {
@@ -38,12 +37,13 @@ export async function apiFor(env: NodeJS.ProcessEnv, maxCost: number, work: stri
   };
 }
 
-/** Estimates the cost of the waiting requests, plus one judge request for each stale claim in an unfinished suite. */
-export function estimateText(suiteResults: SuiteResult[], suites: Map<string, Scenario[]>, maxCost: number): string {
+/** Adds up the estimates of the dreams that wait, and the other waiting requests, such as the baseline's. */
+export function estimateText(suiteResults: SuiteResult[], maxCost: number): string {
   const requests = suiteResults.flatMap(({ waiting }) => waiting);
-  const claims = suiteResults
-    .flatMap(({ system, counts, suite }) => (system === 'memdream' && !counts ? (suites.get(suite) ?? []) : []))
-    .flatMap(({ stale = [] }) => stale);
-  const cost = requests.reduce((sum, request) => sum + tariff(likelyCase(request)), claims.length * tariff(JUDGEMENT));
+  const cost = requests.reduce((sum, request) => sum + Math.max(request.share ?? 0, costAlone(request)), 0);
   return `${count(requests.length, 'request')} and those that follow will cost about ${usd(cost)}, and at most ${usd(maxCost)}.`;
+}
+
+function costAlone(request: Request): number {
+  return tariff({ ...likelyCase(request), input: tokensIn(requestBytes(request)) });
 }

@@ -15,7 +15,7 @@ import { logOf, type Session } from './logs.ts';
 import { changedPaths, type Result } from './result.ts';
 import { RoundCache } from './round-cache.ts';
 import type { Files, Scenario } from './scenario.ts';
-import type { Answered, DreamRecord } from './spending.ts';
+import { type Answered, costOf, type DreamRecord } from './spending.ts';
 
 /**
  * Builds the namespace afresh in `dir`, dreams it once for each night, and then accepts the held changes. Returns
@@ -29,9 +29,10 @@ export async function runPipeline(scenario: Scenario, exchange: Exchange, dir: s
   const opened = new OpenNamespace(namespace, store);
   const cache = new RoundCache(`${dir}.rounds`, scenario);
   const runs: DreamRun[] = [];
-  for (const sessions of sessionsByNight(scenario)) {
+  const nights = sessionsByNight(scenario);
+  for (const sessions of nights) {
     write(logs, Object.fromEntries(sessions.map((session) => [`${session.id}.jsonl`, logOf(session)])));
-    const run = await dreamThrough(opened, exchange, cache);
+    const run = await dreamThrough(opened, exchange, cache, nights.length - runs.length);
     if (!run) return undefined;
     runs.push(run);
   }
@@ -62,6 +63,7 @@ export async function dreamThrough(
   opened: OpenNamespace,
   exchange: Exchange,
   cache?: RoundCache,
+  nightsLeft = 1,
 ): Promise<DreamRun | undefined> {
   const replies = new Map<string, Reply>();
   const rounds: Answered[][] = [];
@@ -83,7 +85,10 @@ export async function dreamThrough(
       cache?.put({ estimated, requests });
     }
     const round = await Promise.all(requests.map(async (request) => ({ request, reply: await exchange.ask(request) })));
-    if (!round.every((each): each is Answered => each.reply !== undefined)) return undefined;
+    if (!round.every((each): each is Answered => each.reply !== undefined)) {
+      exchange.expect(estimated.cost * nightsLeft - costOf(rounds.flat()));
+      return undefined;
+    }
     for (const { request, reply } of round) replies.set(request.id, reply);
     rounds.push(round);
     cache?.advance(round);

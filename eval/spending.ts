@@ -1,5 +1,14 @@
 import type { Estimate } from '../src/dream/estimate.ts';
-import { likelyCase, NO_TOKENS, prefixOf, promptTokens, requestBytes, type Tokens, tariffFor, tokensIn } from '../src/model/prices.ts';
+import {
+  likelyCase,
+  NO_TOKENS,
+  prefixOf,
+  promptTokens,
+  requestBytes,
+  type Tokens,
+  tariffFor,
+  tokensIn,
+} from '../src/model/prices.ts';
 import type { Reply } from '../src/model/reply.ts';
 import { promptText, type Request } from '../src/model/request.ts';
 import { DEFAULT_SETTINGS } from '../src/namespace/settings.ts';
@@ -74,7 +83,7 @@ export function withRatios(counts: Counts, baseline?: Counts): Counts {
  * Prices one dream's requests. Where a reply has no usage, bytes become tokens as they do in an estimate: the first
  * request with a shared prefix writes it to the cache, and the others read it.
  */
-function costOf(answered: Answered[]): number {
+export function costOf(answered: Answered[]): number {
   const written = new Set<string>();
   let cost = 0;
   for (const { request, reply } of answered) {

@@ -93,7 +93,11 @@ function forFolds(sizes: number[]): Allowance {
 function forRetry(request: KnownRequest): Allowance {
   const { share } = RETRIES;
   // A retry shows only what is needed to mend the faulty items.
-  return { requests: share, inputBytes: (share * request.inputBytes) / 4, replyBytes: share * likelyReplyBytes(request) };
+  return {
+    requests: share,
+    inputBytes: (share * request.inputBytes) / 4,
+    replyBytes: share * likelyReplyBytes(request),
+  };
 }
 
 function total(sizes: number[]): number {

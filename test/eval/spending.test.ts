@@ -15,7 +15,7 @@ function asked(prompt, input, { shared = undefined, tokens = {} } = {}) {
 const spent = (...dreams) =>
   spendingOf(
     dreams.flat(2),
-    dreams.map((rounds) => ({ estimated: 0.5, rounds })),
+    dreams.map((rounds) => ({ estimated: { cost: 0.5, thinkingCost: 0.125 }, rounds })),
   );
 const costOf = (...dreams) => spent(...dreams)['cost: counted, USD'];
 
@@ -51,13 +51,20 @@ test('retries and readings are counted apart, and rounds are a maximum', () => {
 test('a long shared prefix is written once in each dream and then read, and a short one is not cached', () => {
   const prompt = '../eval/baseline';
   const pair = (shared) => ['a', 'b'].map((input) => asked(prompt, input, { shared }));
-  const [first, second] = pair('x'.repeat(3_000_000));
+  const [first, second] = pair('x'.repeat(2_500_000));
   expect(costOf([[first], [second]])).toBeCloseTo(2 * (1.25 + 0.1), 2);
   expect(costOf([[first]], [[second]])).toBeCloseTo(2 * (1.25 + 1.25), 2);
   expect(spent([[first]])['cost: dreams above the default cap']).toBe(1);
 
   const short = spent([pair('x')]);
-  expect(short['cost: counted, USD']).toBeCloseTo((short['tokens in'] * 2 + short['tokens out'] * 10) / 1e6, 9);
+  const bytes = 2 * JSON.stringify(pair('x')[0].request.params).length;
+  expect(short['cost: counted, USD']).toBeCloseTo((bytes * 2 + 2 * '{}'.length * 10) / 2.5 / 1e6, 9);
+  expect(short['tokens in']).toBe(2 * Math.ceil(bytes / 2 / 3));
+});
+
+test('thinking is left out of the estimate when the replies report no usage', () => {
+  const estimated = (tokens) => spent([[asked('screen', 'a', { tokens })]])['cost: estimated before each dream, USD'];
+  expect([estimated({}), estimated({ input: 100 })]).toEqual([0.375, 0.5]);
 });
 
 test('a ratio in the total is of the sums, and a suite with no baseline is left out of it', () => {
