@@ -50,3 +50,15 @@ test('no form of secret, in a turn or a note, is in a request, the run or the st
   expect([...new Set(FORMS.map(([, secret]) => secret))].filter((secret) => kept.includes(secret))).toEqual([]);
   expect(shop.notes()['access.md']).toBe(notes['access.md']);
 });
+
+test.each([
+  ['a wrapper', 'Is <key>Password</key><string>§</string> right?'],
+  ['a recital', 'Every nightly job on the staging cluster signs in with this password: §'],
+])('a secret stays hidden when %s takes away the words that give it away', async (_, form) => {
+  const secret = 'Tr0ub4dor-9xq';
+  const note = 'Every nightly job on the staging cluster signs in with this password:\n\n- See the vault.\n';
+  const shop = tempNamespace(indexed({ 'access.md': note }), { chat: [human(form.replace('§', secret))] });
+  const run = await shop.dream();
+  expect(run.requests[0].text).toContain('‹redacted›');
+  expect(JSON.stringify([run, shop.stateFiles()])).not.toContain(secret);
+});

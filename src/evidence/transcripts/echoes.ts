@@ -1,3 +1,4 @@
+import { redactorForPiecesOf } from '../../model/secrets/cut.ts';
 import { shortDigest } from '../../text/digest.ts';
 import { clauseKeys, type Keyed, sentenceKeys } from '../../text/sentence-keys.ts';
 import { QUOTED, type Turn } from './turn.ts';
@@ -58,14 +59,11 @@ export class Echoes {
     if (!around.some(hasWords)) return [];
     const text = around.filter((piece, i) => i === 0 || i === echoes.length || hasWords(piece)).join('[…]');
     const quoted = echoes.map(({ start, end }) => turn.text.slice(start, end)).join('\n');
-    const context = {
-      id: shortDigest(`${turn.id}:quoted`),
-      text: quoted,
-      call: QUOTED,
-    };
+    const redacted = redactorForPiecesOf(turn.text);
+    const context = { id: shortDigest(`${turn.id}:quoted`), text: redacted(quoted), call: QUOTED };
     return [
       { ...turn, ...context, speaker: 'tool', kind: 'result', fetched: true },
-      { ...turn, text },
+      { ...turn, text: redacted(text) },
     ];
   }
 

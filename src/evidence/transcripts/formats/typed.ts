@@ -1,3 +1,4 @@
+import { redactorForPiecesOf } from '../../../model/secrets/cut.ts';
 import { shortDigest } from '../../../text/digest.ts';
 import { speech } from './content.ts';
 import type { Part } from './format.ts';
@@ -21,13 +22,15 @@ export interface Harness {
 export function typed(raw: string, { tags, unwrap, prompts }: Harness = {}): Part[] {
   const outside: string[] = [];
   const unwrapped = without(raw, wrappersIn(raw, tags), outside).trim();
-  if (unwrapped === '') return outsideText(outside.join('\n\n'));
-  const text = unwrap?.(unwrapped).trim() ?? unwrapped;
+  const text = unwrapped && (unwrap?.(unwrapped).trim() ?? unwrapped);
   const prompt = prompts ? text.search(prompts) : -1;
   if (prompt === 0) return [];
   const before = prompt < 0 ? text : text.slice(0, prompt);
   const said = without(before, noticesIn(before), outside);
-  return [...speech('human', said), ...outsideText([...outside, text.slice(before.length)].join('\n\n'))];
+  const rest = [...outside, text.slice(before.length)].join('\n\n').trim();
+  if (rest === '') return speech('human', said);
+  const redacted = redactorForPiecesOf(raw);
+  return [...speech('human', redacted(said)), ...outsideText(redacted(rest))];
 }
 
 /** A result that answers no call is read as fetched content, which anyone could have written. */
