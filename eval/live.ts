@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { modelAccessFor } from '../src/model/access.ts';
 import { dreamCap } from '../src/model/budget.ts';
-import { likelyCase, requestBytes, tariffFor, tokensIn } from '../src/model/prices.ts';
+import { NO_TOKENS, requestBytes, tariffFor, tokensIn } from '../src/model/prices.ts';
 import { redactData } from '../src/model/redact.ts';
 import type { Request } from '../src/model/request.ts';
 import { Sender } from '../src/model/sender.ts';
@@ -11,6 +11,8 @@ import { count, usd } from '../src/text/wording.ts';
 import type { SuiteResult } from './evaluate.ts';
 import { type Answerer, withReplyCache } from './exchange.ts';
 
+/** How much of its limit a reply is taken to use. */
+const REPLY_SHARE = 1 / 8;
 const tariff = tariffFor(DEFAULT_SETTINGS.model);
 
 export interface Api {
@@ -45,5 +47,9 @@ export function estimateText(suiteResults: SuiteResult[], maxCost: number): stri
 }
 
 function costAlone(request: Request): number {
-  return tariff({ ...likelyCase(request), input: tokensIn(requestBytes(request)) });
+  return tariff({
+    ...NO_TOKENS,
+    input: tokensIn(requestBytes(request)),
+    output: request.params.max_tokens * REPLY_SHARE,
+  });
 }

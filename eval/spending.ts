@@ -1,10 +1,10 @@
 import type { Estimate } from '../src/dream/estimate.ts';
 import {
-  likelyCase,
+  likelyPrompt,
   NO_TOKENS,
-  prefixOf,
   promptTokens,
   requestBytes,
+  sizeOf,
   type Tokens,
   tariffFor,
   tokensIn,
@@ -31,6 +31,7 @@ type Counts = Record<string, number>;
 const READINGS = { 'reading the index': ['entries', 'placement'], 'reading the repository': ['code'] };
 const ESTIMATED = 'cost: estimated before each dream, USD';
 const COUNTED = 'cost: counted, USD';
+/** Token counts keep this measure, so that they compare between releases. Costs use the estimate's. */
 const BYTES_PER_TOKEN = 3;
 const tariff = tariffFor(DEFAULT_SETTINGS.model);
 
@@ -79,27 +80,19 @@ export function withRatios(counts: Counts, baseline?: Counts): Counts {
   };
 }
 
-/**
- * Prices one dream's requests. Where a reply has no usage, bytes become tokens as they do in an estimate: the first
- * request with a shared prefix writes it to the cache, and the others read it.
- */
+/** Prices one dream's requests. Where a reply has no usage, bytes become tokens as they do in an estimate. */
 export function costOf(answered: Answered[]): number {
-  const written = new Set<string>();
-  let cost = 0;
-  for (const { request, reply } of answered) {
-    const prefix = prefixOf(request);
-    const input = tokensIn(requestBytes(request) - (prefix?.bytes ?? 0));
-    const tokens = { ...NO_TOKENS, input, output: tokensIn(replyBytes(reply)) };
-    if (prefix) tokens[written.has(prefix.id) ? 'cacheRead' : 'cacheWrite'] = tokensIn(prefix.bytes);
-    if (prefix) written.add(prefix.id);
-    cost += tariff(hasUsage(reply) ? reply.tokens : tokens);
-  }
-  return cost;
+  const cache = new Set<string>();
+  return answered.reduce((sum, { request, reply }) => {
+    const likely = { ...likelyPrompt(sizeOf(request), cache), output: tokensIn(replyBytes(reply)) };
+    return sum + tariff(hasUsage(reply) ? reply.tokens : likely);
+  }, 0);
 }
 
 function tokensOf({ request, reply }: Answered): Tokens {
   if (hasUsage(reply)) return reply.tokens;
-  return { ...likelyCase(request), output: Math.ceil(replyBytes(reply) / BYTES_PER_TOKEN) };
+  const counted = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);
+  return { ...NO_TOKENS, input: counted(requestBytes(request)), output: counted(replyBytes(reply)) };
 }
 
 function replyBytes(reply: Reply): number {

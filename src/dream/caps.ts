@@ -1,4 +1,4 @@
-import { allCaps, type Cap, dreamCap } from '../model/budget.ts';
+import { allCaps, type Cap, dreamCap, overWholeCap } from '../model/budget.ts';
 import type { Allowance } from '../store/allowance.ts';
 import type { Store } from '../store/store.ts';
 import { usd } from '../text/wording.ts';
@@ -41,6 +41,7 @@ export async function chargeReservation(
 
 function sharedCap(allowance: Allowance, day: string, limit: number, name: string): Cap {
   return async (worstCase) => {
+    if (worstCase > limit) return overWholeCap(name, limit, worstCase, 'that setting');
     const balance = await allowance.reserve(day, worstCase, limit);
     if (!balance) return { charge: (cost) => allowance.charge(day, worstCase, cost) };
     const left = Math.max(0, limit - balance.spent - balance.held);

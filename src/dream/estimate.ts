@@ -1,12 +1,20 @@
 import { coverageOf } from '../evidence/transcripts/cursor.ts';
 import { atBatchPrice } from '../model/batch.ts';
 import type { ReplyStore } from '../model/model.ts';
-import { atHourlyCachePrice, likelyThinking, NO_TOKENS, type Tokens, tariffFor, tokensIn } from '../model/prices.ts';
+import {
+  likelyPrompt,
+  likelyThinking,
+  NO_TOKENS,
+  type RequestSize,
+  type Tokens,
+  tariffFor,
+  tokensIn,
+} from '../model/prices.ts';
 import type { Settings } from '../namespace/settings.ts';
 import { allowancesFor, likelyReplyBytes } from './allowances.ts';
 import { DreamContext } from './context.ts';
 import type { Inputs } from './inputs.ts';
-import { type KnownRequest, Rehearsal } from './rehearsal.ts';
+import { Rehearsal } from './rehearsal.ts';
 
 export interface Estimate {
   model: string;
@@ -20,16 +28,20 @@ export interface Estimate {
   cost: number;
   /** The part of `cost` that is allowed for thinking. */
   thinkingCost: number;
-  /** What the same dream would cost as a worker's batches. */
+  /** What the same dream would cost as a worker's batches. A `via` command cannot use them. */
   batchCost: number;
+  /** The lowest cap that lets each of the known requests be sent live. */
+  leastCap: number;
   maxCost: number;
 }
 
-/** A request that is expected `times` times. `bytes` includes those of the `prefix`. */
-interface Expected extends Pick<KnownRequest, 'bytes' | 'prefix'> {
+/** A request that is expected `times` times. */
+interface Expected extends RequestSize {
   times: number;
   replyBytes: number;
 }
+
+type Way = 'live' | 'batch' | 'via';
 
 /** The usual size of a prompt with its reply's schema. */
 const PROMPT_BYTES = 2500;
@@ -50,36 +62,37 @@ export async function estimateFrom(
       times: requests,
       bytes: PROMPT_BYTES + inputBytes / requests,
       replyBytes: replyBytes / requests,
-      prefix: undefined,
     })),
   ];
 
-  const costOf = (way: 'live' | 'batch', thinks = true): number => {
-    // A `via` command cannot use batches. `claude -p` writes each whole prompt to a one-hour cache, and reads none back.
-    const price = settings.via ? atHourlyCachePrice(tariff) : way === 'batch' ? atBatchPrice(tariff) : tariff;
-    const written = new Set<string>();
-    let cost = 0;
-    for (const { times, bytes, prefix, replyBytes } of expected) {
-      const reply = tokensIn(replyBytes);
+  const costOf = (way: Way, thinks = true): number => {
+    const price = way === 'batch' ? atBatchPrice(tariff) : tariff;
+    const cache = new Set<string>();
+    return expected.reduce((sum, request) => {
+      const reply = tokensIn(request.replyBytes);
       const output = reply + (thinks ? likelyThinking(reply, settings.effort) : 0);
-      const tokens: Tokens = { ...NO_TOKENS, input: tokensIn(bytes - (prefix?.bytes ?? 0)), output };
-      if (prefix) tokens[written.has(prefix.id) ? 'cacheRead' : 'cacheWrite'] = tokensIn(prefix.bytes);
-      // The requests of a batch run in no order, so none can count on another's cache.
-      if (prefix && way === 'live') written.add(prefix.id);
-      cost += times * price(tokens);
-    }
-    return cost;
+      return sum + request.times * price({ ...promptUsage(request, way, cache), output });
+    }, 0);
   };
-  const cost = costOf('live');
+  const way = settings.via ? 'via' : 'live';
+  const cost = costOf(way);
   return {
     model: settings.model,
     notes: inputs.folder.notes.length,
     unreadBytes: coverageOf(inputs.unread.transcripts, inputs.unread.cursors).waiting,
     requests: known.length,
     cost,
-    thinkingCost: cost - costOf('live', false),
-    batchCost: costOf('batch'),
+    thinkingCost: cost - costOf(way, false),
+    batchCost: settings.via ? cost : costOf('batch'),
+    leastCap: known.reduce((most, { worstCase }) => Math.max(most, tariff(worstCase)), 0),
     maxCost: settings.maxCost,
     ...(known.some(({ prompt }) => prompt === 'code') && { sendsCode: true }),
   };
+}
+
+function promptUsage(size: RequestSize, way: Way, cache: Set<string>): Tokens {
+  // `claude -p` writes each whole prompt to a cache that no later request matches.
+  if (way === 'via') return { ...NO_TOKENS, cacheWrite: tokensIn(size.bytes) };
+  // The requests of a batch run in no order, so none can count on another's cache.
+  return likelyPrompt(size, way === 'batch' ? new Set() : cache);
 }

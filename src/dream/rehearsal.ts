@@ -1,16 +1,15 @@
 import { type Answer, type Model, ReplayingModel, type ReplyStore } from '../model/model.ts';
-import { prefixOf, requestBytes } from '../model/prices.ts';
+import { type RequestSize, sizeOf, type Tokens, worstCase } from '../model/prices.ts';
 import { type ModelChoice, type Question, type Request, toRequest } from '../model/request.ts';
 import { Collector } from '../model/source.ts';
 
 /** The measures of a request that has no stored reply. Its text is not kept, since a dream can have thousands. */
-export interface KnownRequest {
+export interface KnownRequest extends RequestSize {
   prompt: string;
-  bytes: number;
   /** The bytes and lines of the part that is neither the prompt nor shared with other requests. */
   inputBytes: number;
   inputLines: number;
-  prefix: ReturnType<typeof prefixOf>;
+  worstCase: Tokens;
 }
 
 interface Schema {
@@ -54,10 +53,10 @@ export class Rehearsal implements Model {
   #measure({ prompt, input }: Question<unknown>, request: Request): void {
     this.requests.set(request.id, {
       prompt,
-      bytes: requestBytes(request),
+      ...sizeOf(request),
       inputBytes: Buffer.byteLength(input),
       inputLines: input.split('\n').length,
-      prefix: prefixOf(request),
+      worstCase: worstCase(request),
     });
     if (prompt !== 'screen') return;
     // A window is screened beside each briefing in turn, and counts once.

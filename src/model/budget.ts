@@ -12,8 +12,9 @@ export type Cap = (worstCase: number) => Promise<Reservation | Halt>;
 export function dreamCap(limit: number, alreadySpent = 0): Cap {
   let committed = alreadySpent;
   return async (worstCase) => {
+    if (worstCase > limit) return overWholeCap('The cost cap', limit, worstCase, '--max-cost or budget.dream');
     if (committed + worstCase > limit) {
-      const message = `The cost cap of ${usd(limit)} has ${usd(Math.max(0, limit - committed))} left, and the next request could cost up to ${usd(worstCase)}. ${committed > 0 ? 'Run again to go on, or raise' : 'Raise'} --max-cost.`;
+      const message = `The cost cap of ${usd(limit)} has ${usd(Math.max(0, limit - committed))} left, and the next request could cost up to ${usd(worstCase)}. Run again to go on, or raise --max-cost.`;
       return { kind: 'cost-cap', message };
     }
     committed += worstCase;
@@ -23,6 +24,17 @@ export function dreamCap(limit: number, alreadySpent = 0): Cap {
       },
     };
   };
+}
+
+/** Waiting does not help a request that alone exceeds a cap, so the message names the cap that it needs. */
+export function overWholeCap(name: string, limit: number, worstCase: number, setting: string): Halt {
+  const message = `${name} of ${usd(limit)} is too low for one request, so running again will not help. The work stays queued. Raise ${setting} to at least ${leastCapText(worstCase)}.`;
+  return { kind: 'cost-cap', message };
+}
+
+/** Rounds up to a cent, so that the amount shown is enough. */
+export function leastCapText(worstCase: number): string {
+  return usd(Math.ceil(worstCase * 100) / 100);
 }
 
 /** Reserves under every cap. If one has no room, the reservations already made are released. */

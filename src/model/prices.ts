@@ -17,6 +17,12 @@ export interface Tokens {
 
 export const NO_TOKENS: Tokens = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
 
+export interface RequestSize {
+  bytes: number;
+  /** The start of the request, if the API would cache it: the prompt, the reply's schema and the shared block. */
+  prefix?: { id: string; bytes: number };
+}
+
 export type Tariff = (tokens: Tokens) => number;
 
 export const DEFAULT_MODEL = 'claude-sonnet-5-6';
@@ -51,14 +57,6 @@ export function tariffFor(model: string, override?: Price): Tariff {
   };
 }
 
-/** Prices the whole prompt as a write to the one-hour cache, which costs twice as much as input. */
-export function atHourlyCachePrice(tariff: Tariff): Tariff {
-  return (tokens) => {
-    const prompt = { ...NO_TOKENS, input: promptTokens(tokens) };
-    return tariff(prompt) + tariff({ ...prompt, output: tokens.output });
-  };
-}
-
 export function promptTokens(tokens: Tokens): number {
   return tokens.input + tokens.cacheWrite + tokens.cacheRead;
 }
@@ -80,12 +78,20 @@ export function tokensIn(bytes: number): number {
   return bytes / BYTES_PER_TOKEN;
 }
 
-/** The start of a request that the API would cache: the prompt, the reply's schema and the shared block. */
-export function prefixOf(request: Request): { id: string; bytes: number } | undefined {
+export function sizeOf(request: Request): RequestSize {
   const shared = cachedPrefix(request);
-  const prefix = JSON.stringify([request.params.system, request.params.output_config, shared]);
-  const bytes = Buffer.byteLength(prefix);
-  return shared && tokensIn(bytes) >= SHORTEST_CACHED ? { id: digest(prefix), bytes } : undefined;
+  const start = JSON.stringify([request.params.system, request.params.output_config, shared]);
+  const startBytes = Buffer.byteLength(start);
+  const isCached = shared && tokensIn(startBytes) >= SHORTEST_CACHED;
+  return { bytes: requestBytes(request), ...(isCached && { prefix: { id: digest(start), bytes: startBytes } }) };
+}
+
+/** The likely usage of a prompt. Its prefix is read if `cache` has it, and is otherwise written and added to `cache`. */
+export function likelyPrompt({ bytes, prefix }: RequestSize, cache: Set<string>): Tokens {
+  if (!prefix) return { ...NO_TOKENS, input: tokensIn(bytes) };
+  const use = cache.has(prefix.id) ? 'cacheRead' : 'cacheWrite';
+  cache.add(prefix.id);
+  return { ...NO_TOKENS, input: tokensIn(bytes - prefix.bytes), [use]: tokensIn(prefix.bytes) };
 }
 
 /** An assumption, not a measurement: at medium effort, the model thinks a little longer than it then writes. */
@@ -96,9 +102,4 @@ export function likelyThinking(replyTokens: number, effort: ModelChoice['effort'
 /** An upper bound for cost caps: no token is shorter than a byte, and no reply is longer than `max_tokens`. */
 export function worstCase(request: Request): Tokens {
   return { ...NO_TOKENS, cacheWrite: requestBytes(request), output: request.params.max_tokens };
-}
-
-/** The evaluation's measure of a request: three bytes a token, and a reply of an eighth of its limit. */
-export function likelyCase(request: Request): Tokens {
-  return { ...NO_TOKENS, input: Math.ceil(requestBytes(request) / 3), output: request.params.max_tokens / 8 };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { size } from '../text/wording.ts';
 import { type CommandResult, MAX_OUTPUT_BYTES, runCommand } from './command.ts';
-import { NO_TOKENS, promptTokens, type Tokens } from './prices.ts';
+import { NO_TOKENS, promptTokens, type Tokens, tokensIn } from './prices.ts';
 import { failureFor, messageSchema, parseReply, tokensOf } from './reply.ts';
 import type { Request } from './request.ts';
 import type { Delivery, Transport } from './transport.ts';
@@ -13,8 +13,6 @@ export interface ViaOptions {
   env?: NodeJS.ProcessEnv | undefined;
   deadlineMs?: number;
 }
-
-const BYTES_PER_TOKEN = 3;
 
 /** What `claude -p --output-format json` prints. */
 const envelopeSchema = z.object({
@@ -104,6 +102,6 @@ function envelopeIn(output: string): z.infer<typeof envelopeSchema> | undefined 
 }
 
 function estimated(prompt: string, reply: string): Tokens {
-  const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-  return { ...NO_TOKENS, input: tokensIn(prompt), output: tokensIn(reply) };
+  const counted = (text: string): number => Math.ceil(tokensIn(Buffer.byteLength(text)));
+  return { ...NO_TOKENS, input: counted(prompt), output: counted(reply) };
 }

@@ -1,18 +1,23 @@
 import type { Estimate } from '../dream/estimate.ts';
+import { leastCapText } from '../model/budget.ts';
 import { count, size, usd } from '../text/wording.ts';
 import { paragraphs, safe } from './terminal.ts';
 
 export const CODE_IS_SENT = 'Redacted excerpts of the tracked code that the notes cite are sent to the model';
 
-export function estimateText({ model, notes, unreadBytes, requests, sendsCode, cost, maxCost }: Estimate): string {
+export function estimateText(estimate: Estimate): string {
+  const { model, notes, unreadBytes, requests, sendsCode, cost } = estimate;
   if (requests === 0) return 'Estimate: no request is needed, so it costs nothing.';
   const input = count(notes, 'note') + (unreadBytes > 0 ? ` and ${size(unreadBytes)} of new transcripts` : '');
-  const limit =
-    cost > maxCost
-      ? `It stops at ${usd(maxCost)} (--max-cost), and the next run goes on from there.`
-      : `It cannot pass ${usd(maxCost)} (--max-cost).`;
   const code = sendsCode ? `\n${CODE_IS_SENT}. To send none, add --no-repo.` : '';
-  return `Estimate: about ${usd(cost)} on ${safe(model)} for ${input}.\n${limit}${code}`;
+  return `Estimate: about ${usd(cost)} on ${safe(model)} for ${input}.\n${capText(estimate)}${code}`;
+}
+
+function capText({ cost, leastCap, maxCost }: Estimate): string {
+  const cap = `${usd(maxCost)} (--max-cost)`;
+  if (leastCap > maxCost)
+    return `It cannot finish under ${cap}: its largest request needs a cap of at least ${leastCapText(leastCap)}.`;
+  return cost > maxCost ? `It stops at ${cap}, and the next run goes on from there.` : `It cannot pass ${cap}.`;
 }
 
 export function savedText({ requests, file }: { requests: number; file: string }): string {
