@@ -54,10 +54,6 @@ describe.each([
     expect(isDone).toBe(true);
     for (const name of names) expect(shop.notes()[`${name}.md`]).toMatch(/port 9000.*Always drain/s);
     const times = (name) => sent().filter(({ prompt }) => prompt === name).length;
-      sent()
-        .map(({ prompt }) => prompt)
-        .join(' '),
-    );
     expect([times('judge'), times('write')]).toEqual([2, 2]);
     expect(shop.store.fleetAllowance.balance(LIMITS.day).held).toBe(0);
   });
