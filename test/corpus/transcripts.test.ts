@@ -10,6 +10,7 @@ const LOGS = fileURLToPath(new URL('../../../shared/corpus/transcripts/', import
 /**
  * The lines on which a human speaks, by the start of the file's name. Model-labelled, from a listing of every user,
  * attachment and queue record that a separate script made. Lines 271 and 676 of tidyup-tango are only in the queue.
+ * Line 412 of git-sync's 76731d was taken back before any reply, and line 414 sends all its words again.
  */
 const HUMAN_LINES = {
   'claude-code-viewer': { '5c0375': [1] },
@@ -18,7 +19,7 @@ const HUMAN_LINES = {
     '5b6130': [
       6, 58, 68, 93, 108, 161, 191, 211, 241, 279, 317, 328, 334, 342, 355, 370, 380, 384, 407, 438, 444, 453, 460, 466,
     ],
-    '76731d': [7, 34, 83, 148, 370, 390, 412, 414, 442, 454, 461, 489, 501, 706, 713, 724],
+    '76731d': [7, 34, 83, 148, 370, 390, 414, 442, 454, 461, 489, 501, 706, 713, 724],
     680294: [7, 29, 61, 73, 100],
   },
   'tidyup-tango': {
@@ -65,7 +66,11 @@ describe.each(Object.entries(HUMAN_LINES))('%s', (name, lines) => {
     expect(heard.filter(({ text }) => HARNESS.test(text))).toEqual([]);
     expect([problems, badLines]).toEqual([[], []]);
 
-    expect(heard.map(({ text }) => text)).toEqual(expect.arrayContaining(recordsIn(dir).flatMap(plainlyTyped)));
+    const unheard = recordsIn(dir)
+      .flatMap(plainlyTyped)
+      .filter((typed) => !heard.some(({ text }) => text === typed));
+    expect(unheard).toHaveLength(name === 'git-sync' ? 1 : 0);
+    for (const typed of unheard) expect(heard.some(({ text }) => text.includes(typed))).toBe(true);
   });
 
   test('gives the same windows when it is resumed after each, and then none', async () => {

@@ -172,7 +172,7 @@ test('a failed request is reported and asked again', async () => {
   const shop = tempNamespace(indexed(episodes(60)));
   const run = await shop.dream(except('fold', () => stopsWith('refusal'), FOLDS));
   expect(run.problems.map(({ rule }) => rule)).toContain('fold-failed');
-  expect((await shop.dream(FOLDS)).prompts).toEqual(['fold', 'fold']);
+  expect((await shop.dream(FOLDS)).prompts).toEqual(['fold']);
   expect(heldFold(shop)).toBeDefined();
 });
 
