@@ -26,7 +26,7 @@ interface Session {
 
 /** Claude Code cuts a longer folder name here and appends a hash, which differs between its releases. */
 const LONGEST_NAME = 200;
-export const LOG = /\.jsonl(?:\.gz)?$/;
+export const LOG = /\.jsonl(?:\.gz|\.zst)?$/;
 
 export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));

@@ -35,9 +35,10 @@ const LOCAL_TOOLS =
 const SHELLS = /^(?:bash|powershell|(?:local_)?shell(?:_command)?|exec(?:_command)?)$/i;
 /** Any other prefix names a service, whose `read` or `find` is not the agent's own. */
 const OWN_PREFIX = /^(?:functions|container|default_api)\./;
-/** An application's own tool is taken for an observation, unless its name says that it brings in others' words. */
-const FETCHES =
-  /^mcp__|^search$|(?:^|[\W_])(?:web\w*|fetch\w*|https?|brows\w+|scrape|crawl|download|urls?|pages?|[eg]?mails?|inbox|imap|messages?|sms|slack|comments?|posts|tweets?|rss|feeds?|news)(?:$|[\W_])/i;
+/** An application's own tool is an observation only if every word of its name is known, and one names its records. */
+const RECORD =
+  /^(?:account|balance|booking|build|charge|clock|config(?:uration)?|customer|date|deploy(?:ment)?|inventory|invoice|order|payment|plan|price|pricing|quota|refund|reservation|setting|shipment|status|stock|subscription|time|tracking|usage|user|version)s?$/;
+const LOOKUP = /^(?:get|look|up|lookup|check|list|find|fetch|read|query|show|current|by|for|id|info|details)$/;
 const PATH_INPUTS = ['file_path', 'notebook_path', 'path', 'glob'];
 /** memdream's output only repeats notes and transcripts, so it must not count as evidence. */
 const OUR_TOOLS = /^(?:mcp__)?memdream(?:__|\.)/;
@@ -78,13 +79,15 @@ function describeOne({ tool, input, source: known, ofApplication }: ToolCall): C
   // A shell is judged by its command, so a call without one is not understood.
   const isUnderstood = SHELLS.test(name)
     ? commandIn(input) !== ''
-    : LOCAL_TOOLS.test(name) || (ofApplication && !isFetchingTool(tool, input));
+    : LOCAL_TOOLS.test(name) || (ofApplication && looksUpRecords(name, input));
   if (isUnderstood && /^(?:echo|printf) [^|;&$`]*$/.test(argument)) return { source: 'echo', summary };
   return { source: isUnderstood && !reachesOutside(input) ? 'world' : 'fetched', summary };
 }
 
-function isFetchingTool(tool: string, input: JsonObject): boolean {
-  return FETCHES.test(tool.replace(/(?<=[a-z])(?=[A-Z])/g, '_')) || hasRemoteUrl(JSON.stringify(input));
+function looksUpRecords(tool: string, input: JsonObject): boolean {
+  const words = tool.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+  const named = words.filter((word) => !LOOKUP.test(word));
+  return named.length > 0 && named.every((word) => RECORD.test(word)) && !hasRemoteUrl(JSON.stringify(input));
 }
 
 function commandIn(input: JsonObject): string {

@@ -15,6 +15,8 @@ export type NoteAccess = NoteAction & { id: string; session: string; time: strin
 
 const MEMORY_FOLDER = /(?:^|\/)memor(?:y|ies)(?:\/|$)/g;
 const CERTAINLY_MEMORY = /^\/memories(?:\/|$)|\/projects\/(?:[A-Za-z]-)?-[^/]+\/memory(?:\/|$)|(?:^|\/)MEMORY\.md$/;
+/** How an agent that works beside its memory names the folder, or all that is in it. */
+const WHOLE_FOLDER = /^(?:\.\/)?(memor(?:y|ies))\/(\**)$/;
 const SUBAGENT_FOLDER = /(?:^|\/)(agent-memory(?:-local)?\/[^/]+)(?:\/|$)/;
 const IN_CLAUDE_FOLDER = /(?:^|\/)\.claude[^/]*\/agent-memory(?:-local)?(?:\/|$)/;
 /** Stands for a path in another agent's memory. What is read there is no evidence, and no note of this memory. */
@@ -65,7 +67,7 @@ function shellActions(command: string, folder: string): NoteAction[] | undefined
       return noteAt(isRelative ? `${entered}/${word.replace(/^\.\//, '')}` : word, folder) ?? [];
     });
   for (const step of command.split(/&&|\|\||[;|\n]/)) {
-    const words = wordsOf(step.replace(REDIRECTION, ' '));
+    const words = wordsOf(step.replace(REDIRECTION, ' ').replace(/^(\s*cd (?:\.\/)?memor\w+)\s*$/, '$1/'));
     const paths = pathsIn(words);
     const outputs = pathsIn(wordsOf(step.match(REDIRECTION)?.join(' ') ?? ''));
     const notes = paths.filter(isOneNote);
@@ -107,6 +109,8 @@ function composedNoteAt(path: string, folder: string): string | undefined {
     return /^(?:\/|\w:)/.test(path) && existsSync(path.slice(0, end)) ? ELSEWHERE : path.slice(end);
   }
   if (IN_CLAUDE_FOLDER.test(path) || (used && /\/MEMORY\.md$/.test(path))) return ELSEWHERE;
+  const [, name, rest] = WHOLE_FOLDER.exec(path) ?? [];
+  if (name && folder.endsWith(`/${name}`) && !CERTAINLY_MEMORY.test(folder)) return rest;
   const note = mainNoteAt(path);
   return note !== undefined && own !== undefined && IN_CLAUDE_FOLDER.test(folder) ? ELSEWHERE : note;
 }

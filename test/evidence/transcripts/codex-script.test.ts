@@ -46,6 +46,8 @@ test.each([
   'text(await tools.exec_command({ cmd: "ls" + rest }))',
   `text(await tools.exec_command({ cmd: \`\${program} x\` }))`,
   'text(await tools.exec_command({ cmd: "cat db.md", workdir: dirs[0] }))',
+  'text(await tools.exec_command({ cmd: "cat README", workdir: "/app/node_modules/pad" }))',
+  'text(await tools.exec_command({ cmd: "rg Postgres .", workdir: "/app/memory" }))',
   'text(await tools.exec_command({ cmd: "ls", ...other }))',
   'const c = "ls"; for (const c of list) text(await tools.exec_command({ cmd: c }))',
   'text(await tools.exec_command({ cmd: "ls',

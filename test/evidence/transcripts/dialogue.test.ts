@@ -45,9 +45,9 @@ test.each([
 });
 
 test.each([
-  ['Messages', [{ role: 'user', content: { words: 'Hi' } }]],
-  ['Claude Code', [{ type: 'user', sessionId: 's', message: { role: 'user', words: 'Hi' } }]],
-  ['pi', [{ type: 'message', message: { role: 'user', words: 'Hi' } }]],
+  ['Messages', [{ role: 'assistant', content: { words: 'Hi' } }]],
+  ['Claude Code', [{ type: 'assistant', sessionId: 's', message: { role: 'assistant', words: 'Hi' } }]],
+  ['pi', [{ type: 'message', message: { role: 'assistant', words: 'Hi' } }]],
   [
     'Codex',
     [
@@ -92,6 +92,17 @@ test.each([
     { type: 'message', message: HO },
     { type: 'message.', message: HI },
   ],
+  [HO, { role: 'user', parts: [{ text: 'Hi' }] }],
+  [HO, { role: 'user', content: { words: 'Hi' } }],
+  [HO, { role: 'user', content: [{ type: 'dictation', text: 'Hi' }] }],
+  [
+    { type: 'user', sessionId: 's', message: HO },
+    { type: 'user', sessionId: 's', content: 'Hi' },
+  ],
+  [
+    { type: 'message', message: HO },
+    { type: 'message', message: { role: 'user', words: 'Hi' } },
+  ],
   [event('user_message', 'Ho'), event('user_message.', 'Hi')],
   [event('user_message', 'Ho'), { ...event('user_message', 'Hi'), type: 'event' }],
   [event('user_message', 'Ho'), { type: 'said', payload: HI }],
@@ -99,4 +110,30 @@ test.each([
   const { said, badLines } = await readLog(jsonl(records));
   expect(said.filter((turn) => !turn.startsWith('agent'))).toEqual(['human: Ho']);
   expect(badLines).toMatchObject([{ line: 2, reason: 'messages of an unknown role or type' }]);
+});
+
+test('a person’s words in an unknown kind of block of an export are named', async () => {
+  const claude = [
+    { sender: 'human', text: 'Ho' },
+    { sender: 'human', content: [{ type: 'dictation', text: 'Hi' }] },
+  ];
+  const node = (parent, content) => ({ parent, message: { author: { role: 'user' }, content } });
+  const mapping = {
+    a: node(null, { content_type: 'text', parts: ['Ho'] }),
+    b: node('a', { content_type: 'dictation', text: 'Hi' }),
+  };
+  for (const conversation of [{ chat_messages: claude }, { mapping, current_node: 'b' }])
+    expect(await readLog(jsonl([conversation]))).toMatchObject({ said: ['human: Ho'], badLines: [{ line: 1 }] });
+});
+
+test('a rollout with calls, whose speech is in no event, is named', async () => {
+  const items = [HI, { type: 'function_call', name: 'shell', call_id: 'a' }, { role: 'assistant', content: 'Ha' }];
+  const { badLines } = await readLog(jsonl(items.map((payload) => ({ type: 'response_item', payload }))));
+  expect(badLines).toMatchObject([{ line: 3, reason: 'messages of an unknown role or type' }]);
+});
+
+test('the text blocks of OpenAI’s Responses API are read', async () => {
+  const said = (role, type) => ({ role, content: [{ type, text: 'Hi' }] });
+  const log = jsonl([said('user', 'input_text'), said('assistant', 'output_text')]);
+  expect(await readLog(log)).toMatchObject({ said: ['human: Hi', 'agent: Hi'], badLines: [] });
 });

@@ -47,6 +47,15 @@ test.each([
   expect(memoryActions('Bash', { command }, '/srv/vault')).toEqual(actions);
 });
 
+test.each([
+  ['rg Postgres memory/', []],
+  ['cat ./memory/*', []],
+  ['cd memory && cat a.md', [read('a.md')]],
+])('`%s` touches a memory beside the agent, and not one that Claude Code keeps', (command, actions) => {
+  expect(memoryActions('Bash', { command }, '/srv/app/memory')).toEqual(actions);
+  expect(memoryActions('Bash', { command }, LOGGED)).toBeUndefined();
+});
+
 test('reading a note is an access, and no evidence', async () => {
   const { turns, accesses } = await readLog(session('s', tool('Read', { file_path: `${LOGGED}/a.md` }, 'Port 8080')));
   expect(turns).toEqual([]);

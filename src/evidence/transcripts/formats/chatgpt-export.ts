@@ -50,8 +50,9 @@ function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] 
     const source = ECHOES.test(tool) ? 'echo' : 'fetched';
     return [{ kind: 'call', id: asString(message.id) ?? '', tool, input: { query: text }, source }];
   }
-  if (!SPOKEN.test(roleOf(content.content_type) ?? '')) return [];
-  if (role === 'user' || role === 'human') return typed(text);
+  const [type, isHuman] = [roleOf(content.content_type) ?? '', role === 'user' || role === 'human'];
+  if (!SPOKEN.test(type)) return isHuman && text.trim() !== '' && !type.endsWith('_context') ? undefined : [];
+  if (isHuman) return typed(text);
   if (role === 'assistant') return speech('agent', text);
   return NO_DIALOGUE.test(role ?? '') ? [] : undefined;
 }

@@ -1,6 +1,7 @@
 import { isOnlyTrace } from './claude-code-queue.ts';
 import {
   blocksOf,
+  hidesWords,
   plainText,
   recordsOfType,
   roleOf,
@@ -62,7 +63,9 @@ function partsOf(record: JsonObject): Part[] | string {
     if (record.type === 'assistant') return speech('agent', text);
     return byHuman(record) ? prompt(text) : [];
   });
-  return joinBlocks(blocks);
+  const parts = joinBlocks(blocks);
+  const isLost = parts.length === 0 && record.type === 'user' && byHuman(record) && hidesWords(message?.content);
+  return isLost ? UNKNOWN_ROLE : parts;
 }
 
 /** In a sidechain, the "user" is the parent agent. */

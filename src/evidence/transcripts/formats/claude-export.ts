@@ -1,7 +1,7 @@
 import { compareText } from '../../../text/lists.ts';
 import { parseTime } from '../time.ts';
 import { branchTo } from './branch.ts';
-import { blocksOf, plainText, roleOf, speech, toolParts } from './content.ts';
+import { blocksOf, hidesWords, plainText, roleOf, speech, toolParts } from './content.ts';
 import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { joinBlocks, typed } from './typed.ts';
@@ -53,5 +53,6 @@ function partsOf({ sender, content, text }: JsonObject): Part[] | undefined {
     // A connector can have any name in an export, so every result is treated as fetched content.
     return toolParts(block).map((part): Part => (part.kind === 'call' ? { ...part, source: 'fetched' } : part));
   });
-  return joinBlocks(parts);
+  const read = joinBlocks(parts);
+  return read.length === 0 && role !== 'assistant' && hidesWords(content ?? text) ? undefined : read;
 }

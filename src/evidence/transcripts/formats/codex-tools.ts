@@ -1,4 +1,5 @@
 import { type Call, SCRIPT, type ToolCall } from '../calls.ts';
+import { isVendored } from '../outside.ts';
 import { scanScript } from './codex-script.ts';
 import { blocksOf, objectFrom, plainText, speech } from './content.ts';
 import { asObject, asString, type JsonObject, objectsIn, type Part } from './format.ts';
@@ -50,10 +51,13 @@ function callsOf(tool: string, name: string, given: unknown): ToolCall[] {
 
   const workdir = asString(input.workdir) ?? '';
   // Relative note paths are made absolute, so that a command run inside the memory folder is recognised.
-  const placed = MEMORY_FOLDER.test(workdir)
+  const isInMemory = MEMORY_FOLDER.test(workdir);
+  const placed = isInMemory
     ? command?.replace(RELATIVE_NOTE, (note) => `${workdir.replace(/[/\\]$/, '')}/${note}`)
     : command;
-  return [{ tool, input: command === undefined ? input : { command: placed }, source }];
+  // A command can print any file of its folder without naming it.
+  const ofFolder = isInMemory || isVendored(workdir) ? 'fetched' : undefined;
+  return [{ tool, input: command === undefined ? input : { command: placed }, source: source ?? ofFolder }];
 }
 
 function commandOf(value: unknown): string | undefined {

@@ -41,6 +41,7 @@ class Rollout {
   readonly #threads: Thread[] = [];
   readonly #timesSaid = new Map<string, number>();
   #isFork = false;
+  #hasEvents = false;
   #written = Number.NaN;
   #task: string | undefined;
 
@@ -50,6 +51,9 @@ class Rollout {
     if (record.type === 'turn_context' || payload.type === 'task_started') this.#beginTask(asString(payload.turn_id));
 
     const isEvent = record.type === 'event_msg';
+    this.#hasEvents ||= isEvent;
+    // A prompt's event precedes every reply, so a reply without one shows that this log's speech is not in events.
+    if (payload.role === 'assistant' && !this.#hasEvents && !this.#isFork) return UNKNOWN_ROLE;
     const parts = isEvent ? spoken(payload) : record.type === 'response_item' ? codexToolParts(payload) : undefined;
     if (!parts) return hidesSpeech(record, payload) ? UNKNOWN_ROLE : recordsOfType(payload.type ?? record.type);
     const { thread, timestamp, mayBeHuman } = this.#originOf(record.timestamp);

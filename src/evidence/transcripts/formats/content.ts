@@ -7,9 +7,10 @@ export function blocksOf(content: unknown): JsonObject[] {
   );
 }
 
-/** Returns the object with its `type` in lower case, which is how every format compares it. */
+/** Returns the object with its `type` as every format compares it: in lower case, and with one name for text. */
 export function withPlainType(object: JsonObject): JsonObject {
-  const type = roleOf(object.type);
+  const written = roleOf(object.type);
+  const type = written === 'input_text' || written === 'output_text' ? 'text' : written;
   return type === undefined || type === object.type ? object : { ...object, type };
 }
 
@@ -38,6 +39,13 @@ export function recordsOfType(type: unknown): string {
 export function wrapsMessage({ message, payload }: JsonObject): boolean {
   const inner = asObject(message ?? payload) ?? {};
   return 'role' in inner || (message !== undefined && 'content' in inner);
+}
+
+/** Whether a message's content is missing, or has words in a block of a type that is not known. */
+export function hidesWords(content: unknown): boolean {
+  const isUnread = ({ type, text }: JsonObject): boolean =>
+    type === undefined || (type !== 'text' && Boolean(asString(text)?.trim()));
+  return content === undefined || blocksOf(content).some(isUnread);
 }
 
 export function objectFrom(value: unknown): JsonObject | undefined {

@@ -1,4 +1,4 @@
-import { blocksOf, roleOf, speech, toolParts, withoutInjections, wrapsMessage } from './content.ts';
+import { blocksOf, hidesWords, roleOf, speech, toolParts, withoutInjections, wrapsMessage } from './content.ts';
 import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { openAiCalls, openAiResult } from './openai.ts';
@@ -36,6 +36,7 @@ function listed(record: JsonObject): JsonObject[] {
 function isUnknown(message: JsonObject): boolean {
   const role = roleOf(message.role);
   if (role === undefined) return 'content' in message || wrapsMessage(message);
+  if (SPEAKERS.get(role) === 'human') return hidesWords(message.content);
   return !SPEAKERS.has(role) && !TOOL.test(role) && !NO_DIALOGUE.test(role);
 }
 

@@ -48,6 +48,7 @@ export const pi: Format = {
 function partsOf(message: JsonObject): Part[] | undefined {
   switch (roleOf(message.role)) {
     case 'user': {
+      if (message.content === undefined) return undefined;
       const sender = asObject(message.provenance)?.kind ?? 'external_user';
       return sender === 'external_user' ? typed(plainText(message.content), OPENCLAW) : [];
     }
