@@ -130,6 +130,22 @@ describe('a dream through batches', () => {
     expect(run.spend.cost).toBeCloseTo(0.08);
   });
 
+  test('counts the batches whose requests it no longer makes, as after an upgrade, and asks again', async () => {
+    const price = { input: 0, output: 10 };
+    const { shop, batches, step, finish, sent, balance } = await nightly(HUMAN_SAYS, metered(UPGRADE), { price });
+    // Another effort changes every request's id, as another release's prompts do.
+    const earlier = { settings: { ...DEFAULT_SETTINGS, price, effort: 'low' } };
+    await step(earlier);
+    await step(earlier);
+    expect(balance().held).toBeGreaterThan(0);
+    const { run } = await finish();
+    expect(sent()).toEqual([['screen'], ['judge'], ['screen'], ['judge']]);
+    expect(run).toMatchObject({ complete: true, spend: { requests: 4, cost: expect.closeTo(0.16) } });
+    expect(balance()).toEqual({ spent: 0.16, held: 0 });
+    expect(batches.created.every((batch) => batch.removed)).toBe(true);
+    expect(shop.notes()).toEqual(UPGRADED);
+  });
+
   test('pins again when another run has moved the state on', async () => {
     const { shop, batches, step, finish } = await nightly();
     batches.holding = true;
