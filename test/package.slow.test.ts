@@ -9,7 +9,7 @@ import { readFiles, tempDir } from './support/files.ts';
 
 const manifest = JSON.parse(readFileSync(shippedFile('package.json'), 'utf8'));
 const IMPORT =
-  /(?:^(?:import|export) (?:[^;'"]* from )?|(?:\bimport|createRequire\(import\.meta\.url\))\()['"]([^'"]+)['"]/gm;
+  /(?:^(?:import|export) (?:[^;'"]* from )?|(?:\bimport|\brequire|createRequire\(import\.meta\.url\))\()['"]([^'"]+)['"]/gm;
 
 /** Of a copy with no scripts: npm would otherwise build again, under the other tests. */
 function packed() {

@@ -37,14 +37,19 @@ export async function withModel<T>(delayMs: number, work: (model: LoopbackModel)
 
 /**
  * Every reply is empty, except that screening reports a suspect when the human objects. The suspect triggers a search
- * of the logs, and the judge's empty reply then dismisses it.
+ * of the logs, and the judge then dismisses it by naming the note with no change.
  */
 function replyTo({ messages, output_config }: Params): object {
   const fields = Object.entries(output_config.format.schema.properties);
   const reply = Object.fromEntries(
     fields.map(([name, { type }]) => [name, type === 'array' ? [] : type === 'boolean' ? false : null]),
   );
-  if (!('contradicted' in reply) || !JSON.stringify(messages).includes(OBJECTION)) return reply;
+  const input = JSON.stringify(messages);
+  if (input.includes('<suspicion')) {
+    const ids = Array.from(input.matchAll(/<note id=\\"(.*?)\\"/g), ([, note]) => note);
+    return { notes: ids.map((note) => ({ note, changes: [], doubt: null, volatile: false })) };
+  }
+  if (!('contradicted' in reply) || !input.includes(OBJECTION)) return reply;
   return { ...reply, contradicted: [{ note: notePath(0), turns: [1], why: OBJECTION }] };
 }
 
