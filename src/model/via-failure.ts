@@ -5,6 +5,7 @@ import type { Halt } from './transport.ts';
 /** Claude Code's words for a stop reason, which are all that an old version or its plain text output gives. */
 const STOP_REASONS: [RegExp, string][] = [
   [/^(?:API Error: )?Claude Code is unable to respond to this request/i, 'refusal'],
+  [/^API Error: .{0,300}(?:usage policy|anthropic\.com\/legal\/aup)/i, 'refusal'],
   [/^(?:API Error: )?Claude's response exceeded the \d+ output token maximum/i, 'max_tokens'],
   [/^(?:API Error: 4\d\d .{0,100})?(?:prompt is too long|request too large)/i, 'model_context_window_exceeded'],
 ];

@@ -93,9 +93,9 @@ function deliver(result: CommandResult, prompt: string): Delivery {
   return { reply: parseReply((fenced ?? text).trim(), tokens) };
 }
 
-/** The envelope is the whole output, the last of a list of messages (`verbose`), or the last line (`stream-json`). */
+/** The envelope is the whole output, the last of a list of messages (`verbose`), or the last line of JSON. */
 function envelopeIn(output: string): z.infer<typeof envelopeSchema> | undefined {
-  const parsed = [output, output.slice(output.lastIndexOf('\n') + 1)]
+  const parsed = [output, output.split('\n').findLast((line) => /^[[{]\s*[{"]/.test(line)) ?? '']
     .map((text) => parseReply(text, NO_TOKENS))
     .find((each) => 'data' in each);
   return parsed && envelopeSchema.safeParse([parsed.data].flat().at(-1)).data;

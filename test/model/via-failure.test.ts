@@ -29,6 +29,8 @@ test.each([
   [failing(REFUSAL, 0), 'declined'],
   [failing(`[{"type":"system"},${REFUSAL}]`), 'declined'],
   [failing(`{"type":"system"}\r\n${REFUSAL}\r\n`), 'declined'],
+  [failing(`Loading\n${REFUSAL}\n[wrapper] done\n`), 'declined'],
+  [failing('API Error: This message was flagged (https://www.anthropic.com/legal/aup).'), 'declined'],
   [failing('API Error: Claude Code is unable to respond to this request, which appears to violate…'), 'declined'],
   [failing(envelope({ stop_reason: 'stop_sequence', result: 'Prompt is too long' })), 'context window'],
   [failing(envelope({ stop_reason: 'max_tokens', is_error: false, result: '{}' }), 0), 'cut off'],
