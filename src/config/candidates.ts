@@ -43,10 +43,9 @@ export interface Candidate {
 type Entry = Config['entries'][number];
 
 export function fixedCandidate(config: Config, entry: Entry): Candidate {
-  const { home, config: claudeFolder } = config.places;
   let namespace: Namespace | undefined;
   const found = (): Namespace => {
-    namespace ??= findNamespace(entry.memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: claudeFolder } });
+    namespace ??= namespaceAt(entry.memory, config.places);
     return namespace;
   };
   return {
@@ -61,6 +60,10 @@ export function fixedCandidate(config: Config, entry: Entry): Candidate {
     rules: () => entry.rules?.map(givenRules) ?? found().rules,
     repo: (setting) => repoBy(setting, () => unsharedRepo(found().repo, config, entry)),
   };
+}
+
+function namespaceAt(memory: string, { home, config }: Config['places']): Namespace {
+  return findNamespace(memory, { cwd: home, env: { HOME: home, CLAUDE_CONFIG_DIR: config } });
 }
 
 export function hostedCandidate({ name, memory, memoryStore, settings, transcripts = [], rules }: Entry): Candidate {
@@ -129,8 +132,10 @@ export class Tenants {
 
   #transcriptsOf(id: string): string[] {
     if (this.#transcripts) return this.#transcripts.map((pattern) => ownPath(pattern, id) ?? pattern.pathOf(id));
-    if (!this.memory.hasOwnParent) return [];
     const memory = this.memory.pathOf(id);
+    const { places } = this.#config;
+    if (!this.memory.hasOwnParent)
+      return subagentMemoryAt(memory, places.config) ? namespaceAt(memory, places).transcripts : [];
     const found = transcriptsBeside(memory).filter((path) => path !== memory);
     return unshared(found, this.#config, this.entry, (path) => fill(path, id));
   }

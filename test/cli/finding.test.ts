@@ -200,3 +200,13 @@ test.each(['agent/openclaw-agent.sqlite', 'agent/openclaw-agent.sqlite-wal', 'se
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Give --output another path') });
   },
 );
+
+test.each([
+  '{ reviewer: { memory: shop/.claude/agent-memory/reviewer }, Explore: { memory: shop/.claude/agent-memory/Explore } }',
+  '{ "{id}": { memory: "shop/.claude/agent-memory/{id}" } }',
+])('sibling subagents that are listed as %s each get their own logs', async (namespaces) => {
+  const m = withSubagents();
+  m.write({ ...notes('shop/.claude/agent-memory/Explore'), 'memdream.yaml': `namespaces: ${namespaces}\n` });
+  expect(await m.heard('.', 'reviewer')).toEqual(['described', 'older']);
+  expect(await m.heard('.', 'Explore')).toEqual(['other']);
+});
