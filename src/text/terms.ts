@@ -1,3 +1,4 @@
+import { WordTable } from './word-table.ts';
 import { clip } from './wording.ts';
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
@@ -22,7 +23,7 @@ export function terms(text: string): string[] {
     .map(singular);
 }
 
-/** This runs on every tool result. Most are ASCII, and the Unicode pattern is several times slower. */
+/** Most texts are ASCII, and the Unicode pattern is several times slower. */
 function wordsOf(text: string): string[] {
   const beyondAscii = text.match(BEYOND_ASCII)?.join(' ') ?? '';
   const words = text.toLowerCase().match(beyondAscii.search(WORD) === -1 ? ASCII_WORD : WORD) ?? [];
@@ -51,6 +52,7 @@ interface Term {
 export class Vocabulary {
   /** Keyed by both the singular and the plural of each term. */
   readonly #terms = new Map<string, Term>();
+  #table: WordTable<Term> | undefined;
 
   constructor(texts: string[]) {
     const frequency = new Map<string, number>();
@@ -109,6 +111,9 @@ export class Vocabulary {
   }
 
   #termsIn(text: string): Term[] {
+    this.#table ??= new WordTable(this.#terms);
+    const inAscii = this.#table.find(text);
+    if (inAscii) return inAscii;
     const found = new Set<Term>();
     for (const word of wordsOf(text)) {
       const term = this.#terms.get(word);
