@@ -90,7 +90,7 @@ export async function staleness(
   await store.refresh();
   const stored = store.state();
   const storedMoves = new Map(stored.moves.map(({ from, to }) => [from, to]));
-  const inputs = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory, store.runs());
+  const inputs = await readInputs(await takeSnapshot(opened, false), stored, namespace.memory, store.runs(), 'report');
   const { state, folder, unread } = inputs;
   const { facts: repo, warnings = [] } = inputs.snapshot.repo ?? {};
   const onDisk = readFolder(store.memory, folder.layout);

@@ -1,4 +1,5 @@
 import { Echoes } from '../evidence/transcripts/echoes.ts';
+import { KeptScans } from '../evidence/transcripts/kept-scans.ts';
 import { followLogs, openUnread, rewound } from '../evidence/transcripts/listing.ts';
 import type { NoteAccess } from '../evidence/transcripts/memory-access.ts';
 import { takenBack } from '../evidence/transcripts/taken-back.ts';
@@ -39,6 +40,7 @@ export async function readInputs(
   stored: State,
   memoryFolder: string,
   runs: Iterable<Run>,
+  purpose: 'dream' | 'report' = 'dream',
 ): Promise<Inputs> {
   const state = structuredClone(stored);
   const folder = folderIn(snapshot);
@@ -50,7 +52,9 @@ export async function readInputs(
     snapshot.full ? rewound(cursors) : cursors,
     memoryFolder,
   );
-  const unread = { ...opened.unread, exclusions: snapshot.exclusions };
+  // A report reads no dialogue afterwards, so it needs neither the scan nor the echoes.
+  const scans = purpose === 'dream' ? new KeptScans(opened.unread) : undefined;
+  const unread = { ...opened.unread, exclusions: snapshot.exclusions, scans };
   const echoes = new Echoes(state.echoes);
   const writes = new LoggedWrites(folder);
   const reads: (Read & { note: string })[] = [];
@@ -59,9 +63,9 @@ export async function readInputs(
   const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
 
   for await (const window of windowsOf(unread, ({ speaker }) => Number(speaker === 'agent'))) {
-    for (const turn of window.turns) echoes.addTurn(turn);
+    if (scans) for (const turn of window.turns) echoes.addTurn(turn);
     for (const access of window.accesses) {
-      if (access.kind === 'write') addWrite(echoes, access);
+      if (access.kind === 'write' && scans) addWrite(echoes, access);
       if (access.kind === 'write' && access.replaced === undefined) written.add(access.note);
       if (access.kind === 'write') writes.add(access, folder.get(access.note));
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });

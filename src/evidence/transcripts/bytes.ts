@@ -4,10 +4,13 @@ import { isArchive, unpackedChunks, unpackedSize } from './archive.ts';
 import { catchUp, databaseOf, sessionChunks } from './session-database.ts';
 import { readStored, storedChunks } from './stored.ts';
 
+export function isPlainFile(path: string): boolean {
+  return !isArchive(path) && !databaseOf(path);
+}
+
 /** Part of a log's content. In an archive, offsets count unpacked bytes. */
 export function readRange(path: string, start: number, end: number): Buffer {
-  const isPlain = !isArchive(path) && !databaseOf(path);
-  return isPlain ? readStored(path, start, end) : Buffer.concat([...chunksOf(path, start, end)]);
+  return isPlainFile(path) ? readStored(path, start, end) : Buffer.concat([...chunksOf(path, start, end)]);
 }
 
 export function chunksOf(path: string, start: number, end: number): Generator<Buffer> {

@@ -1,16 +1,23 @@
 import { type Subject, wholeText } from '../../memory/subjects.ts';
 import { redactTurns } from '../../model/redact.ts';
 import { citedTurns, type Lead } from '../../state/leads.ts';
-import { earliest } from '../../text/lists.ts';
+import { chunks, earliest } from '../../text/lists.ts';
 import { Search } from '../../text/search.ts';
 import { Vocabulary } from '../../text/terms.ts';
 import { resume } from './cursor.ts';
+import type { Relevance } from './selection.ts';
 import type { Turn } from './turn.ts';
 import { type UnreadTranscripts, windowsOf } from './windows.ts';
+
+const POOLS = ['human', 'other'] as const;
+type Pool = (typeof POOLS)[number];
+/** The agent's word is shown with the human turn that it answers, which may say more, or otherwise. */
+type Exchange = [turn: Turn] | [answer: Turn, prompt: Turn];
 
 /** Indexing costs a hundred times more than scanning, so only the latest passages are indexed. */
 const MAX_PASSAGES = { human: 3000, other: 3000 };
 const PASSAGE_CHARS = 1500;
+const TURNS_PER_REDACTION = 200;
 const HITS = { human: 4, other: 2 };
 /** A passage must have this share of a query's terms, by weight. With less, it only has a word or two in common. */
 const RELEVANCE_FLOOR = 0.25;
@@ -34,25 +41,27 @@ export async function laterPassages(
   const isLater = (turn: Turn): boolean => !turn.time || turn.time >= since;
   const relevance = (turn: Turn): number => (isLater(turn) ? vocabulary.score(turn.text.slice(0, 20_000)) : 0);
 
-  const pools: Record<keyof typeof HITS, Turn[]> = { human: [], other: [] };
-  // The agent's word is shown with the human turn that it answers, which may say more, or otherwise.
-  const prompts = new WeakMap<Turn, Turn>();
-  let prompt: Turn | undefined;
-  for await (const window of windowsOf({ ...unread, transcripts, cursors }, relevance)) {
-    const wanted = window.turns.filter(
-      (turn) => turn.speaker === 'human' || (turn.kind !== 'call' && relevance(turn) > 0),
-    );
-    for (const turn of await redactTurns(wanted)) {
-      // A substring would keep the whole window's text in memory, so the excerpt is copied.
+  const exchanges = await latestExchanges({ ...unread, transcripts, cursors }, relevance);
+  const turns = new Set(POOLS.flatMap((pool) => exchanges[pool].flat()));
+  const passages = new Map<Turn | undefined, Turn>();
+  const relevant = new Set<Turn>();
+  for (const some of chunks([...turns], TURNS_PER_REDACTION)) {
+    for (const [i, turn] of (await redactTurns(some)).entries()) {
+      // A substring would keep the whole text in memory, so the excerpt is copied.
       const passage = { ...turn, text: structuredClone(vocabulary.excerpt(turn.text, PASSAGE_CHARS)) };
-      if (turn.speaker === 'human') prompt = passage;
-      else if (turn.kind === 'speech' && prompt?.file === turn.file) prompts.set(passage, prompt);
-      if (relevance(turn) > 0) pools[poolOf(turn)].push(passage);
+      passages.set(some[i], passage);
+      if (relevance(turn) > 0) relevant.add(passage);
     }
-    for (const pool of ['human', 'other'] as const) pools[pool] = pools[pool].slice(-MAX_PASSAGES[pool]);
+  }
+  const pools: Record<Pool, Turn[]> = { human: [], other: [] };
+  const prompts = new Map<Turn, Turn | undefined>();
+  for (const [turn, prompt] of POOLS.flatMap((pool) => exchanges[pool])) {
+    const passage = passages.get(turn) as Turn;
+    prompts.set(passage, passages.get(prompt));
+    if (relevant.has(passage)) pools[poolOf(turn)].push(passage);
   }
 
-  const searches = (['human', 'other'] as const).map((pool) => ({
+  const searches = POOLS.map((pool) => ({
     search: new Search(pools[pool], (turn) => turn.text),
     hits: HITS[pool],
   }));
@@ -71,6 +80,22 @@ export async function laterPassages(
   };
 }
 
+/** The latest relevant turns of each pool, unredacted. Redaction is slow, so it waits until they are known. */
+async function latestExchanges(unread: UnreadTranscripts, relevance: Relevance): Promise<Record<Pool, Exchange[]>> {
+  const exchanges: Record<Pool, Exchange[]> = { human: [], other: [] };
+  let prompt: Turn | undefined;
+  for await (const window of windowsOf(unread, relevance, { isRecent: true })) {
+    for (const turn of window.turns) {
+      if (turn.speaker === 'human') prompt = turn;
+      if (turn.kind === 'call' || relevance(turn) === 0) continue;
+      const isAnswer = turn !== prompt && turn.kind === 'speech' && prompt?.file === turn.file;
+      exchanges[poolOf(turn)].push(isAnswer ? [turn, prompt as Turn] : [turn]);
+    }
+    for (const pool of POOLS) exchanges[pool] = exchanges[pool].slice(-MAX_PASSAGES[pool]);
+  }
+  return exchanges;
+}
+
 /** Searches all transcripts, whatever their date, for passages about each topic. */
 export async function passagesOn(
   unread: UnreadTranscripts,
@@ -85,7 +110,7 @@ export async function passagesOn(
   ]);
 }
 
-function poolOf(turn: Turn): keyof typeof HITS {
+function poolOf(turn: Turn): Pool {
   return turn.speaker === 'human' ? 'human' : 'other';
 }
 

@@ -1,14 +1,12 @@
 import { shortDigest, unpackDigests } from '../../text/digest.ts';
-import { unpackedPath } from './archive.ts';
-import { type Call, describeCall } from './calls.ts';
+import type { Call } from './calls.ts';
 import type { Cursor, Cursors } from './cursor.ts';
 import { type Exclusions, FORGOTTEN, type Silence, silenceIn } from './exclusions.ts';
-import { sessionOfFile } from './file-names.ts';
-import { type Abandoned, type Part, UNKNOWN_ROLE } from './formats/format.ts';
-import { memoryActions, type NoteAccess, type NoteAction } from './memory-access.ts';
+import { type Abandoned, UNKNOWN_ROLE } from './formats/format.ts';
+import type { NoteAccess, NoteAction } from './memory-access.ts';
 import type { Position } from './records.ts';
-import { parseTime } from './time.ts';
-import { messageReader, START, type Transcript } from './transcript.ts';
+import { type Item, keysOf, type ScannedRecord, scan } from './scan.ts';
+import { START, type Transcript } from './transcript.ts';
 import { PASTED, type Turn } from './turn.ts';
 
 export type Reading =
@@ -24,8 +22,6 @@ type OpenCalls = ReadonlyMap<string, Call>;
 
 type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fetched'>;
 
-/** A pasted log can be megabytes long. Longer speech is split into turns that each fit in a window. */
-const LONGEST_SPEECH = 20_000;
 const REWOUND = 'turns that a rewind took back';
 const MAX_OPEN_CALLS = 100;
 /** A result whose call was never seen could come from anywhere, so it is untrusted. */
@@ -56,56 +52,44 @@ export class Reader {
     transcript: Transcript,
     from: Position & Pick<Cursor, 'open' | 'seen' | 'keepsSeen'>,
     abandoned?: Abandoned,
+    records: Iterable<ScannedRecord> = scan(transcript, from, this.#memoryFolder),
   ): Generator<Reading> {
     const { path } = transcript;
-    const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
     const calls = { open: new Map(Object.entries(from.open)) };
     const silenceAt = silenceIn(path, this.#silences);
     const own = new Set(from.keepsSeen ? unpackDigests(from.seen) : []);
-    const messagesIn = messageReader(transcript, from);
     const opening = this.#forgotten.size > 0 ? openingOf(transcript) : undefined;
 
-    for (const record of transcript.records(from)) {
-      const { line, ordinal, end } = record;
+    for (const record of records) {
+      const { line, end } = record;
       let { bytes } = record;
-      const messages = messagesIn(record);
-      let skip: string | undefined = typeof messages === 'string' ? messages : 'copies of earlier turns';
+      let skip: string | undefined = record.skip ?? 'copies of earlier turns';
 
-      for (const [m, message] of (typeof messages === 'string' ? [] : messages).entries()) {
-        const [session, time] = [message.session ?? fileSession, parseTime(message.timestamp)];
-        const origin = message.uuid ?? `${log}:${ordinal}:${m}:${time}`;
-        const silence = silenceAt(end.offset, time);
-        for (const [i, part] of message.parts.flatMap(splitLongSpeech).entries()) {
-          const [id, contentKey] = keysOf(`${origin}:${i}`, part, time);
-          const [anywhere] =
-            opening && !message.uuid ? keysOf(`${opening}:${ordinal}:${m}:${time}:${i}`, part, time) : [id];
-          const isForgotten =
-            opening !== undefined && [id, contentKey, anywhere].some((key) => this.#forgotten.has(key));
-          if (isForgotten) this.forgottenKeys.push(anywhere, contentKey);
-          const withheld = silence ?? (isForgotten ? FORGOTTEN : undefined);
-          if (withheld) {
-            skip &&= withheld;
-            continue;
-          }
-          const content = this.#interpret(part, calls);
-          if (abandoned?.has(line) && !(Array.isArray(content) && content.length > 0)) {
-            skip &&= REWOUND;
-            continue;
-          }
-          // A new export records the turns that it repeats, so that the user can delete the earlier export.
-          if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
-          // A time-and-text match counts only across files: within one, the words may really have been said twice.
-          if (this.#seen.has(id) || (this.#seen.get(contentKey) ?? path) !== path) continue;
-          this.#seen.set(id, path).set(contentKey, path);
-          skip = undefined;
-          const keys = id === contentKey ? id : id + contentKey;
-          yield Array.isArray(content)
-            ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
-            : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
+      for (const item of record.items) {
+        const { id, contentKey, session, time } = item;
+        const isForgotten = opening !== undefined && this.#noteIfForgotten(item, opening);
+        const withheld = silenceAt(end.offset, time) ?? (isForgotten ? FORGOTTEN : undefined);
+        if (withheld) {
+          skip &&= withheld;
+          continue;
         }
+        const content = this.#interpret(item.part, calls);
+        if (abandoned?.has(line) && !(Array.isArray(content) && content.length > 0)) {
+          skip &&= REWOUND;
+          continue;
+        }
+        // A new export records the turns that it repeats, so that the user can delete the earlier export.
+        if (from.keepsSeen && this.#seen.has(id) && !own.has(id)) yield { kind: 'accesses', accesses: [], keys: id };
+        // A time-and-text match counts only across files: within one, the words may really have been said twice.
+        if (this.#seen.has(id) || (this.#seen.get(contentKey) ?? path) !== path) continue;
+        this.#seen.set(id, path).set(contentKey, path);
+        skip = undefined;
+        const keys = id === contentKey ? id : id + contentKey;
+        yield Array.isArray(content)
+          ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
+          : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
       }
-      for (const { unknownBytes } of typeof messages === 'string' ? [] : messages) {
-        if (!unknownBytes) continue;
+      for (const unknownBytes of record.unknown ?? []) {
         const share = Math.min(unknownBytes, bytes);
         bytes -= share;
         yield { kind: 'record', line, bytes: share, end, skip: UNKNOWN_ROLE, open: calls.open };
@@ -114,8 +98,15 @@ export class Reader {
     }
   }
 
+  #noteIfForgotten({ part, id, contentKey, time, place }: Item, opening: string): boolean {
+    const [anywhere] = place === undefined ? [id] : keysOf(`${opening}:${place}`, part, time);
+    const isForgotten = [id, contentKey, anywhere].some((key) => this.#forgotten.has(key));
+    if (isForgotten) this.forgottenKeys.push(anywhere, contentKey);
+    return isForgotten;
+  }
+
   /** Pairs results with their calls, which decide who is speaking. */
-  #interpret(part: Part, calls: { open: OpenCalls }): Content | NoteAction[] {
+  #interpret(part: Item['part'], calls: { open: OpenCalls }): Content | NoteAction[] {
     if (part.kind === 'speech') {
       // Any tool can return a field named `answers`, so only the built-in question tool counts as human speech.
       const source = part.answers === undefined ? undefined : calls.open.get(`#${part.answers}`)?.source;
@@ -123,11 +114,10 @@ export class Reader {
       return { kind: 'result', speaker: 'tool', text: part.text, fetched: true };
     }
     if (part.kind === 'call') {
-      const actions = memoryActions(part.tool, part.input, this.#memoryFolder);
-      const call: Call = actions ? { source: 'memory' } : describeCall(part);
+      const { source, summary, actions } = part;
       const kept = calls.open.size > MAX_OPEN_CALLS ? [...calls.open].slice(-MAX_OPEN_CALLS) : calls.open;
-      calls.open = new Map(kept).set(`#${part.id}`, call);
-      return actions ?? { kind: 'call', speaker: 'agent', text: call.summary ?? part.tool };
+      calls.open = new Map(kept).set(`#${part.id}`, { source, summary });
+      return actions ?? { kind: 'call', speaker: 'agent', text: summary ?? '' };
     }
     const call = calls.open.get(`#${part.id}`) ?? (part.id.startsWith('outside:') ? PASTE : UNKNOWN_CALL);
     const stillOpen = new Map(calls.open);
@@ -150,31 +140,4 @@ export class Reader {
 function openingOf({ records }: Transcript): string {
   for (const { value } of records(START)) if (value !== undefined) return shortDigest(JSON.stringify(value));
   return shortDigest('');
-}
-
-/** Returns a turn's id, and a digest of its time and text that detects copies with new ids in a fork. */
-function keysOf(origin: string, part: Part, time: string | undefined): [string, string] {
-  const content = part.kind === 'speech' ? `${part.speaker}:${part.text}` : `${part.kind}:${part.id}`;
-  const id = shortDigest(`${origin}:${content}`);
-  // A date without a time, or a short call id such as `call_1`, can occur in unrelated conversations.
-  const isDistinctive = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
-  return [id, isDistinctive ? shortDigest(`${time}:${content}`) : id];
-}
-
-function splitLongSpeech(part: Part): Part[] {
-  if (part.kind !== 'speech' || part.text.length <= LONGEST_SPEECH) return [part];
-  const pieces: Part[] = [];
-  for (let rest = part.text; rest !== ''; ) {
-    const cut = rest.length <= LONGEST_SPEECH ? rest.length : safeCut(rest.slice(0, LONGEST_SPEECH));
-    pieces.push({ ...part, text: rest.slice(0, cut) });
-    rest = rest.slice(cut);
-  }
-  return pieces;
-}
-
-/** Avoids cutting inside a private key, a line or a word, because half a secret would escape redaction. */
-function safeCut(text: string): number {
-  const key = text.lastIndexOf('-----BEGIN');
-  const cuts = [text.includes('-----END', key) ? -1 : key, text.lastIndexOf('\n'), text.lastIndexOf(' ')];
-  return cuts.find((cut) => cut > text.length / 2) ?? text.replace(/[\ud800-\udbff]$/, '').length;
 }

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { chunksOf } from './bytes.ts';
 
 /** A place between two records. */
@@ -35,18 +36,27 @@ export class RecordBuffer {
   }
 
   take(): Pick<LogRecord, 'value' | 'skip'> {
-    const [only] = this.#pieces;
-    const source = (this.#pieces.length === 1 && only ? only : Buffer.concat(this.#pieces)).toString().trim();
-    const tooLong = this.bytes > LONGEST_RECORD;
+    const [pieces, tooLong] = [this.#pieces, this.bytes > LONGEST_RECORD];
     this.#pieces = [];
     this.bytes = 0;
-    if (source === '') return { skip: tooLong ? TOO_LONG : 'blank lines' };
-    try {
-      return { value: JSON.parse(source) };
-    } catch {
-      return { skip: NOT_JSON };
-    }
+    return tooLong ? { skip: TOO_LONG } : parsedLine(Buffer.concat(pieces));
   }
+}
+
+export function parsedLine(bytes: Buffer): Pick<LogRecord, 'value' | 'skip'> {
+  const source = decoded(bytes).trim();
+  if (source === '') return { skip: 'blank lines' };
+  try {
+    return { value: JSON.parse(source) };
+  } catch {
+    return { skip: NOT_JSON };
+  }
+}
+
+/** The same as `toString`, whose decoder is slow from the first character beyond ASCII on. */
+function decoded(bytes: Buffer): string {
+  if (isAscii(bytes)) return bytes.toString('latin1');
+  return isUtf8(bytes) ? transcode(bytes, 'utf8', 'utf16le').toString('utf16le') : bytes.toString();
 }
 
 /** The lines of a JSONL file. A last line that is half written is left for the next reading. */
@@ -56,12 +66,13 @@ export function* jsonLines(path: string, from: Position, size: number): Generato
   for (const chunk of chunksOf(path, offset, size)) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, start) + 1) {
-      pending.add(chunk.subarray(start, end));
-      const { bytes } = pending;
+      const piece = chunk.subarray(start, end);
+      const bytes = pending.bytes + piece.length;
+      if (pending.bytes > 0) pending.add(piece);
       start = end;
       offset += bytes;
       lines++;
-      const { value, skip } = pending.take();
+      const { value, skip } = pending.bytes > 0 ? pending.take() : parsedLine(piece);
       yield { value, skip, line: lines, ordinal: lines, bytes, end: { offset, lines } };
     }
     if (start < chunk.length) pending.add(chunk.subarray(start));

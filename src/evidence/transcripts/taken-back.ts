@@ -23,7 +23,9 @@ export function takenBack(unread: UnreadTranscripts, screened: Cursors): Set<str
 
     const { [transcript.path]: _, ...others } = screened;
     const left = new Map<string, string[]>();
-    for (const reading of new Reader(unread.memoryFolder, others).read(transcript, { ...START, open: {}, seen: '' })) {
+    const reader = new Reader(unread.memoryFolder, others);
+    const records = unread.scans?.records(transcript, START, 'every result');
+    for (const reading of reader.read(transcript, { ...START, open: {}, seen: '' }, undefined, records)) {
       if (reading.kind !== 'turn') continue;
       const { turn } = reading;
       if (isNews(turn.line)) left.set(wordsOf(turn), [...(left.get(wordsOf(turn)) ?? []), turn.id]);

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { unpackedPath } from './archive.ts';
-import { readRange } from './bytes.ts';
+import { isPlainFile, readRange } from './bytes.ts';
 import { COLD_ARCHIVE_START, coldArchiveLines } from './cold-archive.ts';
 import { isText } from './file-names.ts';
 import { asObject, type Format, type JsonObject, type Message, type Read } from './formats/format.ts';
@@ -30,6 +30,8 @@ export interface Transcript extends LogFile {
   /** Set if a message was met while the format was being detected. */
   hasMessages?: boolean;
   records(from: Position): Generator<LogRecord>;
+  /** Set if each record is a line that can be read alone, without the bytes before it. */
+  isSeekable?: boolean;
 }
 
 export const START: Position = { offset: 0, lines: 0 };
@@ -81,6 +83,7 @@ export function openTranscript(file: LogFile): Transcript | undefined {
     ...file,
     records,
     format,
+    isSeekable: split === jsonLines && isPlainFile(file.path),
     hasMessages,
     startTime,
     unclearTime: timestamp && !startTime ? timestamp : undefined,

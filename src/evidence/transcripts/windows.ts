@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
-import { earliest, latest } from '../../text/lists.ts';
 import type { Call } from './calls.ts';
 import { type Cursor, type Cursors, fingerprint } from './cursor.ts';
 import type { Echoes } from './echoes.ts';
 import type { Exclusions } from './exclusions.ts';
 import { UNKNOWN_ROLE } from './formats/format.ts';
+import { type KeptScans, LEFT_OUT } from './kept-scans.ts';
 import type { NoteAccess } from './memory-access.ts';
 import { Reader } from './reader.ts';
 import { NOT_JSON, TOO_LONG } from './records.ts';
 import { abandonedIn } from './rewinds.ts';
-import { type Relevance, Selection } from './selection.ts';
+import { isToolResult, type Relevance, Selection } from './selection.ts';
 import type { Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
@@ -33,17 +33,32 @@ export interface UnreadTranscripts {
   echoes?: () => Echoes;
   /** Set if an archived log inherited a cursor. Only windows save cursors, so one is yielded even if empty. */
   hasArchived?: boolean;
+  /** Without this, every reading scans the logs again. */
+  scans?: KeptScans | undefined;
+}
+
+/** Which of the windows' tool results are wanted, if not all. */
+export interface Wanted {
+  /** Only those that a dream keeps in memory, so that no log is read again. */
+  isRecent?: boolean;
+  /** Only these, which were chosen before. Maps their ids to their texts. */
+  chosen?: Map<string, string> | undefined;
 }
 
 const BAD_LINES = new Set([NOT_JSON, TOO_LONG, UNKNOWN_ROLE]);
 /** Reading yields to the event loop after this many bytes, so that locks and heartbeats are renewed. */
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
+const MOST_CHOSEN_CHARS = 32 * 2 ** 20;
 
 /**
  * Streams the unread bytes as windows. Where they end depends on the dialogue alone, so a dream that stops
  * resumes with the same ones. `relevance` ranks tool results; those it gives 0 are left out.
  */
-export async function* windowsOf(unread: UnreadTranscripts, relevance: Relevance): AsyncGenerator<Window> {
+export async function* windowsOf(
+  unread: UnreadTranscripts,
+  relevance: Relevance,
+  { isRecent, chosen }: Wanted = {},
+): AsyncGenerator<Window> {
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
   if (due.length === 0 && !unread.hasArchived) return;
   const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
@@ -54,7 +69,9 @@ export async function* windowsOf(unread: UnreadTranscripts, relevance: Relevance
     const { path } = transcript;
     const cursor = structuredClone(unread.cursors[path]) as Cursor;
     let open: Iterable<[string, Call]> = Object.entries(cursor.open);
-    for (const reading of reader.read(transcript, { ...cursor }, abandonedIn(transcript))) {
+    const from = { ...cursor };
+    const records = unread.scans?.records(transcript, from, isRecent || chosen ? 'recent results' : 'every result');
+    for (const reading of reader.read(transcript, from, abandonedIn(transcript), records)) {
       if (reading.kind === 'accesses') {
         window.accesses.push(...reading.accesses);
         cursor.seen += reading.keys;
@@ -66,10 +83,13 @@ export async function* windowsOf(unread: UnreadTranscripts, relevance: Relevance
           yield { ...window, turns: selection.turns };
           [window, selection] = [emptyWindow(), new Selection(relevance)];
         }
-        for (const piece of pieces) selection.add(piece);
+        for (const piece of pieces) {
+          if (chosen && isToolResult(piece)) selection.restore(piece, chosen.get(piece.id));
+          else if (piece.text !== LEFT_OUT) selection.add(piece);
+        }
         cursor.seen += reading.keys;
-        cursor.firstTime = earliest([cursor.firstTime, turn.time]);
-        cursor.lastTime = latest([cursor.lastTime, turn.time]);
+        if (turn.time && turn.time <= (cursor.firstTime ?? turn.time)) cursor.firstTime = turn.time;
+        if (turn.time && turn.time >= (cursor.lastTime ?? turn.time)) cursor.lastTime = turn.time;
       } else {
         const { skip, bytes, line } = reading;
         cursor.offset = reading.end.offset;
@@ -84,6 +104,29 @@ export async function* windowsOf(unread: UnreadTranscripts, relevance: Relevance
     window.cursors[path] = storableCursor(path, cursor, open);
   }
   yield { ...window, turns: selection.turns };
+}
+
+/**
+ * Like `windowsOf`, but remembers which tool results were chosen. `ranking` identifies `relevance`: a dream that ranks
+ * as its estimate did gets the same windows without reading or ranking a result again.
+ */
+export async function* rankedWindowsOf(
+  unread: UnreadTranscripts,
+  relevance: Relevance,
+  ranking: () => string,
+): AsyncGenerator<Window> {
+  const earlier = unread.scans?.choices.size ? unread.scans.choices.get(ranking()) : undefined;
+  if (earlier) return yield* windowsOf(unread, relevance, { chosen: earlier });
+  const chosen = new Map<string, string>();
+  let room = MOST_CHOSEN_CHARS;
+  for await (const window of windowsOf(unread, relevance)) {
+    for (const { id, text } of window.turns.filter(isToolResult)) {
+      room -= text.length;
+      if (room >= 0) chosen.set(id, text);
+    }
+    yield window;
+  }
+  if (room >= 0 && chosen.size > 0) unread.scans?.choices.set(ranking(), chosen);
 }
 
 function emptyWindow(): Window {

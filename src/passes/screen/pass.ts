@@ -1,5 +1,5 @@
 import { type Cursors, coverageOf } from '../../evidence/transcripts/cursor.ts';
-import { windowsOf } from '../../evidence/transcripts/windows.ts';
+import { rankedWindowsOf } from '../../evidence/transcripts/windows.ts';
 import { missingPages } from '../../memory/link-graph.ts';
 import { subjectsOf } from '../../memory/subjects.ts';
 import { CONCURRENCY } from '../../model/sender.ts';
@@ -49,7 +49,11 @@ async function screenUnread(context: PassContext): Promise<PassResult> {
   };
 
   try {
-    for await (const window of windowsOf(unread, (turn) => getScreen().relevance(turn))) {
+    for await (const window of rankedWindowsOf(
+      unread,
+      (turn) => getScreen().relevance(turn),
+      () => getScreen().ranking,
+    )) {
       cutShort = model.halted;
       if (cutShort) break;
       const screening = getScreen().window(window, window.turns.length > 0 ? unpaired.splice(0) : []);

@@ -10,6 +10,7 @@ import type { Model } from '../../model/model.ts';
 import { copiedText, optional, renderDialogue } from '../../model/prompt-text.ts';
 import { redactTurns } from '../../model/redact.ts';
 import type { Gap, Lesson, Suspect } from '../../state/leads.ts';
+import { digest } from '../../text/digest.ts';
 import { groupBy } from '../../text/lists.ts';
 import { Vocabulary } from '../../text/terms.ts';
 import { clip, oneLine } from '../../text/wording.ts';
@@ -62,6 +63,8 @@ const SPARE_ROOM_SCORE = 0.01;
 
 /** Reads windows of dialogue beside the notes, and names the notes that they contradict or confirm, and lessons worth keeping. */
 export class Screen {
+  /** The same for two screens whose `relevance` is the same. */
+  readonly ranking: string;
   readonly #subjects: Map<string, Subject>;
   readonly #briefings: Briefing[];
   readonly #vocabulary: Vocabulary;
@@ -75,7 +78,9 @@ export class Screen {
       ),
     );
     this.#briefings = briefingsOf(subjects, missing, dayOf);
-    this.#vocabulary = new Vocabulary(subjects.map(wholeText));
+    const texts = subjects.map(wholeText);
+    this.#vocabulary = new Vocabulary(texts);
+    this.ranking = digest(texts.join('\0'));
     this.#model = model;
   }
 

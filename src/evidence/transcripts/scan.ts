@@ -1,0 +1,105 @@
+import { shortDigest } from '../../text/digest.ts';
+import { unpackedPath } from './archive.ts';
+import { type Call, describeCall } from './calls.ts';
+import { sessionOfFile } from './file-names.ts';
+import type { Part } from './formats/format.ts';
+import { memoryActions, type NoteAction } from './memory-access.ts';
+import type { Position } from './records.ts';
+import { parseTime } from './time.ts';
+import { messageReader, type Transcript } from './transcript.ts';
+
+/** What a record says, whatever was read before it. This is the costly part of reading, and it is plain JSON. */
+export interface ScannedRecord {
+  line: number;
+  bytes: number;
+  end: Position;
+  skip?: string | undefined;
+  items: Item[];
+  /** The size of each message whose role is not known. */
+  unknown?: number[] | undefined;
+}
+
+/** A part of a message, with the digests by which it and its copies are known. */
+export interface Item {
+  part: Exclude<Part, { kind: 'call' }> | DescribedCall;
+  id: string;
+  contentKey: string;
+  session: string;
+  time: string | undefined;
+  /** Where the part stands in its log, if its message has no id of its own. */
+  place: string | undefined;
+}
+
+interface DescribedCall extends Call {
+  kind: 'call';
+  id: string;
+  /** Set if the call touches the memory. */
+  actions?: NoteAction[];
+}
+
+/** A pasted log can be megabytes long. Longer speech is split into turns that each fit in a window. */
+const LONGEST_SPEECH = 20_000;
+
+/** Parses a log from a position to its end. */
+export function* scan(transcript: Transcript, from: Position, memoryFolder: string): Generator<ScannedRecord> {
+  const { path } = transcript;
+  const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
+  const messagesIn = messageReader(transcript, from);
+  for (const record of transcript.records(from)) {
+    const { line, bytes, ordinal, end } = record;
+    const messages = messagesIn(record);
+    const scanned: ScannedRecord = { line, bytes, end, skip: undefined, items: [], unknown: undefined };
+    if (typeof messages === 'string') scanned.skip = messages;
+    else {
+      messages.forEach(({ parts, uuid, session = fileSession, timestamp, unknownBytes }, m) => {
+        const time = parseTime(timestamp);
+        if (unknownBytes) scanned.unknown = [...(scanned.unknown ?? []), unknownBytes];
+        (parts.some(isLongSpeech) ? parts.flatMap(splitLongSpeech) : parts).forEach((part, i) => {
+          const place = uuid ? undefined : `${ordinal}:${m}:${time}:${i}`;
+          const [id, contentKey] = keysOf(uuid === undefined ? `${log}:${place}` : `${uuid}:${i}`, part, time);
+          scanned.items.push({ part: described(part, memoryFolder), id, contentKey, session, time, place });
+        });
+      });
+    }
+    yield scanned;
+  }
+}
+
+function described(part: Part, memoryFolder: string): Item['part'] {
+  if (part.kind !== 'call') return part;
+  const actions = memoryActions(part.tool, part.input, memoryFolder);
+  if (actions) return { kind: 'call', id: part.id, source: 'memory', actions };
+  const { source, summary } = describeCall(part);
+  return { kind: 'call', id: part.id, source, summary };
+}
+
+/** Returns a turn's id, and a digest of its time and text that detects copies with new ids in a fork. */
+export function keysOf(origin: string, part: Part | DescribedCall, time: string | undefined): [string, string] {
+  const content = part.kind === 'speech' ? `${part.speaker}:${part.text}` : `${part.kind}:${part.id}`;
+  const id = shortDigest(`${origin}:${content}`);
+  // A date without a time, or a short call id such as `call_1`, can occur in unrelated conversations.
+  const isDistinctive = time && !time.endsWith('T00:00:00.000Z') && (part.kind === 'speech' || part.id.length >= 12);
+  return [id, isDistinctive ? shortDigest(`${time}:${content}`) : id];
+}
+
+function isLongSpeech(part: Part): part is Part & { kind: 'speech' } {
+  return part.kind === 'speech' && part.text.length > LONGEST_SPEECH;
+}
+
+function splitLongSpeech(part: Part): Part[] {
+  if (!isLongSpeech(part)) return [part];
+  const pieces: Part[] = [];
+  for (let rest = part.text; rest !== ''; ) {
+    const cut = rest.length <= LONGEST_SPEECH ? rest.length : safeCut(rest.slice(0, LONGEST_SPEECH));
+    pieces.push({ ...part, text: rest.slice(0, cut) });
+    rest = rest.slice(cut);
+  }
+  return pieces;
+}
+
+/** Avoids cutting inside a private key, a line or a word, because half a secret would escape redaction. */
+function safeCut(text: string): number {
+  const key = text.lastIndexOf('-----BEGIN');
+  const cuts = [text.includes('-----END', key) ? -1 : key, text.lastIndexOf('\n'), text.lastIndexOf(' ')];
+  return cuts.find((cut) => cut > text.length / 2) ?? text.replace(/[\ud800-\udbff]$/, '').length;
+}
