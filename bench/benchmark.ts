@@ -13,6 +13,8 @@ export interface BenchmarkContext {
   runner: Runner;
   /** Multiplies a full input size by `--scale`. */
   scaled(size: number): number;
+  /** The folder that `--logs` names. */
+  logs: string | undefined;
   peers: { foam: string; lychee: string };
 }
 

@@ -24,9 +24,13 @@ async function dreamOver(files: number, bytes: number, { dir, seed, runner }: Be
   writeLogs(logs, prose, files, bytes);
   const args = ['run', memory, '--transcripts', logs, '--state', state, '--max-cost', '1000'];
   const lines = await withModel(0, async ({ env, arrivals }) => {
+    const before = await runner.probe('parse-lines', [logs]);
     const measure = await runner.memdream(args, { env });
+    const plain = await runner.probe<number>('parse-lines', [logs]);
     return [
       measured(`${size(bytes)} in ${count(files, 'file')}`, measure, count(arrivals.length, 'request')),
+      measured('Splitting and parsing it', plain, count(plain.result, 'record')),
+      atMost('Against that loop', (2 * measure.cpuSeconds) / (before.cpuSeconds + plain.cpuSeconds), 3),
       atMost('Peak memory', measure.megabytes, 400, ' MB'),
     ];
   });

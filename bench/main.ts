@@ -20,17 +20,18 @@ import { workers } from './workers.ts';
 const BENCHMARKS = [readLogs, bigDream, checkLinks, deadLinks, checkRepo, manyNotes, sweep, workers, nights, fleetPage];
 const [MISSED, COULD_NOT_RUN] = [1, 2];
 
-const { only, scale, seed, keep, ...peers } = program
+const { only, scale, seed, keep, logs, ...peers } = program
   .name('npm run bench --')
   .description('Generates inputs from a seed, and holds memdream against its targets. Exit 1: one was missed.')
   .addOption(new Option('--only <name...>', 'run only these').choices(BENCHMARKS.map(({ name }) => name)))
   .option('--scale <factor>', 'of the full sizes, for which the targets are meant', positive, 1)
   .option('--seed <number>', 'of the inputs', positive, 1)
+  .option('--logs <dir>', 'real JSONL logs, which read-logs repeats in place of made-up ones', (path) => resolve(path))
   .option('--keep', 'leave the inputs and the build in place, for a profiler')
   .option('--foam <path>', "foam-cli's program", (path) => resolve(path), 'foam')
   .option('--lychee <path>', "lychee's program", (path) => resolve(path), 'lychee')
   .parse()
-  .opts<{ only?: string[]; scale: number; seed: number; keep?: true; foam: string; lychee: string }>();
+  .opts<{ only?: string[]; scale: number; seed: number; keep?: true; logs?: string; foam: string; lychee: string }>();
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'memdream-bench-')));
 const remove = (dir: string): void => (keep ? undefined : rmSync(dir, { recursive: true, force: true }));
@@ -45,7 +46,7 @@ try {
     const dir = join(root, benchmark.name);
     mkdirSync(dir);
     console.log(`\n${benchmark.name}`);
-    for (const line of await benchmark.run({ dir, seed, runner, scaled, peers })) print(line);
+    for (const line of await benchmark.run({ dir, seed, runner, scaled, logs, peers })) print(line);
     remove(dir);
   }
 } catch (error) {
