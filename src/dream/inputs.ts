@@ -52,8 +52,9 @@ export async function readInputs(
     snapshot.full ? rewound(cursors) : cursors,
     memoryFolder,
   );
-  // A report reads no dialogue afterwards, so it needs neither the scan nor the echoes.
-  const scans = purpose === 'dream' ? new KeptScans(opened.unread) : undefined;
+  // A report shows no dialogue, so it needs neither the turns nor their echoes.
+  const isSkim = purpose === 'report';
+  const scans = isSkim ? undefined : new KeptScans(opened.unread);
   const unread = { ...opened.unread, exclusions: snapshot.exclusions, scans };
   const echoes = new Echoes(state.echoes);
   const writes = new LoggedWrites(folder);
@@ -62,10 +63,10 @@ export async function readInputs(
   const written = new Set<string>();
   const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
 
-  for await (const window of windowsOf(unread, ({ speaker }) => Number(speaker === 'agent'))) {
-    if (scans) for (const turn of window.turns) echoes.addTurn(turn);
+  for await (const window of windowsOf(unread, ({ speaker }) => Number(speaker === 'agent'), { isSkim })) {
+    if (!isSkim) for (const turn of window.turns) echoes.addTurn(turn);
     for (const access of window.accesses) {
-      if (access.kind === 'write' && scans) addWrite(echoes, access);
+      if (access.kind === 'write' && !isSkim) addWrite(echoes, access);
       if (access.kind === 'write' && access.replaced === undefined) written.add(access.note);
       if (access.kind === 'write') writes.add(access, folder.get(access.note));
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });

@@ -1,4 +1,5 @@
 import type { Turn } from '../evidence/transcripts/turn.ts';
+import { digest } from '../text/digest.ts';
 import { fewest } from '../text/lists.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { mergeSpans, type Span, splice } from '../text/spans.ts';
@@ -32,6 +33,11 @@ const SEPARATOR = '\n"\0\n';
  */
 const UNWANTED_RULES = /(?:filter-comments|privatekey)$/;
 
+const SHORTEST_REMEMBERED = 20_000;
+const MOST_REMEMBERED = 2000;
+
+/** The places of the secrets in long texts, by the texts' digests. */
+const remembered = new Map<string, Span[]>();
 let scanner: Promise<(text: string) => Promise<Span[]>> | undefined;
 
 async function loadSecretlint(): Promise<(text: string) => Promise<Span[]>> {
@@ -52,10 +58,7 @@ async function loadSecretlint(): Promise<(text: string) => Promise<Span[]>> {
   };
 }
 
-/** Replaces the secrets in each text. One call for many texts is ten times faster than a call for each. */
-export async function redact(texts: string[]): Promise<string[]> {
-  const joined = texts.join(SEPARATOR);
-  if (texts.length === 0) return [];
+async function secretsIn(joined: string): Promise<Span[]> {
   scanner ??= loadSecretlint();
   const found = [...(await (await scanner)(joined)), ...namedSecrets(joined), ...placedSecrets(joined)];
   for (const pattern of PATTERNS) {
@@ -64,7 +67,23 @@ export async function redact(texts: string[]): Promise<string[]> {
       found.push({ start, end });
     }
   }
-  const secrets = mergeSpans(found);
+  return mergeSpans(found);
+}
+
+/** A dream redacts the same windows as its estimate did, and a digest costs far less than a scan. */
+async function rememberedSecretsIn(joined: string): Promise<Span[]> {
+  const key = digest(Buffer.from(joined, 'utf16le'));
+  const secrets = remembered.get(key) ?? (await secretsIn(joined));
+  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  remembered.set(key, secrets);
+  return secrets;
+}
+
+/** Replaces the secrets in each text. One call for many texts is ten times faster than a call for each. */
+export async function redact(texts: string[]): Promise<string[]> {
+  const joined = texts.join(SEPARATOR);
+  if (texts.length === 0) return [];
+  const secrets = await (joined.length < SHORTEST_REMEMBERED ? secretsIn : rememberedSecretsIn)(joined);
   let start = 0;
   return texts.map((text) => {
     const from = start;

@@ -76,8 +76,13 @@ export class Vocabulary {
 
   /** Weights are added in sorted order, so that floating-point rounding does not depend on word order. */
   score(text: string): number {
-    const weights = new Float64Array(this.#termsIn(text).map((term) => term.weight));
-    return weights.sort().reduceRight((sum, weight) => sum + weight, 0);
+    const found = this.#termsIn(text);
+    const weights = new Float64Array(found.length);
+    for (let i = 0; i < found.length; i++) weights[i] = (found[i] as Term).weight;
+    weights.sort();
+    let sum = 0;
+    for (let i = found.length - 1; i >= 0; i--) sum += weights[i] as number;
+    return sum;
   }
 
   /** How much of the weight of a query's known terms a text has, from 0 to 1. */

@@ -1,7 +1,7 @@
-import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { readRange } from './bytes.ts';
 import { type Cursors, fingerprint } from './cursor.ts';
 import { asObject, type Part } from './formats/format.ts';
+import { packRecords, unpackRecords } from './packing.ts';
 import { type Position, parsedLine } from './records.ts';
 import { type Item, type ScannedRecord, scan } from './scan.ts';
 import type { Transcript } from './transcript.ts';
@@ -16,9 +16,8 @@ export interface Room {
   packedBytes: number;
 }
 
-const ROOM: Room = { recentBytes: 64 * 2 ** 20, packedBytes: 96 * 2 ** 20 };
+const ROOM: Room = { recentBytes: 64 * 2 ** 20, packedBytes: 64 * 2 ** 20 };
 const STRETCH_BYTES = 2 ** 19;
-const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 18 } };
 
 /** Consecutive records of one log. */
 interface Stretch {
@@ -39,8 +38,6 @@ interface Logs {
  * held in memory and never written. What it gives does not depend on what it had room for, or requests would.
  */
 export class KeptScans {
-  /** The texts of the tool results that each ranking chose for screening, by their ids. */
-  readonly choices = new Map<string, Map<string, string>>();
   readonly #memoryFolder: string;
   readonly #recentFrom: Map<string, number>;
   /** Each log's stretches, by the offset at which they start. */
@@ -65,7 +62,7 @@ export class KeptScans {
     for (let at: Position | undefined = from; at; ) {
       const kept: Stretch | undefined = stretches.get(at.offset);
       if (kept && (!kept.lacksResults || !wantsAll || isRereadable(transcript))) {
-        const records: ScannedRecord[] = JSON.parse(brotliDecompressSync(kept.packed).toString());
+        const records = unpackRecords(kept.packed);
         if (kept.lacksResults && wantsAll) for (const record of records) rereadResults(record, transcript);
         yield* records;
         [at, scanning] = [kept.next, undefined];
@@ -75,8 +72,7 @@ export class KeptScans {
       const { records, next } = nextStretch(scanning, at, stretches);
       const slim = records.map((record) => (record.end.offset > recentFrom ? record : withoutResults(record)));
       if (!kept && this.#room > 0) {
-        // The compressor's buffer is larger than its output, so the output is copied.
-        const packed = Buffer.from(brotliCompressSync(JSON.stringify(slim), QUICKEST));
+        const packed = packRecords(slim);
         this.#room -= packed.length;
         stretches.set(at.offset, { packed, next, lacksResults: slim.some((record, i) => record !== records[i]) });
       }

@@ -17,8 +17,8 @@ export type Reading =
   /** The end of a record, where a cursor's offset may advance. Each unknown message in it is reported as one more. */
   | { kind: 'record'; line: number; bytes: number; end: Position; skip: string | undefined; open: OpenCalls };
 
-/** The map is copied on every change. A plain object would be slow with keys that are each used once. */
-type OpenCalls = ReadonlyMap<string, Call>;
+/** The list is copied on every change, which is quicker than copying a map. */
+type OpenCalls = readonly [key: string, call: Call][];
 
 type Content = Pick<Turn, 'kind' | 'speaker' | 'text' | 'call' | 'failed' | 'fetched'>;
 
@@ -55,7 +55,7 @@ export class Reader {
     records: Iterable<ScannedRecord> = scan(transcript, from, this.#memoryFolder),
   ): Generator<Reading> {
     const { path } = transcript;
-    const calls = { open: new Map(Object.entries(from.open)) };
+    const calls = { open: Object.entries(from.open) };
     const silenceAt = silenceIn(path, this.#silences);
     const own = new Set(from.keepsSeen ? unpackDigests(from.seen) : []);
     const opening = this.#forgotten.size > 0 ? openingOf(transcript) : undefined;
@@ -109,20 +109,19 @@ export class Reader {
   #interpret(part: Item['part'], calls: { open: OpenCalls }): Content | NoteAction[] {
     if (part.kind === 'speech') {
       // Any tool can return a field named `answers`, so only the built-in question tool counts as human speech.
-      const source = part.answers === undefined ? undefined : calls.open.get(`#${part.answers}`)?.source;
+      const source = part.answers === undefined ? undefined : openCall(calls.open, `#${part.answers}`)?.source;
       if (source === undefined || source === 'echo') return { kind: 'speech', speaker: part.speaker, text: part.text };
       return { kind: 'result', speaker: 'tool', text: part.text, fetched: true };
     }
     if (part.kind === 'call') {
       const { source, summary, actions } = part;
-      const kept = calls.open.size > MAX_OPEN_CALLS ? [...calls.open].slice(-MAX_OPEN_CALLS) : calls.open;
-      calls.open = new Map(kept).set(`#${part.id}`, { source, summary });
+      const key = `#${part.id}`;
+      calls.open = [...without(calls.open.slice(-MAX_OPEN_CALLS), key), [key, { source, summary }]];
       return actions ?? { kind: 'call', speaker: 'agent', text: summary ?? '' };
     }
-    const call = calls.open.get(`#${part.id}`) ?? (part.id.startsWith('outside:') ? PASTE : UNKNOWN_CALL);
-    const stillOpen = new Map(calls.open);
-    stillOpen.delete(`#${part.id}`);
-    calls.open = stillOpen;
+    const key = `#${part.id}`;
+    const call = openCall(calls.open, key) ?? (part.id.startsWith('outside:') ? PASTE : UNKNOWN_CALL);
+    calls.open = without(calls.open, key);
     if (call.source === 'memory' || (call.source === 'echo' && !part.failed) || part.text.trim() === '') return [];
     const speaker = call.source === 'agent' ? 'agent' : 'tool';
     return {
@@ -134,6 +133,14 @@ export class Reader {
       fetched: call.source === 'fetched',
     };
   }
+}
+
+function openCall(open: OpenCalls, key: string): Call | undefined {
+  return open.find((entry) => entry[0] === key)?.[1];
+}
+
+function without(open: OpenCalls, key: string): OpenCalls {
+  return open.filter((entry) => entry[0] !== key);
 }
 
 /** A digest of a log's first record, which stands in for its path. */

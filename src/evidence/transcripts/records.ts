@@ -60,10 +60,14 @@ function decoded(bytes: Buffer): string {
 }
 
 /** The lines of a JSONL file. A last line that is half written is left for the next reading. */
-export function* jsonLines(path: string, from: Position, size: number): Generator<LogRecord> {
+export function jsonLines(path: string, from: Position, size: number): Generator<LogRecord> {
+  return jsonLinesIn(chunksOf(path, from.offset, size), from);
+}
+
+export function* jsonLinesIn(chunks: Iterable<Buffer>, from: Position): Generator<LogRecord> {
   const pending = new RecordBuffer();
   let { offset, lines } = from;
-  for (const chunk of chunksOf(path, offset, size)) {
+  for (const chunk of chunks) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, start) + 1) {
       const piece = chunk.subarray(start, end);

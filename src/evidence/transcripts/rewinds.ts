@@ -1,30 +1,42 @@
-import { chunksOf } from './bytes.ts';
+import { chunksOf, readRange } from './bytes.ts';
 import { type Abandoned, asObject, type JsonObject } from './formats/format.ts';
+import { jsonLinesIn } from './records.ts';
 import { START, type Transcript } from './transcript.ts';
 
 const NEWLINE = 0x0a;
 const LONGEST_SEARCHED_LINE = 64 * 2 ** 20;
+const LARGEST_HELD = 16 * 2 ** 20;
 
 /** A dream reads each opened log several times, and searches it for rewinds once. */
 const found = new WeakMap<Transcript, Abandoned>();
 
-/** The lines of a log that a person took back. */
-export function abandonedIn(transcript: Transcript): Abandoned {
-  const { format } = transcript;
-  const log = { linesWith: (text: string) => linesWith(transcript, text), records: () => recordsOf(transcript) };
-  const abandoned =
-    found.get(transcript) ?? (typeof format === 'object' ? format.abandoned?.(log) : undefined) ?? new Map();
+/**
+ * Finds the lines of a log that a person took back. The search has to read the whole log, so `log` is a copy that
+ * gives its records from the same bytes, unless there are too many to hold.
+ */
+export function searchForRewinds(transcript: Transcript): { log: Transcript; abandoned: Abandoned } {
+  const { path, size, format, isSeekable } = transcript;
+  const known = found.get(transcript);
+  if (known || typeof format === 'string' || !format.abandoned)
+    return { log: transcript, abandoned: known ?? new Map() };
+  const held = isSeekable && size <= LARGEST_HELD ? readRange(path, 0, size) : undefined;
+  const log = { ...transcript };
+  if (held) log.records = (from) => jsonLinesIn([held.subarray(from.offset)], from);
+  const abandoned = format.abandoned({
+    linesWith: (text) => linesWith(held ? [held] : wholeLines(path, size), text),
+    records: () => recordsOf(log),
+  });
   found.set(transcript, abandoned);
-  return abandoned;
+  return { log, abandoned };
 }
 
 function* recordsOf({ records }: Transcript): Generator<[number, JsonObject]> {
   for (const { line, value } of records(START)) yield [line, asObject(value) ?? {}];
 }
 
-function* linesWith({ path, size }: Transcript, text: string): Generator<Buffer> {
+function* linesWith(pieces: Iterable<Buffer>, text: string): Generator<Buffer> {
   const wanted = Buffer.from(text);
-  for (const lines of wholeLines(path, size)) {
+  for (const lines of pieces) {
     for (let at = lines.indexOf(wanted); at !== -1; ) {
       const end = lines.indexOf(NEWLINE, at) + 1 || lines.length;
       yield lines.subarray(lines.lastIndexOf(NEWLINE, at) + 1, end);

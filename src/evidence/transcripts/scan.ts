@@ -39,25 +39,35 @@ interface DescribedCall extends Call {
 
 /** A pasted log can be megabytes long. Longer speech is split into turns that each fit in a window. */
 const LONGEST_SPEECH = 20_000;
+/** A skim reads this much of each end of a log in full, which shows the period that the log covers. */
+const SKIMMED_END = 2 ** 16;
 
-/** Parses a log from a position to its end. */
-export function* scan(transcript: Transcript, from: Position, memoryFolder: string): Generator<ScannedRecord> {
-  const { path } = transcript;
+/** Parses a log from a position to its end. Between its ends, a skim gives only the calls that touch the memory. */
+export function* scan(
+  transcript: Transcript,
+  from: Position,
+  memoryFolder: string,
+  isSkim = false,
+): Generator<ScannedRecord> {
+  const { path, size } = transcript;
   const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
   const messagesIn = messageReader(transcript, from);
   for (const record of transcript.records(from)) {
     const { line, bytes, ordinal, end } = record;
     const messages = messagesIn(record);
-    const scanned: ScannedRecord = { line, bytes, end, skip: undefined, items: [], unknown: undefined };
-    if (typeof messages === 'string') scanned.skip = messages;
-    else {
+    const skip = typeof messages === 'string' ? messages : undefined;
+    const scanned: ScannedRecord = { line, bytes, end, skip, items: [], unknown: undefined };
+    const isSkimmed = isSkim && end.offset - bytes > from.offset + SKIMMED_END && end.offset < size - SKIMMED_END;
+    if (typeof messages !== 'string') {
       messages.forEach(({ parts, uuid, session = fileSession, timestamp, unknownBytes }, m) => {
-        const time = parseTime(timestamp);
         if (unknownBytes) scanned.unknown = [...(scanned.unknown ?? []), unknownBytes];
         (parts.some(isLongSpeech) ? parts.flatMap(splitLongSpeech) : parts).forEach((part, i) => {
+          const actions = part.kind === 'call' ? memoryActions(part.tool, part.input, memoryFolder) : undefined;
+          if (isSkimmed && !actions) return;
+          const time = parseTime(timestamp);
           const place = uuid ? undefined : `${ordinal}:${m}:${time}:${i}`;
           const [id, contentKey] = keysOf(uuid === undefined ? `${log}:${place}` : `${uuid}:${i}`, part, time);
-          scanned.items.push({ part: described(part, memoryFolder), id, contentKey, session, time, place });
+          scanned.items.push({ part: described(part, actions), id, contentKey, session, time, place });
         });
       });
     }
@@ -65,9 +75,8 @@ export function* scan(transcript: Transcript, from: Position, memoryFolder: stri
   }
 }
 
-function described(part: Part, memoryFolder: string): Item['part'] {
+function described(part: Part, actions: NoteAction[] | undefined): Item['part'] {
   if (part.kind !== 'call') return part;
-  const actions = memoryActions(part.tool, part.input, memoryFolder);
   if (actions) return { kind: 'call', id: part.id, source: 'memory', actions };
   const { source, summary } = describeCall(part);
   return { kind: 'call', id: part.id, source, summary };

@@ -67,11 +67,6 @@ export class Selection {
     if (turn.speaker === 'human') this.#prompts++;
   }
 
-  /** Adds a result without ranking it, if it has a text from an earlier choice. */
-  restore(result: Turn, text: string | undefined): void {
-    if (text !== undefined) this.#turns.add({ ...result, text });
-  }
-
   #addResult(turn: Turn): void {
     const score = this.#relevance(turn);
     if (score === 0) return;

@@ -1,7 +1,7 @@
 import { shortDigest } from '../../text/digest.ts';
 import type { Cursors } from './cursor.ts';
 import { Reader } from './reader.ts';
-import { abandonedIn } from './rewinds.ts';
+import { searchForRewinds } from './rewinds.ts';
 import { START } from './transcript.ts';
 import type { Turn } from './turn.ts';
 import type { UnreadTranscripts } from './windows.ts';
@@ -16,7 +16,7 @@ export function takenBack(unread: UnreadTranscripts, screened: Cursors): Set<str
     const { [transcript.path]: cursor } = unread.cursors;
     const linesRead = Math.max(cursor?.lines ?? 0, screened[transcript.path]?.lines ?? 0);
     if (linesRead === 0 || (cursor?.offset ?? 0) >= transcript.size) continue;
-    const abandoned = abandonedIn(transcript);
+    const { abandoned } = searchForRewinds(transcript);
     const isNews = (line: number): boolean =>
       line <= linesRead + 1 && (abandoned.get(line) ?? 0) > (cursor?.lines ?? 0);
     if (![...abandoned.keys()].some(isNews)) continue;

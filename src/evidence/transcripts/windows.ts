@@ -6,10 +6,11 @@ import type { Exclusions } from './exclusions.ts';
 import { UNKNOWN_ROLE } from './formats/format.ts';
 import { type KeptScans, LEFT_OUT } from './kept-scans.ts';
 import type { NoteAccess } from './memory-access.ts';
-import { Reader } from './reader.ts';
+import { Reader, type Reading } from './reader.ts';
 import { NOT_JSON, TOO_LONG } from './records.ts';
-import { abandonedIn } from './rewinds.ts';
-import { isToolResult, type Relevance, Selection } from './selection.ts';
+import { searchForRewinds } from './rewinds.ts';
+import { scan } from './scan.ts';
+import { type Relevance, Selection } from './selection.ts';
 import type { Transcript } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
@@ -37,18 +38,17 @@ export interface UnreadTranscripts {
   scans?: KeptScans | undefined;
 }
 
-/** Which of the windows' tool results are wanted, if not all. */
-export interface Wanted {
-  /** Only those that a dream keeps in memory, so that no log is read again. */
+/** What is wanted of the windows, if not everything. */
+interface Wanted {
+  /** Only the accesses, the bad lines and the cursors' times. Such turns must not be used, nor such cursors stored. */
+  isSkim?: boolean;
+  /** Only the tool results that a dream keeps in memory, so that no log is read again. */
   isRecent?: boolean;
-  /** Only these, which were chosen before. Maps their ids to their texts. */
-  chosen?: Map<string, string> | undefined;
 }
 
 const BAD_LINES = new Set([NOT_JSON, TOO_LONG, UNKNOWN_ROLE]);
 /** Reading yields to the event loop after this many bytes, so that locks and heartbeats are renewed. */
 const BYTES_BETWEEN_YIELDS = 8 * 2 ** 20;
-const MOST_CHOSEN_CHARS = 32 * 2 ** 20;
 
 /**
  * Streams the unread bytes as windows. Where they end depends on the dialogue alone, so a dream that stops
@@ -57,11 +57,21 @@ const MOST_CHOSEN_CHARS = 32 * 2 ** 20;
 export async function* windowsOf(
   unread: UnreadTranscripts,
   relevance: Relevance,
-  { isRecent, chosen }: Wanted = {},
+  { isSkim, isRecent }: Wanted = {},
 ): AsyncGenerator<Window> {
   const due = unread.transcripts.filter(({ path, size }) => (unread.cursors[path]?.offset ?? 0) < size);
   if (due.length === 0 && !unread.hasArchived) return;
   const reader = new Reader(unread.memoryFolder, unread.cursors, unread.exclusions);
+  const readingsOf = (transcript: Transcript, from: Cursor): Iterable<Reading> => {
+    if (isSkim) return reader.read(transcript, from, undefined, scan(transcript, from, unread.memoryFolder, true));
+    const { log, abandoned } = searchForRewinds(transcript);
+    return reader.read(
+      log,
+      from,
+      abandoned,
+      unread.scans?.records(log, from, isRecent ? 'recent results' : 'every result'),
+    );
+  };
   let [window, selection] = [emptyWindow(), new Selection(relevance)];
   let bytesSinceYield = 0;
 
@@ -69,9 +79,7 @@ export async function* windowsOf(
     const { path } = transcript;
     const cursor = structuredClone(unread.cursors[path]) as Cursor;
     let open: Iterable<[string, Call]> = Object.entries(cursor.open);
-    const from = { ...cursor };
-    const records = unread.scans?.records(transcript, from, isRecent || chosen ? 'recent results' : 'every result');
-    for (const reading of reader.read(transcript, from, abandonedIn(transcript), records)) {
+    for (const reading of readingsOf(transcript, { ...cursor })) {
       if (reading.kind === 'accesses') {
         window.accesses.push(...reading.accesses);
         cursor.seen += reading.keys;
@@ -83,10 +91,7 @@ export async function* windowsOf(
           yield { ...window, turns: selection.turns };
           [window, selection] = [emptyWindow(), new Selection(relevance)];
         }
-        for (const piece of pieces) {
-          if (chosen && isToolResult(piece)) selection.restore(piece, chosen.get(piece.id));
-          else if (piece.text !== LEFT_OUT) selection.add(piece);
-        }
+        for (const piece of pieces) if (piece.text !== LEFT_OUT) selection.add(piece);
         cursor.seen += reading.keys;
         if (turn.time && turn.time <= (cursor.firstTime ?? turn.time)) cursor.firstTime = turn.time;
         if (turn.time && turn.time >= (cursor.lastTime ?? turn.time)) cursor.lastTime = turn.time;
@@ -104,29 +109,6 @@ export async function* windowsOf(
     window.cursors[path] = storableCursor(path, cursor, open);
   }
   yield { ...window, turns: selection.turns };
-}
-
-/**
- * Like `windowsOf`, but remembers which tool results were chosen. `ranking` identifies `relevance`: a dream that ranks
- * as its estimate did gets the same windows without reading or ranking a result again.
- */
-export async function* rankedWindowsOf(
-  unread: UnreadTranscripts,
-  relevance: Relevance,
-  ranking: () => string,
-): AsyncGenerator<Window> {
-  const earlier = unread.scans?.choices.size ? unread.scans.choices.get(ranking()) : undefined;
-  if (earlier) return yield* windowsOf(unread, relevance, { chosen: earlier });
-  const chosen = new Map<string, string>();
-  let room = MOST_CHOSEN_CHARS;
-  for await (const window of windowsOf(unread, relevance)) {
-    for (const { id, text } of window.turns.filter(isToolResult)) {
-      room -= text.length;
-      if (room >= 0) chosen.set(id, text);
-    }
-    yield window;
-  }
-  if (room >= 0 && chosen.size > 0) unread.scans?.choices.set(ranking(), chosen);
 }
 
 function emptyWindow(): Window {

@@ -1,5 +1,5 @@
 import { type Cursors, coverageOf } from '../../evidence/transcripts/cursor.ts';
-import { rankedWindowsOf } from '../../evidence/transcripts/windows.ts';
+import { rankedWindowsOf } from '../../evidence/transcripts/ranked-windows.ts';
 import { missingPages } from '../../memory/link-graph.ts';
 import { subjectsOf } from '../../memory/subjects.ts';
 import { CONCURRENCY } from '../../model/sender.ts';

@@ -59,7 +59,7 @@ function partsOf(record: JsonObject): Part[] | string {
 
   const blocks = blocksOf(message?.content).map((block) => {
     const text = block.type === 'text' ? asString(block.text) : undefined;
-    if (text === undefined) return toolParts(block).flatMap((part) => withHiddenSpeech(record, part));
+    if (text === undefined) return withHiddenSpeech(record, toolParts(block));
     if (record.type === 'assistant') return speech('agent', text);
     return byHuman(record) ? prompt(text) : [];
   });
@@ -102,19 +102,20 @@ function typedMidTurn(record: JsonObject): Part[] | undefined {
 }
 
 /** An answer to the agent's question, and the reason given for rejecting a call, arrive as tool results. */
-function withHiddenSpeech(record: JsonObject, part: Part): Part[] {
-  if (part.kind !== 'result') return [part];
+function withHiddenSpeech(record: JsonObject, parts: Part[]): Part[] {
+  const [part] = parts;
+  if (part?.kind !== 'result') return parts;
   const closed: Part = { ...part, text: '', failed: false };
   const said = part.failed ? REJECTED_CALL.exec(part.text)?.[1] : undefined;
   if (said !== undefined) return [closed, ...typed(said, CLAUDE_CODE)];
 
   const { answers, annotations } = asObject(record.toolUseResult) ?? {};
-  if (!asObject(answers)) return [part];
+  if (!asObject(answers)) return parts;
   const exchanges = Object.entries(answers as JsonObject).flatMap(([question, answer]) => [
     speech('agent', question),
     typed([answer].flat().join(', ')),
     typed(asString(asObject(asObject(annotations)?.[question])?.notes) ?? ''),
   ]);
   const inAnswer = (said: Part): Part => (said.kind === 'speech' ? { ...said, answers: part.id } : said);
-  return joinBlocks([...exchanges.map((parts) => parts.map(inAnswer)), [closed]]);
+  return joinBlocks([...exchanges.map((exchange) => exchange.map(inAnswer)), [closed]]);
 }

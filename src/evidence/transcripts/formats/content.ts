@@ -1,10 +1,12 @@
-import { asObject, asString, type JsonObject, objectsIn, type Part } from './format.ts';
+import { asObject, asString, type JsonObject, type Part } from './format.ts';
 
 export function blocksOf(content: unknown): JsonObject[] {
-  const items: unknown[] = Array.isArray(content) ? content : [content];
-  return objectsIn(items.map((item) => (typeof item === 'string' ? { type: 'text', text: item } : item))).map(
-    withPlainType,
-  );
+  const blocks: JsonObject[] = [];
+  for (const item of Array.isArray(content) ? content : [content]) {
+    const block = typeof item === 'string' ? { type: 'text', text: item } : asObject(item);
+    if (block) blocks.push(withPlainType(block));
+  }
+  return blocks;
 }
 
 /** Returns the object with its `type` as every format compares it: in lower case, and with one name for text. */
