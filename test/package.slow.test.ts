@@ -27,7 +27,8 @@ function reach(entries, extension) {
   for (const file of files) {
     for (const [, name] of readFileSync(shippedFile(file), 'utf8').matchAll(IMPORT)) {
       if (name.startsWith('.')) files.add(posix.join(posix.dirname(file), name.replace(/\.[jt]s$/, extension)));
-      else if (!isBuiltin(name)) packages.add(/^(?:@[^/]+\/)?[^/]+/.exec(name)[0]);
+      else if (!isBuiltin(name) && !name.startsWith(`${manifest.name}/`))
+        packages.add(/^(?:@[^/]+\/)?[^/]+/.exec(name)[0]);
     }
   }
   return { files: [...files], packages: [...packages].sort() };

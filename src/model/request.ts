@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { MessageCreateParamsNonStreaming, TextBlockParam } from '@anthropic-ai/sdk/resources/messages';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { shippedFile } from '../package.ts';
 import { digest } from '../text/digest.ts';
 
@@ -61,7 +61,7 @@ export function cachedPrefix({ params }: Request): string {
 
 /** Structured output accepts no numeric bounds, which zod puts on every integer. */
 function plainSchema(reply: z.ZodType): Record<string, unknown> {
-  const { $schema: _, ...schema } = z.toJSONSchema(reply, {
+  const { $schema: _, ...schema } = reply.toJSONSchema({
     override: ({ jsonSchema }) => {
       delete jsonSchema.minimum;
       delete jsonSchema.maximum;
