@@ -238,3 +238,20 @@ test.each([
   const { turns } = await readLog(log);
   expect(turns.flatMap(({ speaker, text }) => (speaker === 'human' ? text : [])).join('')).toBe(prompts);
 });
+
+test.each(Object.entries(LOGS))(
+  'a rewind is found in a log of %s that was saved as an indented array',
+  async (_, write) => {
+    const records = write(TYPO, MEANT)
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const { said } = await readLog(JSON.stringify(records, null, 2), 'log.json');
+    expect(said).toEqual(['human: Hello', 'agent: Hi', `human: ${MEANT}`]);
+  },
+);
+
+test('a rollback with no count takes back the last prompt', async () => {
+  const { said } = await readLog(rollout(asks('Hello'), asks(TYPO), rolledBack(null), asks(MEANT)));
+  expect(said).toEqual(['human: Hello', `human: ${MEANT}`]);
+});

@@ -23,7 +23,7 @@ export function searchForRewinds(transcript: Transcript): { log: Transcript; aba
   const log = { ...transcript };
   if (held) log.records = (from) => jsonLinesIn([held.subarray(from.offset)], from);
   const abandoned = format.abandoned({
-    linesWith: (text) => linesWith(held ? [held] : wholeLines(path, size), text),
+    linesWith: (text) => linesWith(held ? [held] : linesOf(transcript), text),
     records: () => recordsOf(log),
   });
   found.set(transcript, abandoned);
@@ -32,6 +32,13 @@ export function searchForRewinds(transcript: Transcript): { log: Transcript; aba
 
 function* recordsOf({ records }: Transcript): Generator<[number, JsonObject]> {
   for (const { line, value } of records(START)) yield [line, asObject(value) ?? {}];
+}
+
+/** In a JSON array a record can span lines, so each is written as one line. */
+function* linesOf(transcript: Transcript): Generator<Buffer> {
+  const { path, size } = transcript;
+  if (!/^\s*\[/.test(readRange(path, 0, Math.min(size, 16)).toString())) yield* wholeLines(path, size);
+  else for (const [, record] of recordsOf(transcript)) yield Buffer.from(JSON.stringify(record));
 }
 
 function* linesWith(pieces: Iterable<Buffer>, text: string): Generator<Buffer> {

@@ -104,6 +104,7 @@ test.each([
     { type: 'message', message: { role: 'user', words: 'Hi' } },
   ],
   [event('user_message', 'Ho'), event('user_message.', 'Hi')],
+  [event('user_message', 'Ho'), { type: 'event_msg', payload: { type: 'user_message', words: 'Hi' } }],
   [event('user_message', 'Ho'), { ...event('user_message', 'Hi'), type: 'event' }],
   [event('user_message', 'Ho'), { type: 'said', payload: HI }],
 ])('a message of an unknown role or type is named beside other dialogue (%#)', async (...records) => {

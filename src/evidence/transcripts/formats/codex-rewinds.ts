@@ -17,8 +17,9 @@ export function codexRewinds(log: SearchableLog): Abandoned {
       // Some releases log one prompt as both kinds of event.
       if (last?.type && last.type !== type && last.text === text) last.type = undefined;
       else prompts.push({ line, type, text });
-    } else if (type === 'thread_rolled_back' && Number(event.num_turns) >= 1) {
-      const [first] = prompts.splice(-Number(event.num_turns));
+    } else if (type === 'thread_rolled_back' && event.num_turns !== 0) {
+      // A rollback whose count cannot be read took back at least the last prompt.
+      const [first] = prompts.splice(-Math.max(1, Number(event.num_turns) || 1));
       for (let left = first?.line ?? line; left < line; left++) abandoned.set(left, abandoned.get(left) ?? line);
     }
   }

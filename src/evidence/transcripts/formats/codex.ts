@@ -111,6 +111,7 @@ class Rollout {
 
 function spoken(event: JsonObject): Part[] | undefined {
   const item = event.type === 'item_completed' ? withPlainType(asObject(event.item) ?? {}) : event;
+  if ((item.message ?? item.content) === undefined) return undefined;
   const text = plainText(item.message ?? item.content);
   if (item.type === 'agent_message' || item.type === 'agentmessage') return speech('agent', text);
   if (item.type !== 'user_message' && item.type !== 'usermessage') return undefined;
@@ -120,6 +121,7 @@ function spoken(event: JsonObject): Part[] | undefined {
 /** Whether a record that gave no parts has speech under a type that is not known. */
 function hidesSpeech(record: JsonObject, payload: JsonObject): boolean {
   if (!RECORD_TYPE.test(asString(record.type) ?? '')) return wrapsMessage(record) || spoken(payload) !== undefined;
+  if (payload.type === 'user_message') return true;
   return typeof payload.message === 'string' && /user|human|^agent.?message\W/.test(asString(payload.type) ?? '');
 }
 
