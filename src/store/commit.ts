@@ -3,11 +3,11 @@ import { lchownSync, mkdirSync, statSync } from 'node:fs';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { FileChange } from '../memory/folder.ts';
 import { DEFAULT_LAYOUT, isIndexPath, type Layout } from '../memory/layout.ts';
-import { holds, ignoring, isRoot, type Ownership, statOf, writeNew } from './disk.ts';
+import { create, holds, ignoring, isRoot, type Ownership, statOf, writeNew } from './disk.ts';
 import { advance, type Journal, type JournalFile, journalFiles, openJournal, phaseOf } from './journal.ts';
 import { parentsOf, type StorePaths, within } from './paths.ts';
 import { abandon, land, type Recovery, recoverJournal, syncDirectories } from './recover.ts';
-import { create, replace, retire } from './swap.ts';
+import { replace, retire } from './swap.ts';
 
 export interface Commit {
   /** Changes to files in the memory folder. */

@@ -11,6 +11,7 @@ import {
   openSync,
   readdirSync,
   readSync,
+  renameSync,
   type Stats,
   unlinkSync,
   writeFileSync,
@@ -113,9 +114,30 @@ export function writeWhole(path: string, content: string): void {
   withDraft(path, content, (draft) => move(draft, path));
 }
 
-/** Creates a file atomically unless it exists. Returns true only to the one process that created it. */
+/** Windows reports EISDIR on a FAT drive. */
+const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK', 'EISDIR'];
+
+/** Returns false on a file system without hard links. */
+export function link(existing: string, path: string): boolean {
+  return ignoring(NO_HARD_LINKS, () => linkSync(existing, path) ?? true) ?? false;
+}
+
+/** Moves `incoming` to `target`, unless `target` exists. */
+export function create(target: string, incoming: string): boolean {
+  if (statOf(target)) return false;
+  try {
+    if (!link(incoming, target)) return whenClosed(() => !statOf(target) && (renameSync(incoming, target) ?? true));
+    remove(incoming);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** Creates a file whole, unless it exists. Where there are hard links, only one process can get true. */
 export function createOnce(path: string, content: string): boolean {
-  return withDraft(path, content, (draft) => ignoring(['EEXIST'], () => linkSync(draft, path) ?? true) ?? false);
+  return withDraft(path, content, (draft) => create(path, draft));
 }
 
 /** Matches the suffix that `withDraft` adds, and the decimal one of earlier versions. */

@@ -3,10 +3,10 @@ import { diffLines } from 'diff';
 import { MemdreamError } from '../errors.ts';
 import { applyEdit, replacements } from '../memory/edits.ts';
 import type { Splice } from '../text/spans.ts';
-import { holds, readPlainFile, remove, statOf, writeNew } from './disk.ts';
+import { create, holds, readPlainFile, remove, statOf, writeNew } from './disk.ts';
 import type { Journal, JournalFile } from './journal.ts';
 import { move } from './open-elsewhere.ts';
-import { create, replace, retire } from './swap.ts';
+import { replace, retire } from './swap.ts';
 
 type File = Journal['files'][number] & JournalFile;
 

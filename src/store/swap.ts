@@ -1,6 +1,6 @@
-import { constants, linkSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { constants, openSync, renameSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
-import { bytesOf, holds, ignoring, openPlainFile, readPlainFile, remove, statOf, withFile, writeNew } from './disk.ts';
+import { bytesOf, create, holds, link, openPlainFile, readPlainFile, statOf, withFile, writeNew } from './disk.ts';
 import { move, whenClosed } from './open-elsewhere.ts';
 
 /*
@@ -12,22 +12,6 @@ import { move, whenClosed } from './open-elsewhere.ts';
  * through a descriptor that it opened before our rename, goes to a file that no longer has the name.
  * Windows closes the second window, but on a file system without hard links it widens the first to any write.
  */
-
-/** Windows reports EISDIR on a FAT drive. */
-const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK', 'EISDIR'];
-
-/** Moves `incoming` to `target`, unless `target` exists. */
-export function create(target: string, incoming: string): boolean {
-  if (statOf(target)) return false;
-  try {
-    if (!link(incoming, target)) return whenClosed(() => !statOf(target) && (renameSync(incoming, target) ?? true));
-    remove(incoming);
-    return true;
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return false;
-    throw error;
-  }
-}
 
 /** Moves `incoming` over `target`, if `target` contains `expected`. The old file is kept as `outgoing`. */
 export function replace(target: string, expected: string, incoming: string, outgoing: string): boolean {
@@ -103,11 +87,6 @@ export function rescue(target: string, expected: string, outgoing: string, wasRe
   const lines = old.slice(expected.length).split(/(?<=\n)/);
   const missing = lines.filter((line) => !current.includes(line)).join('');
   if (missing) append(target, Buffer.from(missing));
-}
-
-/** Returns false on a file system without hard links. */
-function link(existing: string, path: string): boolean {
-  return ignoring(NO_HARD_LINKS, () => linkSync(existing, path) ?? true) ?? false;
 }
 
 function append(path: string, tail: Buffer): void {

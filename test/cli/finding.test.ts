@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
 import { listNamespaces } from '../../src/config/namespaces.ts';
+import { zstd } from '../evidence/transcripts/containers.ts';
 import { memdream } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { agent, human, session, tool } from '../support/logs.ts';
@@ -83,6 +84,16 @@ test('the rule files of the subfolders where the user works are found, and no ot
   expect(await found('shop/apps/web', 'check')).toEqual(rules.slice(0, 3));
   await m.run('.', 'init');
   expect(await found('.', 'check', 'shop')).toEqual(['rules/CLAUDE.local.md']);
+});
+
+test('a session of a subfolder is found after it was compressed with Zstandard', async () => {
+  const m = machine();
+  m.write({
+    'shop/.git/HEAD': '',
+    ...notes(`${m.logs('shop')}/memory`),
+    [`${m.logs('shop/web')}/a.jsonl.zst`]: zstd(m.said('a', 'shop/web')),
+  });
+  expect(await m.heard('shop')).toEqual(['a']);
 });
 
 function withSubagents() {

@@ -30,6 +30,15 @@ test.each([true, false])('a commit lands (hard links: %s)', (hardLinks) => {
   expect(contentsOf(paths)).toEqual(AFTER);
 });
 
+test('a first dream and its undo work when the state has no hard links either', async () => {
+  const shop = tempNamespace(SHOP, HUMAN_SAYS);
+  windowsFiles({ hardLinks: false });
+  await shop.dream(UPGRADE);
+  expect(shop.notes()).toEqual(UPGRADED);
+  await shop.undo();
+  expect(shop.notes()).toEqual(SHOP);
+});
+
 test('a dream, its undo and a state file are written while a scanner opens every file', async () => {
   const shop = tempNamespace(SHOP, HUMAN_SAYS);
   windowsFiles().isHeld = scanner();
