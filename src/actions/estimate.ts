@@ -14,7 +14,9 @@ export async function estimate(
   await store.refresh();
   options.onProgress?.('Reading notes and transcripts');
   const state = store.state();
-  const inputs = await readInputs(await takeSnapshot(opened, options.full ?? false), state, store.memory, store.runs());
+  // Using the repository's cache would write to it.
+  const snapshot = await takeSnapshot(opened, options.full ?? false, false);
+  const inputs = await readInputs(snapshot, state, store.memory, store.runs());
   const replies = new Replies(store.replies, options.replies);
   return estimateFrom(inputs, options.settings ?? opened.settings, { get: (id) => replies.peek(id) });
 }

@@ -11,7 +11,7 @@ import {
   tokensIn,
 } from '../model/prices.ts';
 import type { Settings } from '../namespace/settings.ts';
-import { allowancesFor, likelyReplyBytes } from './allowances.ts';
+import { expectedRequests } from './allowances.ts';
 import { DreamContext } from './context.ts';
 import type { Inputs } from './inputs.ts';
 import { Rehearsal } from './rehearsal.ts';
@@ -35,16 +35,7 @@ export interface Estimate {
   maxCost: number;
 }
 
-/** A request that is expected `times` times. */
-interface Expected extends RequestSize {
-  times: number;
-  replyBytes: number;
-}
-
 type Way = 'live' | 'batch' | 'via';
-
-/** The usual size of a prompt with its reply's schema. */
-const PROMPT_BYTES = 2500;
 
 /** Rehearses the whole dream, prices the requests that have no stored reply, and allows for what their replies bring. */
 export async function estimateFrom(
@@ -56,14 +47,7 @@ export async function estimateFrom(
   const rehearsal = new Rehearsal(settings, replies);
   await new DreamContext(inputs, settings.apply, rehearsal).runPasses();
   const known = [...rehearsal.requests.values()];
-  const expected: Expected[] = [
-    ...known.map((request) => ({ ...request, times: 1, replyBytes: likelyReplyBytes(request) })),
-    ...allowancesFor(rehearsal, inputs).map(({ requests, inputBytes, replyBytes }) => ({
-      times: requests,
-      bytes: PROMPT_BYTES + inputBytes / requests,
-      replyBytes: replyBytes / requests,
-    })),
-  ];
+  const expected = expectedRequests(rehearsal, inputs);
 
   const costOf = (way: Way, thinks = true): number => {
     const price = way === 'batch' ? atBatchPrice(tariff) : tariff;

@@ -43,7 +43,7 @@ export interface Snapshot {
 
 const NOTES_PER_SCAN = 200;
 
-export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promise<Snapshot> {
+export async function takeSnapshot(opened: OpenNamespace, full: boolean, usesCache = true): Promise<Snapshot> {
   const { namespace } = opened;
   const time = new Date().toISOString();
   const { folder, problems: noteProblems } = opened.readFolder();
@@ -56,7 +56,7 @@ export async function takeSnapshot(opened: OpenNamespace, full: boolean): Promis
     notes.push(...files.map(({ path, text }, i) => ({ path, hash: shortDigest(text), text: texts[i] ?? '' })));
   }
   const rules = await redactData(readRules(namespace, folder));
-  const reading = await opened.consultRepo(folder);
+  const reading = await opened.consultRepo(folder, usesCache);
   const repo = reading && (await redactData(reading));
   const unreadable = noteProblems.map(({ file }) => file).filter((path) => folder.unread.has(path));
   return {

@@ -100,21 +100,21 @@ export class OpenNamespace {
   }
 
   /** Reads the repository, unless there is none, or it merely contains the memory. Call this and not `readRepo`. */
-  async consultRepo(folder: Folder): Promise<RepoReading | undefined> {
+  async consultRepo(folder: Folder, usesCache = true): Promise<RepoReading | undefined> {
     const { repo, memory } = this.namespace;
-    this.lastReading = repo && (await isRepoOf(memory, repo)) ? await this.readRepo(folder) : undefined;
+    this.lastReading = repo && (await isRepoOf(memory, repo)) ? await this.readRepo(folder, usesCache) : undefined;
     return this.lastReading;
   }
 
   /** What the repository shows about the references in `folder`. */
-  async readRepo(folder: Folder): Promise<RepoReading> {
+  async readRepo(folder: Folder, usesCache = true): Promise<RepoReading> {
     const { repo, memory } = this.namespace;
     if (!repo) return { warnings: [] };
     const { readRepo } = await import('../evidence/repo/read.ts');
     const { store } = this;
     const forgotten = (): number | undefined => ifReadable(() => store.consent.choices().forgotten);
     const mayCache = (): boolean => ifReadable(() => !store.isErased() && !this.isPaused()) === true;
-    const [before, cacheDir] = [forgotten(), mayCache() ? store.place.own.repoCache : undefined];
+    const [before, cacheDir] = [forgotten(), usesCache && mayCache() ? store.place.own.repoCache : undefined];
     const reading = await readRepo(repo, { path: memory, folder, stateRoot: store.place.root }, cacheDir);
     // No lock is held, so the cache may have been written just after a `forget` or an `erase` removed it.
     if (cacheDir && (forgotten() !== before || !mayCache())) store.place.dropRepoCache();

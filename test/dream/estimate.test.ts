@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dream } from '../../src/actions/dream.ts';
 import { estimate } from '../../src/actions/estimate.ts';
+import { expectedRequests } from '../../src/dream/allowances.ts';
+import { DreamContext } from '../../src/dream/context.ts';
+import { readInputs } from '../../src/dream/inputs.ts';
+import { Rehearsal } from '../../src/dream/rehearsal.ts';
+import { takeSnapshot } from '../../src/dream/snapshot.ts';
 import { modelAccessFor } from '../../src/model/access.ts';
+import { DEFAULT_SETTINGS } from '../../src/namespace/settings.ts';
 import { estimateText } from '../../src/report/request-text.ts';
 import { readFiles, tempDir } from '../support/files.ts';
 import { agent, human } from '../support/logs.ts';
@@ -57,6 +63,28 @@ describe('an estimate counts', () => {
     expect(forNotes('cost')).toBeLessThan(0.4);
     // A batch pays half, but each of its requests may have to write the cache.
     expect(forNotes('batchCost')).toBeGreaterThan(1.25 / 2);
+  });
+
+  test('more to write for a memory that is still empty', async () => {
+    const told = { facts: Array.from({ length: 20 }, (_, i) => human(`Supplier ${i} ${'pays late '.repeat(12)}`)) };
+    const output = { price: { input: 0, output: 10 } };
+    const grown = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`note-${i}.md`, `Fact ${i} holds.\n`]));
+    const [young, old] = await Promise.all([{}, grown].map((notes) => estimated(tempNamespace(notes, told), output)));
+    expect(young.cost).toBeGreaterThan(1.5 * old.cost);
+  });
+
+  test('either folding small notes or comparing and grouping them, and not both in full', async () => {
+    const notes = Array.from({ length: 80 }, (_, i) => [`run-${i}.md`, `Run${i} passed with job${i} on host${i}.\n`]);
+    const shop = tempNamespace(Object.fromEntries(notes));
+    const inputs = await readInputs(await takeSnapshot(opened(shop), false), shop.store.state(), shop.memory, []);
+    const rehearsal = new Rehearsal(DEFAULT_SETTINGS, new Map());
+    await new DreamContext(inputs, 'stated', rehearsal).runPasses();
+    const known = expectedRequests(rehearsal, inputs).filter(({ prompt }) => prompt);
+    expect(Object.fromEntries(known.map(({ prompt, times }) => [prompt, times]))).toEqual({
+      topics: 1,
+      nominate: 0.25,
+      group: 0.25,
+    });
   });
 
   test('more thinking at a higher effort, and nothing else', async () => {

@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimate } from '../../src/actions/estimate.ts';
@@ -243,6 +243,7 @@ describe('what is sent', () => {
     expect(await estimate(opened(shop), {})).toMatchObject({ requests: 2, sendsCode: true });
     shop.namespace.repo.isNamed = false;
     expect(await estimate(opened(shop), {})).not.toHaveProperty('sendsCode');
+    expect(existsSync(shop.stateRoot)).toBe(false);
   });
 });
 
