@@ -16,6 +16,10 @@ export function sourceComment(places: Place[]): string {
   return `<!-- from ${sessions.join(', ')} -->`;
 }
 
+export function withoutSourceComments(text: string): string {
+  return text.replace(COMMENT, '');
+}
+
 /** Returns a test for the turns that a note's comments cite. A comment may also give whole ids, one for each line. */
 export function citedIn(text: string): (place: Place) => boolean {
   const cited = new Set<string>();

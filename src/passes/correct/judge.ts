@@ -100,7 +100,7 @@ export function renderDated({ subject, written: dates }: JudgeInput): string {
     ...new Set([earliest(dates), latest(dates)].map((time) => time?.slice(0, 16).replace('T', ' '))),
   ].join(' to ');
   return renderSubject(subject, subject.text, {
-    written: written || 'unknown',
+    written: written || undefined,
     modified: field(subject.file.header, 'modified'),
   });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withoutSourceComments } from '../../evidence/source-comment.ts';
 import type { Note } from '../../memory/note.ts';
 import type { Answer, Model } from '../../model/model.ts';
 import { element, escaped } from '../../model/prompt-text.ts';
@@ -74,7 +75,7 @@ function wasReadWhole(pair: Note[], group: Note[]): boolean {
 }
 
 function preview({ description, body }: Note, room: number): string {
-  const start = clip(oneLine(body), room);
+  const start = clip(oneLine(withoutSourceComments(body)), room);
   return description ? `${clip(oneLine(description), 200)} | ${start}` : start;
 }
 
