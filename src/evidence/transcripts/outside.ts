@@ -28,7 +28,7 @@ const REROUTES = /^(?:-[a-zA-Z]*[xK]$|--(?:proxy|resolve|connect-to|config|url=|
 const EXCLUDES = /^(?:-v|-I|-path|-name|--exclude\S*|--ignore\S*)$/;
 
 export function isVendored(path: string): boolean {
-  return VENDORED.test(path.replaceAll('\\', '/'));
+  return VENDORED.test(path.includes('\\') ? path.replaceAll('\\', '/') : path);
 }
 
 export function isOutsidePath(path: string): boolean {
@@ -47,8 +47,9 @@ export function callsOut(code: string): boolean {
 export function readsFromOutside(command: string): boolean {
   if (INTERPRETER.test(command) && callsOut(command)) return true;
   return stepsOf(command).some((words) => {
+    if (words.length === 0) return false;
     const step = words.join(' ');
-    if (words.some((word, i) => isOutsidePath(word) && !/^[!-]|\s/.test(word) && !EXCLUDES.test(words[i - 1] ?? '')))
+    if (words.some((word, i) => !/^[!-]|\s/.test(word) && isOutsidePath(word) && !EXCLUDES.test(words[i - 1] ?? '')))
       return true;
     // A quoted word may be a command of its own, as in `bash -c "…"` or `echo "$(…)"`.
     const takesText = TAKES_TEXT.test(step);
@@ -72,12 +73,16 @@ function stepsOf(command: string): string[][] {
   let previous = '';
   for (const token of command.replace(/\\\r?\n|\d?>&\d/g, ' ').match(TOKEN) ?? []) {
     inComment = token !== '\n' && (inComment || token.startsWith('#'));
-    const isOutput = /^\d*>/.test(token) || (REDIRECTION.test(previous) && previous.includes('>'));
+    const isOutput = /^\d*>/.test(token) || (previous.includes('>') && REDIRECTION.test(previous));
     if (SEPARATOR.test(token)) steps.push([]);
-    else if (!inComment && !isOutput) steps.at(-1)?.push(token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+    else if (!inComment && !isOutput) steps.at(-1)?.push(unquoted(token));
     previous = token;
   }
   return steps;
+}
+
+function unquoted(token: string): string {
+  return /["']/.test(token) ? token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2') : token;
 }
 
 function staysLocal(args: string[]): boolean {

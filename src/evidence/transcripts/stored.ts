@@ -2,6 +2,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { errorCode } from '../../errors.ts';
 
 const CHUNK = 2 ** 17;
+/** Most readings that stop early, as that of a log's format does, need only a few records. */
+const FIRST_CHUNK = 2 ** 14;
 
 /** Reads raw bytes. A missing file reads as empty, because Claude Code deletes old logs at any time. */
 export function readStored(path: string, start: number, end: number): Buffer {
@@ -20,7 +22,7 @@ export function readStored(path: string, start: number, end: number): Buffer {
 
 export function* storedChunks(path: string, start: number, end: number): Generator<Buffer> {
   for (let offset = start; offset < end; ) {
-    const chunk = readStored(path, offset, Math.min(end, offset + CHUNK));
+    const chunk = readStored(path, offset, Math.min(end, offset + (offset === start ? FIRST_CHUNK : CHUNK)));
     if (chunk.length === 0) return;
     yield chunk;
     offset += chunk.length;

@@ -3,6 +3,7 @@ import { type Abandoned, asObject, asString, type JsonObject, type SearchableLog
 import { branchesLeft, type Entry, parentIn, shareAParent } from './log-tree.ts';
 
 const RESULT = Buffer.from('"tool_use_id"');
+const USER = Buffer.from('"user"');
 /** A notice is one element, unless that is a command or a paste, or it reports an interruption. */
 const NOTICE = /^\s*(?:<(?!command-|bash-input|pasted_content)[\s\S]*>\s*$|\[Request interrupted)/;
 
@@ -20,7 +21,7 @@ export function claudeCodeRewinds(log: SearchableLog): Abandoned {
 }
 
 function mayBePrompt(line: Buffer): boolean {
-  return !line.includes(RESULT) && line.includes('"user"');
+  return !line.includes(RESULT) && line.includes(USER);
 }
 
 function entryOf([line, record]: [number, JsonObject]): Entry {
