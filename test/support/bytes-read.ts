@@ -24,3 +24,18 @@ export async function countingReads(dir, work) {
     syncBuiltinESMExports();
   }
 }
+
+/** Runs `work`, and counts the characters of Claude Code records that it parses. */
+export async function countingParses(work) {
+  const { parse } = JSON;
+  let characters = 0;
+  JSON.parse = (text, ...rest) => {
+    if (/^\{"uuid":"[^"]*","sessionId"/.test(text)) characters += text.length;
+    return parse(text, ...rest);
+  };
+  try {
+    return { result: await work(), characters };
+  } finally {
+    JSON.parse = parse;
+  }
+}

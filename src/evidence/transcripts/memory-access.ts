@@ -57,6 +57,14 @@ export function memoryActions(tool: string, input: JsonObject, folder: string): 
   return reads ? [{ kind: 'read', note }] : writes;
 }
 
+/**
+ * A pattern that the raw JSON of every call with `memoryActions` matches. Of the folder's path it has only the last
+ * ASCII word, since a log can escape or decompose the rest.
+ */
+export function memoryHint(folder: string): RegExp {
+  return new RegExp(/memor/i.test(folder) ? 'memor' : `memor|${folder.normalize().match(/\w+/g)?.at(-1) ?? ''}`, 'i');
+}
+
 function shellActions(command: string, folder: string): NoteAction[] | undefined {
   const actions: NoteAction[] = [];
   let touches = false;

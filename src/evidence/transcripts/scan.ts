@@ -3,8 +3,8 @@ import { unpackedPath } from './archive.ts';
 import { type Call, describeCall } from './calls.ts';
 import { sessionOfFile } from './file-names.ts';
 import type { Part } from './formats/format.ts';
-import { memoryActions, type NoteAction } from './memory-access.ts';
-import type { Position } from './records.ts';
+import { memoryActions, memoryHint, type NoteAction } from './memory-access.ts';
+import type { LineFilter, Position } from './records.ts';
 import { parseTime } from './time.ts';
 import { messageReader, type Transcript } from './transcript.ts';
 
@@ -42,22 +42,32 @@ const LONGEST_SPEECH = 20_000;
 /** A skim reads this much of each end of a log in full, which shows the period that the log covers. */
 const SKIMMED_END = 2 ** 16;
 
-/** Parses a log from a position to its end. Between its ends, a skim gives only the calls that touch the memory. */
+/**
+ * Parses a log from a position to its end. Between its ends, a skim gives only the calls that touch the memory, and
+ * does not parse a line that cannot hold one.
+ */
 export function* scan(
   transcript: Transcript,
   from: Position,
   memoryFolder: string,
   isSkim = false,
 ): Generator<ScannedRecord> {
-  const { path, size } = transcript;
+  const { path, size, format } = transcript;
   const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
   const messagesIn = messageReader(transcript, from);
-  for (const record of transcript.records(from)) {
+  const isInMiddle = (start: number, end: number): boolean =>
+    isSkim && start > from.offset + SKIMMED_END && end < size - SKIMMED_END;
+  const hint = memoryHint(memoryFolder);
+  const mayMatter: LineFilter = (text, end) =>
+    !isInMiddle(end - text.length, end) || hint.test(text.toString('latin1'));
+  // A stateful format must be given every record.
+  const isStateful = typeof format === 'object' && 'follow' in format;
+  for (const record of transcript.records(from, isSkim && !isStateful ? mayMatter : undefined)) {
     const { line, bytes, ordinal, end } = record;
     const messages = messagesIn(record);
     const skip = typeof messages === 'string' ? messages : undefined;
     const scanned: ScannedRecord = { line, bytes, end, skip, items: [], unknown: undefined };
-    const isSkimmed = isSkim && end.offset - bytes > from.offset + SKIMMED_END && end.offset < size - SKIMMED_END;
+    const isSkimmed = isInMiddle(end.offset - bytes, end.offset);
     if (typeof messages !== 'string') {
       messages.forEach(({ parts, uuid, session = fileSession, timestamp, unknownBytes }, m) => {
         if (unknownBytes) scanned.unknown = [...(scanned.unknown ?? []), unknownBytes];

@@ -6,7 +6,7 @@ import { isText } from './file-names.ts';
 import { asObject, type Format, type JsonObject, type Message, type Read } from './formats/format.ts';
 import { FORMATS } from './formats/known.ts';
 import { jsonArray } from './json-array.ts';
-import { jsonLines, type LogRecord, type Position } from './records.ts';
+import { jsonLines, type LineFilter, type LogRecord, type Position } from './records.ts';
 import { parseTime } from './time.ts';
 
 /** A log file, with the size that it had when the dream took its snapshot. */
@@ -29,7 +29,7 @@ export interface Transcript extends LogFile {
   unclearTime?: unknown;
   /** Set if a message was met while the format was being detected. */
   hasMessages?: boolean;
-  records(from: Position): Generator<LogRecord>;
+  records(from: Position, isWanted?: LineFilter): Generator<LogRecord>;
   /** Set if each record is a line that can be read alone, without the bytes before it. */
   isSeekable?: boolean;
 }
@@ -54,8 +54,8 @@ export function openTranscript(file: LogFile): Transcript | undefined {
   const isDocument =
     DOCUMENT_START.test(head) || (/\.json$/i.test(unpackedPath(file.path)) && OBJECT_GOES_ON.test(head));
   const lines = COLD_ARCHIVE_START.test(head) ? coldArchiveLines : jsonLines;
-  const split = candidates[0]?.records ?? (isDocument ? jsonArray : lines);
-  const records = (from: Position): Generator<LogRecord> => split(file.path, from, file.size);
+  const split: typeof jsonLines = candidates[0]?.records ?? (isDocument ? jsonArray : lines);
+  const records: Transcript['records'] = (from, isWanted) => split(file.path, from, file.size, isWanted);
   if (basename(file.path).startsWith('agent-acompact-')) return { ...file, records, format: 'compaction summaries' };
 
   let format: Format | string | undefined;

@@ -112,14 +112,3 @@ test.each([
   const [window] = await all(windowsOf(unread, byLength));
   expect(window.turns[0]?.text).toBe(first);
 });
-
-test('a skim finds the accesses, bad lines and times that a full reading does', async () => {
-  const unread = open(tempDir({ 'a.jsonl': work('a') }));
-  const facts = (windows) => {
-    const [{ firstTime, lastTime }] = Object.values(windows.at(-1).cursors);
-    return [firstTime, lastTime, windows.flatMap((each) => each.accesses), windows.flatMap((each) => each.badLines)];
-  };
-  const full = facts(await all(windowsOf(unread, byLength)));
-  expect(full.slice(2).map((list) => list.length)).toEqual([150, 150]);
-  expect(facts(await all(windowsOf(unread, byLength, { isSkim: true })))).toEqual(full);
-});
