@@ -58,8 +58,8 @@ async function onDemand(job: Job<DreamData>, state: string, context: JobContext)
   try {
     const namespace = namespaceNamed(fleet.config, job.data.namespace);
     const { outcome, delay } = await dreamOnce(job, namespace, context, { full: tickets.some(wantsFull), onProgress });
-    if (delay) onProgress(delay.why);
-    else inbox.close(tickets, { run: outcome?.run, halt: outcome?.halt });
+    if (delay) inbox.putOff(tickets, delay.why);
+    else inbox.close(tickets, { run: outcome?.run, halt: outcome?.halt }, outcome?.withdrawn);
     return delay;
   } catch (error) {
     inbox.close(tickets, { error: withoutText(error) });

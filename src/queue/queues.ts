@@ -20,6 +20,8 @@ export const LIMITER = { max: 1e9, duration: 1000 };
 const JOBS_AT_ONCE = 500;
 const MAX_TRIES = 100;
 
+const onDemandId = (namespace: string): string => `now-${shortDigest(namespace)}`;
+
 /** One fleet's part of a Redis: a queue for each job type, named after it. */
 export class Queues {
   readonly redis: Redis;
@@ -50,8 +52,13 @@ export class Queues {
 
   /** The job has no priority, so it runs before nightly ones. Requests made while it runs merge into one follow-up. */
   async addOnDemand(namespace: string, stateDir: string): Promise<void> {
-    const deduplication = { id: `now-${shortDigest(namespace)}`, keepLastIfActive: true, reschedule: true };
+    const deduplication = { id: onDemandId(namespace), keepLastIfActive: true, reschedule: true };
     await this.dream.add('dream', { namespace, state: basename(stateDir) }, { deduplication });
+  }
+
+  async isRunningOnDemand(namespace: string): Promise<boolean> {
+    const id = await this.dream.getDeduplicationJobId(onDemandId(namespace));
+    return id !== null && (await this.dream.getJobState(id)) === 'active';
   }
 
   /** The order is stored as priorities, so it survives delays. A delayed job from an earlier sweep is replaced. */

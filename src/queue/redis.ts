@@ -10,31 +10,39 @@ const RECONNECT_MS = 500;
  * A connection that is ready, or an error within seconds that names the host and never the password.
  * A `lasting` one outlives any later outage; the other kind fails each command rather than hang.
  */
-export async function connect(given: string | undefined, { lasting = false } = {}): Promise<Redis> {
+export async function connect(
+  given: string | undefined,
+  { lasting = false, answerMs = ANSWER_MS } = {},
+): Promise<Redis> {
   const url = parse(given?.trim() || DEFAULT_URL);
   let wasReady = false;
   const redis = new Redis(url.href, {
     disconnectTimeout: 0,
     retryStrategy: () => (lasting && wasReady ? RECONNECT_MS : null),
-    ...(lasting ? { maxRetriesPerRequest: null } : { commandTimeout: ANSWER_MS }),
+    ...(lasting ? { maxRetriesPerRequest: null } : { commandTimeout: answerMs }),
   });
   // Each command reports its own failure. With no listener, ioredis would also print it, with its arguments.
   redis.on('error', () => {});
   try {
-    await once(redis, 'ready', { signal: AbortSignal.timeout(ANSWER_MS) });
+    await once(redis, 'ready', { signal: AbortSignal.timeout(answerMs) });
     wasReady = true;
     return redis;
   } catch (error) {
     redis.disconnect();
+    const cause = errorCode(error) === 'ABORT_ERR' ? `no answer in ${answerMs / 1000} s` : causeOf(error);
     throw new MemdreamError(
-      `Cannot use Redis at ${url.host} (${causeOf(error)}). Start it, or correct REDIS_URL. To dream with no Redis: memdream run --all`,
+      `Cannot use Redis at ${url.host} (${cause}). Start it, or correct REDIS_URL. To dream with no Redis: memdream run --all`,
     );
   }
 }
 
 /** Runs `work` on a short-lived connection. */
-export async function withRedis<T>(url: string | undefined, work: (redis: Redis) => Promise<T>): Promise<T> {
-  const redis = await connect(url);
+export async function withRedis<T>(
+  url: string | undefined,
+  work: (redis: Redis) => Promise<T>,
+  answerMs = ANSWER_MS,
+): Promise<T> {
+  const redis = await connect(url, { answerMs });
   try {
     return await work(redis);
   } catch (error) {
@@ -67,7 +75,6 @@ function parse(text: string): URL {
 }
 
 function causeOf(error: unknown): string {
-  if (errorCode(error) === 'ABORT_ERR') return `no answer in ${ANSWER_MS / 1000} s`;
   // A server that does not know a command repeats its arguments.
   const message = errorMessage(error).replace(/, with args.*|\.$/s, '');
   return /^E[A-Z_]+$/.exec(`${errorCode(error)}`)?.[0] ?? message;

@@ -5,7 +5,7 @@ import { MemdreamError } from '../errors.ts';
 export class DamageError extends MemdreamError {}
 
 /** Files that are computed again from other files. A damaged one counts as missing. */
-const CACHES = /^(?:summary|attempt|hook|home|pin|sweep|report)\.json$/;
+const CACHES = /^(?:summary|attempt|hook|home|pin|sweep|report|latest)\.json$/;
 
 /** A person renames a damaged `state.json` to this, to agree to go on without it. */
 export const ABANDONED_STATE = 'state.json.damaged';

@@ -20,6 +20,26 @@ interface Mail {
   answer?: DreamResponse;
 }
 
+const endingSchema = z.object({
+  run: z.int().optional(),
+  changes: z.int(),
+  held: z.int(),
+  problems: z.int(),
+  halt: z.string().optional(),
+  error: z.string().optional(),
+});
+const latestSchema = z.object({
+  ticket: z.string(),
+  time: z.string(),
+  /** Why a worker has put the dream off. */
+  putOff: z.string().optional(),
+  ending: endingSchema.optional(),
+});
+
+/** A response in counts and our own messages, without the text of its run. */
+export type Ending = z.infer<typeof endingSchema>;
+type Latest = z.infer<typeof latestSchema>;
+
 /** A ticket is an empty file with all of its data in its name, so it cannot be half written. */
 const TICKET = /^\d+-[\da-f]+(\.full)?(\.wait)?$/;
 const UNCLAIMED_MS = DAY_MS;
@@ -30,9 +50,11 @@ export const askedAt = (ticket: string): number => Number.parseInt(ticket, 10);
 /** A namespace's on-demand dreams, one ticket for each `enqueue`. Tickets and results are files, never in Redis. */
 export class Inbox {
   readonly #dir: string;
+  readonly #latest: RecordFile<Latest>;
 
   constructor(stateDir: string) {
     this.#dir = join(stateDir, 'inbox');
+    this.#latest = new RecordFile(join(this.#dir, 'latest.json'), latestSchema);
   }
 
   add({ full, wait }: { full?: boolean; wait?: boolean }): string {
@@ -54,8 +76,21 @@ export class Inbox {
     }
   }
 
-  close(tickets: string[], answer: DreamResponse): void {
+  putOff(tickets: string[], why: string): void {
+    this.report(tickets, { doing: why });
+    this.#noteLatest(tickets, { putOff: why });
+  }
+
+  /** What a worker last did about a request, if that was within a day. */
+  latest(): Latest | undefined {
+    const latest = this.#latest.read();
+    return latest && Date.now() - Date.parse(latest.time) < UNCLAIMED_MS ? latest : undefined;
+  }
+
+  /** The run of a `withdrawn` dream has one problem, which names the pause or erasure that cancelled it. */
+  close(tickets: string[], answer: DreamResponse, withdrawn = false): void {
     this.report(tickets, { answer });
+    this.#noteLatest(tickets, { ending: endingOf(answer, withdrawn) });
     const unclaimed = namesIn(this.#dir).filter(
       (name) => !TICKET.test(name) && Date.now() - (statOf(join(this.#dir, name))?.mtimeMs ?? Infinity) > UNCLAIMED_MS,
     );
@@ -79,7 +114,24 @@ export class Inbox {
     return mail;
   }
 
+  /** Writes nothing once the ticket is gone, so that an erased namespace is not recreated. */
+  #noteLatest([ticket]: string[], news: Pick<Latest, 'putOff' | 'ending'>): void {
+    if (ticket && this.isOpen(ticket)) this.#latest.write({ ticket, time: new Date().toISOString(), ...news });
+  }
+
   #mailFor(ticket: string): RecordFile<Mail> {
     return new RecordFile(join(this.#dir, `${ticket}.json`), z.object({}));
   }
+}
+
+function endingOf({ run, halt, error }: DreamResponse, withdrawn: boolean): Ending {
+  return {
+    run: run?.id ?? undefined,
+    changes: run?.changes.length ?? 0,
+    held: run?.held.length ?? 0,
+    // A complete run's problems are only warnings.
+    problems: run && !run.complete && !withdrawn ? run.problems.length : 0,
+    halt: withdrawn ? run?.problems[0]?.message : halt?.message,
+    error,
+  };
 }
