@@ -1,3 +1,5 @@
+import type { ContextTurn } from './context.ts';
+
 export type Speaker = 'human' | 'agent' | 'tool';
 
 /**
@@ -32,6 +34,8 @@ export interface Evidence {
   commit?: string;
   /** For code, `text` with its comments blanked. */
   bare?: string;
+  /** For a turn that screening cited, its neighbours in the log. They become the context of a quote from it. */
+  around?: ContextTurn[];
 }
 
 /**

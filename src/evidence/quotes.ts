@@ -1,11 +1,14 @@
 import { lineNumber, type Span } from '../text/spans.ts';
 import { clip, oneLine } from '../text/wording.ts';
+import type { ContextTurn } from './context.ts';
 import { type Evidence, sourceOf } from './evidence.ts';
 
 /** Words from a turn, with their location. Runs store quotes, because transcripts expire. */
 export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'line' | 'session' | 'time' | 'commit'> {
   turn: string;
   text: string;
+  /** The turns around the words, or the commit and the code. Only a change's evidence has it. */
+  context?: ContextTurn[] | undefined;
 }
 
 const SHORTEST_QUOTE = 4;

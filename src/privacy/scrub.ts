@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { FORGOTTEN } from '../passes/kind.ts';
 import type { Change, Run, UndoRecord } from '../state/runs.ts';
+import { scrubContexts } from '../state/scrub-context.ts';
 import { explanation, scrubHeld, trimContext, trimDiffs } from '../state/scrub-held.ts';
 import type { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
@@ -34,6 +35,7 @@ export function scrubHistory(store: Store, traces: Traces): { records: Commit['r
 function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): number {
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
   let emptied = 0;
+  scrubContexts(run, traces);
   for (const [i, change] of run.changes.entries()) {
     const copy = undo?.changes[i];
     trimDiffs(change, traces);

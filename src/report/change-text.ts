@@ -4,6 +4,7 @@ import type { Part } from '../state/finding.ts';
 import type { Change, HeldChange, Read } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
+import { contextLines } from './context-text.ts';
 import { diffLines } from './diff-text.ts';
 import { leftOutLines } from './left-out.ts';
 import { minute, type Paint, safe, shortPath, type View } from './terminal.ts';
@@ -13,6 +14,9 @@ const BRIEF_QUOTES = 6;
 const BRIEF_PARTS = 3;
 
 const BRIEF_SESSIONS = 3;
+
+/** By default, quotes are shown with their context unless `brief` is set. */
+type Detail = { brief: boolean; withContext?: boolean };
 
 export function titleOf(change: Change): string {
   return kindOf(change).title ?? change.rule;
@@ -25,7 +29,7 @@ export function titleOf(change: Change): string {
 export function changeLines(
   change: Change | HeldChange,
   { paint, target }: View,
-  options: { brief: boolean; stored: boolean; rejected?: boolean },
+  options: Detail & { stored: boolean; rejected?: boolean },
 ): string[] {
   const isHeld = 'reason' in change;
   const outcome = options.rejected ? 'Rejected' : 'Held';
@@ -49,7 +53,7 @@ export function changeLines(
     ...partsLines(parts ?? [], paint, options.brief),
     ...diff.lines,
     ...(diff.cut && options.stored && !isHeld ? [paint.dim(`All of it: memdream log ${target} ${change.id}`)] : []),
-    ...evidenceLines(change.evidence, paint, options.brief),
+    ...evidenceLines(change.evidence, paint, options),
     ...misledLines(change.misled ?? [], paint, options.brief),
     ...(isHeld && !options.rejected ? [paint.yellow(`Not applied: ${safe(change.reason)}.`)] : []),
   ];
@@ -71,10 +75,11 @@ function partsLines(parts: Part[], paint: Paint, brief: boolean): string[] {
 }
 
 /** Quotes from one turn share one attribution. */
-export function quoteLines(quotes: Quote[], paint: Paint): string[] {
+export function quoteLines(quotes: Quote[], paint: Paint, withContext = false): string[] {
   return [...groupBy(quotes, attribution)].flatMap(([source, group]) => [
     ...group.map(({ text }) => `“${paint.italic(safe(oneLine(text)))}”`),
     paint.dim(`  ${source}`),
+    ...(withContext ? contextLines(group, paint).map((line) => `  ${line}`) : []),
   ]);
 }
 
@@ -94,10 +99,13 @@ function attribution(quote: Quote): string {
   return `${speaker}, ${time ? minute(time) : 'date unknown'}, ${safe(shortPath(file))}:${line}`;
 }
 
-function evidenceLines(evidence: Quote[], paint: Paint, brief: boolean): string[] {
+function evidenceLines(evidence: Quote[], paint: Paint, { brief, withContext = !brief }: Detail): string[] {
   const shown = brief ? evidence.slice(0, BRIEF_QUOTES) : evidence;
   const more = evidence.length - shown.length;
-  return [...quoteLines(shown, paint), ...(more > 0 ? [paint.dim(`… and ${count(more, 'more quote')}`)] : [])];
+  return [
+    ...quoteLines(shown, paint, withContext),
+    ...(more > 0 ? [paint.dim(`… and ${count(more, 'more quote')}`)] : []),
+  ];
 }
 
 function misledLines(misled: Read[], paint: Paint, brief: boolean): string[] {

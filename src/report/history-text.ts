@@ -20,6 +20,7 @@ export function historyText(
   const lines = (change: Change): string[] =>
     changeLines({ ...change, diffs: change.diffs.filter((diff) => own.has(diff.path)) }, view, {
       brief: true,
+      withContext: true,
       stored: true,
     });
   const rows: Fact[] = [...(status ? statusFacts(status) : []), ['Formerly', formerly.join(', ')]];

@@ -85,7 +85,8 @@ export function addReads(record: NoteRecord, reads: Read[]): void {
   record.earlierReads += all.length - record.reads.length;
 }
 
-export function verify(record: NoteRecord, quote: Quote): void {
+/** Every note may have such a quote, so it is kept without its context. */
+export function verify(record: NoteRecord, { context: _, ...quote }: Quote): void {
   if (!record.verified || (quote.time ?? '') > (record.verified.time ?? '')) record.verified = quote;
   if (record.doubt?.time && (quote.time ?? '') > record.doubt.time) record.doubt = undefined;
 }

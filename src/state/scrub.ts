@@ -1,4 +1,5 @@
 import { subjectPath } from './leads.ts';
+import { scrubContexts } from './scrub-context.ts';
 import { scrubHeld, scrubLeads } from './scrub-held.ts';
 import type { Held, NoteRecord, State } from './state.ts';
 import type { Traces } from './traces.ts';
@@ -16,6 +17,7 @@ export interface AffectedWork {
 
 /** Removes a forgotten note from the state. Work that waits on other notes stays, without the forgotten turns. */
 export function scrubState(state: State, traces: Traces): AffectedWork[] {
+  scrubContexts([state.held, state.suspects, state.missing?.held, state.missing?.suspects], traces);
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
   const { rules, wiki } = state;
   const held = state.held.map((before) => ({ before, after: scrubHeld(before, traces) }));

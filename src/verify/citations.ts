@@ -1,3 +1,4 @@
+import { contextOf } from '../evidence/context.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { findAll, type Quote, quoteFrom } from '../evidence/quotes.ts';
 import { isVendored } from '../evidence/transcripts/outside.ts';
@@ -13,9 +14,12 @@ export type ProposedEvidence = { quote: string; turn: number }[];
 export function citations(shown: Evidence[], evidence: ProposedEvidence): (Citation & { found: Quote })[] {
   if (evidence.length === 0) throw new VerificationError('it quotes no turn');
   return evidence.map(({ quote, turn: number }) => {
-    const citation = citationFrom(shown[number - 1], quote);
-    if (!citation) throw new VerificationError(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
-    return citation;
+    const whole = shown[number - 1];
+    const citation = citationFrom(whole, quote);
+    if (!whole || !citation)
+      throw new VerificationError(`the quote "${clip(oneLine(quote), 80)}" is not in turn ${number}`);
+    const [span = { start: 0, end: 0 }] = findAll(whole.text, quote);
+    return { ...citation, found: { ...citation.found, context: contextOf(whole, span, shown) } };
   });
 }
 

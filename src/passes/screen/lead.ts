@@ -1,3 +1,4 @@
+import { neighboursOf } from '../../evidence/context.ts';
 import type { Turn } from '../../evidence/transcripts/turn.ts';
 import type { Lead } from '../../state/leads.ts';
 import { Vocabulary } from '../../text/terms.ts';
@@ -23,11 +24,13 @@ export class Leads {
   from(why: string, cited: Turn[]): Lead {
     const wanted = new Set(cited.flatMap((turn) => [turn, ...this.#around(turn, why)]));
     const said = new Vocabulary([why, ...cited.map(({ text }) => text.slice(0, NEIGHBOUR_CHARS))]);
-    const shorten = (turn: Turn): string =>
-      said.excerpt(turn.text, cited.includes(turn) ? CITED_CHARS : NEIGHBOUR_CHARS);
+    const kept = (turn: Turn): Turn =>
+      cited.includes(turn)
+        ? { ...turn, text: said.excerpt(turn.text, CITED_CHARS), around: neighboursOf(turn, this.#turns) }
+        : { ...turn, text: said.excerpt(turn.text, NEIGHBOUR_CHARS) };
     return {
       why: clip(oneLine(why), 400),
-      turns: this.#turns.filter((turn) => wanted.has(turn)).map((turn) => ({ ...turn, text: shorten(turn) })),
+      turns: this.#turns.filter((turn) => wanted.has(turn)).map(kept),
       cited: cited.map((turn) => turn.id),
       failures: 0,
     };
