@@ -1,4 +1,5 @@
 import { MemdreamError } from '../errors.ts';
+import { withoutAccents } from '../text/accents.ts';
 import type { Span } from '../text/spans.ts';
 import { terms } from '../text/terms.ts';
 import { oneLine } from '../text/wording.ts';
@@ -34,7 +35,7 @@ export class Query {
   constructor(typed: string) {
     if (typed.length > LONGEST_QUERY)
       throw new MemdreamError(`The query is over ${LONGEST_QUERY} characters long. Give a few telling words.`);
-    const text = typed.normalize();
+    const text = withoutAccents(typed.normalize());
     const stems = terms(text.replace(FILLER, ' ')).map((term) => term.replace(SUFFIX, ''));
     this.terms = [...new Set(stems)].sort((a, b) => b.length - a.length);
     if (this.terms.length === 0)
@@ -44,7 +45,9 @@ export class Query {
     this.#pattern = new RegExp(this.terms.join('|'), 'gi');
   }
 
-  mentions(text: string): Mention[] {
+  /** Accents do not count, on either side. `written` must be in NFC. */
+  mentions(written: string): Mention[] {
+    const text = withoutAccents(written);
     const found: Mention[] = [];
     for (const { 0: match, index } of text.matchAll(this.#pattern)) {
       const [term, end] = [match.toLowerCase(), index + match.length];
@@ -101,5 +104,9 @@ function isEdge(text: string, index: number): boolean {
 }
 
 function plain(text: string): string {
-  return oneLine(text.toLowerCase().replace(/[`"*“”]/g, ''));
+  return oneLine(
+    withoutAccents(text)
+      .toLowerCase()
+      .replace(/[`"*“”]/g, ''),
+  );
 }

@@ -1,5 +1,6 @@
 import MiniSearch from 'minisearch';
 import { redact } from '../model/redact.ts';
+import { withoutAccents } from '../text/accents.ts';
 import { compareText } from '../text/lists.ts';
 import { terms } from '../text/terms.ts';
 import { oneLine } from '../text/wording.ts';
@@ -41,9 +42,10 @@ export class Shortlist<T extends Item> {
     this.#query = query;
   }
 
-  offer(item: T, text: string): void {
+  offer(item: T, written: string): void {
+    const text = written.normalize();
     const mentions = this.#query.mentions(text);
-    const inTitle = item.title ? this.#query.mentions(item.title) : [];
+    const inTitle = item.title ? this.#query.mentions(item.title.normalize()) : [];
     this.#query.observe([...mentions, ...inTitle]);
     if (mentions.length + inTitle.length === 0) return;
     this.matches++;
@@ -95,7 +97,7 @@ export class Shortlist<T extends Item> {
       // The other words count only towards a passage's length.
       tokenize: (text) => [
         ...query.mentions(text).map(({ term }) => term),
-        ...terms(text).filter((term) => !query.terms.includes(term)),
+        ...terms(withoutAccents(text)).filter((term) => !query.terms.includes(term)),
       ],
     });
     index.addAll(candidates.map(({ passage, item }, id) => ({ id, passage, title: item.title })));

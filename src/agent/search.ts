@@ -75,7 +75,7 @@ async function searchNotes(opened: OpenNamespace, query: Query, limit: number): 
   }
   const hits = (await shortlist.best(limit, shortlist.bestWeight)).map(({ item: { note, text }, at, excerpt }) => {
     const { path: file, written: date, status, reason } = note;
-    return { file, line: lineNumber(text, at), date, status, reason, excerpt };
+    return { file, line: lineNumber(text.normalize(), at), date, status, reason, excerpt };
   });
   return { hits, matches: shortlist.matches, transcripts: transcripts.files, problems };
 }

@@ -29,3 +29,24 @@ test('with no hit it says so, and that there were no transcripts', async () => {
   const { stdout } = await project({ 'memory/a.md': 'A note.\n' }).run('search memory walrus');
   expect(stdout).toMatch(/^Nothing matches.*No transcripts were found/s);
 });
+
+test.each([
+  ['zurich', 'Zürich'],
+  ['Zürich', 'ZURICH'],
+  ['zürich', 'Zürich'.normalize('NFD')],
+  ['lodz', 'Łódź'],
+  ['αθηνα', 'Αθήνα'],
+  ['da nang', 'Đà Nẵng'],
+])('%s finds %s, in notes and in turns', async (typed, written) => {
+  const text = `The office is in ${written}.`;
+  const { run } = project({ 'memory/a.md': `Café\n\n${text}\n`, 'transcripts/one.jsonl': session('one', human(text)) });
+  expect((await run(['search', 'memory', typed, '--json'])).json()).toMatchObject({
+    notes: [{ file: 'a.md', line: 3 }],
+    turns: [{ excerpt: text.normalize() }],
+  });
+});
+
+test('a mark that makes another letter is no accent', async () => {
+  const { run } = project({ 'memory/a.md': 'パン\n' });
+  expect((await run(['search', 'memory', 'ハン', '--json'])).json().notes).toEqual([]);
+});
