@@ -14,6 +14,7 @@ import { addMoves, addReads, follow, updateLedger } from '../state/ledger.ts';
 import type { Read, Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { takeBack } from '../state/taken-back.ts';
+import { recordWrites, type WritePlaces } from '../state/writes.ts';
 import { earliest, groupBy, latest } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { givenUpNotice } from './notices.ts';
@@ -46,7 +47,8 @@ export async function readInputs(
   const folder = folderIn(snapshot);
   const { cursors, moves } = followLogs(snapshot.transcripts, state.cursors);
   state.cursors = cursors;
-  for (const gap of state.gaps) gap.file = moves.get(gap.file) ?? gap.file;
+  for (const place of [...state.gaps, ...Object.values(state.writes ?? {})])
+    place.file = moves.get(place.file) ?? place.file;
   const { problems, ...opened } = openUnread(
     snapshot.transcripts,
     snapshot.full ? rewound(cursors) : cursors,
@@ -58,6 +60,7 @@ export async function readInputs(
   const unread = { ...opened.unread, exclusions: snapshot.exclusions, scans };
   const echoes = new Echoes(state.echoes);
   const writes = new LoggedWrites(folder);
+  const places: WritePlaces = {};
   const reads: (Read & { note: string })[] = [];
   const renames: Move[] = [];
   const written = new Set<string>();
@@ -67,6 +70,8 @@ export async function readInputs(
     if (!isSkim) for (const turn of window.turns) echoes.addTurn(turn);
     for (const access of window.accesses) {
       if (access.kind === 'write' && !isSkim) addWrite(echoes, access);
+      if (access.kind === 'write' && access.time)
+        places[access.time] ??= { session: access.session, file: access.file, line: access.line };
       if (access.kind === 'write' && access.replaced === undefined) written.add(access.note);
       if (access.kind === 'write') writes.add(access, folder.get(access.note));
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
@@ -84,6 +89,7 @@ export async function readInputs(
   const givenUp = followNotes(state, snapshot, folder);
   const edited = editedSince(state, snapshot, folder);
   state.claims = writes.claims(state, (path) => follow(state.moves, path, (next) => folder.get(next) !== undefined));
+  recordWrites(state, places);
   state.pinnedAt = snapshot.time;
   if (snapshot.layout || state.layout) state.layout = snapshot.layout;
   updateLedger(state, snapshot);

@@ -2,12 +2,15 @@ import type { History } from '../actions/history.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { dateSource } from '../staleness/written.ts';
 import type { Change } from '../state/runs.ts';
+import type { Introduction } from '../state/writes.ts';
 import { RUNS_KEPT } from '../store/cleanup.ts';
 import { count, oneLine } from '../text/wording.ts';
 import { changeLines, quoteLines } from './change-text.ts';
 import { type Fact, usage } from './staleness-facts.ts';
 import { statusWord } from './staleness-text.ts';
-import { columns, minute, type Paint, paragraphs, safe, type View, withRepo } from './terminal.ts';
+import { columns, minute, type Paint, paragraphs, safe, shortPath, type View, withRepo } from './terminal.ts';
+
+const SHOWN_WRITES = 10;
 
 /** A note's status, then each change to it with its evidence, newest first. */
 export function historyText(
@@ -35,6 +38,7 @@ export function historyText(
       ? [paint.bold('Findings'), ...findings.map(({ line, message }) => `  line ${line}: ${safe(message)}`)]
       : [],
     verification(status, paint),
+    introductions(status?.introduced ?? [], paint),
     ...held.map(lines),
     ...changes.map((change) => [paint.dim(`${minute(change.time)}, ${change.kind}`), ...lines(change)]),
     [
@@ -67,4 +71,26 @@ function statusFacts(note: NoteStatus): Fact[] {
 function verification(note: NoteStatus | null, paint: Paint): string[] {
   if (!note?.verifiedBy) return [];
   return [paint.bold('Verified by'), ...quoteLines([note.verifiedBy], paint).map((line) => `  ${line}`)];
+}
+
+function introductions(writes: Introduction[], paint: Paint): string[] {
+  const shown = writes
+    .slice(0, SHOWN_WRITES)
+    .flatMap(({ lines, opening, time, file, line }) => [
+      `  ${lineRanges(lines)}: ${safe(opening)}`,
+      paint.dim(`    ${minute(time)}, ${safe(shortPath(file))}:${line}`),
+    ]);
+  const more = writes.length - SHOWN_WRITES;
+  const rest = more > 0 ? [paint.dim(`  … and ${count(more, 'earlier write')}, which --json lists`)] : [];
+  return writes.length > 0 ? [paint.bold('Written by the agent'), ...shown, ...rest] : [];
+}
+
+/** Such as "lines 3, 7-9". */
+export function lineRanges(lines: number[]): string {
+  const ranges = lines.flatMap((line, i) => {
+    if (lines[i - 1] === line - 1) return [];
+    const last = lines.slice(i).find((each, j) => lines[i + j + 1] !== each + 1);
+    return last === line ? `${line}` : `${line}-${last}`;
+  });
+  return `${lines.length === 1 ? 'line' : 'lines'} ${ranges.join(', ')}`;
 }

@@ -8,6 +8,7 @@ import { subjectPath } from '../state/leads.ts';
 import { exposure, follow } from '../state/ledger.ts';
 import type { NoteRecord, State } from '../state/state.ts';
 import type { Status } from '../state/statuses.ts';
+import { type Introduction, introductionsOf } from '../state/writes.ts';
 import { DAY_MS } from '../text/durations.ts';
 import { compareText, latest } from '../text/lists.ts';
 import { clip, count } from '../text/wording.ts';
@@ -28,6 +29,8 @@ export interface NoteStatus {
   written: string | null;
   /** Where `written` comes from. */
   writtenFrom: Written['from'] | null;
+  /** The logged writes that introduced the note's lines, newest first. */
+  introduced: Introduction[];
   reads: number;
   lastRead: string | null;
   contradictions: number;
@@ -91,6 +94,7 @@ export class Assessor {
       verifiedBy: code.holds?.verified ?? record?.verified ?? null,
       written: written?.time ?? null,
       writtenFrom: written?.from ?? null,
+      introduced: introductionsOf(note, this.#state),
       reads: record ? record.reads.length + record.earlierReads : 0,
       lastRead: lastRead ?? null,
       contradictions: record?.contradictions ?? 0,

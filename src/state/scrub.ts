@@ -50,6 +50,7 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
     gaps: state.gaps,
     minedUntil: state.minedUntil,
     claims: state.claims,
+    writes: state.writes,
     toldOfCode: state.toldOfCode,
 
     held: held.flatMap(({ after }) => after ?? []),

@@ -10,6 +10,7 @@ import type { Gap, Lesson, Suspect } from './leads.ts';
 import type { HeldChange, Read } from './runs.ts';
 import type { LinkVerdict, RuleReview } from './verdicts.ts';
 import type { Fold, Wiki } from './wiki.ts';
+import type { WritePlaces } from './writes.ts';
 
 /** What a namespace carries from one dream to the next. All of its text is redacted. */
 export interface State {
@@ -46,6 +47,7 @@ export interface State {
    * followed by the line's claim key. A bare claim key is a pooled date, which the first release stored for all notes.
    */
   claims: Record<string, string>;
+  writes?: WritePlaces | undefined;
 }
 
 /** What belongs to notes that are absent or unreadable. It is set aside until they return, under any name. */

@@ -11,7 +11,14 @@ export type NoteAction =
   | { kind: 'write'; note: string; text: string; replaced?: string }
   | { kind: 'rename'; note: string; to: string };
 
-export type NoteAccess = NoteAction & { id: string; session: string; time: string | undefined };
+/** `file` and `line` are the place of the call in its log. */
+export type NoteAccess = NoteAction & {
+  id: string;
+  file: string;
+  line: number;
+  session: string;
+  time: string | undefined;
+};
 
 const MEMORY_FOLDER = /(?:^|\/)memor(?:y|ies)(?:\/|$)/g;
 const CERTAINLY_MEMORY = /^\/memories(?:\/|$)|\/projects\/(?:[A-Za-z]-)?-[^/]+\/memory(?:\/|$)|(?:^|\/)MEMORY\.md$/;

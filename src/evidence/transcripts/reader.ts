@@ -86,7 +86,11 @@ export class Reader {
         skip = undefined;
         const keys = id === contentKey ? id : id + contentKey;
         yield Array.isArray(content)
-          ? { kind: 'accesses', accesses: content.map((action) => ({ ...action, id, session, time })), keys }
+          ? {
+              kind: 'accesses',
+              accesses: content.map((action) => ({ ...action, id, file: path, line, session, time })),
+              keys,
+            }
           : { kind: 'turn', turn: Object.assign(content, { id, file: path, line, session, time }), keys };
       }
       for (const unknownBytes of record.unknown ?? []) {
