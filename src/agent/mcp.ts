@@ -84,7 +84,7 @@ async function readNote(opened: OpenNamespace, view: View, typed: string, page: 
   store.audit({ actor: 'mcp', action: 'read', note: history.path, size: Buffer.byteLength(shown) });
   // The note comes last, so that nothing in its text can be mistaken for its status.
   const heading = `Its text${pages.length > 1 ? `, page ${page} of ${pages.length},` : ''} follows, to the end of this reply.`;
-  const summary = bounded(historyText(history, view), CHARS.history);
+  const summary = bounded(historyText(history, view, { withContext: false }), CHARS.history);
   return history.status ? `${summary}\n${heading}\n\n${safeLines(shown)}` : summary;
 }
 

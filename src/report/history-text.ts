@@ -16,6 +16,7 @@ const SHOWN_WRITES = 10;
 export function historyText(
   { path, status, formerly, findings, held, changes, droppedRuns }: History,
   view: View,
+  { withContext = true } = {},
 ): string {
   const { paint } = view;
   const own = new Set([path, ...formerly]);
@@ -23,7 +24,7 @@ export function historyText(
   const lines = (change: Change): string[] =>
     changeLines({ ...change, diffs: change.diffs.filter((diff) => own.has(diff.path)) }, view, {
       brief: true,
-      withContext: true,
+      withContext,
       stored: true,
     });
   const rows: Fact[] = [...(status ? statusFacts(status) : []), ['Formerly', formerly.join(', ')]];
