@@ -1,128 +1,247 @@
-import { currentForm, requeue } from '../dream/held.ts';
+import { requeue } from '../dream/held.ts';
 import { givenUpNotice, waitingNotice, waitingNotices } from '../dream/notices.ts';
 import { hasPart, heldWithParts } from '../dream/parts.ts';
-import { enterChanges, stored } from '../dream/record.ts';
+import { enterChanges, type PlannedRun, stored } from '../dream/record.ts';
 import { followChanges, repairFolder } from '../dream/repairs.ts';
+import { editedIn, standingHeld, stepOf } from '../dream/standing.ts';
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import { redactData } from '../model/redact.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { kindOf } from '../passes/all.ts';
-import { holdForPin, Plan } from '../passes/plan.ts';
+import { holdForPin, Plan, type Policy } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
 import { catchUp } from '../state/catch-up.ts';
 import type { Fixable, Part } from '../state/finding.ts';
-import type { HeldChange, ManualRun } from '../state/runs.ts';
-import type { Held, Proposal, State } from '../state/state.ts';
-import { shortDigest } from '../text/digest.ts';
+import { unmarkReopened } from '../state/reopened.ts';
+import type { Change, ManualRun, Verdict } from '../state/runs.ts';
+import { emptyState, type Held, type State } from '../state/state.ts';
+import type { Store } from '../store/store.ts';
+import { lastDecisionOn, type NamedNote, noLongerWaits, notesNamed } from './decided.ts';
+import type { Edited } from './edit.ts';
 import { commitManualRun } from './manual-run.ts';
+import { OwnChanges } from './own-changes.ts';
 
-/** Ids of held changes, or of their parts. A part that is named by its own id overrides its change. */
+/** What a person decided on the things that `waiting` lists. */
 export interface Decisions {
+  /** Ids of held changes, or of their parts. A part that is named by its own id overrides its change. */
   accept?: string[];
   reject?: string[];
+  /** What was typed over drafts from `draftOf`. An edit accepts its held change, or settles its doubt. */
+  edit?: Edited[];
+  /** Ids of doubts, or names of notes. */
+  stillTrue?: string[];
+  archive?: string[];
 }
 
 /**
  * Carries out a person's decisions as one run. An accepted change applies while its spans still match uniquely;
- * otherwise its evidence is queued again. A rejected one is not proposed again.
+ * otherwise its evidence is queued again. A rejected one is not proposed again. If this throws, nothing was changed:
+ * `EditRefused` is about what was typed, and `AlreadyDone` says that the same decision was carried out before.
  */
-export function review(opened: OpenNamespace, { accept = [], reject = [] }: Decisions): Promise<ManualRun> {
+export async function review(opened: OpenNamespace, given: Decisions): Promise<ManualRun> {
   const { store } = opened;
-  return commitManualRun(opened, async (folder, state) => {
-    const givenUp = catchUp(state, folder);
-    const [wanted, rejected] = [heldNamed(state, accept), heldNamed(state, reject)];
-    const accepted = wanted.filter((held) => state.held.includes(held));
-    const both = accept.find((id) => reject.includes(id));
-    if (both) throw new MemdreamError(`${both} cannot be both accepted and rejected. Choose one.`);
-    const divided = state.held.flatMap((held) => (held.change.parts ? divide(held, { accept, reject }) : []));
-    const rejectedParts = divided.flatMap((each) => each.rejected);
-
-    const isAccepted = (finding: Fixable): boolean =>
-      finding.parts !== undefined || accepted.some((held) => isSame(held, finding));
-    // Structural repairs that follow from an accepted change, such as a new note's index entry, are applied with it.
-    // A note is never removed without acceptance, even if a repair has made it identical to another.
-    const followsFromOne = (finding: Fixable): boolean =>
-      finding.fix.level === 'structure' &&
-      !kindOf(finding).needsAcceptance &&
-      !state.held.some((held) => isSame(held, finding));
-    const plan = new Plan(folder, {
-      isRejected: (key) => state.refused.includes(key),
-      hold(finding, current) {
-        if (isAccepted(finding)) return undefined;
-        return followsFromOne(finding) ? holdForPin(finding, current) : 'nobody accepted it';
-      },
-    });
-    // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.
-    const proposals = accepted.flatMap((held) => held.proposal ?? []);
-    const rank = ({ finding }: Proposal): number => (kindOf(finding).rebuild ? 1 : 0);
-    for (const proposal of proposals.toSorted((a, b) => rank(a) - rank(b))) {
-      const current = isAsHeld(folder, state, proposal) && currentForm(plan.folder, proposal);
-      if (!current || plan.offer(current) !== 'applied') requeue(state, proposal);
+  const { accept = [], reject = [], edit = [], stillTrue = [], archive = [] } = given;
+  const earlier = edit.length + stillTrue.length + archive.length > 0 ? store.state() : emptyState();
+  const ofNotes = edit.map(({ id }) => id).filter((id) => !earlier.held.some(({ change }) => change.id === id));
+  const named = await notesNamed(opened, { edit: ofNotes, stillTrue, archive });
+  const notes = new Map([...named.values()].map((note) => [note.id, note]));
+  const idOf = (typed: string): string => named.get(typed)?.id ?? typed;
+  const decisions = {
+    accept,
+    reject,
+    edit: edit.map((edited) => ({ ...edited, id: idOf(edited.id) })),
+    stillTrue: [...new Set(stillTrue.map(idOf))],
+    archive: [...new Set(archive.map(idOf))],
+  };
+  assertOneEach(decisions, notes);
+  return commitManualRun(opened, (folder, state) => {
+    // The notes were found before the lock was taken, and a second click may have been faster.
+    for (const [id, verdict] of state.lastRun > earlier.lastRun ? verdictsIn(decisions) : []) {
+      if (notes.has(id) && (lastDecisionOn(store, id)?.id ?? 0) > earlier.lastRun)
+        throw noLongerWaits(store, id, verdict, `${id} was decided a moment ago. \`memdream log\` shows how.`);
     }
-    for (const { held, accepted: parts } of divided) {
-      const finding = kindOf(held.change).fromParts?.({ plan, state }, (part) => hasPart(parts, part));
-      if (finding) plan.offer(finding);
-    }
-    const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
-    const acceptsRepair = accepted.some((held) => !held.proposal);
-    const facts = acceptsRepair ? (await opened.consultRepo(folder))?.facts : undefined;
-    const lacking = !facts && accepted.find(({ change }) => kindOf(change).needsRepo);
-    if (lacking) {
-      throw new MemdreamError(
-        `${lacking.change.id} rests on a repository, and none could be read. Name it with --repo. Nothing was changed.`,
-      );
-    }
-    const repo = facts && (await redactData(facts));
-    if (addsOrRemoves || acceptsRepair) repairFolder({ plan, state, repo });
-    else if (plan.applied.length > 0) followChanges({ plan, state });
-    state.refused = [...new Set([...state.refused, ...[...rejected, ...rejectedParts].flatMap(({ keys }) => keys)])];
-    for (const held of rejected) kindOf(held.change).onRejected?.(state, held);
-    state.held = state.held.filter((held) => !accepted.includes(held) && !rejected.includes(held));
-    if (state.missing) state.missing.held = state.missing.held.filter((held) => !rejected.includes(held));
-
-    const changes = await enterChanges(state, plan);
-    for (const { held, undecided } of divided) {
-      const rest = await heldWithParts(held, undecided, plan.folder, state);
-      state.held = state.held.flatMap((each) => (each === held ? (rest ?? []) : each));
-    }
-    const appliedParts = plan.applied.flatMap(({ finding }) => finding.parts ?? []);
-    const run: ManualRun = {
-      id: null,
-      kind: 'review',
-      time: new Date().toISOString(),
-      changes,
-      dismissed: [...rejected.map(({ change }) => change), ...divided.flatMap(dismissedOf)],
-      problems: [
-        ...accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding))).map(notApplied),
-        ...divided.flatMap((each) => each.accepted.filter((part) => !hasPart(appliedParts, part))).map(partNotApplied),
-        ...wanted.filter((held) => !accepted.includes(held)).map(waitingNotice),
-        ...givenUp.map(givenUpNotice),
-      ],
-    };
-    const decided = [accepted, rejected, rejectedParts, ...divided.map((each) => each.accepted)].flat();
-    return decided.length > 0 ? stored(store, state, plan, run) : { run };
+    return planReview(opened, folder, state, decisions, notes);
   });
+}
+
+async function planReview(
+  opened: OpenNamespace,
+  folder: Folder,
+  state: State,
+  decisions: Required<Decisions>,
+  notes: Map<string, NamedNote>,
+): Promise<PlannedRun<ManualRun>> {
+  const { store } = opened;
+  const time = new Date().toISOString();
+  const givenUp = catchUp(state, folder);
+  const named = (verdict: Verdict, ids: string[]): Held[] => heldNamed(store, state, verdict, ids);
+  const [wanted, rejected] = [named('accept', decisions.accept), named('reject', decisions.reject)];
+  const accepted = wanted.filter((held) => state.held.includes(held));
+  const divided = state.held.flatMap((held) => (held.change.parts ? divide(held, decisions) : []));
+  const own = new OwnChanges(state, time);
+  const plan = new Plan(folder, policyOf(state, accepted, own));
+
+  // An edit goes first, because it was made on the text as it is.
+  const edited: Held[] = [];
+  for (const edit of decisions.edit) {
+    const base = notes.get(edit.id) ?? named('edit', [edit.id])[0];
+    if (!base)
+      throw new MemdreamError(`${edit.id} is decided part by part, and cannot be edited. Accept or reject it.`);
+    await own.edit(plan, base, edit);
+    if ('change' in base) edited.push(base);
+  }
+  applyAccepted(plan, state, accepted, divided);
+  for (const id of decisions.stillTrue) own.confirm(plan, notes.get(id) as NamedNote);
+  for (const id of decisions.archive) own.archive(plan, notes.get(id) as NamedNote);
+  await followUp(opened, plan, state, accepted);
+
+  const rejections = [
+    ...structuredClone(rejected),
+    ...divided.flatMap(({ held, rejected: parts }) => withOnly(held, parts)),
+  ];
+  state.refused = [...new Set([...state.refused, ...rejections.flatMap(({ keys }) => keys)])];
+  for (const held of rejected) kindOf(held.change).onRejected?.(state, held);
+  const closed = [...accepted, ...edited, ...rejected];
+  state.held = state.held.filter((held) => !closed.includes(held));
+  if (state.missing) state.missing.held = state.missing.held.filter((held) => !rejected.includes(held));
+
+  const entered = await enterChanges(state, plan);
+  const copies = plan.applied.map(({ finding }) => ({
+    accepted:
+      edited.find(({ change }) => change.id === own.idOf(finding)) ??
+      accepted.find((held) => isSame(held, finding)) ??
+      divided.flatMap(({ held }) =>
+        withOnly(held, held.change.parts?.filter((part) => hasPart(finding.parts ?? [], part)) ?? []),
+      )[0],
+    overruled: own.enter(plan, finding),
+  }));
+  unmarkReopened(state, [...rejections, ...copies.flatMap((copy) => copy.accepted ?? [])]);
+  const changes = plan.applied.map(({ finding }, i) => ({
+    ...(entered[i] as Change),
+    decides: own.idOf(finding) ?? copies[i]?.accepted?.change.id,
+  }));
+  for (const { held, undecided } of divided) {
+    const rest = await heldWithParts(held, undecided, plan.folder, state);
+    state.held = state.held.flatMap((each) => (each === held ? (rest ?? []) : each));
+  }
+  const appliedParts = plan.applied.flatMap(({ finding }) => finding.parts ?? []);
+  const failed = accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding)));
+  const failedParts = divided.flatMap((each) => each.accepted.filter((part) => !hasPart(appliedParts, part)));
+  const parked = wanted.filter((held) => !accepted.includes(held));
+  const notDone = [...[...failed, ...parked].map(({ change }) => change), ...failedParts].map(({ id }) => id);
+  const run: ManualRun = {
+    id: null,
+    kind: 'review',
+    time,
+    changes,
+    dismissed: rejections.map(({ change }) => change),
+    decided: Object.fromEntries(verdictsIn(decisions).filter(([id]) => !notDone.includes(id))),
+    problems: [
+      ...failed.map(notApplied),
+      ...failedParts.map(partNotApplied),
+      ...parked.map(waitingNotice),
+      ...givenUp.map(givenUpNotice),
+    ],
+  };
+  const decided = [accepted, rejections, changes, failedParts].flat();
+  return decided.length > 0 ? stored(store, state, plan, run, { copies, rejected: rejections }) : { run };
+}
+
+/**
+ * Structural repairs that follow from a decision, such as a new note's index entry, are applied with it. A note is never
+ * removed without acceptance, even if a repair has made it identical to another.
+ */
+function policyOf(state: State, accepted: Held[], own: OwnChanges): Policy {
+  const isDecided = (finding: Fixable): boolean =>
+    finding.parts !== undefined || own.idOf(finding) !== undefined || accepted.some((held) => isSame(held, finding));
+  const followsFromOne = (finding: Fixable): boolean =>
+    finding.fix.level === 'structure' &&
+    !kindOf(finding).needsAcceptance &&
+    !state.held.some((held) => isSame(held, finding));
+  return {
+    isRejected: (key) => state.refused.includes(key),
+    hold(finding, current) {
+      if (isDecided(finding)) return undefined;
+      return followsFromOne(finding) ? holdForPin(finding, current) : 'nobody accepted it';
+    },
+  };
+}
+
+function applyAccepted(plan: Plan, state: State, accepted: Held[], divided: Divided[]): void {
+  const isEdited = editedIn(plan.folder.copy(), state);
+  // A change that can be rebuilt goes last, because it can adapt to the others and they cannot adapt to it.
+  const rank = ({ change }: Held): number => (kindOf(change).rebuild ? 1 : 0);
+  for (const held of accepted.toSorted((a, b) => rank(a) - rank(b))) {
+    const step = stepOf(plan.folder, held, isEdited);
+    if (held.proposal && (!step || plan.offer(step.finding) !== 'applied')) requeue(state, held.proposal);
+  }
+  for (const { held, accepted: parts } of divided) {
+    const finding = kindOf(held.change).fromParts?.({ plan, state }, (part) => hasPart(parts, part));
+    if (finding) plan.offer(finding);
+  }
+}
+
+/** Makes the accepted repairs that have no stored edits, and those that follow from the other decisions. */
+async function followUp(opened: OpenNamespace, plan: Plan, state: State, accepted: Held[]): Promise<void> {
+  const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
+  const acceptsRepair = accepted.some((held) => !held.proposal);
+  const facts = acceptsRepair ? (await opened.consultRepo(plan.original))?.facts : undefined;
+  const lacking = !facts && accepted.find(({ change }) => kindOf(change).needsRepo);
+  if (lacking) {
+    throw new MemdreamError(
+      `${lacking.change.id} rests on a repository, and none could be read. Name it with --repo. Nothing was changed.`,
+    );
+  }
+  const repo = facts && (await redactData(facts));
+  if (addsOrRemoves || acceptsRepair) repairFolder({ plan, state, repo });
+  else if (plan.files.length > 0) followChanges({ plan, state });
 }
 
 /** The ids of the changes that can be decided now, and a notice for each that waits for its note. */
 export async function heldNow(opened: OpenNamespace): Promise<{ ids: string[]; waiting: Problem[] }> {
   await opened.store.recover();
   const state = opened.store.state();
-  if (state.held.length > 0 || state.missing?.held.length) catchUp(state, opened.readFolder().folder);
-  return { ids: state.held.map(({ change }) => change.id), waiting: waitingNotices(state) };
+  if (state.held.length === 0 && !state.missing?.held.length) return { ids: [], waiting: [] };
+  const { folder } = opened.readFolder();
+  catchUp(state, folder);
+  const standing = await standingHeld(folder, state, editedIn(folder, state));
+  return { ids: standing.map(({ change }) => change.id), waiting: waitingNotices(state) };
+}
+
+function verdictsIn({ edit, ...byId }: Required<Decisions>): [id: string, verdict: Verdict][] {
+  const all = Object.entries({ ...byId, edit: edit.map(({ id }) => id) });
+  return all.flatMap(([verdict, ids]) => ids.map((id): [string, Verdict] => [id, verdict as Verdict]));
+}
+
+const DONE: Record<Verdict, string> = {
+  accept: 'accepted',
+  reject: 'rejected',
+  edit: 'edited',
+  stillTrue: 'confirmed',
+  archive: 'archived',
+};
+
+function assertOneEach(decisions: Required<Decisions>, notes: Map<string, NamedNote>): void {
+  const seen = new Map<string, Verdict>();
+  for (const [id, verdict] of verdictsIn(decisions)) {
+    const subject = notes.get(id)?.path ?? id;
+    const other = seen.get(subject) ?? verdict;
+    if (other !== verdict)
+      throw new MemdreamError(`${subject} cannot be both ${DONE[other]} and ${DONE[verdict]}. Choose one.`);
+    seen.set(subject, verdict);
+  }
 }
 
 /** Returns the changes without parts, in the order in which they were held: a later one may build on an earlier one. */
-function heldNamed(state: State, ids: string[]): Held[] {
+function heldNamed(store: Store, state: State, verdict: Verdict, ids: string[]): Held[] {
   const held = [...state.held, ...(state.missing?.held ?? [])];
   const unknown = ids.find(
     (id) => !held.some(({ change }) => [change, ...(change.parts ?? [])].some((each) => each.id === id)),
   );
   if (unknown !== undefined) {
-    throw new MemdreamError(
-      `No change ${unknown} is held: it was decided, or newer evidence superseded it. \`memdream review\` lists those that are.`,
-    );
+    const message = `No change ${unknown} is held: it was decided, or newer evidence superseded it. \`memdream review\` lists those that are.`;
+    throw noLongerWaits(store, unknown, verdict, message);
   }
   return held.filter(({ change }) => !change.parts && ids.includes(change.id));
 }
@@ -141,11 +260,12 @@ function divide(held: Held, { accept, reject }: Required<Decisions>): Divided {
   return divided;
 }
 
-/** The diffs and the message are those of the whole change, so they are left out if only some parts were rejected. */
-function dismissedOf({ held: { change }, rejected: parts }: Divided): HeldChange[] {
-  if (parts.length === change.parts?.length) return [change];
+/** A held change with some of its parts, if any. The diffs and the message are those of the whole, so they go. */
+function withOnly({ change }: Held, parts: Part[]): Held[] {
+  const keys = parts.flatMap((part) => part.keys);
+  if (parts.length === change.parts?.length) return [{ change, keys }];
   const message = `${parts.length} of its ${change.parts?.length} parts.`;
-  return parts.length > 0 ? [{ ...change, message, parts, diffs: [] }] : [];
+  return parts.length > 0 ? [{ change: { ...change, message, parts, diffs: [] }, keys }] : [];
 }
 
 function partNotApplied({ id, note }: Part): Problem {
@@ -155,12 +275,6 @@ function partNotApplied({ id, note }: Part): Problem {
 
 function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
   return rule === change.rule && (kindOf(change).isSingular || fix.keys.join() === keys.join());
-}
-
-/** A merge drops text that both notes have, so it is valid only while neither has changed since the model read them. */
-function isAsHeld(folder: Folder, { ledger }: State, { finding, notes }: Proposal): boolean {
-  const isUnchanged = (path: string): boolean => shortDigest(folder.get(path)?.text ?? '') === ledger[path]?.hash;
-  return finding.fix.claims !== undefined || notes.every(isUnchanged);
 }
 
 function notApplied({ change, proposal }: Held): Problem {

@@ -1,6 +1,7 @@
 import { type Inputs, readInputs } from '../dream/inputs.ts';
 import { unscreenedProblems, waitingNotices } from '../dream/notices.ts';
 import { takeSnapshot } from '../dream/snapshot.ts';
+import { standingHeld } from '../dream/standing.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
@@ -21,6 +22,7 @@ import { STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { asItStands } from '../store/find-run.ts';
 import { readFolder } from '../store/read-folder.ts';
+import { doubtsAmong, type WaitingDoubt } from './doubts.ts';
 import { type ListedFinding, type RepoCheck, toRepoCheck } from './findings.ts';
 import { doubtUnrepaired, findingsByPass, withLiveReferences } from './report-findings.ts';
 
@@ -37,7 +39,10 @@ export interface Staleness {
   index: (NoteStatus & IndexUse & { budget: IndexBudget }) | null;
   /** The index's pages. They are not notes, but their text can be contradicted too. */
   pages: NoteStatus[];
+  /** As they stand now. A change that an edit by hand has overtaken is left out. */
   held: HeldChange[];
+  /** The doubtful notes, as things for a person to settle. */
+  doubts: WaitingDoubt[];
   /** Corrections in force, newest first. */
   corrected: (Change & { time: string })[];
   /** Notes that someone else has renamed since the last dream. */
@@ -95,6 +100,7 @@ export async function staleness(
   const { facts: repo, warnings = [] } = inputs.snapshot.repo ?? {};
   const onDisk = readFolder(store.memory, folder.layout);
   const found = await findingsByPass(inputs, { folder: onDisk.folder, rules: readRules(namespace, onDisk.folder) });
+  state.held = await standingHeld(onDisk.folder, state, (path) => inputs.edited.has(path));
   const assessor = new Assessor(state, now, ttlDays, repo);
   const dead = found.get(repoPass) ?? [];
   doubtUnrepaired(inputs, dead, assessor);
@@ -114,6 +120,7 @@ export async function staleness(
     index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
     pages,
     held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
+    doubts: doubtsAmong([...(index ? [index] : []), ...pages, ...notes], folder, assessor, state.moves),
     corrected: runs.flatMap(({ changes, time }) =>
       changes
         .filter(isCorrectionInForce)

@@ -2,6 +2,7 @@ import type { Edit } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { encodeAddress } from '../memory/links.ts';
 import type { Move } from '../state/finding.ts';
+import { movedHeld } from '../state/follow-notes.ts';
 import { addMoves, follow } from '../state/ledger.ts';
 import type { Change, Run } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
@@ -55,6 +56,7 @@ export function followRenames(folder: Folder, state: State, edits: Edit[], runs:
     const [note, ...rivals] = same.length > 0 ? same : grown;
     if (!record || !note || rivals.length > 0) return [];
     addMoves(state, [{ from: last, to: note.path }]);
+    state.held = state.held.map((held) => movedHeld(held, (path) => (path === last ? note.path : path)));
     state.ledger[note.path] = record;
     delete state.ledger[last];
     return { from, to: note.path };

@@ -1,3 +1,4 @@
+import { givenUpNotice } from '../dream/notices.ts';
 import { enterChanges, stored } from '../dream/record.ts';
 import { MemdreamError } from '../errors.ts';
 import { type Edit, editedPaths } from '../memory/edits.ts';
@@ -9,32 +10,40 @@ import { kindOf } from '../passes/all.ts';
 import { UNDO } from '../passes/kind.ts';
 import { ALLOW_ALL, Plan, type Step } from '../passes/plan.ts';
 import type { Problem } from '../problem.ts';
+import { catchUp } from '../state/catch-up.ts';
 import type { Fixable } from '../state/finding.ts';
-import type { Change, ManualRun, Run, UndoRecord, Usage } from '../state/runs.ts';
+import { isPersonsWord, unvouch, vouch } from '../state/persons-word.ts';
+import type { Change, HeldChange, ManualRun, UndoCopy, Usage } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { findRun, standingRuns } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile } from '../store/state-files.ts';
 import type { Store } from '../store/store.ts';
 import { commitManualRun } from './manual-run.ts';
+import { holdAgain, placesIn, release } from './reopen.ts';
 import { followRenames, spellingsOf, withWholeLines } from './stored-edits.ts';
-
-type Copy = UndoRecord['changes'][number];
+import { isUndo, undoTarget } from './undo-target.ts';
 
 /**
  * Reverts a change (`3.2`), a run (`3`), or the last run that still has changes in force. Later edits stay, and a
- * change whose text they rewrote is reported and skipped. An undone change is not proposed again.
+ * change whose text they rewrote is reported and skipped. A dream's change is then not proposed again, and one that a
+ * person had accepted or rejected is held again. The id of a held change or a doubt names the last decision on it.
  */
 export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
   const { store } = opened;
   return commitManualRun(opened, async (folder, state) => {
-    const { target, wanted } = select(store, id);
+    const { target, wanted, rejections } = undoTarget(store, id);
     const record = store.undoRecord(target.id as number);
     if (!record) throw new MemdreamError(`Run ${target.id} can no longer be undone: its copies of the notes are gone.`);
 
-    const copyOf = (change: Change): Copy => record.changes[target.changes.indexOf(change)] ?? { edits: [], keys: [] };
+    const copyOf = (change: Change): UndoCopy =>
+      record.changes[target.changes.indexOf(change)] ?? { edits: [], keys: [] };
     const allEdits = wanted.flatMap((change) => copyOf(change).edits);
     const renames = followRenames(folder, state, allEdits, standingRuns(store));
+    const origins = new Map(wanted.map((change) => [change, originOf(store, change)]));
+    const concernsDecisions = rejections.length > 0 || [...origins.values()].some(({ change }) => change.decides);
+    const givenUp = concernsDecisions ? catchUp(state, folder) : [];
+    const placeOf = placesIn(folder, state);
     const inverseOf = (change: Change, current: Folder): Fixable | undefined => {
       if (kindOf(change).whyFinal) return undefined;
       const { edits: made, keys } = copyOf(change);
@@ -42,10 +51,13 @@ export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
       return (
         edits && {
           rule: UNDO.rule,
-          note: renames.find(({ from }) => from === change.note)?.to ?? change.note,
+          note:
+            made.length === 0
+              ? placeOf(change.note)
+              : (renames.find(({ from }) => from === change.note)?.to ?? change.note),
           line: change.line,
           message: `Took back ${change.id}: ${change.message}`,
-          evidence: isUndo(store, change) ? originOf(store, change).evidence : [],
+          evidence: isUndo(store, change) ? originOf(store, change).change.evidence : [],
           fix: { edits, keys, level: change.level },
         }
       );
@@ -56,16 +68,38 @@ export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
 
     const usage = plan.applied.map(({ edits }) => usageOfDeleted(state, edits));
     const changes = (await enterChanges(state, plan)).map((change, i) => ({ ...change, undoes: undone[i]?.id }));
-    const run: ManualRun = { id: null, kind: 'undo', time: new Date().toISOString(), changes, problems };
-    if (changes.length === 0) return { run };
+    const heldAgain: (HeldChange | undefined)[] = [];
+    const takesBackADecision = undone.some((change) => origins.get(change)?.change.decides);
     for (const [i, change] of undone.entries()) {
-      const step = plan.applied[i] as Step;
+      const [step, origin] = [plan.applied[i] as Step, origins.get(change) as Origin];
       restoreUsage(state, copyOf(change));
-      if (isUndo(store, change)) reinstate(state, originOf(store, change), step);
-      else reject(state, originOf(store, change), step);
+      if (isUndo(store, change)) await reinstate(state, origin, step, plan);
+      else {
+        withdraw(state, origin, step);
+        const { accepted } = origin.copy;
+        if (accepted) heldAgain.push(await holdAgain(state, plan.folder, accepted, 'accept'));
+        // What only followed from a decision, such as an index entry, must be able to follow from it again.
+        else if (!takesBackADecision) state.refused = [...new Set([...state.refused, ...step.finding.fix.keys])];
+      }
       change.undoneBy = state.lastRun + 1;
     }
-    const draft = stored(store, state, plan, run, usage);
+    for (const change of rejections) {
+      const rejected = record.rejected?.find((each) => each.change.id === change.id);
+      if (rejected) {
+        heldAgain.push(await holdAgain(state, plan.folder, rejected, 'reject'));
+        change.undoneBy = state.lastRun + 1;
+      } else problems.push(stillRejected(change));
+    }
+    const run: ManualRun = {
+      id: null,
+      kind: 'undo',
+      time: new Date().toISOString(),
+      changes,
+      ...(heldAgain.length > 0 && { heldAgain: lastOfEach(heldAgain) }),
+      problems: [...problems, ...givenUp.map(givenUpNotice)],
+    };
+    if (changes.length + heldAgain.length === 0) return { run };
+    const draft = stored(store, state, plan, run, { copies: usage.map((each) => ({ usage: each })) });
     Object.assign(draft.commit.records, { [runFile(target.id as number)]: toRecord(target) });
     return { ...draft, commit: { ...draft.commit, modes: record.modes } };
   });
@@ -96,55 +130,42 @@ function planUndo(
   return planUndo(folder, changes, (change, now) => (change === unlisting ? undefined : inverseOf(change, now)));
 }
 
-function select(store: Store, id: string | undefined): { target: Run; wanted: Change[] } {
-  const inForce = (run: Run): Change[] => run.changes.filter((change) => change.undoneBy === undefined);
-  if (id === undefined) {
-    for (const run of store.runs()) {
-      const wanted = inForce(run).filter((change) => !isUndo(store, change));
-      if (wanted.length > 0) return { target: run, wanted };
-    }
-    throw new MemdreamError(
-      `There is nothing to undo in ${store.memory}. If it was dreamed with --state, give the same folder.`,
-    );
-  }
-  const { run: target, change } = findRun(store, id);
-  const named = change ? [change] : target.changes;
-  if (named.length === 0) throw new MemdreamError(`Run ${id} changed nothing. \`memdream log\` lists the others.`);
-  const wanted = inForce(target).filter((change) => named.includes(change));
-  if (wanted.length === 0) throw new MemdreamError(`${id} ${whatBecameOf(store, named[0] as Change)}`);
-  return { target, wanted };
+/** The change at the start of a chain of undos, with what was kept for undoing it. */
+interface Origin {
+  change: Change;
+  copy: Partial<UndoCopy>;
 }
 
-/** Whether a change is an undo. The undo of an undo is not: it restores the change and lifts its rejection. */
-function isUndo(store: Store, { undoes }: Change): boolean {
-  return undoes !== undefined && !isUndo(store, findRun(store, undoes).change as Change);
+function originOf(store: Store, change: Change): Origin {
+  if (change.undoes !== undefined) return originOf(store, findRun(store, change.undoes).change as Change);
+  const [run = 0, position = 0] = change.id.split('.').map(Number);
+  return { change, copy: (change.decides && store.undoRecord(run)?.changes[position - 1]) || {} };
 }
 
-/** Names the last run in a chain of undos, which is the only one that can be undone. */
-function whatBecameOf(store: Store, { id, undoneBy = 0 }: Change, undone = true): string {
-  const next = store.run(undoneBy)?.changes.find((change) => change.undoes === id);
-  if (next?.undoneBy !== undefined) return whatBecameOf(store, next, !undone);
-  return undone
-    ? `was already undone, by run ${undoneBy}. Undo that run to bring it back.`
-    : `was undone, and brought back by run ${undoneBy}. Undo that run instead.`;
-}
-
-/** The change at the start of a chain of undos. */
-function originOf(store: Store, change: Change): Change {
-  return change.undoes === undefined ? change : originOf(store, findRun(store, change.undoes).change as Change);
-}
-
-function reject(state: State, origin: Change, { finding }: Step): void {
-  state.refused = [...new Set([...state.refused, ...finding.fix.keys])];
+/** A change that is taken back no longer verifies its note. */
+function withdraw(state: State, { change, copy }: Origin, { finding }: Step): void {
+  if (copy.overruled) unvouch(state, finding.note, change.evidence.find(isPersonsWord), copy.overruled);
   const record = state.ledger[finding.note];
-  if (record && origin.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
+  if (record && change.evidence.some((quote) => quote.turn === record.verified?.turn)) record.verified = undefined;
 }
 
 /** A change that is brought back counts for its note as it did when it was first applied. */
-function reinstate(state: State, origin: Change, step: Step): void {
+async function reinstate(state: State, { change, copy }: Origin, step: Step, { folder }: Plan): Promise<void> {
   state.refused = state.refused.filter((key) => !step.finding.fix.keys.includes(key));
   const own = step.files.filter(({ path }) => path === step.finding.note);
-  kindOf(origin).onApplied?.(state, { ...step, files: [...new Set([...own, ...step.files])] });
+  kindOf(change).onApplied?.(state, { ...step, files: [...new Set([...own, ...step.files])] });
+  if (copy.accepted) await release(state, folder, copy.accepted);
+  const [note, quote] = [folder.get(step.finding.note), change.evidence.find(isPersonsWord)];
+  if (note && quote && copy.overruled) vouch(state, note, own[0]?.before, quote, copy.overruled.settled);
+}
+
+/** A change with parts is held again once for those that were accepted, and once more for those that were rejected. */
+function lastOfEach(changes: (HeldChange | undefined)[]): HeldChange[] {
+  return [...new Map(changes.flatMap((change) => (change ? [[change.id, change]] : []))).values()];
+}
+
+function stillRejected({ id, note }: HeldChange): Problem {
+  return { rule: 'not-undone', file: note, message: `The rejection of ${id} stays: no copy of the change was kept.` };
 }
 
 function usageOfDeleted({ ledger }: State, edits: Edit[]): Record<number, Usage> {
@@ -157,7 +178,7 @@ function usageOfDeleted({ ledger }: State, edits: Edit[]): Record<number, Usage>
   return usage;
 }
 
-function restoreUsage({ ledger }: State, { edits, usage }: Copy): void {
+function restoreUsage({ ledger }: State, { edits, usage }: UndoCopy): void {
   for (const [i, { path }] of edits.entries()) Object.assign(ledger[path] ?? {}, usage?.[i]);
 }
 

@@ -6,7 +6,7 @@ import type { View } from '../report/terminal.ts';
 import type { HeldChange } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
 
-type Choices = Required<Decisions>;
+type Choices = Required<Pick<Decisions, 'accept' | 'reject'>>;
 
 /** Ctrl-C or Escape ends the questions, and keeps the answers so far. */
 export async function askAbout(held: HeldChange[], view: View, terminal: CommonOptions = {}): Promise<Choices> {
@@ -22,7 +22,7 @@ export async function askAbout(held: HeldChange[], view: View, terminal: CommonO
     const { id, lines, message, parts } = next;
     log.message(lines, terminal);
     // Skip comes first, so that a stray Enter decides nothing.
-    const answer = await select<keyof Decisions | 'skip' | 'parts'>({
+    const answer = await select<keyof Choices | 'skip' | 'parts'>({
       ...terminal,
       message,
       options: [

@@ -8,7 +8,7 @@ import type { Target } from './folder-target.ts';
 import { type ExitCode, inform, print, warnOf } from './output.ts';
 import { openTarget, type TargetFlags } from './target.ts';
 
-interface ReviewFlags extends TargetFlags, Decisions {
+interface ReviewFlags extends TargetFlags, Pick<Decisions, 'accept' | 'reject'> {
   acceptAll?: boolean;
   rejectAll?: boolean;
 }

@@ -10,6 +10,7 @@ import type { CheckInput, PassContext } from '../passes/pass.ts';
 import { screenPass } from '../passes/screen/pass.ts';
 import type { Problem } from '../problem.ts';
 import type { Gap } from '../state/leads.ts';
+import { withoutAnswered } from '../state/persons-word.ts';
 import type { DreamRun, HeldChange, RunTotals, Spend } from '../state/runs.ts';
 import type { State } from '../state/state.ts';
 import { cleanUpOldState, trimState } from '../store/cleanup.ts';
@@ -39,7 +40,7 @@ export async function commitDream(
   { offline, settings, ...ending }: Ending,
 ): Promise<DreamRun> {
   const { snapshot } = inputs;
-  const { doubts, failedChecks } = context;
+  const { failedChecks } = context;
   const isScreened = context.isDone(screenPass);
   const hasModel = !offline && ending.halt?.kind !== 'no-model';
 
@@ -52,6 +53,7 @@ export async function commitDream(
       storedState: () => store.state(),
       firstRunTime: () => store.run(store.runIds().at(-1) ?? 0)?.time,
     });
+    const doubts = withoutAnswered(state, inputs.state.ledger, context.doubts);
     const changes = await enterChanges(state, plan);
     if (context.repo?.isNamed && context.isDone(codePass)) closeChecks(state, plan, context.repo);
     forgetVanishedTranscripts(state, inputs);

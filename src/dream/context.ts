@@ -51,7 +51,7 @@ export class DreamContext implements PassContext {
     this.#rounds = new Rounds(model);
     this.progress = progress;
     this.state = structuredClone(inputs.state);
-    this.plan = new Plan(inputs.folder, policyFor(apply, inputs.state.refused));
+    this.plan = new Plan(inputs.folder, policyFor(apply, inputs.state));
     this.claims = { ...inputs.state.claims };
     this.rules = inputs.snapshot.rules;
     this.repo = inputs.snapshot.repo?.facts;

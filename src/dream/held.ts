@@ -23,7 +23,7 @@ export function restoreHeld(context: PassContext, edited: Set<string>): void {
   }
 }
 
-function keepsItsLines(folder: Folder, { finding, notes }: Proposal): boolean {
+export function keepsItsLines(folder: Folder, { finding, notes }: Proposal): boolean {
   const files = [...notes.flatMap((path) => folder.get(path) ?? []), ...folder.indexFiles];
   const lines = new Set(files.flatMap(({ text }) => claimKeys(text)));
   return finding.fix.claims?.every((key) => lines.has(key)) ?? false;

@@ -4,8 +4,8 @@ import type { Plan, Step } from '../passes/plan.ts';
 import { dateOwnLines } from '../state/claim-dates.ts';
 import { addOwnListings } from '../state/entry-checks.ts';
 import { addMoves, misledBy, recordOwnEdits } from '../state/ledger.ts';
-import type { Change, Run, UndoRecord, Usage } from '../state/runs.ts';
-import type { State } from '../state/state.ts';
+import type { Change, Run, UndoCopy, UndoRecord } from '../state/runs.ts';
+import type { Held, State } from '../state/state.ts';
 import { archiveFile } from '../store/archive.ts';
 import { type Commit, modesOf } from '../store/commit.ts';
 import { toRecord } from '../store/records.ts';
@@ -67,14 +67,14 @@ export function stored<R extends Run>(
   state: State,
   plan: Plan,
   unnumbered: R,
-  usage: Record<number, Usage>[] = [],
+  { copies = [], rejected = [] }: { copies?: Partial<UndoCopy>[]; rejected?: Held[] } = {},
 ): Required<PlannedRun<R>> {
   const id = state.lastRun + 1;
   const run = { ...unnumbered, id };
   const { files } = plan;
   const deleted = files.filter((file) => file.after === undefined).map((file) => file.path);
-  const changes = plan.applied.map(({ edits, finding }, i) => ({ edits, keys: finding.fix.keys, usage: usage[i] }));
-  const undo: UndoRecord = { changes, modes: modesOf(store, deleted) };
+  const changes = plan.applied.map(({ edits, finding }, i) => ({ edits, keys: finding.fix.keys, ...copies[i] }));
+  const undo: UndoRecord = { changes, modes: modesOf(store, deleted), ...(rejected.length > 0 && { rejected }) };
   const archived = plan.applied.flatMap(({ finding, files: touched }, i) => {
     const { note } = finding;
     if (!kindOf(finding).archivesNote) return [];
@@ -83,7 +83,7 @@ export function stored<R extends Run>(
   });
   const records = {
     ...Object.fromEntries(archived),
-    ...(undo.changes.length > 0 && { [undoFile(id)]: toRecord(undo) }),
+    ...(changes.length + rejected.length > 0 && { [undoFile(id)]: toRecord(undo) }),
     [runFile(id)]: toRecord(run),
     [STATE_FILE]: toRecord({ ...state, lastRun: id }),
   };

@@ -58,7 +58,8 @@ async function loadSecretlint(): Promise<(text: string) => Promise<Span[]>> {
   };
 }
 
-async function secretsIn(joined: string): Promise<Span[]> {
+/** Where the secrets of a text are, in order. */
+export async function secretSpans(joined: string): Promise<Span[]> {
   scanner ??= loadSecretlint();
   const found = [...(await (await scanner)(joined)), ...namedSecrets(joined), ...placedSecrets(joined)];
   for (const pattern of PATTERNS) {
@@ -73,7 +74,7 @@ async function secretsIn(joined: string): Promise<Span[]> {
 /** A dream redacts the same windows as its estimate did, and a digest costs far less than a scan. */
 async function rememberedSecretsIn(joined: string): Promise<Span[]> {
   const key = digest(Buffer.from(joined, 'utf16le'));
-  const secrets = remembered.get(key) ?? (await secretsIn(joined));
+  const secrets = remembered.get(key) ?? (await secretSpans(joined));
   if (remembered.size === MOST_REMEMBERED) remembered.clear();
   remembered.set(key, secrets);
   return secrets;
@@ -83,7 +84,7 @@ async function rememberedSecretsIn(joined: string): Promise<Span[]> {
 export async function redact(texts: string[]): Promise<string[]> {
   const joined = texts.join(SEPARATOR);
   if (texts.length === 0) return [];
-  const secrets = await (joined.length < SHORTEST_REMEMBERED ? secretsIn : rememberedSecretsIn)(joined);
+  const secrets = await (joined.length < SHORTEST_REMEMBERED ? secretSpans : rememberedSecretsIn)(joined);
   let start = 0;
   return texts.map((text) => {
     const from = start;

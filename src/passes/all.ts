@@ -8,7 +8,7 @@ import { entriesPass } from './entries/pass.ts';
 import { groupPass } from './hubs/group-pass.ts';
 import { hubsPass } from './hubs/pass.ts';
 import { indexPass } from './index/pass.ts';
-import { type FindingKind, FORGOTTEN, UNDO } from './kind.ts';
+import { CONFIRMATION, EDIT, type FindingKind, FORGOTTEN, UNDO } from './kind.ts';
 import { learnPass } from './learn/pass.ts';
 import { linksPass } from './links/pass.ts';
 import { mergePass } from './merge/pass.ts';
@@ -44,6 +44,6 @@ export function allPasses(): Pass[] {
 
 /** A run stored by a later version may have a rule that is unknown here. Such a rule gets a kind with no traits. */
 export function kindOf({ rule }: { rule: RuleId }): FindingKind {
-  const kinds = [...allPasses().flatMap((pass) => pass.kinds), UNDO, FORGOTTEN];
+  const kinds = [...allPasses().flatMap((pass) => pass.kinds), UNDO, EDIT, CONFIRMATION, FORGOTTEN];
   return kinds.find((kind) => kind.rule === rule) ?? { rule };
 }

@@ -16,6 +16,8 @@ export interface FindingKind {
   isSingular?: boolean;
   /** The change deletes text, so a review applies it only when it is accepted, never as a side effect of another. */
   needsAcceptance?: boolean;
+  /** The change writes the text of its own note, so a person can edit that text before accepting it. */
+  isEditable?: boolean;
   /** A review can apply the change only if it can read the repository. */
   needsRepo?: boolean;
   /** The deleted note is kept in the archive. */
@@ -42,6 +44,12 @@ export function defineKind(rule: string, traits: Omit<FindingKind, 'rule'> = {})
 
 /** A change that takes back an earlier one. */
 export const UNDO = defineKind('undo', { title: 'Undo' });
+
+/** A person's own edit of a note. */
+export const EDIT = defineKind('edit', { title: 'Edit', showsWholeDiff: true });
+
+/** A person's word that a note is still true. It changes no file. */
+export const CONFIRMATION = defineKind('confirmation', { title: 'Still true' });
 
 /** A change that removes a forgotten note, or whose record was emptied because it held text of one. */
 export const FORGOTTEN = defineKind('forgotten', {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { FORGOTTEN } from '../passes/kind.ts';
-import type { Change, Run, UndoRecord } from '../state/runs.ts';
+import type { Change, Run, UndoCopy, UndoRecord } from '../state/runs.ts';
 import { scrubContexts } from '../state/scrub-context.ts';
-import { explanation, scrubHeld, trimContext, trimDiffs } from '../state/scrub-held.ts';
+import { explanation, scrubHeld, scrubLeads, trimContext, trimDiffs } from '../state/scrub-held.ts';
 import type { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { Commit } from '../store/commit.ts';
@@ -35,25 +35,39 @@ export function scrubHistory(store: Store, traces: Traces): { records: Commit['r
 function scrubRun(run: Run, undo: UndoRecord | undefined, traces: Traces): number {
   const clean = <T>(list: T[]): T[] => list.filter((item) => !traces.areIn(item));
   let emptied = 0;
-  scrubContexts(run, traces);
+  scrubContexts([run, undo], traces);
   for (const [i, change] of run.changes.entries()) {
     const copy = undo?.changes[i];
     trimDiffs(change, traces);
     change.message = explanation(change.message, traces);
     change.evidence = clean(change.evidence);
+    if (copy) scrubDecision(copy, traces);
     const isAnchored = copy?.edits.every((edit) => trimContext(edit, traces)) ?? true;
     if (isAnchored && !traces.areIn([change, copy])) continue;
     run.changes[i] = placeholderFor(change);
-    if (copy) Object.assign(copy, { edits: [], keys: [] });
+    if (copy) Object.assign(copy, { edits: [], keys: [], accepted: undefined, overruled: undefined });
     emptied++;
   }
   if (undo) undo.modes = Object.fromEntries(clean(Object.entries(undo.modes)));
+  if (undo?.rejected) undo.rejected = undo.rejected.flatMap((held) => scrubHeld(held, traces) ?? []);
   run.problems = clean(run.problems);
   if (run.kind === 'dream') {
     const held = run.held.flatMap((change) => scrubHeld({ change, keys: [] }, traces)?.change ?? []);
     Object.assign(run, { held, doubts: clean(run.doubts), rejected: clean(run.rejected) });
-  } else if (run.dismissed) run.dismissed = clean(run.dismissed);
+  } else {
+    run.dismissed &&= clean(run.dismissed);
+    run.heldAgain &&= clean(run.heldAgain);
+  }
   return emptied;
+}
+
+/** Scrubs what was kept for making a decision wait again. */
+function scrubDecision(copy: UndoCopy, traces: Traces): void {
+  copy.accepted &&= scrubHeld(copy.accepted, traces);
+  const { overruled } = copy;
+  if (!overruled) return;
+  overruled.suspects = scrubLeads(overruled.suspects, traces);
+  for (const key of ['verified', 'doubt'] as const) if (traces.areIn(overruled[key])) delete overruled[key];
 }
 
 /** A scrubbed change keeps its position in the run, because undo records refer to changes by position. */

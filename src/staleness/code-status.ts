@@ -9,7 +9,7 @@ import { count } from '../text/wording.ts';
 
 /** What the repository says about a note now. At most one field is set. */
 export interface CodeStatus {
-  doubt?: string;
+  doubts?: string[];
   /** The check that verified the note, whose code has not changed since. */
   holds?: CodeCheck;
   /** Why an earlier verification no longer counts. */
@@ -22,13 +22,14 @@ export function codeStatuses(state: State, repo: RepoFacts | undefined): (note: 
   return (note) => {
     const checks = state.ledger[note.path]?.code ?? {};
     const check = checks[''] && hasRead([checks['']], noteText(note)) ? checks[''] : undefined;
-    if (check?.doubt) return { doubt: check.doubt };
-    if (!repo || !citations) return {};
+    const doubts = check?.doubt ? [check.doubt] : [];
+    if (!repo || !citations) return { doubts };
 
     const cited = citations.ofFile(note);
     const [dead, ...more] = cited.dead.filter((reference) => !isSettled(state, note, reference));
     const others = more.length > 0 ? ` It has ${count(more.length, 'more dead reference')}.` : '';
-    if (dead) return { doubt: `${describeDead(dead)}${others}` };
+    if (dead) doubts.push(`${describeDead(dead)}${others}`);
+    if (doubts.length > 0) return { doubts };
     if (!check?.verified || claimKeys(note.text).some((key) => check.wrong.includes(key))) return {};
     const [changed] = changedSince(check, cited, repo);
     if (!changed) return { holds: check };

@@ -1,4 +1,6 @@
 import { parseTime } from '../evidence/transcripts/time.ts';
+import { field } from '../memory/header.ts';
+import type { Note } from '../memory/note.ts';
 import { DAY_MS } from '../text/durations.ts';
 
 /** `end` is the first moment at which the note no longer holds. */
@@ -21,6 +23,12 @@ export function expiryOf(typed: string): Expiry {
   const numbers = spelled.match(/\d+/g)?.map(Number) ?? [];
   const typedDay = /^\d{4}/.test(spelled) ? numbers.at(-1) : numbers[0];
   return typedDay === Number(day.slice(8)) ? { day, end: Date.parse(day) + DAY_MS } : 'unclear';
+}
+
+/** Whether a note's own `expires:` has passed, or cannot be read. No confirmation changes that. */
+export function isPastItsDate({ header }: Note): boolean {
+  const expiry = expiryOf(field(header, 'expires') ?? 'never');
+  return expiry === 'unclear' || (expiry !== 'never' && expiry.end <= Date.now());
 }
 
 /** Reorders a date that ends in its year, but only if the day and the month cannot be confused. */

@@ -6,6 +6,7 @@ import type { Note } from '../memory/note.ts';
 import { isCorrection } from '../passes/correct/kind.ts';
 import { subjectPath } from '../state/leads.ts';
 import { exposure, follow } from '../state/ledger.ts';
+import { isAnswered, isPersonsWord } from '../state/persons-word.ts';
 import type { NoteRecord, State } from '../state/state.ts';
 import type { Status } from '../state/statuses.ts';
 import { type Introduction, introductionsOf } from '../state/writes.ts';
@@ -78,7 +79,7 @@ export class Assessor {
     const code = this.#codeStatus(note);
     const lastRead = record?.reads.at(-1)?.time;
     const [status, reason] =
-      this.#inQuestion(note, record, code) ??
+      this.#inQuestion(note, code) ??
       this.#expired(note, record, written) ??
       // However old a note is, it is not stale while the code that bore it out stays the same.
       (code.holds ? undefined : this.#stale(record, code.lapsed ? undefined : written)) ??
@@ -102,15 +103,26 @@ export class Assessor {
     };
   }
 
-  #inQuestion({ path }: Note, record: NoteRecord | undefined, code: CodeStatus): Verdict | undefined {
+  /** Why a note may be wrong, apart from the reasons that a person has answered. */
+  doubtsOn(note: Note, code: CodeStatus = this.#codeStatus(note)): string[] {
+    const record = this.#state.ledger[note.path];
+    const suspects = this.#state.suspects.filter(({ subject }) => subjectPath(subject) === note.path);
+    const doubts = [
+      ...(record?.doubt ? [record.doubt] : []),
+      ...(code.doubts ?? []).map((reason) => ({ reason })),
+      ...suspects.map(({ why }) => ({ reason: `Suspected, and not judged yet: ${why}` })),
+    ];
+    return [...new Set(doubts.filter((doubt) => !isAnswered(record, doubt)).map(({ reason }) => reason))];
+  }
+
+  #inQuestion(note: Note, code: CodeStatus): Verdict | undefined {
     const { moves, ledger } = this.#state;
-    const isThis = (known: string): boolean => follow(moves, known, (next) => Object.hasOwn(ledger, next)) === path;
+    const isThis = (known: string): boolean =>
+      follow(moves, known, (next) => Object.hasOwn(ledger, next)) === note.path;
     const held = this.#state.held.find(({ change }) => isCorrection(change) && isThis(change.note))?.change;
     if (held) return ['contradicted', `${held.message} The correction is held: ${held.reason}.`];
-    if (record?.doubt) return ['doubtful', record.doubt.reason];
-    if (code.doubt) return ['doubtful', code.doubt];
-    const suspect = this.#state.suspects.find(({ subject }) => subjectPath(subject) === path);
-    return suspect && ['doubtful', `Suspected, and not judged yet: ${suspect.why}`];
+    const [doubt] = this.doubtsOn(note, code);
+    return doubt === undefined ? undefined : ['doubtful', doubt];
   }
 
   #expired(note: Note, record: NoteRecord | undefined, written: Written | undefined): Verdict | undefined {
@@ -163,9 +175,10 @@ export class Assessor {
     }
     const { verified } = record ?? {};
     if (verified) {
+      const human = isPersonsWord(verified) ? 'a person in a review' : 'a human';
       return [
         'fresh',
-        `Verified by ${trustOf(verified) === 'human' ? 'a human' : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
+        `Verified by ${trustOf(verified) === 'human' ? human : 'a tool result'}${verified.time ? ` on ${day(verified.time)}` : ', at an unknown date'}.`,
       ];
     }
     if (lapsed) return ['unverified', lapsed];

@@ -39,9 +39,20 @@ function rename(state: State, renames: Map<string, string>): void {
     ...records.filter(([path]) => renames.has(path)).map(([path, record]) => [moved(path), record]),
   ]);
   state.claims = movedClaims(state.claims, renames);
-  state.refused = [...new Set(state.refused.flatMap((key) => [key, movedKey(key, moved)]))];
+  state.refused = withMovedKeys(state.refused, moved);
+  if (state.reopened) state.reopened = withMovedKeys(state.reopened, moved);
   state.suspects = state.suspects.map((suspect) => movedSuspect(suspect, moved));
-  state.held = state.held.map(({ change, keys, proposal }) => ({
+  state.held = state.held.map((held) => movedHeld(held, moved));
+  addMoves(
+    state,
+    Array.from(renames, ([from, to]) => ({ from, to })),
+  );
+}
+
+type Moved = (path: string) => string;
+
+export function movedHeld({ change, keys, proposal }: Held, moved: Moved): Held {
+  return {
     change: {
       ...change,
       note: moved(change.note),
@@ -50,14 +61,13 @@ function rename(state: State, renames: Map<string, string>): void {
     },
     keys: keys.map((key) => movedKey(key, moved)),
     proposal: proposal && movedProposal(proposal, moved),
-  }));
-  addMoves(
-    state,
-    Array.from(renames, ([from, to]) => ({ from, to })),
-  );
+  };
 }
 
-type Moved = (path: string) => string;
+/** The keys under their old names and their new ones. */
+export function withMovedKeys(keys: string[], moved: Moved): string[] {
+  return [...new Set(keys.flatMap((key) => [key, movedKey(key, moved)]))];
+}
 
 function movedProposal(proposal: Proposal, moved: Moved): Proposal {
   const { finding, notes, suspects, fold } = proposal;

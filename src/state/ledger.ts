@@ -22,7 +22,7 @@ const KEPT_READS = 100;
 
 const KEPT_MOVES = 5000;
 
-function newRecord(hash: string, compared: boolean): NoteRecord {
+export function newRecord(hash: string, compared: boolean): NoteRecord {
   return { hash, compared, reads: [], earlierReads: 0, contradictions: 0 };
 }
 
@@ -39,8 +39,10 @@ export function updateLedger(state: State, listing: NoteListing): void {
   for (const { path, hash } of listing.notes) {
     const record = ledger[path] ?? newRecord(hash, false);
     if (!ledger[path] && skipped.some(([folder]) => path.startsWith(`${folder}/`))) record.unscreened = true;
+    if ((record.vouchedFor ?? record.hash) !== hash) record.verified = undefined;
+    delete record.vouchedFor;
     if (record.hash !== hash)
-      Object.assign(record, { hash, compared: false, pairedWith: undefined, verified: undefined, entries: undefined });
+      Object.assign(record, { hash, compared: false, pairedWith: undefined, entries: undefined });
     if (record.doubt && unpackDigests(record.doubt.lines).some((key) => !standing.has(key))) record.doubt = undefined;
     ledger[path] = record;
   }
@@ -57,7 +59,10 @@ export function recordOwnEdits(ledger: Ledger, files: FileChange[], moves: Move[
       if (heir && record) inherit(heir, record);
       delete ledger[path];
     } else if (before === undefined) ledger[path] = newRecord(shortDigest(after), true);
-    else if (record?.hash === shortDigest(before)) record.hash = shortDigest(after);
+    else {
+      for (const key of ['hash', 'vouchedFor'] as const)
+        if (record?.[key] === shortDigest(before)) record[key] = shortDigest(after);
+    }
     if (record?.code && before !== undefined && after !== undefined) addOwnLines(record.code, before, after);
   }
 }

@@ -7,6 +7,8 @@ import type { Halt } from '../model/transport.ts';
 import type { Problem } from '../problem.ts';
 import type { Level } from '../verify/trust.ts';
 import type { Finding } from './finding.ts';
+import type { Overruled } from './persons-word.ts';
+import type { Held } from './state.ts';
 
 /** The stored record of a dream, an undo or a review. All of its text is redacted. */
 export type Run = DreamRun | ManualRun;
@@ -23,7 +25,14 @@ export interface ManualRun extends RunBase {
   kind: 'undo' | 'review';
   /** The held changes that a person rejected in this review. The key's name is part of the stored format. */
   dismissed?: HeldChange[];
+  /** What a review carried out, by the id of each held change, part or doubt. */
+  decided?: Record<string, Verdict>;
+  /** The changes that an undo made wait again, because it took back their acceptance or their rejection. */
+  heldAgain?: HeldChange[];
 }
+
+/** What a person can decide. */
+export type Verdict = 'accept' | 'reject' | 'edit' | 'stillTrue' | 'archive';
 
 export interface DreamRun extends RunBase {
   kind: 'dream';
@@ -84,6 +93,8 @@ export interface Change extends Omit<Finding, 'fix'> {
   restoredBy?: string;
   /** The change that this one takes back. */
   undoes?: string;
+  /** In a review, the held change or the doubt that this change decided. A change without it only followed from one. */
+  decides?: string | undefined;
 }
 
 /** A tool call that read a note. */
@@ -114,9 +125,20 @@ export interface Usage {
 /** What it takes to undo a run: the only stored text that is exact, secrets included. */
 export interface UndoRecord {
   /** In the order of the run's changes. */
-  changes: { edits: Edit[]; keys: string[]; usage?: Record<number, Usage> }[];
+  changes: UndoCopy[];
+  /** What a review rejected. Of a change with parts, each has only the rejected parts and their keys. */
+  rejected?: Held[] | undefined;
   /** The permission bits of the files that the run deleted, by path. */
   modes: Record<string, number>;
+}
+
+export interface UndoCopy {
+  edits: Edit[];
+  keys: string[];
+  usage?: Record<number, Usage> | undefined;
+  /** The held change that a review accepted. Of a change with parts, it has only the accepted parts. */
+  accepted?: Held | undefined;
+  overruled?: Overruled | undefined;
 }
 
 const list = z.array(z.object({}));

@@ -59,6 +59,7 @@ export function scrubState(state: State, traces: Traces): AffectedWork[] {
     lessons: [],
     deleted: clean(state.deleted),
     refused: clean(state.refused),
+    reopened: state.reopened && clean(state.reopened),
     moves: clean(state.moves),
     linkVerdicts: clean(state.linkVerdicts),
     rules: rules && { ...rules, overlaps: clean(rules.overlaps) },
@@ -91,6 +92,8 @@ function scrubRecord(record: NoteRecord, traces: Traces): EveryField<NoteRecord>
   return {
     ...withoutText,
     missingSince: record.missingSince,
+    vouchedFor: record.vouchedFor,
+    settled: record.settled,
     unscreened: record.unscreened,
     pairedWith: record.pairedWith?.filter((path) => !traces.names.includes(path)),
     verified: clean(record.verified),

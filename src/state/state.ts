@@ -32,6 +32,8 @@ export interface State {
   held: Held[];
   /** The keys of the fixes that a person undid or rejected. The name `refused` is part of the stored format. */
   refused: string[];
+  /** The keys of the fixes on which a person took back a decision. Only a review applies them. */
+  reopened?: string[] | undefined;
   moves: Move[];
   linkVerdicts: LinkVerdict[];
   rules?: RuleReview | undefined;
@@ -82,6 +84,10 @@ export interface NoteRecord {
   staysApart?: boolean;
   /** The latest first-hand evidence that the note is true. */
   verified?: Quote;
+  /** A digest of the text that a person vouched for, until a dream has seen that text. */
+  vouchedFor?: string | undefined;
+  /** Digests of the doubts that a person has answered. */
+  settled?: string[] | undefined;
   volatile?: boolean;
   /** The most recent reads, oldest first. `earlierReads` counts the ones that were dropped. */
   reads: Read[];

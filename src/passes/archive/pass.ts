@@ -10,7 +10,7 @@ import { defineKind } from '../kind.ts';
 import type { Pass, RepairContext } from '../pass.ts';
 import { screenPass } from '../screen/pass.ts';
 
-const ARCHIVE = defineKind('archive', { title: 'Archived', archivesNote: true });
+export const ARCHIVE = defineKind('archive', { title: 'Archived', archivesNote: true });
 
 /** Moves to the archive the notes that the `retention` setting names. */
 export const archivePass: Pass = { kinds: [ARCHIVE], repair: archiveNotes };

@@ -6,6 +6,7 @@ import { defineKind } from '../kind.ts';
 
 export const CORRECTION = defineKind('contradiction', {
   title: 'Correction',
+  isEditable: true,
   requeue(state, { finding, suspects }) {
     // A check that has read no line makes its note due again.
     const checks = finding.evidence.some(isFromRepo) ? state.ledger[finding.note]?.code : undefined;

@@ -20,6 +20,7 @@ import type { ListedNote } from './due.ts';
 
 export const STALE_ENTRY = defineKind('stale-entry', {
   title: 'Brought into agreement',
+  isEditable: true,
   requeue({ ledger }, { finding }) {
     delete ledger[finding.note]?.entries;
   },

@@ -18,6 +18,7 @@ import type { Writing } from './write.ts';
 
 export const LESSON = defineKind('lesson', {
   title: 'Lesson',
+  isEditable: true,
   showsWholeDiff: true,
   requeue(state, { lessons = [] }) {
     const waiting = new Set(state.lessons.map(({ why }) => why));

@@ -14,6 +14,7 @@ import { defineKind } from '../kind.ts';
 
 export const DUPLICATE = defineKind('duplicate', {
   title: 'Merge',
+  isEditable: true,
   needsAcceptance: true,
   requeue({ ledger }, { notes }) {
     for (const record of notes.flatMap((path) => ledger[path] ?? []))

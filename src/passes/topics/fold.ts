@@ -22,6 +22,7 @@ type Homes = Map<string, string>;
 
 export const FOLD = defineKind('fold', {
   title: 'Fold',
+  isEditable: true,
   whyHeld: 'only Claude has judged which notes are episodes, and what in them is passing state',
   rebuild: (folder, { fold }) => fold && foldFinding(folder, fold),
   onApplied({ ledger }, { files }) {

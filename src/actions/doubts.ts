@@ -1,0 +1,87 @@
+import { type Edit, replacements } from '../memory/edits.ts';
+import type { Folder } from '../memory/folder.ts';
+import { entriesByNote } from '../memory/index/entries.ts';
+import { removeEntries } from '../memory/index/remove.ts';
+import { inboundLinks } from '../memory/link-graph.ts';
+import type { Link } from '../memory/links.ts';
+import type { Note } from '../memory/note.ts';
+import { ARCHIVE } from '../passes/archive/pass.ts';
+import { CONFIRMATION } from '../passes/kind.ts';
+import { isPastItsDate } from '../staleness/expiry.ts';
+import type { Assessor, NoteStatus } from '../staleness/status.ts';
+import type { Fixable, Move } from '../state/finding.ts';
+import { personsQuote } from '../state/persons-word.ts';
+import { digest } from '../text/digest.ts';
+import { groupBy } from '../text/lists.ts';
+import { linesAround, type Splice } from '../text/spans.ts';
+
+/** A note that may be wrong, with no correction to offer. It can always be edited. */
+export interface WaitingDoubt {
+  /** It stays the same when the note is renamed, and changes when the reasons do. */
+  id: string;
+  note: string;
+  /** Why the note is in doubt. Settling the doubt answers all of them. */
+  reasons: string[];
+  /** False if the note's `expires:` is past or unclear, which only an edit mends. */
+  canConfirm: boolean;
+  /** False for the index and its pages. */
+  canArchive: boolean;
+}
+
+export function doubtsAmong(statuses: NoteStatus[], folder: Folder, assessor: Assessor, moves: Move[]): WaitingDoubt[] {
+  return statuses.flatMap(({ path, status, reason }) => {
+    const file = folder.get(path);
+    if (status !== 'doubtful' || !file) return [];
+    const stated = assessor.doubtsOn(file);
+    const reasons = stated.length > 0 ? stated : [reason];
+    const id = digest([firstName(moves, path), ...reasons].join('\n')).slice(0, 7);
+    return { id, note: path, reasons, canConfirm: !isPastItsDate(file), canArchive: file.role === 'note' };
+  });
+}
+
+function firstName(moves: Move[], path: string): string {
+  const names = new Set([path]);
+  for (const name of names) names.add(moves.find(({ to }) => to === name)?.from ?? name);
+  return [...names].at(-1) ?? path;
+}
+
+/** A person's word that a note is still true. It changes no file. */
+export function confirmation({ path }: Note, reasons: string[], time: string): Fixable {
+  return {
+    rule: CONFIRMATION.rule,
+    note: path,
+    line: 1,
+    message: withDoubt('A person confirmed that it is still true.', reasons),
+    evidence: [personsQuote(path, 1, 'Still true.', time)],
+    fix: { edits: [], level: 'stated', keys: [] },
+  };
+}
+
+/** Moves a note to the archive. Its index entries go, and other links to it become plain text, except in pinned notes. */
+export function archiving(folder: Folder, { path, text }: Note, reasons: string[]): Fixable {
+  const entries = (entriesByNote(folder).get(path) ?? []).filter(({ plain }) => plain);
+  const unlisting = removeEntries(folder, entries);
+  const unlisted = folder.copy();
+  unlisted.apply(unlisting);
+  // A hub is derived from its notes, and drops the line by itself.
+  const links = (inboundLinks(unlisted, [path]).get(path) ?? []).filter(
+    ({ from }) => from.path !== path && !from.pinned && from.role !== 'hub',
+  );
+  const unlinking = [...groupBy(links, ({ from }) => from.path).values()].flatMap((group) => {
+    const { from } = group[0] as (typeof group)[number];
+    const splices = group.map(({ link }) => asPlainText(from, link));
+    return replacements(from.path, from.text, splices);
+  });
+  const edits: Edit[] = [...unlisting, ...unlinking, { op: 'delete', path, text }];
+  const message = withDoubt('A person moved it to the archive.', reasons);
+  return { rule: ARCHIVE.rule, note: path, line: 1, message, evidence: [], fix: { edits, level: 'stated', keys: [] } };
+}
+
+function asPlainText({ text }: Note, link: Link): Splice {
+  if (link.form === 'definition') return { ...linesAround(text, link), text: '' };
+  return { start: link.start, end: link.end, text: link.label || link.target };
+}
+
+export function withDoubt(done: string, reasons: string[]): string {
+  return reasons.length > 0 ? `${done} The doubt was: ${reasons.join(' ')}` : done;
+}

@@ -1,0 +1,26 @@
+import type { OpenNamespace } from '../namespace/open.ts';
+import { kindOf } from '../passes/all.ts';
+import type { HeldChange } from '../state/runs.ts';
+import type { WaitingDoubt } from './doubts.ts';
+import { type Staleness, staleness } from './staleness.ts';
+
+/** One thing that waits for a person. Give its `id`, or the id of one of a change's `parts`, to `review`. */
+export type Waiting =
+  | { kind: 'change'; id: string; note: string; change: HeldChange; canEdit: boolean }
+  | ({ kind: 'doubt' } & WaitingDoubt);
+
+/** All that waits in a namespace, as it stands now: the held changes, oldest first, then the doubts, riskiest first. */
+export async function waiting(opened: OpenNamespace): Promise<Waiting[]> {
+  return waitingIn(await staleness(opened));
+}
+
+/** The same, for a caller that has the report already. */
+export function waitingIn({ held, doubts }: Pick<Staleness, 'held' | 'doubts'>): Waiting[] {
+  return [
+    ...held.map((change): Waiting => {
+      const { id, note } = change;
+      return { kind: 'change', id, note, change, canEdit: kindOf(change).isEditable ?? false };
+    }),
+    ...doubts.map((doubt): Waiting => ({ kind: 'doubt', ...doubt })),
+  ];
+}

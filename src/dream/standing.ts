@@ -1,0 +1,76 @@
+import type { Folder } from '../memory/folder.ts';
+import { kindOf } from '../passes/all.ts';
+import type { Step } from '../passes/plan.ts';
+import type { Held, State } from '../state/state.ts';
+import { shortDigest } from '../text/digest.ts';
+import { REDACTED } from '../text/redaction-mark.ts';
+import { difference, lineNumber } from '../text/spans.ts';
+import { currentForm, keepsItsLines } from './held.ts';
+import { heldWithParts } from './parts.ts';
+import { describe } from './record.ts';
+
+type IsEdited = (path: string) => boolean;
+
+/** Tells the notes that someone has edited since the last dream. The state must not have been through `updateLedger`. */
+export function editedIn(folder: Folder, { ledger }: State): IsEdited {
+  return (path) => shortDigest(folder.get(path)?.text ?? '') !== ledger[path]?.hash;
+}
+
+/** What accepting a held proposal would do to the folder as it is now. Undefined if it can no longer be applied. */
+export function stepOf(folder: Folder, { proposal }: Held, isEdited: IsEdited): Step | undefined {
+  if (!proposal) return undefined;
+  // A merge drops text that both notes have, so it is valid only while neither has changed since the model read them.
+  if (!proposal.finding.fix.claims && proposal.notes.some(isEdited)) return undefined;
+  const finding = currentForm(folder, proposal);
+  const result = finding && folder.preview(finding.fix.edits);
+  return finding && result ? { finding, ...result } : undefined;
+}
+
+/**
+ * The held changes as they stand in the real folder, each with its diff against the present text. One that an edit by
+ * hand has overtaken is left out. It stays in the stored state until a dream gives its evidence back to its pass.
+ */
+export async function standingHeld(folder: Folder, state: State, isEdited: IsEdited): Promise<Held[]> {
+  const steps = new Map<Held, Step>();
+  for (const held of state.held) {
+    const step = stepOf(folder, held, isEdited);
+    if (step && !wasMadeByHand(folder, held, step)) steps.set(held, step);
+  }
+  const described = (await describe([...steps.values()])).values();
+  const standing: (Held | undefined)[] = [];
+  for (const held of state.held) {
+    const { change } = held;
+    const step = steps.get(held);
+    if (step) {
+      const diffs = described.next().value?.change.diffs ?? [];
+      standing.push({ ...held, change: { ...change, diffs, line: lineNow(held, step) } });
+    } else if (change.parts) standing.push(await heldWithParts(held, change.parts, folder, state));
+    else if (!held.proposal && (kindOf(change).isSingular || hasOldLines(folder, held))) standing.push(held);
+  }
+  return standing.filter((held) => held !== undefined);
+}
+
+/** The old words may still be there, as in "Postgres 17, which replaced Postgres 15". */
+function wasMadeByHand(folder: Folder, { proposal }: Held, { edits }: Step): boolean {
+  if (!proposal?.finding.fix.claims || keepsItsLines(folder, proposal)) return false;
+  return edits.every((edit) => edit.op === 'replace' && edit.new && folder.get(edit.path)?.text.includes(edit.new));
+}
+
+/** A correction's line moves when lines are added above it. */
+function lineNow({ change, proposal }: Held, { edits, files }: Step): number {
+  const { before, after } = files.find(({ path }) => path === change.note) ?? {};
+  const stored = proposal?.finding.fix.edits ?? [];
+  const hasMoved = edits.some((edit, i) => {
+    const old = stored[i];
+    return edit.op === 'replace' && old?.op === 'replace' && edit.path === change.note && edit.at !== old.at;
+  });
+  return hasMoved && before && after ? lineNumber(before, difference(before, after).start) : change.line;
+}
+
+/** A repair that code made has no stored edits, but its diff shows the lines that it would replace. */
+function hasOldLines(folder: Folder, { change }: Held): boolean {
+  return change.diffs.every(({ path, hunks }) => {
+    const removed = hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === '-' && !line.includes(REDACTED));
+    return removed.every((line) => folder.get(path)?.text.includes(line.slice(1)));
+  });
+}
