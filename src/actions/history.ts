@@ -5,7 +5,7 @@ import { redact } from '../model/redact.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { follow } from '../state/ledger.ts';
-import type { Change, HeldChange, Run } from '../state/runs.ts';
+import { type Change, type HeldChange, type Run, rejectionsOf } from '../state/runs.ts';
 import { asItStands, findRun, standingRuns } from '../store/find-run.ts';
 import type { Store } from '../store/store.ts';
 import type { Staleness } from './staleness.ts';
@@ -21,6 +21,8 @@ export interface History {
   held: HeldChange[];
   /** Every change to the note, newest first. */
   changes: (Change & { time: string; kind: Run['kind'] })[];
+  /** The changes that a person rejected, newest first. `undo` takes the `id` of one; `undoneBy` is set once it has. */
+  rejected: (HeldChange & { time: string; run: number })[];
   /** The number of old runs that have been deleted. Their changes are missing from `changes`. */
   droppedRuns?: number;
 }
@@ -53,12 +55,20 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
   const present = new Map(files.map((note) => [note.path, note]));
   const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
   const corrected = new Map(report.corrected.map((change) => [change.id, change]));
-  const changes = [...standingRuns(store)].flatMap(({ time, kind, changes: own }) =>
+  const runs = [...standingRuns(store)];
+  const rejected = runs.flatMap((run) =>
+    rejectionsOf(run).map((change) => ({ ...change, time: run.time, run: run.id as number })),
+  );
+  const changes = runs.flatMap(({ time, kind, changes: own }) =>
     own.toReversed().map((change) => ({ ...(corrected.get(change.id) ?? change), time, kind })),
   );
-  const pathsOf = ({ note, diffs }: Change): string[] => [note, ...diffs.map((diff) => diff.path)];
+  const pathsOf = ({ note, diffs, parts = [] }: Change): string[] => [
+    note,
+    ...diffs.map((diff) => diff.path),
+    ...parts.map((part) => part.note),
+  ];
   const oldNames = moves.map(({ from }) => from).filter((from) => /\.md$/i.test(from));
-  const everKnown = [...present.keys(), ...oldNames, ...changes.flatMap(pathsOf)];
+  const everKnown = [...present.keys(), ...oldNames, ...[...changes, ...rejected].flatMap(pathsOf)];
 
   const path = pathNamed(typed, everKnown, now);
   const touches = (change: Change): boolean => pathsOf(change).some((each) => now(each) === path);
@@ -69,6 +79,7 @@ export function historyOf(report: Staleness, store: Store, typed: string): Histo
     findings: report.findings.filter(({ note }) => note === path),
     held: report.held.filter(touches),
     changes: changes.filter(touches),
+    rejected: rejected.filter(touches),
     droppedRuns: store.droppedRuns() || undefined,
   };
 }

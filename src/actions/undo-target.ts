@@ -1,5 +1,5 @@
 import { MemdreamError } from '../errors.ts';
-import type { Change, HeldChange, Run } from '../state/runs.ts';
+import { type Change, type HeldChange, type Run, rejectionsOf } from '../state/runs.ts';
 import { findRun, isRunId } from '../store/find-run.ts';
 import type { Store } from '../store/store.ts';
 import { WAITING_ID } from './decided.ts';
@@ -32,10 +32,6 @@ export function undoTarget(store: Store, id: string | undefined): UndoTarget {
   if (named.wanted.length > 0) throw whatBecameOf(store, id, first);
   const run = first.undoneBy as number;
   throw new AlreadyDone(`The rejection of ${first.id} was already taken back, by run ${run}.`, run);
-}
-
-function rejectionsOf(run: Run): HeldChange[] {
-  return run.kind === 'review' ? (run.dismissed ?? []) : [];
 }
 
 function lastInForce(store: Store): UndoTarget {

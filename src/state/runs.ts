@@ -31,6 +31,10 @@ export interface ManualRun extends RunBase {
   heldAgain?: HeldChange[];
 }
 
+export function rejectionsOf(run: Run): HeldChange[] {
+  return run.kind === 'review' ? (run.dismissed ?? []) : [];
+}
+
 /** What a person can decide. */
 export type Verdict = 'accept' | 'reject' | 'edit' | 'stillTrue' | 'archive';
 
