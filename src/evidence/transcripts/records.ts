@@ -1,4 +1,3 @@
-import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { chunksOf } from './bytes.ts';
 
 /** A place between two records. */
@@ -48,19 +47,13 @@ export class RecordBuffer {
 }
 
 export function parsedLine(bytes: Buffer): Pick<LogRecord, 'value' | 'skip'> {
-  const source = decoded(bytes).trim();
+  const source = bytes.toString().trim();
   if (source === '') return { skip: 'blank lines' };
   try {
     return { value: JSON.parse(source) };
   } catch {
     return { skip: NOT_JSON };
   }
-}
-
-/** The same as `toString`, whose decoder is slow from the first character beyond ASCII on. */
-function decoded(bytes: Buffer): string {
-  if (isAscii(bytes)) return bytes.toString('latin1');
-  return isUtf8(bytes) ? transcode(bytes, 'utf8', 'utf16le').toString('utf16le') : bytes.toString();
 }
 
 /** The lines of a JSONL file. A last line that is half written is left for the next reading. */
