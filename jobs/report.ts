@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import { refreshSummary } from '../src/actions/summary.ts';
-import { fleetReport, storedFleetReport } from '../src/fleet/summaries.ts';
+import { fleetReport } from '../src/fleet/summaries.ts';
+import { tickAfter } from '../src/fleet/ticks.ts';
 import type { OpenNamespace } from '../src/namespace/open.ts';
 import { delayJob } from '../src/queue/delays.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
 import { renderReport } from '../src/queue/renderings.ts';
-import { tickAfter } from '../src/queue/schedule.ts';
 import type { Summary } from '../src/state/summary.ts';
 import type { Reported } from '../src/store/fleet-reports.ts';
 import { LockedError } from '../src/store/lock.ts';
@@ -48,7 +48,7 @@ async function report(job: Job, context: JobContext): Promise<void> {
     await setImmediate(undefined, { signal });
     return (await refreshSummary(opened)).summary;
   };
-  const report = await (keepsCrashing ? storedFleetReport(fleet) : fleetReport(fleet, refreshed));
+  const report = await fleetReport(fleet, keepsCrashing ? {} : { summaryOf: refreshed, followsMoves: true });
   signal.throwIfAborted();
   files.reports.write({ time: report.time, ...due }, renderReport(report, fleet));
   const counts = { namespaces: report.namespaces.length, errors: report.totals.errors, ms: Date.now() - began };

@@ -2,9 +2,10 @@ import type { ConfiguredNamespace } from '../src/config/config.ts';
 import { listNamespaces } from '../src/config/namespaces.ts';
 import { withoutText } from '../src/errors.ts';
 import { dueNamespaces } from '../src/fleet/due.ts';
+import { sweepDueAt } from '../src/fleet/ticks.ts';
 import { hasModel } from '../src/model/access.ts';
 import type { JobContext, JobType } from '../src/queue/job-type.ts';
-import { hasLostJobs, markFor, sweepDueAt } from '../src/queue/schedule.ts';
+import { hasLostJobs, markFor } from '../src/queue/schedule.ts';
 import { stopFleet } from '../src/queue/shared-model.ts';
 import { Inbox } from '../src/store/inbox.ts';
 

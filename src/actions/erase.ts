@@ -15,7 +15,7 @@ import { removeHosted } from '../privacy/hosted.ts';
 import type { Tombstone } from '../store/consent.ts';
 import { ignoring, statOf } from '../store/disk.ts';
 import { findLayout } from '../store/find-layout.ts';
-import { folderIdsOf } from '../store/home.ts';
+import { folderIdsOf, homeFile } from '../store/home.ts';
 import { eraseHosted } from '../store/hosted/erase.ts';
 import { logsBeside } from '../store/hosted/place.ts';
 import { withLock } from '../store/lock.ts';
@@ -61,6 +61,7 @@ function planErasure(opened: OpenNamespace): Erasure {
   const removed = [...files.map((path) => join(memory, path)), store.dir];
   const links = removed.filter((path) => statOf(path)?.isSymbolicLink());
   const survivors = [
+    ...(existsSync(memory) ? [] : [{ place: memory, what: 'the folder is gone, and keeps its notes if it was moved' }]),
     ...rules.map((path) => ({ place: join(memory, path), what: 'rules, which memdream only reads' })),
     ...links.map((place) => ({ place, what: 'what this symbolic link leads to; only the link goes' })),
     ...(despiteDamage(() => store.pending.read())?.batches.some(({ id }) => !id) ? [UNNAMED_BATCH] : []),
@@ -83,7 +84,7 @@ export async function erase(opened: OpenNamespace, api?: Batches): Promise<Erasu
   const tombstone: Tombstone = {
     ...(layout.notesIn && { workspace: true }),
     mark: markOf(listTranscripts(opened.knownSources(), namespace.memory).files),
-    folderIds: folderIdsOf(store.memory),
+    folderIds: existsSync(store.memory) ? folderIdsOf(store.memory) : formerFolderIds(store),
     // A damaged record may have held a pause.
     paused: despiteDamage(() => store.consent.choices().paused ?? store.consent.tombstone()?.paused ?? false) ?? true,
     unfinished: true,
@@ -135,6 +136,11 @@ function erasedLayout(opened: OpenNamespace): Layout {
   return (
     layout ?? removalLayout(new OpenNamespace({ ...namespace, layout: findLayout(store.memory, undefined) }, store))
   );
+}
+
+/** Lets a folder that was moved away be recognised, so that the turns from before the erasure stay withheld. */
+function formerFolderIds({ dir, consent }: Store): string[] | undefined {
+  return despiteDamage(() => homeFile(dir).read()?.folderIds ?? consent.tombstone()?.folderIds);
 }
 
 function batchIds(store: Store): string[] {

@@ -10,6 +10,7 @@ import { stalenessMarkdown } from '../report/staleness-markdown.ts';
 import { stalenessText } from '../report/staleness-text.ts';
 import { problemLine, withRepo } from '../report/terminal.ts';
 import { atLeast, type Status } from '../state/statuses.ts';
+import type { Summary } from '../state/summary.ts';
 import { count, shellWord } from '../text/wording.ts';
 import { type ExitCode, inform, progress, warn, warnOf } from './output.ts';
 import { type OutputFlags, ReportOutput } from './report-output.ts';
@@ -51,12 +52,13 @@ async function reportOnNamespace(target: string | undefined, flags: ReportFlags)
 async function reportOnFleet(flags: ReportFlags): Promise<ExitCode> {
   const fleet = openFleet(flags);
   const output = new ReportOutput(flags);
-  const report = await fleetReport(fleet, async (opened) => {
+  const summaryOf = async (opened: OpenNamespace): Promise<Summary> => {
     progress(`Reading ${opened.namespace.name}`);
     const { summary, warnings } = await staleness(opened, withTtl(opened, flags));
     for (const warning of warnings) warn(`${opened.namespace.name}: ${problemLine(warning)}`);
     return summary;
-  });
+  };
+  const report = await fleetReport(fleet, { summaryOf, followsMoves: true });
   if (flags.output) for (const namespace of listNamespaces(fleet.config).namespaces) output.keepOutOf(namespace);
   if (report.namespaces.length === 0) warn(`${fleet.config.path} matches no memory folder yet.`);
   const targetOf = (name: string): string => withRepo(viewOf(shellWord(name), flags));

@@ -1,6 +1,6 @@
-import { listNamespaces } from '../config/namespaces.ts';
 import { dreamAll } from '../fleet/dream-all.ts';
 import { estimateAll } from '../fleet/estimate-all.ts';
+import { listFleet } from '../fleet/listing.ts';
 import { type Overrides, withOverrides } from '../namespace/settings.ts';
 import { nightEstimateText, nightText, nightWarnings } from '../report/night-text.ts';
 import { onInterrupt } from './interrupt.ts';
@@ -17,7 +17,7 @@ export interface NightFlags extends TargetFlags, Overrides {
 export async function runAll(flags: NightFlags): Promise<ExitCode> {
   const { json, full, offline, dryRun = false } = flags;
   const fleet = openFleet(flags);
-  const { namespaces, failed } = listNamespaces(fleet.config);
+  const { namespaces, failed } = listFleet(fleet);
   if (namespaces.length + failed.length === 0) warn(`${fleet.config.path} matches no memory folder yet.`);
   const listing = {
     namespaces: namespaces.map((namespace) => ({ ...namespace, settings: withOverrides(namespace.settings, flags) })),

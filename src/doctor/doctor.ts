@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { NamespaceSettings } from '../config/config.ts';
-import { listNamespaces } from '../config/namespaces.ts';
+import { listFleet } from '../fleet/listing.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import { OpenNamespace } from '../namespace/open.ts';
@@ -65,11 +65,15 @@ export async function doctor(setup: Setup): Promise<Checkup> {
   return found.checkup();
 }
 
-function namespacesOf(found: Diagnoses, { config }: Fleet): Namespace[] {
-  const { namespaces, failed } = listNamespaces(config);
+function namespacesOf(found: Diagnoses, fleet: Fleet): Namespace[] {
+  const { namespaces, failed } = listFleet(fleet);
   for (const { name, error } of failed) found.add('memory', 'wrong', error, name);
   if (namespaces.length + failed.length === 0)
-    found.add('memory', 'warning', `No folder matches the config yet. Check the paths in ${shortPath(config.path)}.`);
+    found.add(
+      'memory',
+      'warning',
+      `No folder matches the config yet. Check the paths in ${shortPath(fleet.config.path)}.`,
+    );
   return namespaces;
 }
 

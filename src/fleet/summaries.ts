@@ -5,21 +5,36 @@ import { withoutText } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { Attempt } from '../state/attempt.ts';
-import { atLeast, STATUSES } from '../state/statuses.ts';
+import { STATUSES } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
-import { compareText } from '../text/lists.ts';
+import { Inbox } from '../store/inbox.ts';
+import { ifReadable } from '../store/neighbours.ts';
+import { Soundness } from '../store/soundness.ts';
+import { findMissing } from './listing.ts';
+import { type Mark, marksOf, sortedByNeed } from './marks.ts';
+import { type Notice, noticesOf } from './notices.ts';
+import { type Trouble, troubleOf } from './troubles.ts';
 
 /** One namespace of the fleet. With neither summary nor error, it has not been reported on yet. */
 export interface FleetRow {
   name: string;
   summary?: Summary | undefined;
   attempt?: Attempt | undefined;
+  /** The reason of a trouble that is a failure. */
   error?: string | undefined;
+  trouble?: Trouble | undefined;
+  paused?: true | undefined;
+  /** Set for a tenant whose folder is gone. */
+  missing?: true | undefined;
+  /** The reasons to look at it, the most pressing first. */
+  marks: Mark[];
 }
 
+/** The one source of the fleet's page, `report --all`, `status` and the metrics. */
 export interface FleetReport {
   time: string;
-  /** The rows with an error come first, then the riskiest. */
+  notices: Notice[];
+  /** In order of need. */
   namespaces: FleetRow[];
   totals: Pick<
     Summary,
@@ -29,46 +44,98 @@ export interface FleetReport {
   nights: { day: string; cost: number }[];
 }
 
-/** Builds the report from the stored summaries alone, without opening a note or a transcript. */
-export function storedFleetReport(fleet: Fleet): Promise<FleetReport> {
-  return fleetReport(fleet, ({ store }) => store.summary.read(), { followsMoves: false });
+export interface ReportOptions {
+  /** Gives a namespace's summary in place of the stored one. Without it, no note or transcript is opened. */
+  summaryOf?: (
+    opened: OpenNamespace,
+    stored: Summary | undefined,
+  ) => Promise<Summary | undefined> | Summary | undefined;
+  /** Looks for the former state of every namespace that has none, which reads some of its notes. */
+  followsMoves?: boolean;
+  /** What the caller has found to be wrong, by namespace. */
+  failures?: Map<string, string>;
+  /** What Redis says: how many workers run, and since when each queued dream has waited. */
+  queue?: { workers?: number; queuedAt?: Map<string, number> } | undefined;
+  /** Give the same one again, and it parses no record twice. */
+  soundness?: Soundness;
+  /** How many runs may be looked at for damage, in the whole fleet. Each namespace's newest ones are. */
+  mostRuns?: number;
 }
+
+const NAMESPACES_BETWEEN_YIELDS = 100;
 
 /** A namespace that cannot be read gets a row with its error, and does not fail the report. */
-export async function fleetReport(
-  fleet: Fleet,
-  summaryOf: (opened: OpenNamespace) => Promise<Summary> | Summary | undefined,
-  options?: { followsMoves: boolean },
-): Promise<FleetReport> {
-  const { namespaces, failed } = listNamespaces(fleet.config);
-  const rows: FleetRow[] = [...failed];
-  for (const [i, namespace] of namespaces.entries()) {
-    if (i % 100 === 0) await setImmediate();
+export async function fleetReport(fleet: Fleet, options: ReportOptions = {}): Promise<FleetReport> {
+  const {
+    summaryOf,
+    followsMoves = false,
+    failures,
+    queue,
+    soundness = new Soundness(),
+    mostRuns = Infinity,
+  } = options;
+  const listing = listNamespaces(fleet.config);
+  const { missing, renamed } = findMissing(fleet, listing);
+  const newestRuns = Math.ceil(mostRuns / listing.namespaces.length);
+  const rowOf = async (opened: OpenNamespace): Promise<FleetRow> => {
+    const { store } = opened;
+    const { name } = opened.namespace;
+    const stored = store.summary.read();
+    soundness.check(store, stored?.time, newestRuns);
+    const summary = summaryOf ? await summaryOf(opened, stored) : stored;
+    const attempt = store.lastAttempt();
+    const paused = opened.isPaused() || undefined;
+    const failure = failures?.get(name);
+    if (failure) return toRow({ name, summary, attempt, paused, trouble: { name, state: 'failed', reason: failure } });
+    const trouble = paused
+      ? undefined
+      : troubleOf(name, attempt, new Inbox(store.dir).tickets(), queue?.queuedAt?.get(name));
+    return toRow({ name, summary, attempt, paused, trouble });
+  };
+
+  const rows = [
+    ...listing.failed.map(failedRow),
+    ...missing.map((each) => ({ ...failedRow(each), missing: true as const })),
+  ];
+  for (const [i, namespace] of listing.namespaces.entries()) {
+    if (i % NAMESPACES_BETWEEN_YIELDS === 0) await setImmediate();
     try {
-      const opened = fleet.open(namespace, options);
-      if (isVacant(opened)) continue;
-      const attempt = opened.store.lastAttempt();
-      rows.push({ name: namespace.name, summary: await summaryOf(opened), attempt, error: attempt?.error });
+      const opened = fleet.open(namespace, { followsMoves: followsMoves || renamed.has(namespace.name) });
+      if (!isVacant(opened)) rows.push(await rowOf(opened));
     } catch (error) {
-      rows.push({ name: namespace.name, error: withoutText(error) });
+      rows.push(failedRow({ name: namespace.name, error: withoutText(error) }));
     }
   }
-  const wrong = ({ summary }: FleetRow): number =>
-    Number(summary !== undefined && atLeast('doubtful', summary.statuses) > 0);
-  rows.sort(
-    (a, b) =>
-      Number(!a.error) - Number(!b.error) ||
-      wrong(b) - wrong(a) ||
-      (b.summary?.risk ?? 0) - (a.summary?.risk ?? 0) ||
-      compareText(a.name, b.name),
-  );
-  const nights = Object.entries(fleet.allowance.days()).map(([day, { spent }]) => ({ day, cost: spent }));
-  return { time: new Date().toISOString(), namespaces: rows, totals: totalsOf(rows), nights };
+  const days = ifReadable(() => fleet.allowance.days()) ?? {};
+  return {
+    time: new Date().toISOString(),
+    notices: noticesOf(fleet, rows, queue?.workers),
+    namespaces: sortedByNeed(rows),
+    totals: totalsOf(rows),
+    nights: Object.entries(days).map(([day, { spent }]) => ({ day, cost: spent })),
+  };
 }
 
-export function withoutNamespace(report: FleetReport, name: string): FleetReport {
-  const namespaces = report.namespaces.filter((row) => row.name !== name);
-  return { ...report, namespaces, totals: totalsOf(namespaces) };
+/** A report that an earlier version stored has no marks and no notices. */
+export function withoutNamespace({ notices = [], ...report }: FleetReport, name: string): FleetReport {
+  const namespaces = report.namespaces
+    .filter((row) => row.name !== name)
+    .map((row) => ({ ...row, marks: marksOf(row) }));
+  return { ...report, notices, namespaces, totals: totalsOf(namespaces) };
+}
+
+function toRow(facts: Omit<FleetRow, 'error' | 'marks'>): FleetRow {
+  const row: FleetRow = {
+    ...facts,
+    error: facts.trouble?.state === 'failed' ? facts.trouble.reason : undefined,
+    marks: [],
+  };
+  row.marks = marksOf(row);
+  return row;
+}
+
+function failedRow({ name, error }: { name: string; error: string }): FleetRow {
+  return toRow({ name, trouble: { name, state: 'failed', reason: error } });
 }
 
 function totalsOf(rows: FleetRow[]): FleetReport['totals'] {

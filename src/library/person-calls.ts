@@ -3,7 +3,7 @@ import { copyLine } from '../privacy/elsewhere.ts';
 import { eraseEverywhere } from '../queue/erase.ts';
 import type { CheckOptions, EraseOptions, EraseResult } from './contract.ts';
 import { checkOptions, eraseOptions, validate } from './options.ts';
-import { open, openOrCreate } from './target.ts';
+import { openOrCreate, openToErase } from './target.ts';
 
 /** Until `resume`, nothing is learned, served or recorded. */
 export async function pause(target: string, options: CheckOptions = {}): Promise<void> {
@@ -26,6 +26,6 @@ export async function isPaused(target: string, options: CheckOptions = {}): Prom
 /** Removes the notes, the state, the recordings, queued jobs and remote batches, with no undo. */
 export async function erase(target: string, options: EraseOptions = {}): Promise<EraseResult> {
   validate(target, options, eraseOptions);
-  const { survivors, unfinished } = await eraseEverywhere(open(target, options), options.redisUrl);
+  const { survivors, unfinished } = await eraseEverywhere(openToErase(target, options), options.redisUrl);
   return { survivors: survivors.map(copyLine), unfinished };
 }

@@ -5,6 +5,7 @@ import { isFitName, isPattern } from '../config/entries.ts';
 import { lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { idIn, PathPattern } from '../config/pattern.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
+import { openMissing } from '../fleet/listing.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
@@ -28,6 +29,12 @@ export function open(target: string, { config, state, transcripts, repo }: Dream
     transcripts: transcripts ? given.transcripts : own.transcripts,
     repo: repo === undefined ? own.repo : given.repo,
   });
+}
+
+/** Like `open`, but also opens a configured namespace whose folder is gone. */
+export function openToErase(target: string, options: CheckOptions): OpenNamespace {
+  const { config, state } = options;
+  return (config && openMissing(new Fleet(loadConfig(config), state), target)) || open(target, options);
 }
 
 /** Like `open`, but creates a missing memory folder, as a new customer has none yet. */

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type FleetReport, storedFleetReport } from '../fleet/summaries.ts';
+import type { FleetReport } from '../fleet/summaries.ts';
+import { WORST_FIRST } from '../fleet/troubles.ts';
 import type { JobContext } from './job-type.ts';
 import type { GaugeValue } from './metrics.ts';
-import { findTroubles, WORST_FIRST } from './troubles.ts';
+import { survey } from './status.ts';
 
 const REDIS_MS = 2000;
 
@@ -17,8 +18,8 @@ export interface Census {
 export async function takeCensus(context: JobContext): Promise<Census> {
   const { fleet, queues } = context;
   const queuedAt = await unlessDown(context, () => queues.queuedAt());
-  const { total, troubles } = await findTroubles(fleet, queuedAt ?? new Map());
-  const { time, totals } = await storedFleetReport(fleet);
+  const { report, namespaces } = await survey(fleet, { queuedAt });
+  const [{ time, totals }, { total, troubles }] = [report, namespaces];
   const counts = WORST_FIRST.map((state) => [state, troubles.filter((trouble) => trouble.state === state).length]);
   return { time, namespaces: total, troubles: Object.fromEntries(counts), totals };
 }

@@ -1,19 +1,8 @@
-import { defaultRepeatStrategy } from 'bullmq';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { FleetFiles } from '../store/fleet-files.ts';
 import type { Queues } from './queues.ts';
 
 const SCHEDULER = 'nightly';
-
-export function tickAfter({ config }: Fleet, time: number): number {
-  return defaultRepeatStrategy(time, { pattern: config.schedule.cron, tz: config.schedule.tz }) ?? Infinity;
-}
-
-/** The first scheduled time after the last sweep. It comes from files, so many missed ticks cause only one sweep. */
-export function sweepDueAt(fleet: Fleet, files: FleetFiles): number {
-  const since = files.lastSweep.read()?.time ?? files.identity()?.since;
-  return tickAfter(fleet, since ? Date.parse(since) : Date.now());
-}
 
 /** Whether Redis was emptied, or came back from a snapshot older than the last sweep. */
 export async function hasLostJobs(queues: Queues, files: FleetFiles): Promise<boolean> {

@@ -1,67 +1,104 @@
+import { listNamespaces } from '../config/namespaces.ts';
+import { withoutText } from '../errors.ts';
+import { dueNamespaces } from '../fleet/due.ts';
+import { countMarks } from '../fleet/marks.ts';
+import { type FleetReport, fleetReport, type ReportOptions } from '../fleet/summaries.ts';
+import { tickAfter } from '../fleet/ticks.ts';
+import { WORST_FIRST } from '../fleet/troubles.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import type { FleetHealth } from '../report/status-text.ts';
-import { minute } from '../report/terminal.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
 import type { Reported } from '../store/fleet-reports.ts';
+import { ifReadable } from '../store/neighbours.ts';
 import { Queues } from './queues.ts';
 import { withRedis } from './redis.ts';
-import { isScheduled, sweepDueAt, tickAfter } from './schedule.ts';
-import { findTroubles } from './troubles.ts';
-
-/** A sweep of many namespaces takes a while to record itself. */
-const SWEEP_OVERDUE_MS = 300_000;
+import { isScheduled } from './schedule.ts';
 
 export interface FleetStatus extends FleetHealth {
   /** `path` is the HTML file. The JSON and the Markdown are beside it. */
   lastReport: (Reported & { path: string }) | null;
 }
 
-/** Writes no file, so read access to the state is enough. */
+interface InRedis {
+  workers: number;
+  depth: NonNullable<FleetHealth['queue']>;
+  queuedAt: Map<string, number>;
+}
+
+/** Writes no file, so read access to the state is enough. Without Redis, the queue and the workers are unknown. */
 export async function statusOf(fleet: Fleet, redisUrl: string | undefined): Promise<FleetStatus> {
   const files = new FleetFiles(fleet);
-  const { workers, queue, scheduled, queuedAt, reportError } = await withRedis(redisUrl, (redis) =>
-    askRedis(fleet, new Queues(redis, files.identity()?.id ?? 'unstarted')),
-  );
-  const namespaces = await findTroubles(fleet, queuedAt);
-  const stop = files.stopped();
-  const dueAt = sweepDueAt(fleet, files);
-  const attention = [
-    stop && `The fleet has been stopped since ${minute(stop.time)}. ${stop.message} Restart the workers to resume.`,
-    workers === 0 && 'No worker is running for this config file and state folder. Start one: memdream worker',
-    !scheduled && "Redis lacks this config's schedule. A worker sets it within seconds; if not, see its log.",
-    Date.now() - dueAt > SWEEP_OVERDUE_MS &&
-      `The sweep is overdue: it was due at ${minute(new Date(dueAt).toISOString())}. A worker catches up by itself; if not, see its log.`,
-    reportError && `The fleet's report could not be written, and will be tried again. ${reportError}`,
-  ].filter((text) => typeof text === 'string');
+  const { known, faults } = await askRedis(fleet, files, redisUrl).catch((error) => ({
+    known: undefined,
+    faults: [`The queue is unknown. ${withoutText(error)}`],
+  }));
+  const { report, namespaces } = await survey(fleet, known);
+  const noticed = (level: string): string[] =>
+    report.notices.filter((notice) => notice.level === level).map(({ message }) => message);
+  const attention = [...noticed('error'), ...faults];
 
-  const lastSweep = files.lastSweep.read() ?? null;
+  const lastSweep = ifReadable(() => files.lastSweep.read()) ?? null;
   const days = [...new Set([fleet.day(), lastSweep?.night ?? fleet.day()])];
   const { cron, tz } = fleet.config.schedule;
   return {
     ok: attention.length === 0 && namespaces.troubles.every(({ state }) => state === 'behind'),
     attention,
-    workers,
+    warnings: noticed('warning'),
+    workers: known?.workers ?? null,
     schedule: { cron, tz, next: new Date(tickAfter(fleet, Date.now())).toISOString() },
     lastSweep,
-    lastReport: files.reports.last() ?? null,
-    queue,
-    spend: { budget: fleet.config.nightBudget, days: days.map((day) => ({ day, ...fleet.allowance.balance(day) })) },
+    lastReport: ifReadable(() => files.reports.last()) ?? null,
+    queue: known?.depth ?? null,
+    spend: {
+      budget: fleet.config.nightBudget,
+      days: ifReadable(() => days.map((day) => ({ day, ...fleet.allowance.balance(day) }))) ?? [],
+    },
     namespaces,
+  };
+}
+
+/** The fleet's report, with what a sweep would find now. */
+export async function survey(
+  fleet: Fleet,
+  queue: ReportOptions['queue'],
+): Promise<{ report: FleetReport; namespaces: FleetHealth['namespaces'] }> {
+  // Assume no model: whether there is one depends on the workers' environment, not on this process's.
+  const { due, failed } = await dueNamespaces(fleet, listNamespaces(fleet.config).namespaces, () => false);
+  const failures = new Map(failed.map(({ name, error }) => [name, error]));
+  const report = await fleetReport(fleet, { queue, failures });
+  const rows = report.namespaces;
+  const troubles = rows.flatMap(({ trouble }) => trouble ?? []);
+  return {
+    report,
+    namespaces: {
+      total: rows.length,
+      due: due.length,
+      troubles: WORST_FIRST.flatMap((state) => troubles.filter((trouble) => trouble.state === state)),
+      marks: countMarks(rows),
+    },
   };
 }
 
 async function askRedis(
   fleet: Fleet,
-  queues: Queues,
-): Promise<
-  Pick<FleetHealth, 'workers' | 'queue'> & { scheduled: boolean; queuedAt: Map<string, number>; reportError?: string }
-> {
-  const [report] = await queues.named('report').getJobs(['delayed', 'waiting', 'active']);
-  return {
-    workers: await queues.dream.getWorkersCount(),
-    queue: { ...(await queues.depth()), backOffMs: await queues.backOffMs() },
-    scheduled: await isScheduled(fleet, queues),
-    queuedAt: await queues.queuedAt(),
-    reportError: report?.failedReason,
-  };
+  files: FleetFiles,
+  url: string | undefined,
+): Promise<{ known: InRedis; faults: string[] }> {
+  const id = files.identity()?.id ?? 'unstarted';
+  return withRedis(url, async (redis) => {
+    const queues = new Queues(redis, id);
+    const [report] = await queues.named('report').getJobs(['delayed', 'waiting', 'active']);
+    const faults = [
+      !(await isScheduled(fleet, queues)) &&
+        "Redis lacks this config's schedule. A worker sets it within seconds; if not, see its log.",
+      report?.failedReason &&
+        `The fleet's report could not be written, and will be tried again. ${report.failedReason}`,
+    ];
+    const known = {
+      workers: await queues.dream.getWorkersCount(),
+      depth: { ...(await queues.depth()), backOffMs: await queues.backOffMs() },
+      queuedAt: await queues.queuedAt(),
+    };
+    return { known, faults: faults.flatMap((fault) => fault || []) };
+  });
 }

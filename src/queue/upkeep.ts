@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sweepDueAt } from '../fleet/ticks.ts';
 import { Heartbeats } from '../store/heartbeat.ts';
 import type { JobContext } from './job-type.ts';
 import { explain } from './redis.ts';
-import { hasLostJobs, keepScheduled, sweepDueAt } from './schedule.ts';
+import { hasLostJobs, keepScheduled } from './schedule.ts';
 
 /** Redis can lose data silently, so each worker keeps comparing it with the state files until `stopping`. */
 export async function keepUp(

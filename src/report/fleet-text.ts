@@ -1,10 +1,12 @@
+import { countMarks } from '../fleet/marks.ts';
 import type { FleetReport, FleetRow } from '../fleet/summaries.ts';
 import { isOver } from '../memory/index/budget.ts';
 import { atLeast, STATUSES } from '../state/statuses.ts';
 import { count, size, usd } from '../text/wording.ts';
+import { marksText } from './mark-labels.ts';
 import { tableSection } from './markdown.ts';
 import { countOtherFindings, type Fact, type NextStep, statusTally, verdict } from './staleness-facts.ts';
-import { columns, joined, minute, type Paint, paragraphs } from './terminal.ts';
+import { columns, joined, minute, type Paint, paragraphs, safe } from './terminal.ts';
 
 const MAX_ROWS = 15;
 const TREND_NIGHTS = 7;
@@ -12,7 +14,7 @@ const TREND_NIGHTS = 7;
 /** What to type after a command to reach a namespace. */
 type TargetOf = (name: string) => string;
 
-/** Lists the namespaces that need attention, by risk, and only counts the rest. */
+/** Lists the namespaces that need attention, in order of need, and only counts the rest. */
 export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint): string {
   const ailing = report.namespaces.filter(troubles);
   const [more, well] = [ailing.length - MAX_ROWS, report.namespaces.length - ailing.length];
@@ -20,6 +22,7 @@ export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint)
   const next = fleetSteps(report, targetOf);
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return paragraphs(
+    report.notices.map(({ level, message }) => (level === 'error' ? paint.red : paint.yellow)(safe(message))),
     [paint.bold(fleetVerdict(report))],
     indented([
       ...columns(rows, paint.cyan),
@@ -27,7 +30,8 @@ export function fleetText(report: FleetReport, targetOf: TargetOf, paint: Paint)
       ...(well > 0 && ailing.length > 0 ? [paint.dim(`${well} more with nothing known to be wrong`)] : []),
     ]),
     [paint.bold('Health'), ...indented(columns(fleetFacts(report), paint.dim))],
-    next.length > 0 ? [paint.bold('Needs you'), ...indented(columns(next))] : [paint.green('Nothing needs you.')],
+    next.length > 0 ? [paint.bold('Needs you'), ...indented(columns(next))] : [],
+    next.length + report.notices.length === 0 ? [paint.green('Nothing needs you.')] : [],
   );
 }
 
@@ -35,6 +39,11 @@ export function fleetMarkdown(report: FleetReport, targetOf: TargetOf): string {
   return paragraphs(
     ['# Memory report: all namespaces'],
     [`**${fleetVerdict(report)}** As of ${minute(report.time)}.`],
+    tableSection(
+      'The fleet',
+      ['Level', 'Notice'],
+      report.notices.map(({ level, message }) => [level, message]),
+    ),
     tableSection('Needs you', ['What', 'Command'], fleetSteps(report, targetOf)),
     tableSection('Health', ['Measure', 'Value'], fleetFacts(report)),
     tableSection(
@@ -56,7 +65,7 @@ function fleetVerdict({ namespaces, totals }: FleetReport): string {
   return `${count(namespaces.length, 'namespace')}${failed}. ${verdict(totals)}`;
 }
 
-function troubles({ summary, error }: FleetRow): string {
+function troubles({ summary, error, trouble, paused }: Partial<FleetRow>): string {
   if (!summary) return error ? `could not be read: ${error}` : '';
   const { statuses, misled, held, index, deadLinks, expiringLogs, problems } = summary;
   return joined([
@@ -68,13 +77,16 @@ function troubles({ summary, error }: FleetRow): string {
     deadLinks > 0 && count(deadLinks, 'dead link'),
     expiringLogs > 0 && `${count(expiringLogs, 'unread log')} close to deletion`,
     problems > 0 && count(problems, 'problem'),
+    paused && 'paused',
+    trouble && !error && (trouble.state === 'behind' ? 'behind' : `${trouble.state}: ${trouble.reason}`),
     error && `its last dream failed: ${error}`,
   ]);
 }
 
-function fleetFacts({ totals, nights }: FleetReport): Fact[] {
+function fleetFacts({ namespaces, totals, nights }: FleetReport): Fact[] {
   const recent = nights.slice(-TREND_NIGHTS);
   const rows: Fact[] = [
+    ['Namespaces', marksText(countMarks(namespaces))],
     ['Statuses', statusTally(totals.statuses)],
     ['Findings', countOtherFindings(totals) > 0 ? String(countOtherFindings(totals)) : ''],
     ['Dead links', totals.deadLinks > 0 ? String(totals.deadLinks) : 'none'],
@@ -87,14 +99,21 @@ function fleetFacts({ totals, nights }: FleetReport): Fact[] {
 
 function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): NextStep[] {
   const holding = namespaces.filter(({ summary }) => summary?.held);
-  const failed = namespaces.find(({ error }) => error);
-  const riskiest = namespaces.find(({ summary }) => summary && atLeast('stale', summary.statuses) > 0);
+  const missing = namespaces.filter((row) => row.missing);
+  const failed = namespaces.find((row) => row.error && !row.missing);
+  const [riskiest] = namespaces
+    .filter(({ summary }) => summary && atLeast('stale', summary.statuses) > 0)
+    .sort((a, b) => (b.summary?.risk ?? 0) - (a.summary?.risk ?? 0));
   const finding = namespaces.filter(({ summary }) => summary && countOtherFindings(summary) > 0);
-  const worst = riskiest ?? namespaces.find((row) => !row.error && troubles(row));
+  const worst = riskiest ?? namespaces.find(({ summary, error }) => !error && troubles({ summary }));
   const all: (NextStep | false | undefined)[] = [
     failed && [
-      `Repair ${count(totals.errors, 'namespace')} with an error`,
+      `Repair ${count(totals.errors - missing.length, 'namespace')} with an error`,
       `memdream ${failed.summary ? 'run' : 'report'} ${targetOf(failed.name)}`,
+    ],
+    missing[0] && [
+      `Put back ${count(missing.length, 'missing folder')}, or erase the state`,
+      `memdream erase ${targetOf(missing[0].name)}`,
     ],
     holding[0] && [
       `Decide on ${count(totals.held, 'held change')} in ${count(holding.length, 'namespace')}`,

@@ -1,38 +1,40 @@
+import type { Mark } from '../fleet/marks.ts';
+import type { Trouble } from '../fleet/troubles.ts';
 import type { Balance } from '../store/allowance.ts';
 import { count, usd } from '../text/wording.ts';
+import { marksText } from './mark-labels.ts';
 import { minute, type Paint, paragraphs, safe } from './terminal.ts';
 
 /** How a fleet is doing. It holds no text of a note or transcript. */
 export interface FleetHealth {
-  /** True when nothing needs attention. */
+  /** True when nothing has failed or is overdue. */
   ok: boolean;
   /** What is wrong with the fleet as a whole, each with its next step. */
   attention: string[];
-  workers: number;
+  /** What held back the last dreams, and may pass by itself. */
+  warnings: string[];
+  /** Null, like `queue`, if Redis does not answer. */
+  workers: number | null;
   schedule: { cron: string; tz: string; next: string };
   lastSweep: { time: string; night: string; namespaces: number; enqueued: number } | null;
   /** Counts of dream jobs. Delayed jobs wait for a batch, a lock, a cap or a retry. */
-  queue: { active: number; waiting: number; delayed: number; backOffMs: number };
-  /** The fleet's daily budget, and its use today and on the last night if that was another day. */
+  queue: { active: number; waiting: number; delayed: number; backOffMs: number } | null;
+  /** The fleet's daily budget, and its use today and on the last night if that was another day. No day if that is unknown. */
   spend: { budget: number; days: (Balance & { day: string })[] };
-  namespaces: { total: number; due: number; troubles: Trouble[] };
-}
-
-export interface Trouble {
-  name: string;
-  /** Only `behind` needs no attention: it has work left, and the next sweep puts it first. */
-  state: 'failed' | 'overdue' | 'partial' | 'behind';
-  reason: string;
+  namespaces: { total: number; due: number; troubles: Trouble[]; marks: Record<Mark, number> };
 }
 
 const MAX_TROUBLES = 30;
 
 export function statusText(status: FleetHealth, paint: Paint): string {
   const { workers, schedule, lastSweep, queue, spend, namespaces } = status;
-  const backOff =
-    queue.backOffMs > 0 ? `; the API is busy, so none starts for ${Math.ceil(queue.backOffMs / 1000)} s` : '';
+  const marks = marksText(namespaces.marks);
+  const spent = spend.days.map(
+    ({ day, spent, held }) =>
+      `${day}: ${usd(spent)} of ${usd(spend.budget)}${held > 0 ? `, and ${usd(held)} held for requests under way` : ''}`,
+  );
   const rows: [label: string, text: string][] = [
-    ['Workers', String(workers)],
+    ['Workers', String(workers ?? 'unknown')],
     ['Schedule', `${schedule.cron} (${schedule.tz})`],
     ['Next sweep', minute(schedule.next)],
     [
@@ -41,12 +43,11 @@ export function statusText(status: FleetHealth, paint: Paint): string {
         ? `${minute(lastSweep.time)}: ${lastSweep.enqueued} of ${count(lastSweep.namespaces, 'namespace')} enqueued`
         : 'none yet',
     ],
-    ['Queue', `${queue.active} running, ${queue.waiting} waiting, ${queue.delayed} delayed${backOff}`],
-    ...spend.days.map(({ day, spent, held }, i): [string, string] => [
-      i === 0 ? 'Spend' : '',
-      `${day}: ${usd(spent)} of ${usd(spend.budget)}${held > 0 ? `, and ${usd(held)} held for requests under way` : ''}`,
-    ]),
+    ['Queue', queue ? queueText(queue) : 'unknown'],
+    ['Spend', spent[0] ?? 'unknown'],
+    ['', spent[1] ?? ''],
     ['Namespaces', `${namespaces.total}, of which ${namespaces.due} with new work`],
+    ['Marked', marks],
   ];
   const troubles = namespaces.troubles.slice(0, MAX_TROUBLES).map(({ name, state, reason }) => {
     const colour = state === 'behind' ? paint.yellow : paint.red;
@@ -54,9 +55,21 @@ export function statusText(status: FleetHealth, paint: Paint): string {
   });
   const more = namespaces.troubles.length - troubles.length;
   return paragraphs(
-    rows.map(([label, text]) => `${paint.dim(label.padEnd(10))}  ${safe(text)}`),
+    rows.filter(([, text]) => text).map(([label, text]) => `${paint.dim(label.padEnd(10))}  ${safe(text)}`),
     more > 0 ? [...troubles, `And ${more} more: --json lists them all.`] : troubles,
     status.attention.map((text) => paint.red(safe(text))),
-    status.ok ? [paint.green('Nothing needs attention.')] : [],
+    status.warnings.map((text) => paint.yellow(safe(text))),
+    status.ok
+      ? [
+          marks
+            ? 'Nothing has failed. For what is marked: memdream report --all'
+            : paint.green('Nothing needs attention.'),
+        ]
+      : [],
   );
+}
+
+function queueText({ active, waiting, delayed, backOffMs }: NonNullable<FleetHealth['queue']>): string {
+  const backOff = backOffMs > 0 ? `; the API is busy, so none starts for ${Math.ceil(backOffMs / 1000)} s` : '';
+  return `${active} running, ${waiting} waiting, ${delayed} delayed${backOff}`;
 }

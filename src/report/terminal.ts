@@ -53,9 +53,7 @@ export function number(n: number): string {
   return n.toLocaleString('en-US');
 }
 
-export function minute(time: string): string {
-  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
-}
+export { minute } from '../text/wording.ts';
 
 export function paragraphs(...blocks: string[][]): string {
   return blocks

@@ -27,4 +27,12 @@ export interface Attempt {
   servedAt?: string;
 }
 
-export const attemptSchema = z.object({ time: z.string(), result: z.string(), fingerprint: z.string() });
+export const attemptSchema = z.object({
+  time: z.string(),
+  result: z.enum(['done', 'waiting', 'unfinished', 'failed']),
+  halt: z.object({ kind: z.string(), message: z.string() }).optional(),
+  error: z.string().optional(),
+  problems: z.number().optional(),
+  fingerprint: z.string(),
+  behindSince: z.string().optional(),
+});

@@ -6,7 +6,7 @@ import { STATUSES, type Status } from './statuses.ts';
 export interface Summary {
   time: string;
   notes: number;
-  /** Notes by status. The index counts as one more while it is contradicted or doubtful. */
+  /** Notes by status. The index counts as one more while it is contradicted or doubtful. Each doubtful one waits to be settled. */
   statuses: Record<Status, number>;
   /** The sum of the notes' risks. */
   risk: number;
@@ -29,8 +29,32 @@ export interface Summary {
   lastDream?: string;
 }
 
+const amount = z.number().nonnegative();
+const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
+const limit = z.number().positive().optional();
+
+/** Every field is checked, because the fleet's views add them up: one bad value would spoil every total. */
 export const summarySchema = z.object({
-  time: z.string(),
-  statuses: z.record(z.enum(STATUSES), z.number()),
+  time,
+  notes: amount,
+  statuses: z.object(Object.fromEntries(STATUSES.map((status) => [status, amount]))),
   risk: z.number(),
+  held: amount,
+  misled: amount,
+  findings: amount.optional(),
+  deadLinks: amount,
+  references: amount.optional(),
+  index: z
+    .object({
+      lines: amount,
+      bytes: amount,
+      characters: amount.optional(),
+      budget: z.object({ lines: limit, bytes: limit, characters: limit }).optional(),
+    })
+    .optional(),
+  waitingBytes: amount,
+  expiringLogs: amount,
+  problems: amount,
+  spend: amount,
+  lastDream: time.optional(),
 });

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { MemdreamError } from '../errors.ts';
+import { ignoring, statOf } from './disk.ts';
 
 /** A state file that cannot be parsed. The message names the smallest repair. */
 export class DamageError extends MemdreamError {}
@@ -44,6 +45,13 @@ export function damageTo(path: string): DamageError {
   const name = [basename(dirname(path)), basename(path)].find((each) => Object.hasOwn(REPAIRS, each));
   const repair = REPAIRS[name ?? ''] ?? 'delete it.';
   return new DamageError(`${path} is damaged, and was left as it is. Restore it from a backup, or ${repair}`);
+}
+
+/** Whether `message` reports a record that could not be used, and that file has been replaced or removed since `time`. */
+export function isRepairedSince(message: string, time: string): boolean {
+  const path = /^(?:Could not read )?(.+?\.json) (?:is damaged,|was written by a newer|\(E[A-Z]+\))/.exec(message)?.[1];
+  if (path === undefined) return false;
+  return ignoring(['EACCES'], () => (statOf(path)?.ctimeMs ?? Infinity) > Date.parse(time)) ?? false;
 }
 
 /** Returns undefined if `read` meets a damaged file. A newer or unreadable file still throws. */

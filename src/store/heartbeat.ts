@@ -34,6 +34,10 @@ export class Heartbeats {
     return namesIn(this.#dir).some((name) => name.startsWith(HOST) && this.#isFresh(name));
   }
 
+  isAliveAnywhere(): boolean {
+    return namesIn(this.#dir).some((name) => this.#isFresh(name));
+  }
+
   /** Whether this process has a recent heartbeat. */
   isBeating(): boolean {
     return this.#isFresh(OWN);

@@ -10,7 +10,7 @@ import { type Summary, summarySchema } from '../state/summary.ts';
 import { Allowance } from './allowance.ts';
 import { AuditLog } from './audit.ts';
 import { Consent } from './consent.ts';
-import { ABANDONED_STATE, WITHOUT_STATE } from './damage.ts';
+import { ABANDONED_STATE, isRepairedSince, WITHOUT_STATE } from './damage.ts';
 import { ignoring, statOf } from './disk.ts';
 import { RecordFile } from './record-file.ts';
 import { readRecord } from './records.ts';
@@ -83,14 +83,14 @@ export class StateFiles {
     // A state restored from a backup must not give out the numbers of later runs again.
     if (state) return { ...state, lastRun: Math.max(state.lastRun, newest) };
     const abandoned = statOf(join(this.dir, ABANDONED_STATE));
-    if (newest > 0 && !abandoned) {
-      throw new MemdreamError(
-        `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or create an empty ${ABANDONED_STATE} there to go on without it. ${WITHOUT_STATE}`,
-      );
-    }
+    if (newest > 0 && !abandoned) throw new MemdreamError(this.#lostState);
     // The lost state said that turns from before a forget give no lessons.
     const minedUntil = abandoned && this.consent.choices().forgotten ? abandoned.ctime.toISOString() : undefined;
     return { ...emptyState(), lastRun: newest, ...(minedUntil && { minedUntil }) };
+  }
+
+  get #lostState(): string {
+    return `${this.dir} has runs but no ${STATE_FILE}. Restore that file, or create an empty ${ABANDONED_STATE} there to go on without it. ${WITHOUT_STATE}`;
   }
 
   /** The last dream's layout. The state is slow to parse, so it is read again only if its file has changed. */
@@ -136,8 +136,16 @@ export class StateFiles {
     return readRecord(join(this.dir, undoFile(id)), undoSchema);
   }
 
+  /** A dream that failed on a damaged file is only unfinished once that file has been repaired. */
   lastAttempt(): Attempt | undefined {
-    return this.#attempt.read();
+    const attempt = this.#attempt.read();
+    if (!attempt?.error) return attempt;
+    const { error, ...rest } = attempt;
+    const isRepaired =
+      error === this.#lostState
+        ? [STATE_FILE, ABANDONED_STATE].some((name) => existsSync(join(this.dir, name)))
+        : isRepairedSince(error, attempt.time);
+    return isRepaired ? { ...rest, result: 'unfinished' } : attempt;
   }
 
   /** Does nothing if the state directory is gone, so that an erased namespace is not recreated. */

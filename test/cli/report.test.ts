@@ -107,7 +107,9 @@ test('the fleet is the default, and a damaged namespace is a row of it', async (
   const before = readFiles(dir);
   const { code, stdout } = await run('report');
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^3 namespaces, 1 with an error.*bolt +could not be read: .*\n +cog +1 expired\n +1 more/s);
+  expect(stdout).toMatch(
+    /^3 namespaces, 1 with an error.*bolt +could not be read: .*\n +cog +1 expired, behind\n +acme +behind/s,
+  );
   expect((await run('report --all --json')).json().namespaces.map(({ name }) => name)).toEqual(['bolt', 'cog', 'acme']);
   expect(readFiles(dir)).toEqual(before);
   rmSync(join(dir, 'state'), { recursive: true });

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { tempFleet } from '../support/fleet.ts';
 import { redisServer, silentServer } from '../support/redis.ts';
 
-const COMMANDS = ['worker', 'enqueue a', 'status'];
+const NEED_REDIS = ['worker', 'enqueue a'];
+const COMMANDS = [...NEED_REDIS, 'status'];
 
 /** Real processes, because a connection that is left open would keep a refused command from exiting. */
 async function expectRefusal(site, cause, env = {}, commands = COMMANDS) {
@@ -33,12 +34,20 @@ test.each(['b', '..', 'a/../a'])('the unknown namespace %s is refused', async (n
 test('a Redis that is down is named, without its password', async () => {
   const site = await tempFleet(['a'], { redis: await redisServer({ password: 'hunter2' }) });
   await site.redis.stop();
-  await expectRefusal(site, `Cannot use Redis at 127.0.0.1:${site.redis.port} (ECONNREFUSED)`);
+  await expectRefusal(site, `Cannot use Redis at 127.0.0.1:${site.redis.port} (ECONNREFUSED)`, {}, NEED_REDIS);
+  const { code, stdout } = await site.launch('status').done;
+  expect({ code, stdout }).toEqual({ code: 1, stdout: expect.stringMatching(/queue is unknown.*ECONNREFUSED/) });
+  expect(stdout).not.toContain('hunter');
 });
 
 test('a server that never answers is given up on', async () => {
   const { port } = await silentServer();
-  await expectRefusal(await tempFleet(['a']), /no answer in 4 s/, { REDIS_URL: `redis://127.0.0.1:${port}` });
+  await expectRefusal(
+    await tempFleet(['a']),
+    /no answer in 4 s/,
+    { REDIS_URL: `redis://127.0.0.1:${port}` },
+    NEED_REDIS,
+  );
 });
 
 test.each([

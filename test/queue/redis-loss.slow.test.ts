@@ -12,7 +12,7 @@ test('emptied, and two nights pass: it is reported overdue, the schedule returns
 
   const before = await site.status();
   expect(before.code).toBe(1);
-  expect(before.attention.join('\n')).toMatch(/No worker.*\n.*lacks.*schedule.*\n.*sweep is overdue/);
+  expect(before.attention.join('\n')).toMatch(/No worker.*\n.*sweep is overdue.*\n.*lacks.*schedule/);
 
   const workers = await Promise.all([site.worker(), site.worker()]);
   await site.corrected('a');

@@ -5,7 +5,10 @@ import { shippedFile } from '../../package.ts';
 import { type Content, html } from './markup.ts';
 
 // A browser hashes the stylesheet after it has made the line ends LF.
-const STYLE = readFileSync(shippedFile('assets', 'style.css'), 'utf8').replaceAll('\r\n', '\n');
+const STYLE = ['style.css', 'fleet.css']
+  .map((name) => readFileSync(shippedFile('assets', name), 'utf8'))
+  .join('')
+  .replaceAll('\r\n', '\n');
 
 /** Nothing may load or run but the stylesheet in the page. */
 export const POLICY = `default-src 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'; base-uri 'none'; form-action 'self'`;

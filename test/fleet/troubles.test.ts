@@ -1,10 +1,5 @@
-import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { loadConfig } from '../../src/config/config.ts';
-import { namespaceNamed } from '../../src/config/namespaces.ts';
-import { Fleet } from '../../src/namespace/fleet.ts';
-import { troubleOf } from '../../src/queue/troubles.ts';
-import { tempDir, writeFiles } from '../support/files.ts';
+import { troubleOf } from '../../src/fleet/troubles.ts';
 
 const ago = (hours) => Date.now() - hours * 3_600_000;
 const behind = (hours) => ({ behindSince: new Date(ago(hours)).toISOString() });
@@ -20,17 +15,6 @@ test.each([
   ['was asked for hours ago', { ticket: `${ago(2)}-abc123` }, /^overdue.*on demand/],
   ['has an unreadable note', { problems: 1 }, /^partial.*1 input.*memdream run shop/],
 ])('a namespace that %s', (_, { queuedAt, ticket, ...attempt }, expected) => {
-  const dir = tempDir({
-    'memory/a.md': 'A\n',
-    'memdream.yaml': 'state: state\nnamespaces: { shop: { memory: memory } }',
-  });
-  const fleet = new Fleet(loadConfig(undefined, dir));
-  const shop = namespaceNamed(fleet.config, 'shop');
-  const store = fleet.store(shop);
-  mkdirSync(store.dir, { recursive: true });
-  store.noteAttempt({ time: '', day: '', result: 'done', problems: 0, fingerprint: '', ...attempt });
-  if (ticket) writeFiles(store.dir, { [`inbox/${ticket}`]: '' });
-
-  const trouble = troubleOf(fleet, shop, queuedAt);
+  const trouble = troubleOf('shop', { result: 'done', problems: 0, ...attempt }, ticket ? [ticket] : [], queuedAt);
   expect(trouble && `${trouble.state} ${trouble.reason}`).toEqual(expected && expect.stringMatching(expected));
 });

@@ -1,0 +1,59 @@
+import { readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { fleetScope } from '../../src/console/scope.ts';
+import { listen } from '../../src/console/server.ts';
+import { TOKEN } from './console.ts';
+import { DAY_MS, tempFleet } from './fleet.ts';
+import { human, session } from './logs.ts';
+import { API_KEY } from './model-server.ts';
+
+/** A fleet whose tenants have all been dreamed, with its console, and the ways to get it into trouble. */
+export async function dreamedFleet(ids, options = {}) {
+  const site = await tempFleet(ids, options);
+  await site.run('run --all');
+  const scope = fleetScope(site.fleet, site.redis.url);
+  const stop = new AbortController();
+  const { url, link, ended } = await listen(scope, { port: 0, token: TOKEN, signal: stop.signal });
+  onTestFinished(() => {
+    stop.abort();
+    return ended;
+  });
+  await scope.summaries.refreshOld();
+  const cookie = (await fetch(link, { redirect: 'manual' })).headers.get('set-cookie').split(';')[0];
+  const say = (id) =>
+    site.write({ [`tenants/${id}/chats/two.jsonl`]: session('two', human('Staging has moved to another rack.')) });
+
+  return {
+    ...site,
+    url,
+    link,
+    scope,
+    say,
+    page: async (path = '/') => (await fetch(url + path, { headers: { cookie } })).text(),
+    /** Has a worker with a wrong key dream this tenant, which stops the fleet. */
+    async refuse(id) {
+      say(id);
+      await site.worker({ env: { ANTHROPIC_API_KEY: `not-${API_KEY}` } });
+      await site.run(`enqueue ${id} --wait`);
+    },
+    /** Moves a path of the fleet's folder, and returns a function that moves it back. */
+    move(from, to = 'elsewhere') {
+      renameSync(join(site.dir, from), join(site.dir, to));
+      return () => renameSync(join(site.dir, to), join(site.dir, from));
+    },
+    /** Rewrites a file, and returns a function that restores it. */
+    damage(path, change = (text) => text.slice(0, text.length / 2)) {
+      const text = readFileSync(path, 'utf8');
+      writeFileSync(path, change(text));
+      return () => writeFileSync(path, text);
+    },
+    /** Gives a tenant an unread log that Claude Code deletes tomorrow. */
+    async neglect(id) {
+      say(id);
+      const old = new Date(Date.now() - 29 * DAY_MS);
+      utimesSync(join(site.dir, `tenants/${id}/chats/two.jsonl`), old, old);
+      await scope.report(scope.open(id));
+    },
+  };
+}
