@@ -1,9 +1,14 @@
 import { review } from '../actions/review.ts';
 import { undo } from '../actions/undo.ts';
+import { whyWithdrawn } from '../dream/withdrawal.ts';
 import { MemdreamError } from '../errors.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
+import { type DreamProgress, dreamProgress } from '../queue/dream-progress.ts';
+import { joined } from '../report/terminal.ts';
 import type { ManualRun } from '../state/runs.ts';
 import { count } from '../text/wording.ts';
+import { DECISIONS, doneText } from './outcomes.ts';
+import type { Scope } from './scope.ts';
 
 /** When `ok` is false, some or all of the action was not done, and `message` says why. */
 export interface ActionResult {
@@ -12,20 +17,33 @@ export interface ActionResult {
   run?: ManualRun;
 }
 
-export const VERBS = ['accept', 'reject', 'undo'] as const;
+export const VERBS = ['accept', 'reject', 'still-true', 'archive', 'undo'] as const;
 export type Verb = (typeof VERBS)[number];
 
 export async function act(opened: OpenNamespace, verb: Verb, id: string): Promise<ActionResult> {
-  const run = await (verb === 'undo' ? undo(opened, id) : review(opened, { [verb]: [id] }));
+  const run = await (verb === 'undo' ? undo(opened, id) : review(opened, { [DECISIONS[verb]]: [id] }));
   const files = count(new Set(run.changes.flatMap(({ diffs }) => diffs.map(({ path }) => path))).size, 'file');
-  const done = {
+  // A script may read these, so they keep naming ids.
+  const byId: Partial<Record<Verb, string | false>> = {
     accept: `Accepted ${id}, which changed ${files}.`,
     reject: `Rejected ${id}. It is not proposed again.`,
-    undo: `Took back ${count(run.changes.length, 'change')} in ${files}.`,
-  }[verb];
+    undo: run.changes.length > 0 && `Took back ${count(run.changes.length, 'change')} in ${files}.`,
+  };
+  return resultOf(run, byId[verb] || undefined);
+}
+
+export function resultOf(run: ManualRun, done = doneText(run)): ActionResult {
   const problems = run.problems.map(({ message }) => message);
   const ok = problems.length === 0;
-  return { ok, message: [...(ok || run.changes.length > 0 ? [done] : []), ...problems].join(' '), run };
+  return { ok, message: joined([(ok || doneText(run) !== '') && done, ...problems], ' '), run };
+}
+
+export function whyNoRedream(opened: OpenNamespace): string | undefined {
+  return opened.fleet ? whyWithdrawn(opened) : 'To dream it again, run `memdream run`.';
+}
+
+export function progressOf({ redisUrl }: Scope, opened: OpenNamespace): Promise<DreamProgress | undefined> {
+  return dreamProgress(opened, redisUrl);
 }
 
 export async function redream(opened: OpenNamespace, full: boolean, redisUrl?: string): Promise<ActionResult> {

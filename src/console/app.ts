@@ -9,13 +9,23 @@ import { pages } from './pages.ts';
 import { refusalOf } from './refusal.ts';
 import type { Scope } from './scope.ts';
 
-const LARGEST_BODY = 1024;
-const TITLES: Record<number, string> = { 401: 'Sign in', 403: 'Refused', 404: 'Not found' };
+const TAKES_A_BODY = /^\/review$|\/namespaces\/[^/]+\/(?:edit\/[^/]+|review)$/;
+const BODIES = {
+  // This is far over the limit for a note, so that an edit which is too large is still read and shown again.
+  typed: {
+    largest: 16_000_000,
+    message:
+      'The text is far over the 1 MB limit for a note, or has no Content-Length. Nothing was saved. Go back and shorten it.',
+  },
+  other: { largest: 1024, message: 'This route takes no body of this size. Send it without one.' },
+};
+const TITLES: Record<number, string> = { 401: 'Sign in', 403: 'Refused', 404: 'Not found', 413: 'Too large' };
 
 export function consoleApp(scope: Scope, token: string): Hono {
   const smallBodies: MiddlewareHandler = ({ req }, next) => {
-    if (req.header('transfer-encoding') || Number(req.header('content-length')) > LARGEST_BODY)
-      throw new HTTPException(413, { message: 'No route takes a body of this size. Send it without one.' });
+    const { largest, message } = TAKES_A_BODY.test(req.path) ? BODIES.typed : BODIES.other;
+    if (req.header('transfer-encoding') || Number(req.header('content-length')) > largest)
+      throw new HTTPException(413, { message });
     return next();
   };
   return new Hono()

@@ -4,6 +4,7 @@ import { getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
 import { MemdreamError } from '../errors.ts';
 import { POLICY } from '../report/html/document.ts';
+import { addressOf } from './address.ts';
 
 /** Any port is allowed, because a tunnel may forward from a different one. */
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
@@ -51,7 +52,7 @@ export function guard(token: string): MiddlewareHandler {
       refuse(401, 'Open the link that `memdream serve` printed when it last started. It carries the token.');
     if (offered !== undefined) {
       setCookie(c, cookie, session, { httpOnly: true, sameSite: 'Lax' });
-      return c.redirect('/', 303);
+      return c.redirect(c.req.method === 'GET' ? addressOf(c.req, 'token') : '/', 303);
     }
     if (isForeign && !['GET', 'HEAD'].includes(c.req.method))
       refuse(403, "Only the console's own pages may post a form. A script can use the routes under /api/.");

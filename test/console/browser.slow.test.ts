@@ -43,15 +43,16 @@ test("with no JavaScript, a person accepts the sample's held change by keyboard,
     .getByRole('button', { name: 'Accept' })
     .press('Enter');
   expect(await tab.getByRole('status').innerText()).toContain('changed 2 files');
-  expect(readFileSync(join(cwd, 'memory/ferry-pass.md'), 'utf8')).toContain('The ferry pass has been obtained.');
+  expect(readFileSync(join(cwd, 'memory/ferry-pass.md'), 'utf8')).toContain('The ferry pass is obtained.');
 
   await tab.getByRole('link', { name: 'See run 2' }).click();
   await tab.getByRole('button', { name: 'Undo this run' }).click();
   expect(await tab.getByRole('status').innerText()).toContain('Took back 1 change');
   expect(readFiles(join(cwd, 'memory'))).toEqual(dreamed);
 
-  await tab.getByRole('button', { name: 'Re-dream' }).click();
-  expect(await tab.getByRole('alert').innerText()).toContain('this folder is in no config');
+  await tab.getByRole('navigation').getByRole('link').first().click();
+  await tab.getByText('To dream it again, run').waitFor();
+  expect(await tab.getByRole('button', { name: 'Re-dream' }).count()).toBe(0);
   await tab.getByRole('link', { name: 'route-to-town.md' }).click();
   await tab.waitForURL(/note\?/);
   expect(await tab.locator('#who-was-misled li').count()).toBe(3);
@@ -70,14 +71,15 @@ test('odd names and text stay text on every page, every link leads somewhere, an
   for (const address of addresses) {
     expect((await tab.goto(address)).status(), address).toBe(200);
     expect(await tab.locator('i, script, [style]').count()).toBe(0);
-    expect(await tab.content()).not.toContain('\u202e');
+    expect(await tab.locator('body').innerText()).not.toContain('\u202e');
     expect(await tab.evaluate('document.documentElement.scrollWidth'), address).toBe(390);
     for (const href of await tab.evaluate('Array.from(document.links, (link) => link.href)'))
       addresses.add(href.split('#')[0]);
   }
-  expect(addresses.size).toBe(5);
+  const pages = [...addresses].map((address) => new URL(address).pathname.split('/').slice(1).toSpliced(1, 1)[1] ?? '');
+  expect([...new Set(pages)].sort()).toEqual(['', 'edit', 'note', 'runs']);
 
-  await tab.goto([...addresses].find((address) => address.includes('q%2Ba')));
+  await tab.goto([...addresses].find((address) => address.includes('path=q%2Ba')));
   expect(await tab.locator('h1').innerText()).toBe(note);
   expect(await tab.locator('.text').innerText()).toContain('</script>\\u202e\\u001b[2J');
   await tab.getByRole('button', { name: 'Accept' }).click();

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { estimate } from '../../src/actions/estimate.ts';
 import { staleness } from '../../src/actions/staleness.ts';
 import { quoteLines } from '../../src/report/change-text.ts';
-import { quoteView } from '../../src/report/html/change.ts';
+import { quoteView } from '../../src/report/html/quote.ts';
 import { nightly } from '../privacy/person.ts';
 import { memdream } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';

@@ -1,30 +1,42 @@
-import { basename } from 'node:path';
-import type { Quote } from '../../evidence/quotes.ts';
 import type { Change, HeldChange, Read } from '../../state/runs.ts';
 import { count } from '../../text/wording.ts';
-import { repoOrigin, titleOf } from '../change-text.ts';
+import { titleOf } from '../change-text.ts';
 import { leftOutRows } from '../left-out.ts';
 import { minute } from '../terminal.ts';
 import { diffView } from './diff.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { button, day, link } from './parts.ts';
+import { button, day, link, linkButton } from './parts.ts';
+import { quoteView } from './quote.ts';
 import type { Routes } from './routes.ts';
+
+/** How the page that a change is on shows it. */
+export interface Setting {
+  /** What the page puts before the title. */
+  lead?: Content;
+  canEdit?: boolean;
+  /** On a note's page, the names that the note has had. Its own diff is then open, and those of other files are not. */
+  own?: string[];
+}
 
 /** The diffs of any further files start collapsed. */
 const OPEN_FILES = 3;
+const OPEN_OWN_LINES = 400;
 
-export function heldView(change: HeldChange, routes?: Routes): Html {
-  const buttons = decisionButtons(change.id, change.parts ? ' all' : '', routes);
+export function heldView(change: HeldChange, routes?: Routes, setting: Setting = {}): Html {
+  const edit = routes && setting.canEdit && linkButton(routes.editor(change.id), 'Edit');
+  const buttons = decisionButtons(change.id, change.parts ? ' all' : '', routes, edit);
   const hint = routes && ' If you reject it, it is not proposed again.';
-  return changeView(change, routes, 'held', html`<p>Held: ${change.reason}.${hint}</p>${buttons}`);
+  return changeView(change, routes, 'held', html`<p>Held: ${change.reason}.${hint}</p>${buttons}`, setting);
 }
 
-function decisionButtons(id: string, what: string, routes: Routes | undefined): Content {
+function decisionButtons(id: string, what: string, routes: Routes | undefined, edit?: Content): Content {
   return (
-    routes && [
+    routes &&
+    html`<div class="buttons">${[
       button(routes.action('accept', id), `Accept${what}`, 'primary'),
+      edit,
       button(routes.action('reject', id), `Reject${what}`),
-    ]
+    ]}</div>`
   );
 }
 
@@ -36,37 +48,53 @@ function partsView({ parts = [] }: Change, routes: Routes | undefined): Content 
   );
 }
 
-export function appliedView(change: Change & { time?: string }, routes?: Routes): Html {
+export function appliedView(change: Change & { time?: string }, routes?: Routes, setting: Setting = {}): Html {
   const { id, undoneBy, time } = change;
   if (undoneBy !== undefined)
-    return pastView(change, html`Undone by ${link(routes?.run(undoneBy), `run ${undoneBy}`)}.`, routes);
+    return pastView(change, html`Undone by ${link(routes?.run(undoneBy), `run ${undoneBy}`)}.`, routes, setting);
   const undo = routes && button(routes.action('undo', change.restoredBy ?? id), `Undo ${id}`);
-  return changeView(change, routes, 'applied', html`<p>Applied${time && html` on ${day(time)}`}.</p>${undo}`);
+  return changeView(change, routes, 'applied', html`<p>Applied${time && html` on ${day(time)}`}.</p>${undo}`, setting);
+}
+
+export function rejectedView(change: HeldChange & { time: string }, routes: Routes, setting: Setting = {}): Html {
+  const { id, parts, undoneBy, time } = change;
+  const footer =
+    undoneBy === undefined
+      ? html`<p>Rejected on ${day(time)}. It is not proposed again.</p>${button(routes.action('undo', parts?.[0]?.id ?? id), 'Take back')}`
+      : html`<p>Rejected on ${day(time)}, and taken back by ${link(routes.run(undoneBy), `run ${undoneBy}`)}.</p>`;
+  return changeView(change, routes, 'past', footer, {
+    ...setting,
+    lead: html`<span class="badge unverified">rejected</span>`,
+  });
 }
 
 /** A change that is no longer in effect or held. */
-export function pastView(change: Change, outcome: Content, routes?: Routes): Html {
-  return changeView(change, routes, 'past', html`<p>${outcome}</p>`);
+export function pastView(change: Change, outcome: Content, routes?: Routes, setting: Setting = {}): Html {
+  return changeView(change, routes, 'past', html`<p>${outcome}</p>`, setting);
 }
 
-function changeView(change: Change, routes: Routes | undefined, kind: string, footer: Html): Html {
-  const { id, note, level, message, diffs, evidence, misled = [], undoneBy } = change;
+function changeView(change: Change, routes: Routes | undefined, kind: string, footer: Html, setting: Setting): Html {
+  const { id, note, line, level, message, diffs, evidence, misled = [], undoneBy } = change;
   // A held change has an id of its own, which names no run.
   const run = id.includes('.') ? routes?.run(id) : undefined;
-  const files = diffs.map((diff, i) => diffView(diff, i < OPEN_FILES && !change.parts));
-  return html`<article class="card change ${kind}" id="change-${id}">
-<header><h3>${titleOf(change)} · ${link(routes?.note(note), note)}</h3><span class="muted">${level} · ${link(run, id)}</span></header>
-<p>${message}</p>${leftOutView(change)}${partsView(change, kind === 'held' ? routes : undefined)}${files}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
+  const isUnwritten = !run && diffs.some(({ path, kind }) => path === note && kind === 'created');
+  // Only the line of a held change is a line of the note as it is now.
+  const page = isUnwritten ? undefined : routes?.note(note, kind === 'held' ? line : undefined);
+  const anchor = (run || kind === 'held') && html` id="change-${id}"`;
+  return html`<article class="card change ${kind}"${anchor}>
+<header>${setting.lead}<h3>${titleOf(change)} · ${link(page, note)}</h3><span class="muted">${level} · ${link(run, id)}</span></header>
+<p>${message}</p>${leftOutView(change)}${partsView(change, kind === 'held' ? routes : undefined)}${diffsView(change, setting)}${evidence.map(quoteView)}${undoneBy === undefined && misledView(misled)}<footer>${footer}</footer></article>`;
 }
 
-export function quoteView(quote: Quote): Html {
-  const { text, speaker, time, file, line } = quote;
-  const origin = repoOrigin(quote);
-  const caption = origin
-    ? html`<b>${origin.kind}</b> · <bdi>${origin.place}</bdi>`
-    : html`<b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · <bdi title="${file}">${basename(file)}:${line}</bdi>`;
-  return html`<figure class="quote"><blockquote dir="auto">${text}</blockquote>
-<figcaption class="muted">${caption}</figcaption></figure>`;
+function diffsView({ diffs, parts }: Change, { own }: Setting): Content {
+  const first = diffs.filter(({ path }) => own?.includes(path));
+  if (first.length === 0) return diffs.map((diff, i) => diffView(diff, i < OPEN_FILES && !parts));
+  const others = diffs.filter((diff) => !first.includes(diff)).map((diff, i) => diffView(diff, i < OPEN_FILES));
+  return [
+    first.map((diff) => diffView(diff, true, OPEN_OWN_LINES)),
+    others.length > 0 &&
+      html`<details class="others"><summary>${count(others.length, 'other file')}</summary>${others}</details>`,
+  ];
 }
 
 function leftOutView(change: Change): Content {

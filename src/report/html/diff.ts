@@ -9,10 +9,10 @@ const OPEN_LINES = 24;
 /** Past this many changed words a line is a rewrite, and marking them would be slow. */
 const LONGEST_SEARCH = 120;
 
-export function diffView({ path, kind, hunks }: FileDiff, mayOpen: boolean): Html {
+export function diffView({ path, kind, hunks }: FileDiff, mayOpen: boolean, openLines = OPEN_LINES): Html {
   const length = hunks.reduce((sum, { lines }) => sum + lines.length, 0);
   const remark = kind === 'changed' ? `line ${hunks[0]?.line ?? 1}` : kind;
-  const isOpen = mayOpen && length <= OPEN_LINES;
+  const isOpen = mayOpen && length <= openLines;
   return html`<details class="diff" ${isOpen && 'open'}><summary><bdi>${path}</bdi> <span class="muted">${remark}${!isOpen && `, ${count(length, 'line')}`}</span></summary>${hunks.map(
     ({ lines }) => html`<div class="hunk">${hunkView(lines)}</div>`,
   )}</details>`;

@@ -10,6 +10,11 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Html 
   return escaping(strings, ...values.map(spelledOut)) as Html;
 }
 
+/** Escapes the text of a field and spells nothing out, because the field is saved as it is shown. */
+export function verbatim(text: string): Html {
+  return escaping`${text}` as Html;
+}
+
 function spelledOut(value: Content): Content {
   if (Array.isArray(value)) return value.map(spelledOut);
   // Text that is already markup is a String object, not a primitive, so it passes through unchanged.

@@ -1,5 +1,7 @@
 import { normaliseName } from '../../memory/catalog.ts';
 import { STATUSES } from '../../state/statuses.ts';
+import { withoutAccents } from '../../text/accents.ts';
+import { oneLine } from '../../text/wording.ts';
 import { number } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';
 
@@ -23,11 +25,16 @@ export function pageOf<Item>(all: Item[], typed: string | undefined, size = PAGE
   return { items: all.slice((page - 1) * size, page * size), total: all.length, page, pages };
 }
 
-/** Whether every word of the search is in the text, in any letter case. */
+/** Whether every word of the search is in the text, whatever its letter case and accents. */
 export function matches(text: string, search = ''): boolean {
-  return normaliseName(search)
-    .split(/\s+/)
-    .every((word) => normaliseName(text).includes(word));
+  const plain = normaliseName(folded(text));
+  return folded(search)
+    .split(' ')
+    .every((word) => plain.includes(normaliseName(word)));
+}
+
+export function folded(text: string): string {
+  return oneLine(withoutAccents(text.normalize()).toLowerCase());
 }
 
 /** `key` is the query's field for this list's page, and `anchor` its section. */

@@ -11,6 +11,10 @@ export function button(action: string, label: string, kind: 'primary' | 'plain' 
   return html`<form method="post" action="${action}"><button class="${kind}">${label}</button></form>`;
 }
 
+export function linkButton(href: string, label: string): Html {
+  return html`<a class="button" href="${href}">${label}</a>`;
+}
+
 export function heading(title: Content, subtitle: Content, actions?: Content): Html {
   return html`<div class="heading"><div><h1>${title}</h1><p class="muted">${subtitle}</p></div>${actions}</div>`;
 }

@@ -1,22 +1,23 @@
+import type { Waiting } from '../../actions/waiting.ts';
 import type { DreamRun, HeldChange, Remark, Run } from '../../state/runs.ts';
 import { count, usd } from '../../text/wording.ts';
 import { joined, minute, number } from '../terminal.ts';
-import { appliedView, heldView, pastView } from './change.ts';
+import { appliedView, pastView, rejectedView } from './change.ts';
 import { type Content, type Html, html } from './markup.ts';
 import { type Page, pageOf, pager, type Query } from './paging.ts';
 import { badge, button, empty, heading, link, list, problemItem, section, table, tiles } from './parts.ts';
 import type { Routes } from './routes.ts';
+import { waitingView } from './waiting.ts';
 
-/** `stillHeld` is what the namespace holds now. */
-export function runView(run: Run, stillHeld: HeldChange[], routes: Routes, query: Query): Html {
+/** `waiting` is what waits in the namespace now. A change that is still held is shown against the present text. */
+export function runView(run: Run, waiting: Waiting[], routes: Routes, query: Query): Html {
   const { id, kind, time, changes, problems } = run;
-  const canUndo = changes.some((change) => change.undoneBy === undefined && !change.restoredBy);
-  const proposed = (run.kind === 'dream' ? run.held : []).map((change) =>
-    stillHeld.some((held) => held.id === change.id)
-      ? heldView(change, routes)
-      : pastView(change, 'Decided or superseded since.', routes),
-  );
   const rejected = run.kind === 'dream' ? [] : (run.dismissed ?? []);
+  const canUndo = [...changes, ...rejected].some((change) => change.undoneBy === undefined && !change.restoredBy);
+  const proposed = heldBy(run).map((change) => {
+    const now = waiting.find(({ id }) => id === change.id);
+    return now ? waitingView(now, routes) : pastView(change, 'Decided or superseded since.', routes);
+  });
   const page = pageOf(changes, query.page, 200);
   return html`${heading(
     `Run ${id}`,
@@ -26,12 +27,17 @@ export function runView(run: Run, stillHeld: HeldChange[], routes: Routes, query
 ${run.kind === 'dream' && dreamView(run, routes)}
 ${problems.length > 0 && section('Problems', list(problems.map(problemItem)))}
 ${proposed.length > 0 && section('Held', proposed)}
-${rejected.length > 0 && section('Rejected', ...rejected.map((change) => pastView(change, 'It is not proposed again.', routes)))}
+${rejected.length > 0 && section('Rejected', ...rejected.map((change) => rejectedView({ ...change, time }, routes)))}
 ${section(
   'Changes',
   changes.length > 0 ? page.items.map((change) => appliedView(change, routes)) : empty('This run changed no file.'),
   pager(page, query, 'changes'),
 )}`;
+}
+
+/** The changes that a run held, for the first time or again. */
+export function heldBy(run: Run): HeldChange[] {
+  return run.kind === 'dream' ? run.held : (run.heldAgain ?? []);
 }
 
 function dreamView({ changes, held, spend, halt, doubts, rejected: failedChecks }: DreamRun, routes: Routes): Content {
@@ -71,11 +77,12 @@ export function runsView(page: Page<Run>, routes: Routes, query: Query): Html {
 
 function resultOf(run: Run): string {
   const undone = run.changes.filter((change) => change.undoneBy !== undefined).length;
-  const [aside, outcome] = run.kind === 'dream' ? [run.held.length, 'held'] : [run.dismissed?.length ?? 0, 'rejected'];
+  const [held, rejected] = [heldBy(run).length, run.kind === 'dream' ? 0 : (run.dismissed?.length ?? 0)];
   return joined([
     count(run.changes.length, 'change'),
     undone > 0 && `${undone} undone`,
-    aside > 0 && `${aside} ${outcome}`,
+    held > 0 && `${held} held`,
+    rejected > 0 && `${rejected} rejected`,
     run.problems.length > 0 && count(run.problems.length, 'problem'),
     run.kind === 'dream' && run.halt && 'stopped early',
   ]);
