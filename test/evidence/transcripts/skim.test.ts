@@ -17,8 +17,8 @@ function escaped(log) {
     .replaceAll('/', '\\/');
 }
 
-async function factsIn(log, folder, isSkim) {
-  const { unread } = openUnread(listTranscripts([tempDir({ 'a.jsonl': log })], folder).files, {}, folder);
+async function factsIn(dir, folder, isSkim) {
+  const { unread } = openUnread(listTranscripts([dir], folder).files, {}, folder);
   const facts = { accesses: [], times: [] };
   for await (const { accesses, cursors } of windowsOf(unread, () => 1, { isSkim })) {
     facts.accesses.push(...accesses);
@@ -42,15 +42,16 @@ test.each([
   ];
   const log = session('a', CHATTER, calls, CHATTER);
   for (const written of [log, escaped(log)]) {
-    const full = await factsIn(written, folder, false);
+    const dir = tempDir({ 'a.jsonl': written });
+    const full = await factsIn(dir, folder, false);
     expect(full.accesses.map(({ kind, note }) => `${kind} ${note}`)).toEqual(['read db.md', 'write db.md']);
-    expect(await factsIn(written, folder, true)).toEqual(full);
+    expect(await factsIn(dir, folder, true)).toEqual(full);
   }
 });
 
 test('a skim parses little of a log that does not name the memory', async () => {
   const log = session('a', Array(10).fill(CHATTER));
-  const { characters } = await countingParses(() => factsIn(log, '/srv/memory', true));
+  const { characters } = await countingParses(() => factsIn(tempDir({ 'a.jsonl': log }), '/srv/memory', true));
   expect(characters).toBeGreaterThan(0);
   expect(characters).toBeLessThan(log.length / 5);
 });
