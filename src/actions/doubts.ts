@@ -22,12 +22,17 @@ export interface WaitingDoubt {
   note: string;
   /** Why the note is in doubt. Settling the doubt answers all of them. */
   reasons: string[];
+  /** The start of the note's body, redacted, to judge it by. */
+  opening: string;
   /** False if the note's `expires:` is past or unclear, which only an edit mends. */
   canConfirm: boolean;
   /** False for the index and its pages. */
   canArchive: boolean;
 }
 
+const OPENING = { lines: 20, width: 600 };
+
+/** `folder` is the redacted one. */
 export function doubtsAmong(statuses: NoteStatus[], folder: Folder, assessor: Assessor, moves: Move[]): WaitingDoubt[] {
   return statuses.flatMap(({ path, status, reason }) => {
     const file = folder.get(path);
@@ -35,8 +40,23 @@ export function doubtsAmong(statuses: NoteStatus[], folder: Folder, assessor: As
     const stated = assessor.doubtsOn(file);
     const reasons = stated.length > 0 ? stated : [reason];
     const id = digest([firstName(moves, path), ...reasons].join('\n')).slice(0, 7);
-    return { id, note: path, reasons, canConfirm: !isPastItsDate(file), canArchive: file.role === 'note' };
+    return {
+      id,
+      note: path,
+      reasons,
+      opening: openingOf(file),
+      canConfirm: !isPastItsDate(file),
+      canArchive: file.role === 'note',
+    };
   });
+}
+
+function openingOf({ body }: Note): string {
+  const lines = body.trim().split(/\r?\n/, OPENING.lines + 1);
+  const shown = lines
+    .slice(0, OPENING.lines)
+    .map((line) => (line.length > OPENING.width ? `${line.slice(0, OPENING.width)}…` : line));
+  return [...shown, ...(lines.length > shown.length ? ['…'] : [])].join('\n');
 }
 
 function firstName(moves: Move[], path: string): string {

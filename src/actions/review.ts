@@ -1,9 +1,9 @@
 import { requeue } from '../dream/held.ts';
-import { givenUpNotice, waitingNotice, waitingNotices } from '../dream/notices.ts';
+import { givenUpNotice, waitingNotice } from '../dream/notices.ts';
 import { hasPart, heldWithParts } from '../dream/parts.ts';
 import { enterChanges, type PlannedRun, stored } from '../dream/record.ts';
 import { followChanges, repairFolder } from '../dream/repairs.ts';
-import { editedIn, standingHeld, stepOf } from '../dream/standing.ts';
+import { editedIn, stepOf } from '../dream/standing.ts';
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import { redactData } from '../model/redact.ts';
@@ -196,17 +196,6 @@ async function followUp(opened: OpenNamespace, plan: Plan, state: State, accepte
   const repo = facts && (await redactData(facts));
   if (addsOrRemoves || acceptsRepair) repairFolder({ plan, state, repo });
   else if (plan.files.length > 0) followChanges({ plan, state });
-}
-
-/** The ids of the changes that can be decided now, and a notice for each that waits for its note. */
-export async function heldNow(opened: OpenNamespace): Promise<{ ids: string[]; waiting: Problem[] }> {
-  await opened.store.recover();
-  const state = opened.store.state();
-  if (state.held.length === 0 && !state.missing?.held.length) return { ids: [], waiting: [] };
-  const { folder } = opened.readFolder();
-  catchUp(state, folder);
-  const standing = await standingHeld(folder, state, editedIn(folder, state));
-  return { ids: standing.map(({ change }) => change.id), waiting: waitingNotices(state) };
 }
 
 function verdictsIn({ edit, ...byId }: Required<Decisions>): [id: string, verdict: Verdict][] {

@@ -70,12 +70,13 @@ export function addDreamCommands(program: CliCommand): void {
   withCommonFlags(program.command('undo'))
     .description('take back a run, one change or a whole night')
     .argument('[target]', 'a memory folder or a configured namespace; needed unless --night is given')
-    .argument('[id]', 'a run (3) or a change (3.2); the last run if left out')
+    .argument('[id]', 'a run (3), a change (3.2) or what a review decided (3fa9c01); the last run if left out')
     .option('--night <date>', 'every run of that night, in all namespaces: YYYY-MM-DD or last', night)
-    .helpNote('What you undo is not proposed again. To bring it back, undo the undo.')
+    .helpNote("A dream's change is not proposed again; one that you had decided is held again.")
     .examples(
       ['undo ./memory', 'the last run'],
       ['undo ./memory 3.2', 'one change'],
+      ['undo ./memory 4', 'if run 4 is an undo, bring its changes back'],
       ['undo --night last', 'the last night, everywhere'],
     )
     .lazyAction(() => import('./undo.ts'));

@@ -5,6 +5,7 @@ import { type CliCommand, FLEET_TARGET_HELP, oneOf, path, repeatable, TARGET_HEL
 
 const DEFAULT_PORT = 7373;
 const FORMATS = ['text', 'json', 'markdown', 'html'] as const;
+const DECISIONS = ['accept', 'reject', 'acceptAll', 'rejectAll', 'stillTrue', 'archive'];
 export type Format = (typeof FORMATS)[number];
 
 export function addReportCommands(program: CliCommand): void {
@@ -30,15 +31,27 @@ export function addReportCommands(program: CliCommand): void {
     .lazyAction(() => import('./report.ts'));
 
   withCommonFlags(program.command('review'))
-    .description('accept or reject the held changes')
+    .description('accept, edit or reject the held changes, and settle doubts')
     .argument('[target]', TARGET_HELP)
+    .addOption(new Option('--all', 'go through every configured namespace').conflicts([...DECISIONS, 'edit']))
     .option('--accept <id>', 'apply this held change, or this part of one (repeatable)', repeatable)
-    .option('--reject <id>', 'drop this held change for good (repeatable)', repeatable)
+    .option('--reject <id>', 'drop this held change, which is not proposed again (repeatable)', repeatable)
     .addOption(new Option('--accept-all', 'apply all that --reject does not name').conflicts('rejectAll'))
     .option('--reject-all', 'drop all that --accept does not name')
+    .addOption(
+      new Option('--edit <id>', 'edit a held change or a note in $VISUAL or $EDITOR, and save it')
+        .argParser(once)
+        .conflicts(DECISIONS),
+    )
+    .option('--still-true <note>', 'verify this note by your word (repeatable)', repeatable)
+    .option('--archive <note>', 'move this note to the archive (repeatable)', repeatable)
     .repoFlags()
-    .helpNote('With no decision given, it asks about each change on a terminal, and lists them elsewhere.')
-    .examples(['review', 'walk through them'], ['review shop --accept 3fa9c01', 'decide from a script'])
+    .helpNote('With no decision given, it asks about all that waits on a terminal, and lists it elsewhere.')
+    .examples(
+      ['review', 'walk through them'],
+      ['review shop --accept 3fa9c01', 'decide from a script'],
+      ['review shop --still-true staging', "a note's name, or a doubt's id"],
+    )
     .lazyAction(() => import('./review.ts'));
 
   withCommonFlags(program.command('why'))
@@ -60,6 +73,11 @@ export function addReportCommands(program: CliCommand): void {
     .helpNote('It prints a link with a token: MEMDREAM_TOKEN, or a random one.')
     .examples(['serve', 'the fleet of ./memdream.yaml'], ['serve ./memory', 'one folder, with no config'])
     .lazyAction(() => import('./serve.ts'));
+}
+
+function once(value: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('Give it once: one thing is edited at a time.');
+  return value;
 }
 
 function port(value: string): number {

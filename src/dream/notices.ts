@@ -49,6 +49,14 @@ export function waitingNotice({ change }: Held): Problem {
   };
 }
 
+export function overtakenNotice({ change }: Held): Problem {
+  return {
+    rule: 'held-overtaken',
+    file: change.note,
+    message: `The held change ${change.id} ("${clip(change.message, 80)}") no longer fits the text, which was edited since. The next dream looks at it afresh.`,
+  };
+}
+
 /** Names the notes that are back after transcripts were screened without them. */
 export function unscreenedProblems({ ledger }: State, folder: Folder): Problem[] {
   const message =

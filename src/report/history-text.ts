@@ -4,6 +4,7 @@ import { dateSource } from '../staleness/written.ts';
 import type { Change } from '../state/runs.ts';
 import type { Introduction } from '../state/writes.ts';
 import { RUNS_KEPT } from '../store/cleanup.ts';
+import { compareText } from '../text/lists.ts';
 import { count, oneLine } from '../text/wording.ts';
 import { changeLines, quoteLines } from './change-text.ts';
 import { type Fact, usage } from './staleness-facts.ts';
@@ -14,19 +15,25 @@ const SHOWN_WRITES = 10;
 
 /** A note's status, then each change to it with its evidence, newest first. */
 export function historyText(
-  { path, status, formerly, findings, held, changes, droppedRuns }: History,
+  { path, status, formerly, findings, held, changes, rejected, droppedRuns }: History,
   view: View,
   { withContext = true } = {},
 ): string {
   const { paint } = view;
   const own = new Set([path, ...formerly]);
   // A merge or a link repair may touch many files. Only this note's part is its history.
-  const lines = (change: Change): string[] =>
+  const lines = (change: Change, isRejected = false): string[] =>
     changeLines({ ...change, diffs: change.diffs.filter((diff) => own.has(diff.path)) }, view, {
       brief: true,
       withContext,
       stored: true,
+      rejected: isRejected,
     });
+  const past = [
+    ...changes.map((change) => ({ time: change.time, kind: change.kind, text: lines(change) })),
+    ...rejected.map((change) => ({ time: change.time, kind: 'review', text: lines(change, true) })),
+  ].sort((a, b) => compareText(b.time, a.time));
+  const [standing] = rejected.filter(({ undoneBy }) => undoneBy === undefined);
   const rows: Fact[] = [...(status ? statusFacts(status) : []), ['Formerly', formerly.join(', ')]];
   const filled = rows.filter(([, text]) => text);
   const reason = status ? safe(oneLine(status.reason)) : 'It is no longer in the memory.';
@@ -40,14 +47,15 @@ export function historyText(
       : [],
     verification(status, paint),
     introductions(status?.introduced ?? [], paint),
-    ...held.map(lines),
-    ...changes.map((change) => [paint.dim(`${minute(change.time)}, ${change.kind}`), ...lines(change)]),
+    ...held.map((change) => lines(change)),
+    ...past.map(({ time, kind, text }) => [paint.dim(`${minute(time)}, ${kind}`), ...text]),
     [
       ...(changes.length === 0
         ? [droppedRuns ? 'No run that is kept changed it.' : 'memdream has not changed it.']
         : []),
       ...droppedText(droppedRuns),
-      ...(held.length > 0 ? [`To decide: memdream review ${withRepo(view)}`] : []),
+      ...(held.length > 0 || status?.status === 'doubtful' ? [`To decide: memdream review ${withRepo(view)}`] : []),
+      ...(standing ? [`To take the rejection back: memdream undo ${view.target} ${standing.id}`] : []),
     ],
   );
 }

@@ -1,4 +1,6 @@
-import type { Change, Run } from '../state/runs.ts';
+import { kindOf } from '../passes/all.ts';
+import { isPersonsWord } from '../state/persons-word.ts';
+import { type Change, type Run, rejectionsOf } from '../state/runs.ts';
 import { groupBy } from '../text/lists.ts';
 import { count, usd } from '../text/wording.ts';
 import { changeLines, titleOf } from './change-text.ts';
@@ -26,7 +28,8 @@ export function runText(run: Run, view: View, brief = true): string {
   ];
   if (run.kind !== 'dream') {
     const rejected = (run.dismissed ?? []).map((change) => changeLines(change, view, { ...options, rejected: true }));
-    return paragraphs(...changes, ...rejected, summary);
+    const heldAgain = (run.heldAgain ?? []).map((change) => changeLines(change, view, options));
+    return paragraphs(...changes, ...rejected, ...heldAgain, summary);
   }
   const doubts = run.doubts.map(({ note, reason }) => [
     `${paint.bold(paint.yellow('In doubt'))}  ${safe(note)}`,
@@ -53,31 +56,41 @@ function headline(run: Run): string {
   const made = tally(run.changes);
   if (run.kind === 'dream' && run.dryRun) return `Dry run, so nothing was written. It would make ${made}.`;
   if (run.id === null) return 'Nothing changed.';
-  const rejected = rejectedIn(run) > 0 ? ` It rejected ${rejectedIn(run)}, which will not be proposed again.` : '';
-  return `Run ${run.id} ${run.kind === 'undo' ? 'took back' : 'made'} ${made}.${rejected}`;
+  const rejections = rejectionsOf(run);
+  const bar = rejections.every(({ undoneBy }) => undoneBy === undefined) ? ', which will not be proposed again' : '';
+  const rejected = rejections.length > 0 ? ` It rejected ${rejections.length}${bar}.` : '';
+  const again = heldAgainIn(run) > 0 ? ` ${count(heldAgainIn(run), 'change is', 'changes are')} held again.` : '';
+  if (run.kind !== 'undo') return `Run ${run.id} made ${made}.${rejected}`;
+  return `Run ${run.id} took back ${run.changes.length > 0 ? made : count(heldAgainIn(run), 'rejection')}.${again}`;
 }
 
-function rejectedIn(run: Run): number {
-  return run.kind === 'review' ? (run.dismissed?.length ?? 0) : 0;
+function heldAgainIn(run: Run): number {
+  return run.kind === 'undo' ? (run.heldAgain?.length ?? 0) : 0;
 }
 
 function tally(changes: Change[]): string {
   if (changes.length === 0) return 'no changes';
   const kinds = Array.from(
-    groupBy(changes, titleOf),
+    groupBy(changes, (change) => titleOf(change) + (isEditedProposal(change) ? ' edited by a person' : '')),
     ([title, group]) => `${title.toLowerCase()}${group.length > 1 ? ` ×${group.length}` : ''}`,
   );
   const undone = changes.flatMap((change) => change.undoes?.split('.')[0] ?? []);
   return count(changes.length, 'change') + (undone.length > 0 ? ` of run ${undone[0]}` : `: ${kinds.join(', ')}`);
 }
 
+function isEditedProposal(change: Change): boolean {
+  return kindOf(change).isEditable === true && change.evidence.some(isPersonsWord);
+}
+
 /** One line of `memdream log`. */
 export function runLine(run: Run, { paint }: View): string {
-  const undone = run.changes.filter((change) => change.undoneBy !== undefined).length;
+  const rejections = rejectionsOf(run);
+  const undone = [...run.changes, ...rejections].filter((change) => change.undoneBy !== undefined).length;
   const parts = [
     tally(run.changes),
+    rejections.length > 0 && `${rejections.length} rejected`,
     undone > 0 && `${undone} undone`,
-    rejectedIn(run) > 0 && `${rejectedIn(run)} rejected`,
+    heldAgainIn(run) > 0 && `${heldAgainIn(run)} held again`,
   ];
   if (run.kind === 'dream')
     parts.push(

@@ -131,9 +131,8 @@ export function steps(report: Staleness, view: View, sources: string): NextStep[
   const { held, transcripts, deadLinks, index, summary, repo } = report;
   const others = countOtherFindings(summary) - report.rules.length;
   const { expiring, waiting, failed } = transcripts;
-  const unsure = beyondFindings(listed(report), report).filter(({ status }) =>
-    ['doubtful', 'expired', 'stale'].includes(status),
-  );
+  const unsure = beyondFindings(listed(report), report);
+  const old = unsure.filter(({ status }) => status === 'expired' || status === 'stale');
   const soonest = Math.min(...expiring.map(({ daysLeft }) => daysLeft));
   const deletion = soonest === 0 ? 'any day now' : `within ${count(soonest, 'day')}`;
   const named = (rule: string): number => report.problems.filter((problem) => problem.rule === rule).length;
@@ -147,9 +146,13 @@ export function steps(report: Staleness, view: View, sources: string): NextStep[
       : waiting > 0 && [`Check the notes against ${size(waiting)} of unread transcripts`, dream],
     failed.length > 0 && [`Read ${count(failed.length, 'failed range')} again`, `${dream} --full`],
     index !== null && isOver(index) && ['Fit the index, whose end does not load', `memdream run ${target} --offline`],
-    unsure[0] && [
-      `Confirm, edit or delete ${count(unsure.length, 'note')}`,
-      `memdream why ${target} ${shellWord(unsure[0].path.replace(/^-/, './-'))}${sources}`,
+    unsure.some(({ status }) => status === 'doubtful') && [
+      `Confirm, edit or archive ${count(report.doubts.length, 'note')} in doubt`,
+      `memdream review ${target}`,
+    ],
+    old[0] && [
+      `Renew ${count(old.length, 'old note')}: --edit, --still-true or --archive`,
+      `memdream review ${target} --edit ${shellWord(old[0].path.replace(/^-/, './-'))}`,
     ],
     report.rules.length > 0 && [
       `Look at ${count(report.rules.length, 'finding')} about the rules`,

@@ -1,5 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
+import { waitingIn } from '../../src/actions/waiting.ts';
 import { askAbout } from '../../src/cli/review-prompts.ts';
 import { paintFor } from '../../src/report/terminal.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
@@ -74,9 +75,33 @@ test('answers given before Ctrl-C are kept, and a bare Enter skips', async () =>
     if (String(text).includes(`Change ${asked + 1} of`)) setImmediate((key) => input.write(key), keys[asked++]);
   });
   const view = { paint: paintFor({}, {}), target: 'acme' };
-  expect(await askAbout([...held, held[0], held[0]], view, { input, output })).toEqual({
-    accept: [ids[1]],
-    reject: [ids[2]],
+  const queue = waitingIn({ held: [...held, held[0], held[0]], doubts: [] });
+  expect(await askAbout(queue, view, { input, output })).toMatchObject({
+    decisions: { accept: [ids[1]], reject: [ids[2]] },
+    isStopped: true,
   });
   expect(asked).toBe(4);
+});
+
+test('a rejection shows in the history of its note, and its id takes it back', async () => {
+  const { run, ids, summary } = await holding();
+  expect((await run(`review acme --reject ${ids[0]}`)).stdout).toContain('memdream undo acme 2');
+  expect((await run('why acme a.md')).stdout).toMatch(new RegExp(`^Rejected: link repair.*undo acme ${ids[0]}`, 'ms'));
+  expect((await run(`undo acme ${ids[0]}`)).stdout).toContain('Run 3 took back 1 rejection. 1 change is held again.');
+  expect(summary().held).toBe(3);
+  expect((await run('why acme a.md')).stdout).toMatch(/^Rejected: link repair.*undone by run 3/m);
+  expect((await run('log acme')).stdout).toMatch(/1 held again.*1 rejected; 1 undone/s);
+});
+
+test('--all lists what waits in each namespace, and one that is damaged does not hide the others', async () => {
+  const fleet = tenants(['acme', 'bolt', 'calm'], 'apply: none');
+  for (const id of ['acme', 'bolt']) writeFiles(`${fleet.dir}/tenants/${id}/memory`, { 'lost.md': 'Not listed.\n' });
+  await fleet.run('run --all --offline');
+  expect((await fleet.run('review --all')).stdout).toMatch(/== acme.*review acme --accept.*== bolt/s);
+  const state = Object.keys(readFiles(fleet.dir)).find((path) => /acme.*state\.json$/.test(path));
+  writeFiles(fleet.dir, { [state]: '{' });
+  const result = await fleet.run('review --all --json');
+  expect(result.code).toBe(1);
+  expect(result.json()).toMatchObject({ namespaces: [{ name: 'bolt', held: [{}] }], failed: [{ name: 'acme' }] });
+  expect((await fleet.run('review --all --accept-all')).code).toBe(2);
 });

@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { forget } from '../../src/actions/forget.ts';
-import { heldNow, review } from '../../src/actions/review.ts';
+import { review } from '../../src/actions/review.ts';
+import { heldNow } from '../../src/actions/waiting.ts';
 import { reportOn, statusOf } from '../staleness/assess.ts';
 import { agent, human } from '../support/logs.ts';
 import { indexed, OFFLINE, opened, tempNamespace } from '../support/namespace.ts';
@@ -194,7 +195,7 @@ describe.each([
     for (const options of [OFFLINE, {}]) expect(rules(await shop.dream({}, options))).toContain('held-waiting');
     expect(rules(await review(opened(shop), { accept: [id] }))).toEqual(['held-waiting']);
     shop.write({ 'staging.md': OLD });
-    expect(await heldNow(opened(shop))).toEqual({ ids: [id], waiting: [] });
+    expect(await heldNow(opened(shop))).toEqual({ ids: [id], waiting: [], overtaken: [] });
     expect(await shop.dream()).toMatchObject({ held: [{ id }], problems: [], after: { held: 1 } });
     expect(await statusOf(shop, 'staging.md')).toMatchObject({ contradictions: 1 });
   });

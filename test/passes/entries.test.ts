@@ -7,7 +7,7 @@ import { forget } from '../../src/actions/forget.ts';
 import { review } from '../../src/actions/review.ts';
 import { askAbout } from '../../src/cli/review-prompts.ts';
 import { entriesOf } from '../../src/memory/index/entries.ts';
-import { heldText } from '../../src/report/held-text.ts';
+import { waitingText } from '../../src/report/held-text.ts';
 import { heldView } from '../../src/report/html/change.ts';
 import { paintFor } from '../../src/report/terminal.ts';
 import { isFinished } from '../../src/state/entry-checks.ts';
@@ -192,7 +192,9 @@ describe('finished work', () => {
   test('the terminal and the console offer each part', async () => {
     const { run, id } = await dreamed();
     const view = { paint: paintFor({}, {}), target: 'shop' };
-    expect(heldText(run.held, view)).toMatch(new RegExp(`${id}\\.2\n.*Outage.*\n.*“Resolved”`));
+    expect(waitingText({ held: run.held, doubts: [] }, view)).toMatch(
+      new RegExp(`${id}\\.2\n.*Outage.*\n.*“Resolved”`),
+    );
     const routes = { action: (verb, part) => `/${verb}/${part}`, note: String, run: String };
     expect(String(heldView(run.held[0], routes))).toContain(`/reject/${id}.2`);
 
