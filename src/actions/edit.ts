@@ -18,7 +18,7 @@ import { brokenLimit } from '../store/note-limits.ts';
 import { shortDigest } from '../text/digest.ts';
 import { lineSplices } from '../text/line-splices.ts';
 import { groupBy } from '../text/lists.ts';
-import { type Span, textOf, withLineEnds } from '../text/spans.ts';
+import { lineNumber, type Span, textOf, withLineEnds } from '../text/spans.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 import { type NamedNote, notesNamed } from './decided.ts';
 import { withDoubt } from './doubts.ts';
@@ -124,7 +124,7 @@ export async function editedChange(
   if (!result.apply(edits)) throw new EditRefused('malformed', `${note.path} cannot be written. Edit the file itself.`);
   assertReadable(sheet, result);
 
-  const { line, words } = await newWords(folder, result, note.path);
+  const { line, words } = await newWords(folder, result, result.get(note.path) as Note);
   const quote = personsQuote(note.path, line, words, time);
   const all = [...sheet.edits, ...edits];
   if (proposed) {
@@ -213,20 +213,19 @@ function tooLarge(): EditRefused {
   return new EditRefused('too-large', 'The text is over the 1 MB limit for a note. Shorten it.');
 }
 
-/** The lines that the note and its index entries gain, redacted, and where the first of them stands. */
-async function newWords(before: Folder, after: Folder, path: string): Promise<{ line: number; words: string }> {
-  const wholeText = (folder: Folder): string =>
-    [folder.get(path)?.text ?? '', ...(entriesByNote(folder).get(path) ?? []).map(entryLine)].join('\n');
-  const [old = [], now = []] = (await redact([before, after].map(wholeText))).map((text) =>
-    text.split('\n').map(oneLine),
-  );
-  const known = new Set(old);
-  const bodyLine = (after.get(path) as Note).text.slice(0, after.get(path)?.header.end).split('\n').length - 1;
-  const added = now.flatMap((text, i) => (text === '' || known.has(text) ? [] : { text, i }));
-  const inBody = added.filter(({ i }) => i >= bodyLine);
-  const quoted = inBody.length > 0 ? inBody : added;
-  const last = (after.get(path) as Note).text.trimEnd().split('\n').length;
-  const first = (quoted[0]?.i ?? 0) + 1;
-  const words = quoted.map(({ text }) => text).join(' ') || 'True as it now reads.';
-  return { line: first > last ? 1 : first, words: clip(words, LONGEST_QUOTE) };
+/** The lines that the note's body gains, redacted, or else those of its header or its index lines. */
+async function newWords(
+  before: Folder,
+  after: Folder,
+  { path, text, header }: Note,
+): Promise<{ line: number; words: string }> {
+  const listing = (folder: Folder): string => (entriesByNote(folder).get(path) ?? []).map(entryLine).join('\n');
+  const texts = await redact([text, listing(after), before.get(path)?.text ?? '', listing(before)]);
+  const [lines = [], listed = [], ...old] = texts.map((each) => each.split('\n').map(oneLine));
+  const known = new Set(['', ...old.flat()]);
+  const added = lines.flatMap((words, i) => (known.has(words) ? [] : { words, line: i + 1 }));
+  const inBody = added.filter(({ line }) => line >= lineNumber(text, header.end));
+  const inIndex = listed.flatMap((words) => (known.has(words) ? [] : { words, line: 1 }));
+  const quoted = [inBody, added, inIndex].find(({ length }) => length > 0) ?? [{ words: 'True as it reads.', line: 1 }];
+  return { line: quoted[0]?.line ?? 1, words: clip(quoted.map(({ words }) => words).join(' '), LONGEST_QUOTE) };
 }

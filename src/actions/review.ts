@@ -1,4 +1,4 @@
-import { requeue } from '../dream/held.ts';
+import { isSame, requeue } from '../dream/held.ts';
 import { givenUpNotice, waitingNotice } from '../dream/notices.ts';
 import { hasPart, heldWithParts } from '../dream/parts.ts';
 import { enterChanges, type PlannedRun, stored } from '../dream/record.ts';
@@ -260,10 +260,6 @@ function withOnly({ change }: Held, parts: Part[]): Held[] {
 function partNotApplied({ id, note }: Part): Problem {
   const message = `${id} was not applied: its text has changed since it was held. The next dream will look at it afresh.`;
   return { rule: 'not-applied', file: note, message };
-}
-
-function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
-  return rule === change.rule && (kindOf(change).isSingular || fix.keys.join() === keys.join());
 }
 
 function notApplied({ change, proposal }: Held): Problem {

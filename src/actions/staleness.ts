@@ -100,7 +100,7 @@ export async function staleness(
   const { facts: repo, warnings = [] } = inputs.snapshot.repo ?? {};
   const onDisk = readFolder(store.memory, folder.layout);
   const found = await findingsByPass(inputs, { folder: onDisk.folder, rules: readRules(namespace, onDisk.folder) });
-  state.held = await standingHeld(onDisk.folder, state, (path) => inputs.edited.has(path));
+  state.held = await standingHeld(onDisk.folder, state, (path) => inputs.edited.has(path), repo);
   const assessor = new Assessor(state, now, ttlDays, repo);
   const dead = found.get(repoPass) ?? [];
   doubtUnrepaired(inputs, dead, assessor);

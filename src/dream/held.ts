@@ -6,7 +6,7 @@ import { kindOf } from '../passes/all.ts';
 import type { PassContext } from '../passes/pass.ts';
 import { holdIfTooMuch } from '../passes/removal-limit.ts';
 import type { Fixable } from '../state/finding.ts';
-import type { Proposal, State } from '../state/state.ts';
+import type { Held, Proposal, State } from '../state/state.ts';
 
 /** Offers the changes that earlier runs held. `edited` are the notes that someone else has changed since. */
 export function restoreHeld(context: PassContext, edited: Set<string>): void {
@@ -33,6 +33,10 @@ export function keepsItsLines(folder: Folder, { finding, notes }: Proposal): boo
 export function currentForm(folder: Folder, proposal: Proposal): Fixable | undefined {
   const { rebuild } = kindOf(proposal.finding);
   return rebuild ? rebuild(folder, proposal) : relocated(folder, proposal.finding);
+}
+
+export function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean {
+  return rule === change.rule && (kindOf(change).isSingular || fix.keys.join() === keys.join());
 }
 
 /** Gives a proposal whose text has changed back to the pass that made it. */

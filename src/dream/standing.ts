@@ -1,13 +1,16 @@
+import type { RepoFacts } from '../evidence/repo/facts.ts';
 import type { Folder } from '../memory/folder.ts';
 import { kindOf } from '../passes/all.ts';
-import type { Step } from '../passes/plan.ts';
+import { Plan, type Step } from '../passes/plan.ts';
+import type { Change } from '../state/runs.ts';
 import type { Held, State } from '../state/state.ts';
 import { shortDigest } from '../text/digest.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { difference, lineNumber } from '../text/spans.ts';
-import { currentForm, keepsItsLines } from './held.ts';
+import { currentForm, isSame, keepsItsLines } from './held.ts';
 import { heldWithParts } from './parts.ts';
 import { describe } from './record.ts';
+import { repairFolder } from './repairs.ts';
 
 type IsEdited = (path: string) => boolean;
 
@@ -30,10 +33,20 @@ export function stepOf(folder: Folder, { proposal }: Held, isEdited: IsEdited): 
  * The held changes as they stand in the real folder, each with its diff against the present text. One that an edit by
  * hand has overtaken is left out. It stays in the stored state until a dream gives its evidence back to its pass.
  */
-export async function standingHeld(folder: Folder, state: State, isEdited: IsEdited): Promise<Held[]> {
+export async function standingHeld(
+  folder: Folder,
+  state: State,
+  isEdited: IsEdited,
+  repo?: RepoFacts,
+): Promise<Held[]> {
+  const asStored = state.held.filter(
+    (held) => !held.proposal && (hasOldLines(folder, held) || (kindOf(held.change).needsRepo && !repo)),
+  );
   const steps = new Map<Held, Step>();
-  for (const held of state.held) {
-    const step = stepOf(folder, held, isEdited);
+  let repairs: Step[] | undefined;
+  for (const held of state.held.filter((each) => !asStored.includes(each) && !each.change.parts)) {
+    if (!held.proposal) repairs ??= repairsFor(folder, state, repo);
+    const step = held.proposal ? stepOf(folder, held, isEdited) : repairs?.find(({ finding }) => isSame(held, finding));
     if (step && !wasMadeByHand(folder, held, step)) steps.set(held, step);
   }
   const described = (await describe([...steps.values()])).values();
@@ -42,12 +55,20 @@ export async function standingHeld(folder: Folder, state: State, isEdited: IsEdi
     const { change } = held;
     const step = steps.get(held);
     if (step) {
-      const diffs = described.next().value?.change.diffs ?? [];
-      standing.push({ ...held, change: { ...change, diffs, line: lineNow(held, step) } });
+      const { diffs, message } = (described.next().value as { change: Omit<Change, 'id'> }).change;
+      const now = held.proposal ? { line: lineNow(held, step) } : { line: step.finding.line, message };
+      standing.push({ ...held, change: { ...change, diffs, ...now } });
     } else if (change.parts) standing.push(await heldWithParts(held, change.parts, folder, state));
-    else if (!held.proposal && (kindOf(change).isSingular || hasOldLines(folder, held))) standing.push(held);
+    else if (asStored.includes(held)) standing.push(held);
   }
   return standing.filter((held) => held !== undefined);
+}
+
+/** Each repair that code would make now, none of them applied. */
+function repairsFor(folder: Folder, state: State, repo: RepoFacts | undefined): Step[] {
+  const plan = new Plan(folder, { hold: () => 'it is only shown', isRejected: (key) => state.refused.includes(key) });
+  repairFolder({ plan, state, repo });
+  return [...plan.held.values()];
 }
 
 /** The old words may still be there, as in "Postgres 17, which replaced Postgres 15". */
@@ -67,10 +88,16 @@ function lineNow({ change, proposal }: Held, { edits, files }: Step): number {
   return hasMoved && before && after ? lineNumber(before, difference(before, after).start) : change.line;
 }
 
-/** A repair that code made has no stored edits, but its diff shows the lines that it would replace. */
+/** A repair that code made has no stored edits. While the lines in its diff stand, it need not be worked out again. */
 function hasOldLines(folder: Folder, { change }: Held): boolean {
   return change.diffs.every(({ path, hunks }) => {
-    const removed = hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === '-' && !line.includes(REDACTED));
-    return removed.every((line) => folder.get(path)?.text.includes(line.slice(1)));
+    const old = hunks.flatMap(({ lines }) => lines).filter((line) => /^[- ]/.test(line) && !line.includes(REDACTED));
+    const present = new Set(
+      folder
+        .get(path)
+        ?.text.replace(/^\ufeff/, '')
+        .split(/\r?\n/),
+    );
+    return old.every((line) => present.has(line.slice(1)));
   });
 }

@@ -71,7 +71,8 @@ export function vouch(
   state.ledger[path] = record;
   // With its old hash, the next dream reads the note as edited by someone else: it checks it, and voids its merges.
   if (before !== undefined && record.hash === shortDigest(text)) record.hash = shortDigest(before);
-  Object.assign(record, { verified: quote, vouchedFor: shortDigest(text) });
+  record.verified = quote;
+  record.vouchedFor = record.hash === shortDigest(text) ? undefined : shortDigest(text);
   if (settles.length === 0) return { suspects: [], settled: [] };
 
   const { settled: earlier = [] } = record;
@@ -87,7 +88,7 @@ export function unvouch(state: State, path: string, quote: Quote | undefined, ov
   const record = state.ledger[path];
   if (!record) return;
   if (record.verified?.turn === quote?.turn)
-    Object.assign(record, { verified: overruled.verified, vouchedFor: undefined });
+    Object.assign(record, { verified: overruled.verified, vouchedFor: overruled.verified && record.vouchedFor });
   record.doubt ??= overruled.doubt;
   record.settled = record.settled?.filter((each) => !overruled.settled.includes(each));
   for (const { subject, ...lead } of overruled.suspects)

@@ -6,7 +6,7 @@ import { AlreadyDone } from '../../src/actions/refusals.ts';
 import { archivedNotes } from '../../src/store/archive.ts';
 import { expectAtRest, WE_UPGRADED } from '../dream/shop.ts';
 import { human } from '../support/logs.ts';
-import { OFFLINE, opened } from '../support/namespace.ts';
+import { indexed, OFFLINE, opened } from '../support/namespace.ts';
 import { DOUBT, dreamed, NOTES, replacing, STAGING, withDoubt, withHeld } from './deciding.ts';
 
 test('"still true" verifies the note, and only newer evidence raises the doubt again', async () => {
@@ -82,6 +82,19 @@ test('a confirmation counts for a note that was written or edited since the last
     'fresh',
     'unverified',
   ]);
+});
+
+test('of two notes that disagree, the confirmed one is not doubted again for it', async () => {
+  const notes = indexed({
+    'backups.md': 'Backups are kept for 30 days.\n',
+    'storage.md': 'Backups go after 90 days.\n',
+  });
+  const disagree = { disagreements: [{ 'backups.md': 'kept for 30 days', 'storage.md': 'after 90 days' }] };
+  const shop = await dreamed(notes, {}, disagree);
+  await shop.decide({ stillTrue: ['backups'] });
+  shop.append('storage.md', '\nThe bucket is cold.\n');
+  expect((await shop.dream(disagree)).doubts).toMatchObject([{ note: 'storage.md' }]);
+  expect(await shop.queue()).toMatchObject([{ note: 'storage.md' }]);
 });
 
 test('of two clicks at once, one settles the doubt', async () => {

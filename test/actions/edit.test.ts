@@ -29,12 +29,15 @@ test('the note, its description and its index line are saved as one change, in t
     'staging.md': text,
   });
   expect(run.changes).toMatchObject([{ rule: 'contradiction', decides: shop.id }]);
-  expect(run.changes[0].evidence[0]).toMatchObject({ speaker: 'human', line: 4, text: /Postgres 16/ });
+  expect(run.changes[0].evidence[0]).toMatchObject({ speaker: 'human', line: 4, text: 'Staging runs Postgres 16.' });
   expect(await shop.queue()).toEqual([]);
   await expect(shop.decide({ edit })).rejects.toBeInstanceOf(AlreadyDone);
 
   await shop.dream(UPGRADE);
-  expect(await shop.status()).toMatchObject({ status: 'fresh', reason: /a person in a review/ });
+  expect(await shop.status()).toMatchObject({
+    status: 'fresh',
+    reason: expect.stringContaining('a person in a review'),
+  });
 });
 
 test('undoing an edit restores every byte and holds the change again, and undoing that brings the edit back', async () => {
@@ -46,6 +49,14 @@ test('undoing an edit restores every byte and holds the change again, and undoin
   await shop.undo('3');
   expect(shop.notes()['staging.md']).toContain('Postgres 16');
   expect([await shop.queue(), (await shop.status()).status]).toEqual([[], 'fresh']);
+});
+
+test('undoing the second of two edits leaves the note verified by the first', async () => {
+  const shop = await withHeld();
+  await shop.edit(TO_16);
+  await shop.edit(replacing('Sundays', 'Mondays'), 'staging');
+  await shop.undo();
+  expect((await shop.status()).verifiedBy.text).toBe('Staging runs Postgres 16.');
 });
 
 test('older evidence does not overrule an edit at any level, and newer evidence does', async () => {
@@ -120,7 +131,7 @@ test('a change is edited under the new name of its note', async () => {
 
 test('a new note is drafted with the index line that it would get', async () => {
   const quote = 'Remember that invoices are rounded half up';
-  const lessons = [{ quote, path: 'invoices.md', statement: 'Invoices are rounded half up.' }];
+  const lessons = [{ quote, note: 'invoices.md', text: 'Invoices are rounded half up.', asked: true }];
   const shop = await dreamed(NOTES, { chat: [human(`${quote}.`)] }, { lessons }, { apply: 'structure' });
   expect((await shop.draft()).indexLines).toEqual([expect.stringContaining('(invoices.md)')]);
   await shop.edit(({ text }) => ({ text: text.replaceAll('up', 'even'), indexLines: ['- [Rounding](invoices.md)'] }));

@@ -9,7 +9,7 @@ import { indexed, opened } from '../support/namespace.ts';
 import { dreamed, NOTES, STAGING, withHeld } from './deciding.ts';
 
 const QUOTE = 'Remember that invoices are rounded half up';
-const LESSON = { lessons: [{ quote: QUOTE, path: 'invoices.md', statement: 'Invoices are rounded half up.' }] };
+const LESSON = { lessons: [{ quote: QUOTE, note: 'invoices.md', text: 'Invoices are rounded half up.', asked: true }] };
 const HELD = {
   'a correction': [() => withHeld(), UPGRADE],
   'a lesson': [() => dreamed(NOTES, { chat: [human(`${QUOTE}.`)] }, LESSON, { apply: 'structure' }), LESSON],
@@ -97,4 +97,13 @@ test('a change that still fits is shown against the present text', async () => {
     '+Staging runs Postgres 17.',
     ' It is reset on Mondays.',
   ]);
+});
+
+test('of two repairs in one line, the second is shown with the first applied', async () => {
+  const shop = await dreamed({ ...NOTES, 'tags.md': 'See [[stagin]] and [[stagging]].\n' }, {}, {}, { apply: 'none' });
+  await shop.decide({ accept: [shop.id] });
+  const [{ change }] = await shop.queue();
+  expect(change.diffs[0].hunks[0].lines.at(-1)).toBe('+See [[staging]] and [[staging]].');
+  shop.write({ 'tags.md': 'See [[staging]].\n' });
+  expect(await shop.queue()).toEqual([]);
 });

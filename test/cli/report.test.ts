@@ -50,7 +50,7 @@ test('healthy notes are a count in the text, and a list in Markdown', async () =
   const healthy = Array.from({ length: 120 }, (_, i) => [`memory/well-${i}.md`, `Fact ${i}.\n`]);
   const { run } = project({ ...Object.fromEntries(healthy), 'memory/freeze.md': EXPIRED });
   const { stdout } = await run('report memory');
-  expect(stdout).toMatch(/121 notes: 1 expired.*1 expired, 120 unverified.*unknown: .*memdream why memory freeze.md/s);
+  expect(stdout).toMatch(/121 notes: 1 expired.*1 expired, 120 unverified.*unknown: .*memdream review memory --edit freeze.md/s);
   expect(stdout).not.toContain('well-');
   expect((await run('report memory --format Markdown')).stdout.match(/^\| well-/gm)).toHaveLength(120);
 });

@@ -2,6 +2,7 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimate } from '../../src/actions/estimate.ts';
+import { review } from '../../src/actions/review.ts';
 import { staleness } from '../../src/actions/staleness.ts';
 import { quoteLines } from '../../src/report/change-text.ts';
 import { quoteView } from '../../src/report/html/quote.ts';
@@ -124,6 +125,14 @@ describe('a dead reference', () => {
     made.repo.commit('Rename the entry', { 'src/jobs.ts': 'export function scheduleJob(job) {\n  run(job);\n}\n' });
     return made;
   }
+
+  test('is no doubt once a person has confirmed the note, until another one dies', async () => {
+    const { shop, repo } = renamed('Jobs once started with `enqueueJob`, and now with `scheduleJob`.\n');
+    await review(opened(shop), { stillTrue: ['jobs.md'] });
+    expect(await statusOf(shop, 'jobs.md')).toMatchObject({ status: 'fresh' });
+    repo.commit('Rename it again', { 'src/jobs.ts': 'export function planJob(job) {\n  run(job);\n}\n' });
+    expect(await statusOf(shop, 'jobs.md')).toMatchObject({ status: 'doubtful' });
+  });
 
   test('makes its note doubtful before any dream, and is corrected from the diff and the code', async () => {
     const { shop } = renamed('Jobs start with `enqueueJob`.\n');

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { estimate } from '../../src/actions/estimate.ts';
 import { forget } from '../../src/actions/forget.ts';
 import { review } from '../../src/actions/review.ts';
+import { waitingIn } from '../../src/actions/waiting.ts';
 import { askAbout } from '../../src/cli/review-prompts.ts';
 import { entriesOf } from '../../src/memory/index/entries.ts';
 import { waitingText } from '../../src/report/held-text.ts';
@@ -181,6 +182,19 @@ describe('finished work', () => {
     await expectQuiet(shop, SCRIPT);
   });
 
+  test.each([
+    (id) => ({ accept: [`${id}.1`] }),
+    (id) => ({ reject: [`${id}.2`] }),
+    (id) => ({ accept: [`${id}.1`], reject: [`${id}.2`] }),
+  ])('the parts wait again under their ids when their decisions are undone (%#)', async (decisions) => {
+    const { shop, id, decide } = await dreamed();
+    const before = heldIn(shop)[0].parts;
+    await decide(decisions(id));
+    await shop.undo();
+    expect([shop.notes(), heldIn(shop).length, heldIn(shop)[0].parts]).toEqual([NOTES, 1, before]);
+    await expectQuiet(shop, SCRIPT);
+  });
+
   test('a part that is named overrides the decision on its change', async () => {
     const { shop, id, decide } = await dreamed();
     await decide({ accept: [id], reject: [`${id}.1`] });
@@ -208,7 +222,8 @@ describe('finished work', () => {
       if (steps[0] && String(text).includes(steps[0][0]))
         setImmediate((keys) => input.write(keys), `${down.repeat(steps.shift()[1])}\r`);
     });
-    expect(await askAbout(run.held, view, { input, output })).toEqual({ accept: [`${id}.2`], reject: [`${id}.1`] });
+    const { decisions } = await askAbout(waitingIn({ held: run.held, doubts: [] }), view, { input, output });
+    expect(decisions).toMatchObject({ accept: [`${id}.2`], reject: [`${id}.1`] });
   });
 
   test("survives the agent's edits, but an entry that it rewrote stays", async () => {
