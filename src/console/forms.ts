@@ -6,7 +6,7 @@ import { Routes } from '../report/html/routes.ts';
 import { Inbox, wantsFull } from '../store/inbox.ts';
 import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
-import { progressOf, redream } from './actions.ts';
+import { progressOf, redream, whyNoRedream } from './actions.ts';
 import { DECISIONS, type Decision, decide, type Outcome, outcomeOf } from './outcomes.ts';
 import { refusalOf } from './refusal.ts';
 import type { Scope } from './scope.ts';
@@ -44,7 +44,8 @@ export function forms(scope: Scope, visits: Visits): Hono {
 /** A request that is queued has no outcome yet: the page shows its progress. One that is open already is not made again. */
 async function requestDream(scope: Scope, opened: OpenNamespace, full: boolean): Promise<Outcome | undefined> {
   try {
-    const isAsked = new Inbox(opened.store.dir).tickets().some((ticket) => !full || wantsFull(ticket));
+    const isAsked =
+      !whyNoRedream(opened) && new Inbox(opened.store.dir).tickets().some((ticket) => !full || wantsFull(ticket));
     if (!isAsked || (await progressOf(scope, opened))?.state === 'unknown') await redream(opened, full, scope.redisUrl);
     return undefined;
   } catch (error) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { onlyInSlowTests } from './slow.ts';
 
 const NOT_INSTALLED =
@@ -22,4 +23,37 @@ export function launchChromium() {
   const executablePath = candidates.find((path) => existsSync(path));
   if (!executablePath) throw new Error(NOT_INSTALLED);
   return chromium.launch({ executablePath, args: QUIET });
+}
+
+export const SCREENS = [
+  ['on a desktop', { width: 1280, height: 800 }],
+  ['on a phone', { width: 390, height: 800 }],
+];
+
+/** Starts one browser for a test file. The function that it returns opens an address in a tab with no JavaScript. */
+export function useTabs() {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser?.close());
+  return async (address, viewport) => {
+    const tab = await browser.newPage({ viewport, javaScriptEnabled: false });
+    onTestFinished(() => tab.close());
+    await tab.goto(address);
+    return tab;
+  };
+}
+
+/** Clicks a link or a button, waits for the page that it leads to, and checks that the page fits the screen's width. */
+export async function follow(locator) {
+  const tab = locator.page();
+  await tab.evaluate('document.getAnimations().forEach((each) => each.finish())');
+  await Promise.all([tab.waitForEvent('load'), locator.click()]);
+  expect(await tab.evaluate('document.documentElement.scrollWidth')).toBe(tab.viewportSize().width);
+}
+
+export async function isInView(locator) {
+  const { y } = await locator.boundingBox();
+  return y >= 0 && y < locator.page().viewportSize().height - 20;
 }

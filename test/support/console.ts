@@ -9,7 +9,7 @@ import { listen } from '../../src/console/server.ts';
 import { apiTransport } from '../../src/model/api.ts';
 import { Fleet } from '../../src/namespace/fleet.ts';
 import { readFiles, tempDir, writeFiles } from './files.ts';
-import { agent, session } from './logs.ts';
+import { agent, human, session } from './logs.ts';
 import { API_KEY, modelServer } from './model-server.ts';
 import { opened } from './namespace.ts';
 import { redisServer } from './redis.ts';
@@ -37,17 +37,79 @@ export async function tempConsole({ name = 'shop', note = 'staging.md', extra = 
     mkdirSync(join(dir, 'tenants', other, 'chats'));
   }
   const fleet = new Fleet(loadConfig(undefined, dir));
+  const edits = [{ old: 'Postgres 15', new: 'Postgres 17' }];
+  const script = { corrections: [{ note, quote: 'I upgraded staging to Postgres 17', edits }] };
+  const { run, store } = await dreamed(fleet, name, script);
+  const redis = await redisServer();
+  return {
+    ...(await serve(fleet, redis.url)),
+    dir,
+    store,
+    redis,
+    held: run.held[0].id,
+    text: () => readFileSync(join(store.memory, note), 'utf8'),
+    files: () => readFiles(dir),
+  };
+}
+
+/**
+ * Serves a fleet with no Redis. Each tenant has `held` notes `service-N.md` with a held correction of their port, and
+ * `doubts` notes `vendor-N.md` that are in doubt. N starts at 10.
+ */
+export async function busyConsole(tenants) {
+  const dir = tempDir({ 'memdream.yaml': CONFIG });
+  const fleet = new Fleet(loadConfig(undefined, dir));
+  for (const [name, { held = 0, doubts = 0 }] of Object.entries(tenants)) {
+    const numbers = (length) => Array.from({ length }, (_, i) => i + 10);
+    const notes = [
+      ...numbers(held).map((n) => ({
+        note: `service-${n}.md`,
+        claim: `Service ${n} listens on port 80${n}.`,
+        quote: `I moved service ${n} to port 90${n}`,
+        edits: [{ old: `80${n}`, new: `90${n}` }],
+      })),
+      ...numbers(doubts).map((n) => ({
+        note: `vendor-${n}.md`,
+        claim: `Vendor ${n} delivers on Mondays.`,
+        quote: `Vendor ${n} may have stopped delivering on Mondays`,
+        doubt: `Vendor ${n} may have changed its day.`,
+      })),
+    ];
+    const index = notes.map(({ note }) => `- [${note.slice(0, -3)}](${note}) — how it is set up\n`).join('');
+    const turns = notes.flatMap(({ note, quote }) => [human(`What is new about ${note}?`), agent(`${quote}.`)]);
+    writeFiles(join(dir, 'tenants', name), {
+      'memory/MEMORY.md': `# Memory\n\n${index}`,
+      ...Object.fromEntries(
+        notes.map(({ note, claim }) => [
+          `memory/${note}`,
+          `---\ndescription: How ${note} is set up\n---\n\n${claim}\n`,
+        ]),
+      ),
+      'chats/one.jsonl': session('one', human('Good morning.'), turns),
+    });
+    await dreamed(fleet, name, { corrections: notes });
+  }
+  const memory = (name) => join(dir, 'tenants', name, 'memory');
+  return {
+    ...(await serve(fleet, undefined)),
+    dir,
+    notes: (name) => readFiles(memory(name)),
+    write: (name, files) => writeFiles(memory(name), files),
+  };
+}
+
+async function dreamed(fleet, name, script) {
   const namespace = namespaceNamed(fleet.config, name);
   const store = fleet.store(namespace);
-  const edits = [{ old: 'Postgres 15', new: 'Postgres 17' }];
-  const model = await modelServer(
-    scripted({ corrections: [{ note, quote: 'I upgraded staging to Postgres 17', edits }] }),
-  );
+  const model = await modelServer(scripted(script));
   const modelAccess = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
   const { run } = await dream(opened({ namespace, store }), { settings: namespace.settings, modelAccess });
+  return { run, store };
+}
 
-  const redis = await redisServer();
-  const scope = fleetScope(fleet, redis.url);
+/** Serves a fleet's console until the test ends. */
+export async function serve(fleet, redisUrl) {
+  const scope = fleetScope(fleet, redisUrl);
   const stop = new AbortController();
   const { url, link, ended } = await listen(scope, { port: 0, token: TOKEN, signal: stop.signal });
   onTestFinished(() => {
@@ -58,24 +120,22 @@ export async function tempConsole({ name = 'shop', note = 'staging.md', extra = 
   const cookie = (await fetch(link, { redirect: 'manual' })).headers.get('set-cookie').split(';')[0];
 
   return {
-    dir,
     url,
     link,
     cookie,
     fleet,
     scope,
-    store,
-    redis,
-    held: run.held[0].id,
-    text: () => readFileSync(join(namespace.memory, note), 'utf8'),
-    files: () => readFiles(dir),
+    /** The link that signs a browser in and leads to a page. */
+    linkTo: (path) => `${url}${path}${path.includes('?') ? '&' : '?'}token=${TOKEN}`,
     /** Fetches a page. With `POST`, submits a form and returns the page that it leads to. */
-    async page(path, method = 'GET') {
-      const response = await fetch(url + path, { method, headers: { cookie, origin: url } });
+    async page(path, method = 'GET', fields = undefined) {
+      const body = fields && new URLSearchParams(fields);
+      const response = await fetch(url + path, { method, body, headers: { cookie, origin: url } });
       return { status: response.status, text: await response.text() };
     },
-    async api(path, method = 'GET') {
-      const response = await fetch(`${url}/api${path}`, { method, headers: { authorization: `Bearer ${TOKEN}` } });
+    async api(path, method = 'GET', json = undefined) {
+      const [body, headers] = [JSON.stringify(json), { authorization: `Bearer ${TOKEN}` }];
+      const response = await fetch(`${url}/api${path}`, { method, body, headers });
       return { status: response.status, ...(await response.json()) };
     },
   };
