@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
-import { memoryFolder } from '../namespace/folder.ts';
+import { fitFolder, memoryFolder } from '../namespace/folder.ts';
 import { compareText, groupBy } from '../text/lists.ts';
 import { type Candidate, fixedCandidate, hostedCandidate, Tenants } from './candidates.ts';
 import type { Config, ConfiguredNamespace } from './config.ts';
@@ -99,7 +99,7 @@ function toNamespace(config: Config, candidate: Candidate, refusals: Map<Candida
   if (refusal) throw new MemdreamError(refusal);
   const { name, settings, memoryStore } = candidate;
   if (memoryStore) mkdirSync(candidate.memory, { recursive: true, mode: 0o700 });
-  const memory = memoryFolder(candidate.memory, config.places);
+  const memory = (memoryStore ? memoryFolder : fitFolder)(candidate.memory, config.places);
   const [transcripts, rules, repo] = [candidate.transcripts(), candidate.rules(), candidate.repo(settings.repo)];
   return {
     name,

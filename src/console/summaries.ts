@@ -8,6 +8,7 @@ import type { Fleet } from '../namespace/fleet.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { ageInDays } from '../staleness/status.ts';
 import type { Summary } from '../state/summary.ts';
+import { namesIn } from '../store/disk.ts';
 import { Soundness } from '../store/soundness.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;
@@ -80,7 +81,7 @@ export class Summaries {
     try {
       const store = this.#fleet.store(namespace);
       const summary = store.summary.read();
-      this.#soundness.check(store, summary?.time);
+      this.#soundness.check(store, namesIn(store.dir), summary?.time);
       return !summary || this.#failures.has(namespace.name) || ageInDays(summary.time, new Date()) >= 1;
     } catch {
       return true;

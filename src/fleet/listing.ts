@@ -21,6 +21,7 @@ export interface MissingTenant {
   error: string;
 }
 
+const KEY_LENGTH = 16;
 const STATE_DIR = /^(?:(.*)-)?([\da-f]{16})$/;
 
 /** Lists a fleet's namespaces. A pattern finds only the folders that exist, so the state root tells of the others. */
@@ -34,11 +35,10 @@ export function listFleet(fleet: Fleet): Listing {
 export function findMissing(
   fleet: Fleet,
   { namespaces, failed }: Listing,
-  dirs: string[] = namespaces.map(({ memory }) => new Store(memory, fleet.stateRoot).dir),
 ): { missing: MissingTenant[]; renamed: Set<string> } {
   const found = { missing: [] as MissingTenant[], renamed: new Set<string>() };
-  const inUse = new Set(dirs.map((dir) => basename(dir)));
-  const strays = stateDirsOf(fleet).filter((name) => !inUse.has(name));
+  const inUse = new Set(namespaces.map(({ memory }) => keyOfMemory(memory)));
+  const strays = stateDirsOf(fleet).filter((name) => !inUse.has(name.slice(-KEY_LENGTH)));
   if (strays.length === 0) return found;
 
   const listed = new Set([...namespaces, ...failed].map(({ name }) => name));

@@ -7,6 +7,7 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { STATUSES } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
+import { namesIn } from '../store/disk.ts';
 import { Inbox } from '../store/inbox.ts';
 import { ifReadable } from '../store/neighbours.ts';
 import { Soundness } from '../store/soundness.ts';
@@ -80,17 +81,17 @@ export async function fleetReport(fleet: Fleet, options: ReportOptions = {}): Pr
   const rowOf = async (opened: OpenNamespace): Promise<FleetRow> => {
     const { store } = opened;
     const { name } = opened.namespace;
+    // One listing is cheaper than looking for each record that is seldom there.
+    const names = namesIn(store.dir);
     const stored = store.summary.read();
-    soundness.check(store, stored?.time, newestRuns);
+    soundness.check(store, names, stored?.time, newestRuns);
     const summary = summaryOf ? await summaryOf(opened, stored) : stored;
-    const attempt = store.lastAttempt();
+    const attempt = names.includes('attempt.json') ? store.lastAttempt() : undefined;
+    const tickets = names.includes('inbox') ? new Inbox(store.dir).tickets() : [];
     const paused = opened.isPaused() || undefined;
     const failure = failures?.get(name);
-    if (failure) return toRow({ name, summary, attempt, paused, trouble: { name, state: 'failed', reason: failure } });
-    const trouble = paused
-      ? undefined
-      : troubleOf(name, attempt, new Inbox(store.dir).tickets(), queue?.queuedAt?.get(name));
-    return toRow({ name, summary, attempt, paused, trouble });
+    const trouble = paused ? undefined : troubleOf(name, attempt, tickets, queue?.queuedAt?.get(name));
+    return toRow({ name, summary, attempt, paused, trouble: failure ? failed(name, failure) : trouble });
   };
 
   const rows = [
@@ -124,18 +125,19 @@ export function withoutNamespace({ notices = [], ...report }: FleetReport, name:
   return { ...report, notices, namespaces, totals: totalsOf(namespaces) };
 }
 
-function toRow(facts: Omit<FleetRow, 'error' | 'marks'>): FleetRow {
-  const row: FleetRow = {
-    ...facts,
-    error: facts.trouble?.state === 'failed' ? facts.trouble.reason : undefined,
-    marks: [],
-  };
+function toRow({ name, summary, attempt, paused, trouble }: Omit<FleetRow, 'error' | 'marks'>): FleetRow {
+  const error = trouble?.state === 'failed' ? trouble.reason : undefined;
+  const row: FleetRow = { name, summary, attempt, error, trouble, paused, marks: [] };
   row.marks = marksOf(row);
   return row;
 }
 
+function failed(name: string, reason: string): Trouble {
+  return { name, state: 'failed', reason };
+}
+
 function failedRow({ name, error }: { name: string; error: string }): FleetRow {
-  return toRow({ name, trouble: { name, state: 'failed', reason: error } });
+  return toRow({ name, trouble: failed(name, error) });
 }
 
 function totalsOf(rows: FleetRow[]): FleetReport['totals'] {

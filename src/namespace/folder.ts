@@ -13,7 +13,11 @@ const NO_SIGN_OF_CODE = /\.md$|^LICEN[CS]E/i;
 /** Resolves a memory folder to its real path. A dream rewrites Markdown, so broad folders such as home are refused. */
 export function memoryFolder(path: string, places: { home: string; config: string }): string {
   if (!existsSync(path)) throw new MemdreamError(`There is no folder at ${path}. ${NEXT_STEP}`);
-  const real = realpathSync.native(path);
+  return fitFolder(realpathSync.native(path), places, path);
+}
+
+/** Does the same for a path that is known to be real, and is shown as `path`. */
+export function fitFolder(real: string, places: { home: string; config: string }, path: string = real): string {
   const unfit = whyUnfit(real, places);
   if (unfit) throw new MemdreamError(`${path} is ${unfit}, not a memory folder. ${NEXT_STEP}`);
   return real;
@@ -42,10 +46,9 @@ function whyUnfit(folder: string, { home, config }: { home: string; config: stri
   if (dirname(folder) === folder) return 'the root of the file system';
   if (isWithin(home, folder)) return folder === home ? 'your home folder' : 'above your home folder';
   if (folder === config || folder === join(config, 'projects')) return "Claude Code's folder for all projects";
+  if (!existsSync(join(folder, '.git')) || existsSync(join(folder, 'MEMORY.md'))) return undefined;
   // A workspace may contain code, because a dream touches only its memory files.
-  if (findLayout(folder, undefined).notesIn) return undefined;
-  const isCode = existsSync(join(folder, '.git')) && !existsSync(join(folder, 'MEMORY.md')) && !isAllMarkdown(folder);
-  return isCode ? 'a code repository' : undefined;
+  return findLayout(folder, undefined).notesIn || isAllMarkdown(folder) ? undefined : 'a code repository';
 }
 
 function isAllMarkdown(folder: string): boolean {

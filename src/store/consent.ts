@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { MemdreamError } from '../errors.ts';
 import { BEFORE_ERASURE, type Exclusions, type Mark, type Silence } from '../evidence/transcripts/exclusions.ts';
-import { unlessDamaged } from './damage.ts';
+import { type DamageError, unlessDamaged } from './damage.ts';
 import { remove, removeDrafts, writeWhole } from './disk.ts';
 import { readRecord, toRecord } from './records.ts';
 import type { StateFiles } from './state-place.ts';
@@ -85,16 +85,15 @@ export class Consent {
 
   /** Returns the later of the two records. Throws only if no record can be read and one is damaged. */
   choices(): Choices {
-    const [copy, own] = this.#records();
+    const damage: DamageError[] = [];
+    const [copy, own] = this.#records((error) => damage.push(error));
     if (copy && own) return weightOf(copy) > weightOf(own) ? copy : own;
-    const known = copy ?? own;
-    if (known) return known;
-    for (const path of this.#paths.toReversed()) readRecord(path, choicesSchema);
-    return { silences: [], turns: [] };
+    if (!copy && !own && damage.length > 0) throw damage.at(-1);
+    return copy ?? own ?? { silences: [], turns: [] };
   }
 
-  #records(): (Choices | undefined)[] {
-    return this.#paths.map((path) => unlessDamaged(() => readRecord<Choices>(path, choicesSchema)));
+  #records(onDamage?: (error: DamageError) => void): (Choices | undefined)[] {
+    return this.#paths.map((path) => unlessDamaged(() => readRecord<Choices>(path, choicesSchema), onDamage));
   }
 
   /** The caller holds the write lock. */

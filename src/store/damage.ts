@@ -55,11 +55,12 @@ export function isRepairedSince(message: string, time: string): boolean {
 }
 
 /** Returns undefined if `read` meets a damaged file. A newer or unreadable file still throws. */
-export function unlessDamaged<T>(read: () => T): T | undefined {
+export function unlessDamaged<T>(read: () => T, onDamage?: (error: DamageError) => void): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (error instanceof DamageError) return undefined;
-    throw error;
+    if (!(error instanceof DamageError)) throw error;
+    onDamage?.(error);
+    return undefined;
   }
 }

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { namesIn } from './disk.ts';
 import { runFile, STATE_FILE, type StateFiles } from './state-files.ts';
 
 /** Finds damage in the records that a dream or a report needs, without parsing the large ones at every look. */
@@ -9,13 +8,11 @@ export class Soundness {
 
   /**
    * Throws what a dream would. A summary is made from the state and the runs, so those that have not changed since
-   * `summarisedAt` are taken as sound.
+   * `summarisedAt` are taken as sound. `names` are those in the state directory.
    */
-  check(store: StateFiles, summarisedAt: string | undefined, newestRuns = Infinity): void {
-    const { dir } = store;
-    const names = namesIn(dir);
+  check(store: StateFiles, names: string[], summarisedAt: string | undefined, newestRuns = Infinity): void {
     const parseIfChanged = (file: string, parse: () => unknown): void => {
-      const path = `${dir}/${file}`;
+      const path = `${store.dir}/${file}`;
       const changed = statSync(path, { throwIfNoEntry: false })?.ctimeMs;
       if (changed !== undefined && (changed < Date.parse(summarisedAt ?? '') || changed === this.#parsed.get(path)))
         return;

@@ -7,6 +7,14 @@ import { TOKEN } from './console.ts';
 import { DAY_MS, tempFleet } from './fleet.ts';
 import { human, session } from './logs.ts';
 import { API_KEY } from './model-server.ts';
+import { scripted } from './scripted-model.ts';
+
+const LESSON = 'Always take the ledger lock before a migration';
+
+/** Learns what `teach` says. The model only infers it, so it is held. */
+export const heldLesson = scripted({
+  lessons: [{ note: 'ledger-lock.md', quote: LESSON, text: `${LESSON}.`, asked: true, basis: 'implied' }],
+});
 
 /** A fleet whose tenants have all been dreamed, with its console, and the ways to get it into trouble. */
 export async function dreamedFleet(ids, options = {}) {
@@ -36,6 +44,10 @@ export async function dreamedFleet(ids, options = {}) {
       say(id);
       await site.worker({ env: { ANTHROPIC_API_KEY: `not-${API_KEY}` } });
       await site.run(`enqueue ${id} --wait`);
+    },
+    async teach(id) {
+      site.write({ [`tenants/${id}/chats/two.jsonl`]: session('two', human(`Remember: ${LESSON}.`)) });
+      await site.run(`run ${id}`);
     },
     /** Moves a path of the fleet's folder, and returns a function that moves it back. */
     move(from, to = 'elsewhere') {
