@@ -92,6 +92,12 @@ describe("an objection that the agent's reply spells out", () => {
     expect(shop.notes()).toEqual(feedback(`${NEW}.`));
   });
 
+  test("gives the second reader's objection as its reason, without a full stop", async () => {
+    const reply = { answers: [{ change: 1, why: 'Nobody asked.', verdict: 'no' }] };
+    const { held } = await tempNamespace(before, logs).dream(except('confirm', () => reply, model));
+    expect(held[0].reason).toMatch(/: Nobody asked$/);
+  });
+
   test('stays queued if the cap leaves no room for the second reader', async () => {
     const shop = tempNamespace(before, logs);
     expect(await shop.dream(metered(model), { ...roomFor(2), maxCost: 0.17 })).toMatchObject({

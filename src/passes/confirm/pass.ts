@@ -64,5 +64,7 @@ function holdFrom(answer: Exclude<Answer<Reply>, { kind: 'waiting' }>, number: n
   const own = answer.value.answers.filter(({ change }) => change === number);
   const objection = own.find(({ verdict }) => verdict !== 'yes');
   if (own.length > 0 && !objection) return undefined;
-  return objection?.why.trim() ? `${NOT_CONFIRMED}: ${clip(oneLine(objection.why), 200)}` : NOT_CONFIRMED;
+  // A reason is shown inside a sentence, which brings its own full stop.
+  const why = oneLine(objection?.why ?? '').replace(/\.+$/, '');
+  return why ? `${NOT_CONFIRMED}: ${clip(why, 200)}` : NOT_CONFIRMED;
 }
