@@ -74,6 +74,7 @@ export async function survey(
       total: rows.length,
       due: due.length,
       troubles: WORST_FIRST.flatMap((state) => troubles.filter((trouble) => trouble.state === state)),
+      uncounted: rows.filter(({ summary, error }) => !summary && !error).length,
       marks: countMarks(rows),
     },
   };

@@ -21,7 +21,8 @@ export interface FleetHealth {
   queue: { active: number; waiting: number; delayed: number; backOffMs: number } | null;
   /** The fleet's daily budget, and its use today and on the last night if that was another day. No day if that is unknown. */
   spend: { budget: number; days: (Balance & { day: string })[] };
-  namespaces: { total: number; due: number; troubles: Trouble[]; marks: Record<Mark, number> };
+  /** The `uncounted` have no summary yet, so they lack the marks that come from one. */
+  namespaces: { total: number; due: number; troubles: Trouble[]; uncounted: number; marks: Record<Mark, number> };
 }
 
 const MAX_TROUBLES = 30;
@@ -29,6 +30,7 @@ const MAX_TROUBLES = 30;
 export function statusText(status: FleetHealth, paint: Paint): string {
   const { workers, schedule, lastSweep, queue, spend, namespaces } = status;
   const marks = marksText(namespaces.marks);
+  const uncounted = namespaces.uncounted > 0 ? ` and ${namespaces.uncounted} not counted yet` : '';
   const spent = spend.days.map(
     ({ day, spent, held }) =>
       `${day}: ${usd(spent)} of ${usd(spend.budget)}${held > 0 ? `, and ${usd(held)} held for requests under way` : ''}`,
@@ -46,7 +48,7 @@ export function statusText(status: FleetHealth, paint: Paint): string {
     ['Queue', queue ? queueText(queue) : 'unknown'],
     ['Spend', spent[0] ?? 'unknown'],
     ['', spent[1] ?? ''],
-    ['Namespaces', `${namespaces.total}, of which ${namespaces.due} with new work`],
+    ['Namespaces', `${namespaces.total}, of which ${namespaces.due} with new work${uncounted}`],
     ['Marked', marks],
   ];
   const troubles = namespaces.troubles.slice(0, MAX_TROUBLES).map(({ name, state, reason }) => {

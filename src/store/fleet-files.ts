@@ -8,8 +8,8 @@ import { FleetReports } from './fleet-reports.ts';
 import { RecordFile } from './record-file.ts';
 import { readRecord, toRecord } from './records.ts';
 
-const identitySchema = z.object({ id: z.string(), since: z.string() });
-const sweepSchema = z.object({ time: z.string(), night: z.string(), namespaces: z.int(), enqueued: z.int() });
+const identitySchema = z.object({ id: z.string(), since: z.iso.datetime() });
+const sweepSchema = z.object({ time: z.iso.datetime(), night: z.string(), namespaces: z.int(), enqueued: z.int() });
 const stopSchema = z.object({ time: z.string(), message: z.string() });
 
 export type Identity = z.infer<typeof identitySchema>;

@@ -69,6 +69,13 @@ test('a fleet whose workers are gone says so', async () => {
   expect((await agreed(site)).notices).toEqual([like(/No worker/), like(/sweep is overdue/)]);
 });
 
+test('a sweep that was recorded with no usable time counts as none', async () => {
+  const site = await dreamedFleet(['a', 'b']);
+  site.sweepOverdue(2);
+  site.damage(join(site.files.dir, 'sweep.json'), edited({ time: 'soon' }));
+  expect((await agreed(site)).notices).toEqual([like(/No worker/)]);
+});
+
 test('without Redis, status says that the queue is unknown, and still lists the troubles', async () => {
   const site = await dreamedFleet(['a', 'b']);
   site.damage(join(site.store('b').dir, 'state.json'));
@@ -96,6 +103,17 @@ test.each(['tenants/b/memory', 'tenants/b'])('with %s moved away, b fails until 
   expect([existsSync(dir), existsSync(join(site.dir, path))]).toEqual([false, false]);
   expect(readFiles(join(site.dir, 'elsewhere'))).toEqual(moved);
   expect((await agreed(site)).rows).toEqual(['a']);
+});
+
+test('a tenant that comes back after its erasure is not dreamed from its old turns', async () => {
+  const site = await dreamedFleet(['a', 'b']);
+  const moveBack = site.move('tenants/b');
+  await site.run('erase b --yes');
+  moveBack();
+  site.model.requests.length = 0;
+  await site.run('run --all');
+  expect(site.model.requests.filter(({ text }) => text.includes('We upgraded'))).toEqual([]);
+  expect((await agreed(site)).rows.sort()).toEqual(['a', 'b']);
 });
 
 test('a missing tenant is found without its home.json, and the library erases it', async () => {
@@ -179,6 +197,7 @@ test('a cache of any wrong shape is passed over, and a summary is counted again'
     for (const change of changes) {
       site.damage(join(site.store('b').dir, file), edited(change));
       expect(await agreed(site)).toEqual(HEALTHY);
+      expect((await site.status()).namespaces.uncounted).toBe(Number(file === 'summary.json'));
       await site.scope.summaries.refreshOld();
       expect((await site.scope.summaries.report()).totals.notes).toBe(2);
       await site.run('run b');
