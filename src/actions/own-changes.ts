@@ -8,7 +8,8 @@ import type { NoteRecord, State } from '../state/state.ts';
 import { shortDigest } from '../text/digest.ts';
 import type { NamedNote } from './decided.ts';
 import { archiving, confirmation } from './doubts.ts';
-import { type Base, type Edited, editedChange } from './edit.ts';
+import type { Base, Edited } from './edit.ts';
+import { editedChange } from './edited-change.ts';
 
 interface OwnChange {
   id: string;

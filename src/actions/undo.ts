@@ -19,6 +19,7 @@ import { findRun, standingRuns } from '../store/find-run.ts';
 import { toRecord } from '../store/records.ts';
 import { runFile } from '../store/state-files.ts';
 import type { Store } from '../store/store.ts';
+import { lastDecisionOn } from './decided.ts';
 import { commitManualRun } from './manual-run.ts';
 import { holdAgain, placesIn, release } from './reopen.ts';
 import { followRenames, spellingsOf, withWholeLines } from './stored-edits.ts';
@@ -45,7 +46,7 @@ export function undo(opened: OpenNamespace, id?: string): Promise<ManualRun> {
     const givenUp = concernsDecisions ? catchUp(state, folder) : [];
     const placeOf = placesIn(folder, state);
     const inverseOf = (change: Change, current: Folder): Fixable | undefined => {
-      if (kindOf(change).whyFinal) return undefined;
+      if (kindOf(change).whyFinal || wasDecidedAgain(store, change, origins.get(change) as Origin)) return undefined;
       const { edits: made, keys } = copyOf(change);
       const edits = takeBack(current, withWholeLines(made, change), (edit) => spellingsOf(edit, renames));
       return (
@@ -140,6 +141,14 @@ function originOf(store: Store, change: Change): Origin {
   if (change.undoes !== undefined) return originOf(store, findRun(store, change.undoes).change as Change);
   const [run = 0, position = 0] = change.id.split('.').map(Number);
   return { change, copy: (change.decides && store.undoRecord(run)?.changes[position - 1]) || {} };
+}
+
+/** Bringing back an acceptance after the change was accepted once more would add its text twice. */
+function wasDecidedAgain(store: Store, change: Change, origin: Origin): boolean {
+  const { accepted } = origin.copy;
+  if (!accepted?.proposal || !isUndo(store, change)) return false;
+  const last = lastDecisionOn(store, accepted.change.id)?.changes.find(({ decides }) => decides === accepted.change.id);
+  return last !== undefined && last.id !== origin.change.id && last.undoneBy === undefined;
 }
 
 /** A change that is taken back no longer verifies its note. */

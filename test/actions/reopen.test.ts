@@ -46,6 +46,16 @@ test('a rejection is taken back after its note was renamed, and counts against t
   expect(shop.notes()['db.md']).toContain('Postgres 17');
 });
 
+test('an acceptance is not brought back on top of a second one', async () => {
+  const lessons = [{ ...LESSON.lessons[0], note: 'tags.md' }];
+  const shop = await dreamed(NOTES, { chat: [human(`${QUOTE}.`)] }, { lessons }, { apply: 'structure' });
+  await shop.decide({ accept: [shop.id] });
+  await shop.undo();
+  await shop.decide({ accept: [shop.id] });
+  expect((await shop.undo('3')).problems).toMatchObject([{ rule: 'not-undone' }]);
+  expect(shop.notes()['tags.md'].match(/rounded half up/g)).toHaveLength(1);
+});
+
 test('a forgotten note does not come back with a rejection', async () => {
   const shop = await withHeld();
   await shop.decide({ reject: [shop.id] });
