@@ -62,7 +62,7 @@ test.each(Object.keys(HOOKS))(
     expect((await run('log', '2')).stdout).toContain('Calmed down  deploy.md:1');
 
     expect((await run('undo')).code).toBe(0);
-    expect(await shop.dream({}, { apply: 'implied' })).toMatchObject({ changes: [], held: [], declined: 1 });
+    expect(await shop.dream({}, { apply: 'implied' })).toMatchObject({ changes: [], after: { held: 1 } });
     expect(shop.notes()).toEqual(NOTES);
   },
 );
