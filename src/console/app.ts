@@ -2,7 +2,7 @@ import { Hono, type MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { documentOf } from '../report/html/document.ts';
 import { html } from '../report/html/markup.ts';
-import { heading, link } from '../report/html/parts.ts';
+import { heading, link, withCommands } from '../report/html/parts.ts';
 import { api } from './api.ts';
 import { guard, isApi } from './guard.ts';
 import { pages } from './pages.ts';
@@ -40,7 +40,7 @@ export function consoleApp(scope: Scope, token: string): Hono {
       if (isApi(c)) return c.json({ error: message }, status);
       const title = TITLES[status] ?? 'This cannot be shown';
       const back = status !== 401 && status !== 403 && link('/', 'Back to the first page');
-      const body = html`${heading(title, '')}<p class="notice failed">${message}</p>${back}`;
+      const body = html`${heading(title, '')}<p class="notice failed">${withCommands(message)}</p>${back}`;
       return c.html(documentOf(title, body), status);
     });
 }

@@ -7,7 +7,7 @@ import { Inbox, wantsFull } from '../store/inbox.ts';
 import { groupBy } from '../text/lists.ts';
 import { count } from '../text/wording.ts';
 import { progressOf, redream, whyNoRedream } from './actions.ts';
-import { DECISIONS, type Decision, decide, type Outcome, outcomeOf } from './outcomes.ts';
+import { DECISIONS, type Decision, decide, failureOf, type Outcome, outcomeOf } from './outcomes.ts';
 import { refusalOf } from './refusal.ts';
 import type { Scope } from './scope.ts';
 import { fieldsOf, type Visits } from './visits.ts';
@@ -49,7 +49,7 @@ async function requestDream(scope: Scope, opened: OpenNamespace, full: boolean):
     if (!isAsked || (await progressOf(scope, opened))?.state === 'unknown') await redream(opened, full, scope.redisUrl);
     return undefined;
   } catch (error) {
-    return failure(opened.namespace.name, refusalOf(error).message);
+    return failureOf(opened, error);
   }
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Html, html } from '../report/html/markup.ts';
-import { button, link } from '../report/html/parts.ts';
+import { button, link, withCommands } from '../report/html/parts.ts';
 import { type Origin, Routes } from '../report/html/routes.ts';
 import type { PlacedNotice } from '../report/html/waiting.ts';
 import type { Outcome } from './outcomes.ts';
@@ -38,5 +38,5 @@ function outcomeView({ namespace, result, message, run }: Outcome, routes: Route
   const undo = result !== 'failed' && run?.kind === 'review' && run.id && button(routes.action('undo', run.id), 'Undo');
   return html`<div class="notice ${isDone ? 'fresh' : 'failed'} outcome"><p role="${isDone ? 'status' : 'alert'}"><b>${VERDICTS[result]}</b> ${
     isNamed && namespace && html`<bdi>${namespace}</bdi>: `
-  }${message} ${run?.id && link(routes.run(run.id), `See run ${run.id}`)}</p>${undo}</div>`;
+  }${withCommands(message)} ${run?.id && link(routes.run(run.id), `See run ${run.id}`)}</p>${undo}</div>`;
 }

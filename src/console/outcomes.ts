@@ -27,7 +27,9 @@ export const DECISIONS = {
 export type Decision = keyof typeof DECISIONS;
 
 const NAMED_NOTES = 3;
-const HELD_ID = /\b(?:(No|The held) change )?([\da-f]{7}(?:\.\d+)?)\b(?!\.md)/g;
+const NO_LONGER_WAITS = /^No (?:change|doubt) ([\da-f]{7})\S* [^:]*:/;
+/** An id that follows an option is part of a command. */
+const HELD_ID = /(?:The held change |(?<!--\w+ )\b)([\da-f]{7})(?:\.\d+)?\b(?!\.md)/g;
 
 /** Decides on several things in one run. Those that have had the same decision before count as done. */
 export async function decide(opened: OpenNamespace, decision: Decision, ids: string[]): Promise<Outcome> {
@@ -53,8 +55,12 @@ export async function outcomeOf(opened: OpenNamespace, action: Promise<ManualRun
     const result = problems.length === 0 ? 'done' : done ? 'partly' : 'failed';
     return { namespace, result, message: joined([done, ...problems], ' '), run: { id: run.id, kind: run.kind } };
   } catch (error) {
-    return { namespace, result: 'failed', message: withNotesNamed(store, refusalOf(error).message) };
+    return failureOf(opened, error);
   }
+}
+
+export function failureOf({ namespace, store }: OpenNamespace, error: unknown): Outcome {
+  return { namespace: namespace.name, result: 'failed', message: withNotesNamed(store, refusalOf(error).message) };
 }
 
 function earlierRun(store: Store, error: unknown): ManualRun | undefined {
@@ -105,19 +111,20 @@ function notesOf(changes: Change[]): string {
   return new Intl.ListFormat('en-GB').format(more > 1 ? [...notes.slice(0, NAMED_NOTES), `${more} more notes`] : notes);
 }
 
-/** An action's message names a held change by the id that a command takes. */
+/** An action's message names a held change or a doubt by the id that a command takes. */
 function withNotesNamed(store: Store, message: string): string {
-  return message.replace(HELD_ID, (whole, opening, id: string, at: number) => {
-    const note = message.slice(0, at).endsWith('--reject ') ? undefined : ifReadable(() => noteOfHeld(store, id));
-    if (note === undefined) return whole;
-    return `${opening ?? (at === 0 ? 'The' : 'the')} change to ${note}`;
-  });
+  const noteOf = (id: string): string | undefined => ifReadable(() => noteBehind(store, id));
+  return message
+    .replace(NO_LONGER_WAITS, (_, id: string) => `This no longer waits${noteOf(id) ? ` on ${noteOf(id)}` : ''}:`)
+    .replace(HELD_ID, (whole, id: string, at: number) => {
+      const note = noteOf(id);
+      return note === undefined ? whole : `${at === 0 ? 'The' : 'the'} change to ${note}`;
+    });
 }
 
-function noteOfHeld(store: Store, id: string): string | undefined {
-  const isIt = (change: Change): boolean => change.id === id.split('.')[0];
+function noteBehind(store: Store, id: string): string | undefined {
   for (const run of store.runs()) {
-    const change = heldBy(run).find(isIt);
+    const change = [...heldBy(run), ...run.changes].find((each) => each.id === id || each.decides === id);
     if (change) return change.note;
   }
   return undefined;

@@ -62,8 +62,9 @@ export function pages(scope: Scope): Hono {
     const notes = report.notes.filter(({ status }) => !query.status || status === query.status);
     const found = query.q?.trim() ? await searchNotes(opened.readFolder().folder, notes, query.q) : notes;
     const runs = runsView(runsOf(opened, query.runs), routes, query);
-    const notice = take();
-    const view = namespaceView(report, { routes, query, found, trouble: lastTrouble(opened), redream, notice, runs });
+    const queue = await namespaceQueue(scope, opened, { page: query.held }, report);
+    const [trouble, notice] = [lastTrouble(opened), take()];
+    const view = namespaceView(report, { routes, query, queue, found, trouble, redream, notice, runs });
     return c.html(documentOf(routes.name, [unplaced(notice), view], trailTo(scope, routes)));
   });
 

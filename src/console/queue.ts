@@ -1,3 +1,4 @@
+import type { Staleness } from '../actions/staleness.ts';
 import { waitingIn } from '../actions/waiting.ts';
 import type { FleetRow } from '../fleet/summaries.ts';
 import { redact } from '../model/redact.ts';
@@ -11,10 +12,19 @@ import type { Scope } from './scope.ts';
 
 const ITEMS_A_PAGE = 10;
 
-/** One page of all that waits in a namespace. */
-export async function namespaceQueue(scope: Scope, opened: OpenNamespace, { q, kind, page }: Query): Promise<Queue> {
-  const found = (await itemsOf(scope, opened, kind)).filter((item) => matches(wordsOf(item), q));
-  const shown = pageOf(found, page, ITEMS_A_PAGE);
+/** One page of all that waits in a namespace. `report` is the caller's, if it has one already. */
+export async function namespaceQueue(
+  scope: Scope,
+  opened: OpenNamespace,
+  { q, kind, page }: Query,
+  report?: Staleness,
+): Promise<Queue> {
+  const items = itemsOf(report ?? (await scope.report(opened)), kind);
+  const shown = pageOf(
+    items.filter((item) => matches(wordsOf(item), q)),
+    page,
+    ITEMS_A_PAGE,
+  );
   return { ...shown, items: await withTexts(scope, shown.items), unread: [], uncounted: 0 };
 }
 
@@ -31,7 +41,9 @@ export async function fleetQueue(scope: Scope, query: Query): Promise<Queue> {
   const unread = rows.flatMap(({ name, summary, error }) => (error && !summary ? { namespace: name, error } : []));
   const uncounted = rows.filter(({ summary, error }) => !summary && !error).length;
   // A name holds the place of an item whose namespace has not been opened.
-  let places = rows.flatMap((row): (string | QueueItem)[] => Array(countIn(row, kind)).fill(row.name));
+  let places = rows.flatMap((row): (string | QueueItem)[] =>
+    Array.from({ length: countIn(row, kind) }, () => row.name),
+  );
   for (;;) {
     const shown = pageOf(places, page, ITEMS_A_PAGE);
     const name = shown.items.find((place) => typeof place === 'string');
@@ -39,7 +51,7 @@ export async function fleetQueue(scope: Scope, query: Query): Promise<Queue> {
       return { ...shown, items: await withTexts(scope, shown.items as QueueItem[]), unread, uncounted };
     let items: QueueItem[] = [];
     try {
-      items = await itemsOf(scope, scope.open(name), kind);
+      items = itemsOf(await scope.report(scope.open(name)), kind);
     } catch (error) {
       unread.push({ namespace: name, error: refusalOf(error).message });
     }
@@ -56,9 +68,9 @@ function isWanted(kind: QueueItem['kind'], typed: string | undefined): boolean {
   return !typed || kind === typed;
 }
 
-async function itemsOf(scope: Scope, opened: OpenNamespace, kind: string | undefined): Promise<QueueItem[]> {
-  const waiting = waitingIn(await scope.report(opened)).filter((item) => isWanted(item.kind, kind));
-  return waiting.map((item) => ({ ...item, namespace: opened.namespace.name }));
+function itemsOf(report: Staleness, kind: string | undefined): QueueItem[] {
+  const waiting = waitingIn(report).filter((item) => isWanted(item.kind, kind));
+  return waiting.map((item) => ({ ...item, namespace: report.namespace }));
 }
 
 function wordsOf(item: QueueItem): string {

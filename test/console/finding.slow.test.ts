@@ -1,15 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { dream } from '../../src/actions/dream.ts';
-import { apiTransport } from '../../src/model/api.ts';
 import { follow, isInView, SCREENS, useTabs } from '../support/browser.ts';
 import { memdream } from '../support/cli.ts';
-import { busyConsole, serve } from '../support/console.ts';
+import { busyConsole, dreamed, serve } from '../support/console.ts';
 import { writeFiles } from '../support/files.ts';
 import { gated, tempFleet } from '../support/fleet.ts';
 import { human, session, tool } from '../support/logs.ts';
-import { API_KEY, modelServer } from '../support/model-server.ts';
-import { scripted } from '../support/scripted-model.ts';
 
 const openTab = useTabs();
 
@@ -70,12 +66,13 @@ describe.each(SCREENS)('%s', (_, screen) => {
     await tab.getByLabel('Search notes').fill('zurich');
     await follow(tab.getByRole('button', { name: 'Filter' }));
     expect(await tab.locator('#notes td b').allInnerTexts()).toEqual(['offices.md']);
+    expect(await tab.locator('#notes mark').innerText()).toBe('Zürich');
     await follow(tab.getByRole('link', { name: 'Line 5' }));
     expect(await tab.locator(':target').innerText()).toBe('The larger one is in Zürich.');
   });
 
   test("a note's page opens its own diff, and names the write that introduced a line", async () => {
-    const { linkTo, write, dir, scope } = await busyConsole({ shop: {} });
+    const { linkTo, write, dir, fleet } = await busyConsole({ shop: {} });
     const sources = ['a', 'b', 'c', 'd', 'e'].map((name) => [`${name}.md`, `Topic ${name} is in [it](road-map.md).\n`]);
     const content = 'We ship in June.\n';
     write('shop', { ...Object.fromEntries(sources), 'plans/road-map.md': content });
@@ -83,10 +80,7 @@ describe.each(SCREENS)('%s', (_, screen) => {
     writeFiles(dir, {
       'tenants/shop/chats/two.jsonl': session('two', human('Note it.'), tool('Write', { file_path, content }, 'Done')),
     });
-    const model = await modelServer(scripted());
-    const modelAccess = { kind: 'live', transport: apiTransport({ apiKey: API_KEY, baseUrl: model.url }) };
-    const opened = scope.open('shop');
-    await dream(opened, { settings: opened.settings, modelAccess });
+    await dreamed(fleet, 'shop', {});
 
     const tab = await openTab(linkTo('/namespaces/shop/note?path=e.md'), screen);
     const repair = tab.getByRole('article').filter({ hasText: 'Link repair' });
@@ -103,14 +97,14 @@ describe.each(SCREENS)('%s', (_, screen) => {
     const tab = await openTab(linkTo('/namespaces/shop'), screen);
     const shows = (text) => tab.getByRole('status').filter({ hasText: text }).waitFor({ timeout: 90_000 });
     await follow(tab.getByRole('button', { name: 'Re-dream' }));
-    await shows('Queued. A dream is queued, but no worker is running');
+    await shows(/Re-dream: queued.*no worker is running/);
     expect(await tab.getByRole('button', { name: 'Re-dream' }).count()).toBe(0);
 
     await follow(tab.getByRole('link', { name: 'Follow it' }));
     await fleet.worker();
-    await shows('Running.');
+    await shows('Re-dream: running');
     model.open();
-    await shows('Finished. The dream finished. It made 1 change');
+    await shows(/Re-dream: finished.*It made 1 change/);
     await follow(tab.getByRole('link', { name: 'Back to the namespace' }));
     expect(await tab.getByRole('button', { name: 'Re-dream' }).count()).toBe(1);
     await follow(tab.getByRole('link', { name: 'See run 1' }));

@@ -1,8 +1,11 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Inbox } from '../../src/store/inbox.ts';
 import { memdream } from '../support/cli.ts';
-import { busyConsole, TOKEN, tempConsole } from '../support/console.ts';
+import { busyConsole, dreamed, TOKEN, tempConsole } from '../support/console.ts';
 import { writeFiles } from '../support/files.ts';
+import { agent, session } from '../support/logs.ts';
 
 const placesIn = ({ items }) => items.map(({ namespace, note }) => `${namespace}/${note}`);
 const noticeIn = ({ text }) => /<div id="notice">.*?<\/p>/s.exec(text)?.[0].replace(/<.*?>/g, '').trim();
@@ -57,7 +60,7 @@ test('a decision that another tab has made reads as done, and a different one na
     'Done. Accepted the change to service-10.md. See run 2',
   );
   expect(noticeIn(await page(`/namespaces/shop/reject/${first}`, 'POST'))).toMatch(
-    /^Not done. No change to service-10.md is held/,
+    /^Not done. This no longer waits on service-10.md: it was decided/,
   );
   const both = [...[first, second].map((id) => ['change', `${id} shop`]), ['decision', 'accept']];
   expect(noticeIn(await page('/review', 'POST', both))).toContain('Done. shop: Accepted the change to service-11.md.');
@@ -84,6 +87,20 @@ test('an edit of a change that was decided meanwhile is shown again, and can be 
   const [, action, present] = /action="(.*?)".*?name="version" value="(.*?)"/s.exec(text);
   await page(action.replaceAll('&amp;', '&'), 'POST', { ...typed, version: present });
   expect(notes('shop')['service-10.md']).toBe('Port 9443.\n');
+});
+
+test('an edit reads as done after another only if it is the same, and an editor that is too late leads back', async () => {
+  const { api, page, notes } = await busyConsole({ shop: { held: 1, doubts: 1 } });
+  for (const { id } of (await api('/queue')).items) {
+    const path = `/namespaces/shop/edit/${id}`;
+    const { version, note, indexLines } = await api(path);
+    const save = (text) => page(path, 'POST', { version, note, text, indexLine: indexLines[0] });
+    await save('First.');
+    expect(noticeIn(await save('First.'))).toContain(`Done. Saved your edit of ${note}.`);
+    expect((await save('Second.')).text).toMatch(/Not saved.*Another edit.*\nSecond.<\/textarea>.*First\./s);
+    expect(notes('shop')[note]).toBe('First.\n');
+    expect(noticeIn(await page(path))).toContain(`Not done. This no longer waits on ${note}:`);
+  }
 });
 
 test('the API edits, settles, decides several and takes a rejection back', async () => {
@@ -130,9 +147,50 @@ test('a note in a folder is edited from its page, and its secret is neither show
 test('a re-dream that is asked for twice is queued once, and a paused memory refuses it', async () => {
   const { page, api, store, dir } = await tempConsole();
   expect(await api('/namespaces/shop/dream')).toEqual({ status: 200, progress: null });
-  for (const _ of [1, 2]) expect((await page('/namespaces/shop/dream', 'POST')).text).toContain('<b>Queued.</b>');
+  for (const _ of [1, 2]) expect((await page('/namespaces/shop/dream', 'POST')).text).toContain('Re-dream: queued');
   expect(new Inbox(store.dir).tickets()).toHaveLength(1);
   expect((await api('/namespaces/shop/dream')).progress).toMatchObject({ state: 'queued', workers: 0 });
   await memdream(['pause', 'shop'], { cwd: dir });
   expect(noticeIn(await page('/namespaces/shop/dream', 'POST'))).toMatch(/^Not done. This memory is paused/);
+});
+
+/** Follows every link from the fleet's page, and returns all the text that it saw. Each link must lead to a page. */
+async function crawl(page) {
+  const paths = new Set(['/', '/queue']);
+  let seen = '';
+  for (const path of paths) {
+    const { status, text } = await page(path);
+    expect([status, noticeIn({ text })], path).toEqual([200, undefined]);
+    seen += text;
+    for (const [, href] of text.matchAll(/href="(\/[^"#]*)/g))
+      paths.add(href.replaceAll('&amp;', '&').replace(/\?back=.*/, ''));
+  }
+  return seen;
+}
+
+test('a held new note has no page yet, and can be edited into being', async () => {
+  const { api, page, fleet, dir, notes } = await busyConsole({ shop: { held: 1 } });
+  const quote = 'The oven needs forty minutes to heat up';
+  writeFiles(dir, { 'tenants/shop/chats/two.jsonl': session('two', agent(`${quote}.`)) });
+  await dreamed(fleet, 'shop', { lessons: [{ note: 'oven.md', quote, text: `${quote}.` }] });
+  await crawl(page);
+  const { id } = (await api('/queue')).items.find(({ change }) => change.diffs[0].kind === 'created');
+  const { version, note, text, indexLines } = await api(`/namespaces/shop/edit/${id}`);
+  const typed = { version, note, text: text.replace('forty', 'thirty'), indexLine: indexLines[0] };
+  expect(noticeIn(await page(`/namespaces/shop/edit/${id}`, 'POST', typed))).toContain(`Saved your edit of ${note}.`);
+  expect(notes('shop')[note]).toContain('thirty minutes');
+  expect(notes('shop')['MEMORY.md']).toContain(`(${note})`);
+});
+
+test('every link leads to a page after a rename, an archiving and a forgetting, and none shows what was forgotten', async () => {
+  const { api, page, dir } = await busyConsole({ shop: { held: 3, doubts: 2 } });
+  const [rejected, , accepted, archived] = (await api('/queue')).items.map(({ id }) => id);
+  await api('/namespaces/shop/review', 'POST', { reject: [rejected], accept: [accepted], archive: [archived] });
+  const memory = join(dir, 'tenants/shop/memory');
+  renameSync(join(memory, 'service-11.md'), join(memory, 'billing.md'));
+  expect(await crawl(page)).toContain('port 9010');
+  expect(placesIn(await api('/queue'))).toEqual(['shop/billing.md', 'shop/vendor-11.md']);
+
+  expect((await memdream(['forget', 'shop', 'service-10.md', '--yes'], { cwd: dir })).code).toBe(0);
+  expect(await crawl(page)).not.toContain('port 9010');
 });

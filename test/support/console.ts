@@ -98,7 +98,8 @@ export async function busyConsole(tenants) {
   };
 }
 
-async function dreamed(fleet, name, script) {
+/** Dreams a namespace with a scripted model. */
+export async function dreamed(fleet, name, script) {
   const namespace = namespaceNamed(fleet.config, name);
   const store = fleet.store(namespace);
   const model = await modelServer(scripted(script));

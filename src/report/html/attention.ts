@@ -1,19 +1,18 @@
 import type { Staleness } from '../../actions/staleness.ts';
 import { isOver } from '../../memory/index/budget.ts';
 import { count, size } from '../../text/wording.ts';
-import { countOtherFindings } from '../staleness-facts.ts';
+import { beyondFindings, countOtherFindings, listed } from '../staleness-facts.ts';
 import { shortPath } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { badge, link, problemItem } from './parts.ts';
+import { badge, link, problemItem, withCommands } from './parts.ts';
 import { queryOf, type Routes } from './routes.ts';
 
 /** All that needs a person apart from decisions, the most urgent first. It covers each step of the text report. */
 export function attentionRows(report: Staleness, routes?: Routes, trouble?: string): Content[] {
   const { index, transcripts, problems, warnings, summary, rules, deadLinks, repo } = report;
-  const row = (label: Html, text: Content): Html => html`${label}<span>${text}</span>`;
   const others = countOtherFindings(summary) - rules.length;
   return [
-    trouble && row(badge('failed', 'last dream'), trouble),
+    trouble && row(badge('failed', 'last dream'), withCommands(trouble)),
     index &&
       isOver(index) &&
       row(badge('failed', 'over budget'), 'The end of the index does not load. A dream fits it.'),
@@ -45,4 +44,19 @@ export function attentionRows(report: Staleness, routes?: Routes, trouble?: stri
       row(badge('unverified', 'code'), 'No note has been verified against the code. A dream with --repo reads them.'),
     ...[...problems, ...warnings].map(problemItem),
   ].filter(Boolean);
+}
+
+/** The doubts, for a report, which has no buttons. Those that only repeat a finding are counted. */
+export function doubtRows(report: Staleness): Content[] {
+  const inDoubt = listed(report).filter(({ status }) => status === 'doubtful');
+  const named = beyondFindings(inDoubt, report);
+  const cited = inDoubt.length - named.length;
+  return [
+    ...named.map(({ path, reason }) => html`${link(undefined, path)}: ${reason}`),
+    ...(cited > 0 ? [html`${count(cited, 'file')}, for the ${link('#findings', 'findings')} below.`] : []),
+  ].map((text) => row(badge('doubtful'), text));
+}
+
+function row(label: Html, text: Content): Html {
+  return html`${label}<span>${text}</span>`;
 }

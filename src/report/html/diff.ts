@@ -11,7 +11,9 @@ const LONGEST_SEARCH = 120;
 
 export function diffView({ path, kind, hunks }: FileDiff, mayOpen: boolean, openLines = OPEN_LINES): Html {
   const length = hunks.reduce((sum, { lines }) => sum + lines.length, 0);
-  const remark = kind === 'changed' ? `line ${hunks[0]?.line ?? 1}` : kind;
+  const { line = 1, lines: [first] = [] } = hunks[0] ?? {};
+  // A blank line at the edge of a hunk is not shown.
+  const remark = kind === 'changed' ? `line ${first?.trim() === '' ? line + 1 : line}` : kind;
   const isOpen = mayOpen && length <= openLines;
   return html`<details class="diff" ${isOpen && 'open'}><summary><bdi>${path}</bdi> <span class="muted">${remark}${!isOpen && `, ${count(length, 'line')}`}</span></summary>${hunks.map(
     ({ lines }) => html`<div class="hunk">${hunkView(lines)}</div>`,

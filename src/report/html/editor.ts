@@ -1,7 +1,7 @@
 import type { Draft } from '../../actions/edit.ts';
 import type { Waiting } from '../../actions/waiting.ts';
 import { type Content, type Html, html, verbatim } from './markup.ts';
-import { heading, linkButton, section } from './parts.ts';
+import { heading, linkButton, section, withCommands } from './parts.ts';
 import type { Routes } from './routes.ts';
 import { waitingView } from './waiting.ts';
 
@@ -27,20 +27,20 @@ export function editorView({ draft, item, refusal, present }: Editing, routes: R
     html`Edit <bdi>${note}</bdi>`,
     `${isChange ? 'The held change is already made in this text. ' : ''}What you save is recorded as your words, and can be undone.`,
   )}
-${refusal && html`<p class="notice failed" role="alert"><b>Not saved.</b> ${refusal} What you typed is below.</p>`}
+${refusal && html`<p class="notice failed" role="alert"><b>Not saved.</b> ${withCommands(refusal)} What you typed is below.</p>`}
 <form class="card editor" method="post" action="${routes.action('edit', id)}">
-<input type="hidden" name="version" value="${version}"><input type="hidden" name="note" value="${verbatim(note)}">
 ${fieldView('Note', 'Its description, if it has one, is in the frontmatter.', 'text', text, rows)}
 ${indexLines.map((line) => fieldView('Index line', 'The agent reads this in every session.', 'indexLine', line, 3))}
 ${hasSecrets && html`<p class="detail">Each ‹redacted› mark stands for a secret. Leave it as it is, and the secret stays in the file.</p>`}
-<div class="buttons"><button class="primary">${isChange ? 'Save and accept' : 'Save'}</button>${linkButton(back, 'Cancel')}</div></form>
+<div class="buttons"><button class="primary">${isChange ? 'Save and accept' : 'Save'}</button>${linkButton(back, 'Cancel')}</div>
+<input type="hidden" name="version" value="${version}"><input type="hidden" name="note" value="${verbatim(note)}"></form>
 ${present && section('The present text', html`<p class="muted">Saving again replaces this.</p>`, presentView(present))}
 ${item && section(isChange ? 'The held change' : 'The doubt', waitingView(item))}`;
 }
 
 /** A browser drops the first line end in a text area, so one is added. */
 function fieldView(label: string, hint: string, name: string, text: string, rows: number): Html {
-  return html`<label><b>${label}</b> <span class="muted">${hint}</span><textarea name="${name}" rows="${rows}" dir="auto" spellcheck="false">
+  return html`<label><b>${label}</b> <span class="detail">${hint}</span><textarea name="${name}" rows="${rows}" dir="auto" spellcheck="false">
 ${verbatim(text)}</textarea></label>`;
 }
 

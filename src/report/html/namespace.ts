@@ -1,18 +1,18 @@
 import type { Staleness } from '../../actions/staleness.ts';
-import { waitingIn } from '../../actions/waiting.ts';
 import { count, usd } from '../../text/wording.ts';
 import { countOtherFindings, otherFindings } from '../staleness-facts.ts';
 import { minute, number } from '../terminal.ts';
-import { attentionRows } from './attention.ts';
-import { appliedView } from './change.ts';
+import { attentionRows, doubtRows } from './attention.ts';
+import { appliedView, heldView } from './change.ts';
 import { statusOverview } from './charts.ts';
 import { deadLinksView } from './dead-links.ts';
 import { findingsView } from './findings.ts';
-import { type Html, html } from './markup.ts';
+import { type Content, type Html, html } from './markup.ts';
 import { type FoundNote, notesView } from './notes.ts';
-import { pageOf, pager, type Query } from './paging.ts';
+import { pager, type Query } from './paging.ts';
 import { anchorOf, empty, heading, link, list, section, tiles } from './parts.ts';
 import { isOpen, progressView, type Redream, redreamForm } from './progress.ts';
+import type { Queue } from './queue.ts';
 import type { Routes } from './routes.ts';
 import { trendView, upkeepView } from './upkeep.ts';
 import { type PlacedNotice, waitingView, withNotice } from './waiting.ts';
@@ -21,6 +21,7 @@ import { type PlacedNotice, waitingView, withNotice } from './waiting.ts';
 export interface Live {
   routes: Routes;
   query: Query;
+  queue: Queue;
   /** The notes that match the query. */
   found: FoundNote[];
   /** Why the last dream failed or stopped. */
@@ -29,8 +30,6 @@ export interface Live {
   notice: PlacedNotice | undefined;
   runs: Html;
 }
-
-const WAITING_A_PAGE = 10;
 
 export function namespaceView(report: Staleness, live?: Live): Html {
   const { namespace, summary, corrected } = report;
@@ -70,20 +69,24 @@ function contentsView({ trend, deadLinks, corrected, summary }: Staleness, live?
 }
 
 function attentionView(report: Staleness, live?: Live): Html {
-  const { summary, repo } = report;
-  const waiting = waitingIn(report);
+  const { summary, repo, held, doubts } = report;
+  const waiting = held.length + doubts.length;
   const rows = attentionRows(report, live?.routes, live?.trouble);
-  const page = live && pageOf(waiting, live.query.held, WAITING_A_PAGE);
-  const cards = (page?.items ?? waiting).map((item, i) => waitingView(item, live?.routes.at(i)));
   return section(
     'Needs you',
     list(rows),
-    live &&
-      waiting.length > 1 &&
-      html`<p class="muted">${number(waiting.length)} decisions wait. ${link(live.routes.queue, 'Open the queue')} to search them, or to decide several at once.</p>`,
-    withNotice(cards, live?.notice),
-    waiting.length + rows.length === 0 &&
+    live ? decisionsView(live) : [held.map((change) => heldView(change)), list(doubtRows(report))],
+    waiting + rows.length === 0 &&
       empty(summary.lastDream || repo ? 'Nothing is waiting for you.' : 'No dream has checked these notes yet.'),
-    page && pager(page, live.query, 'needs-you', 'held'),
   );
+}
+
+function decisionsView({ queue, routes, query, notice }: Live): Content {
+  const cards = queue.items.map((item, i) => waitingView(item, routes.at(i)));
+  return [
+    queue.total > 1 &&
+      html`<p class="muted">${number(queue.total)} decisions wait. ${link(routes.queue, 'Open the queue')} to search them, or to decide several at once.</p>`,
+    withNotice(cards, notice),
+    pager(queue, query, 'needs-you', 'held'),
+  ];
 }

@@ -8,7 +8,14 @@ import { withoutMarkup } from './prose.ts';
 import type { Routes } from './routes.ts';
 
 /** A note that matches the search and the filter. `hit` is the passage of its text that matches best. */
-export type FoundNote = NoteStatus & { hit?: { line: number; excerpt: string } | undefined };
+export type FoundNote = NoteStatus & { hit?: Hit | undefined };
+
+export interface Hit {
+  line: number;
+  before: string;
+  word: string;
+  after: string;
+}
 
 export function notesView(
   { notes, usageUnknown }: Staleness,
@@ -37,6 +44,6 @@ export function notesView(
 function nameView({ path, description, hit }: FoundNote, routes: Routes | undefined): Html {
   return html`<b>${link(routes?.note(path), path)}</b><p class="detail" dir="auto">${withoutMarkup(description)}</p>${
     hit &&
-    html`<p class="detail hit">${link(routes?.note(path, hit.line), `Line ${hit.line}`)} <bdi>${withoutMarkup(hit.excerpt)}</bdi></p>`
+    html`<p class="detail hit">${link(routes?.note(path, hit.line), `Line ${hit.line}`)} <bdi>${hit.before}<mark>${hit.word}</mark>${hit.after}</bdi></p>`
   }`;
 }

@@ -31,6 +31,11 @@ export function card(title: string, ...content: Content[]): Html {
   return html`<div class="card"><h3>${title}</h3>${content}</div>`;
 }
 
+/** A message, with what it has between backticks set as code. */
+export function withCommands(message: string): Content {
+  return message.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? html`<code>${part}</code>` : part));
+}
+
 export function empty(text: string): Html {
   return html`<p class="empty">${text}</p>`;
 }

@@ -1,7 +1,7 @@
 import type { DreamProgress } from '../../queue/dream-progress.ts';
 import { minute } from '../terminal.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { empty, heading, link, linkButton } from './parts.ts';
+import { empty, heading, link, linkButton, withCommands } from './parts.ts';
 import type { Routes } from './routes.ts';
 
 /** Whether a namespace can be dreamed from the console, and how the last request went. */
@@ -11,20 +11,12 @@ export interface Redream {
   obstacle: string | undefined;
 }
 
-const STATES: Record<DreamProgress['state'], string> = {
-  queued: 'Queued',
-  running: 'Running',
-  waiting: 'Waiting',
-  unknown: 'Unknown',
-  finished: 'Finished',
-};
-
 export function isOpen(progress: DreamProgress | undefined): boolean {
   return progress !== undefined && progress.state !== 'finished';
 }
 
 export function redreamForm({ progress, obstacle }: Redream, routes: Routes): Content {
-  if (obstacle) return html`<p class="detail">${obstacle}</p>`;
+  if (obstacle) return html`<p class="detail">${withCommands(obstacle)}</p>`;
   return (
     !isOpen(progress) &&
     html`<form method="post" action="${routes.action('dream')}"><label class="muted"><input type="checkbox" name="full"> Reread every transcript</label><button>Re-dream</button></form>`
@@ -35,9 +27,13 @@ export function redreamForm({ progress, obstacle }: Redream, routes: Routes): Co
 export function progressView(progress: DreamProgress, routes: Routes, next?: Content): Html {
   const { state, ok, message, time, run } = progress;
   const tone = !ok ? (isOpen(progress) ? 'doubtful' : 'failed') : isOpen(progress) ? '' : 'fresh';
-  return html`<div class="notice ${tone}" id="dream" role="status"><p><b>${STATES[state]}.</b> ${message} ${
-    run !== undefined && link(routes.run(run), `See run ${run}`)
-  } ${next}</p><p class="detail">${isOpen(progress) ? 'Requested' : 'Ended'} ${minute(time)}</p></div>`;
+  const facts = [
+    `${isOpen(progress) ? 'Requested' : 'Ended'} ${minute(time)}`,
+    run !== undefined && link(routes.run(run), `See run ${run}`),
+    next,
+  ].filter(Boolean);
+  return html`<div class="notice ${tone}" role="status"><b>Re-dream: ${state}</b><p>${withCommands(message)}</p>
+<p class="detail">${facts.map((fact, i) => [i > 0 && ' · ', fact])}</p></div>`;
 }
 
 /** The page that follows a request. It is a page of its own, because reloading another would lose a person's place. */

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Quote } from '../../evidence/quotes.ts';
+import { isPersonsWord } from '../../state/persons-word.ts';
 import { repoOrigin } from '../change-text.ts';
 import { type ContextRow, contextRows } from '../context-text.ts';
 import { minute } from '../terminal.ts';
@@ -9,9 +10,10 @@ import { type Content, type Html, html } from './markup.ts';
 export function quoteView(quote: Quote): Html {
   const { text, speaker, time, file, line } = quote;
   const origin = repoOrigin(quote);
+  const place = isPersonsWord(quote) ? 'in a review' : html`<bdi title="${file}">${basename(file)}:${line}</bdi>`;
   const caption = origin
     ? html`<b>${origin.kind}</b> · <bdi>${origin.place}</bdi>`
-    : html`<b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · <bdi title="${file}">${basename(file)}:${line}</bdi>`;
+    : html`<b>${speaker}</b> · ${time ? minute(time) : 'date unknown'} · ${place}`;
   const rows = contextRows(quote).map((row) => rowView(row, text));
   const context =
     rows.length > 0 &&
