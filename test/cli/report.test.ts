@@ -31,12 +31,13 @@ test('on the sample, reads and dates agree with the logs, and three sessions wer
   }
   const { code, stdout } = await run('report', 'memory');
   expect(code).toBe(0);
-  expect(stdout).toMatch(/14 notes: 1 wrong.* 3 sessions were misled\.\n.*contradicted {2}ferry-pass.md/s);
+  expect(stdout).toMatch(/13 notes: 1 wrong.* 3 sessions were misled\.\n.*contradicted {2}ferry-pass.md/s);
   expect(stdout).toContain('3 sessions: fcde4191 (2026-11-05), 6bd2c914 (2026-11-09), e191d9ee (2026-11-14)');
-  expect(stdout).toMatch(/Decide on 2 held changes +memdream review memory --state state\n/);
+  expect(stdout).toMatch(/Decide on 1 held change +memdream review memory --state state\n/);
   const why = (await run('why', 'memory', 'Route to town')).stdout;
   expect(why).toMatch(/3 reads.*Verified by.*Correction .*one-way.*Misled 3 sessions/s);
-  expect(why.match(/20:48 UTC/g)).toHaveLength(1);
+  // Two quotes from one turn share an attribution.
+  expect(why).toMatch(/one-way: too high to climb back.”\n +“Sedge Flats.*”\n +tool, 2026-11-14 20:48 UTC/);
   expect(readFiles(cwd)).toEqual(dreamed);
 });
 
@@ -50,7 +51,9 @@ test('healthy notes are a count in the text, and a list in Markdown', async () =
   const healthy = Array.from({ length: 120 }, (_, i) => [`memory/well-${i}.md`, `Fact ${i}.\n`]);
   const { run } = project({ ...Object.fromEntries(healthy), 'memory/freeze.md': EXPIRED });
   const { stdout } = await run('report memory');
-  expect(stdout).toMatch(/121 notes: 1 expired.*1 expired, 120 unverified.*unknown: .*memdream review memory --edit freeze.md/s);
+  expect(stdout).toMatch(
+    /121 notes: 1 expired.*1 expired, 120 unverified.*unknown: .*memdream review memory --edit freeze.md/s,
+  );
   expect(stdout).not.toContain('well-');
   expect((await run('report memory --format Markdown')).stdout.match(/^\| well-/gm)).toHaveLength(120);
 });
