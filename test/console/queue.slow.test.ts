@@ -5,7 +5,7 @@ import { Inbox } from '../../src/store/inbox.ts';
 import { memdream } from '../support/cli.ts';
 import { busyConsole, dreamed, TOKEN, tempConsole } from '../support/console.ts';
 import { writeFiles } from '../support/files.ts';
-import { agent, session } from '../support/logs.ts';
+import { human, session } from '../support/logs.ts';
 
 const placesIn = ({ items }) => items.map(({ namespace, note }) => `${namespace}/${note}`);
 const noticeIn = ({ text }) => /<div id="notice">.*?<\/p>/s.exec(text)?.[0].replace(/<.*?>/g, '').trim();
@@ -171,8 +171,10 @@ async function crawl(page) {
 test('a held new note has no page yet, and can be edited into being', async () => {
   const { api, page, fleet, dir, notes } = await busyConsole({ shop: { held: 1 } });
   const quote = 'The oven needs forty minutes to heat up';
-  writeFiles(dir, { 'tenants/shop/chats/two.jsonl': session('two', agent(`${quote}.`)) });
-  await dreamed(fleet, 'shop', { lessons: [{ note: 'oven.md', quote, text: `${quote}.` }] });
+  writeFiles(dir, {
+    'tenants/shop/chats/two.jsonl': session('two', human(`${quote}.`, '2026-11-12T09:00:00Z')),
+  });
+  await dreamed(fleet, 'shop', { lessons: [{ note: 'oven.md', quote, text: `${quote}.`, basis: 'implied' }] });
   await crawl(page);
   const { id } = (await api('/queue')).items.find(({ change }) => change.diffs[0].kind === 'created');
   const { version, note, text, indexLines } = await api(`/namespaces/shop/edit/${id}`);
@@ -191,6 +193,6 @@ test('every link leads to a page after a rename, an archiving and a forgetting, 
   expect(await crawl(page)).toContain('port 9010');
   expect(placesIn(await api('/queue'))).toEqual(['shop/billing.md', 'shop/vendor-11.md']);
 
-  expect((await memdream(['forget', 'shop', 'service-10.md', '--yes'], { cwd: dir })).code).toBe(0);
+  expect((await memdream(['forget', 'shop', 'service-10.md'], { cwd: dir })).code).toBe(0);
   expect(await crawl(page)).not.toContain('port 9010');
 });
