@@ -136,7 +136,9 @@ function applyAccepted(plan: Plan, state: State, accepted: Held[], divided: Divi
 
 /** Makes the accepted repairs that have no stored edits, and those that follow from the other decisions. */
 async function followUp(opened: OpenNamespace, plan: Plan, state: State, accepted: Held[]): Promise<void> {
-  const addsOrRemoves = plan.files.some(({ before, after }) => before === undefined || after === undefined);
+  // Archiving mends the links to its note itself, and is no reason to repair the rest of the memory.
+  const files = plan.applied.flatMap((step) => (kindOf(step.finding).archivesNote ? [] : step.files));
+  const addsOrRemoves = files.some(({ before, after }) => before === undefined || after === undefined);
   const acceptsRepair = accepted.some((held) => !held.proposal);
   const facts = acceptsRepair ? (await opened.consultRepo(plan.original))?.facts : undefined;
   const lacking = !facts && accepted.find(({ change }) => kindOf(change).needsRepo);

@@ -72,6 +72,12 @@ test('archiving keeps the text, and leaves no link to the note', async () => {
   expect(shop.notes()).toEqual(notes);
 });
 
+test('archiving repairs nothing else', async () => {
+  const shop = await withDoubt();
+  shop.write({ 'unlisted.md': 'See [[tagz]].\n' });
+  expect((await shop.decide({ archive: [shop.id] })).changes).toHaveLength(1);
+});
+
 test('a confirmation counts for a note that was written or edited since the last dream, until its next edit', async () => {
   const shop = await dreamed(NOTES, {}, {});
   shop.write({ 'new.md': 'Brand new.\n', 'tags.md': 'Sign no tag.\n' });
