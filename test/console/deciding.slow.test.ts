@@ -125,6 +125,22 @@ describe.each(SCREENS)('%s', (_, screen) => {
     ]);
   });
 
+  test('an expired note is reached from what needs a person, and archived from its page', async () => {
+    const { linkTo, notes, write } = await busyConsole({ shop: {} });
+    write('shop', {
+      'offers/sale.md': '---\nexpires: 2020-01-31\n---\nBread is half price.\n',
+      'hours.md': 'From six.\n',
+    });
+    const tab = await openTab(linkTo('/namespaces/shop'), screen);
+    await follow(tab.locator('#needs-you').getByRole('link', { name: '1 note' }));
+    await follow(tab.locator('#notes').getByRole('link'));
+    await press(tab, 'Archive');
+    expect(await status(tab)).toContain('Moved offers/sale.md to the archive.');
+    expect(await tab.locator('.heading').innerText()).toContain('This note is gone.');
+    await press(tab, 'Undo');
+    expect(notes('shop')['offers/sale.md']).toContain('half price');
+  });
+
   test("a rejection shows in the note's history, and can be taken back", async () => {
     const { linkTo } = await busyConsole({ shop: { held: 1 } });
     const tab = await openTab(linkTo('/namespaces/shop/note?path=service-10.md'), screen);

@@ -174,7 +174,9 @@ test('a held new note has no page yet, and can be edited into being', async () =
   writeFiles(dir, {
     'tenants/shop/chats/two.jsonl': session('two', human(`${quote}.`, '2026-11-12T09:00:00Z')),
   });
-  await dreamed(fleet, 'shop', { lessons: [{ note: 'oven.md', quote, text: `${quote}.`, basis: 'implied' }] });
+  await dreamed(fleet, 'shop', {
+    lessons: [{ note: 'oven.md', quote, text: `${quote}.`, asked: true, basis: 'implied' }],
+  });
   await crawl(page);
   const { id } = (await api('/queue')).items.find(({ change }) => change.diffs[0].kind === 'created');
   const { version, note, text, indexLines } = await api(`/namespaces/shop/edit/${id}`);
