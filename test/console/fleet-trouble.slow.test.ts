@@ -84,9 +84,12 @@ describe.each([1280, 375])('the fleet page, %i pixels wide and without JavaScrip
     await tab.getByRole('link', { name: 'All', exact: true }).click();
     expect(await rows()).toEqual(all);
 
-    expect(await tab.getByRole('link', { name: 'Waiting for you: 1' }).getAttribute('href')).toBe('/queue');
     await tab.locator('.tiles div', { hasText: 'Notes in question' }).click({ position: { x: 20, y: 20 } });
     expect(tab.url()).toContain('mark=questioned');
     expect(await rows()).toEqual([]);
+
+    site.damage(join(site.store('a').dir, 'state.json'));
+    await tab.getByRole('link', { name: 'Waiting for you: 1' }).click();
+    expect(await tab.getByRole('article').allInnerTexts()).toEqual([expect.stringContaining('ledger lock')]);
   });
 });
