@@ -9,7 +9,7 @@ const LAYERS = {
   passes: ['passes', 'staleness'],
   storage: ['store', 'config', 'namespace'],
   actions: ['dream', 'privacy', 'fleet', 'actions'],
-  'front ends': ['report', 'agent', 'queue', 'jobs', 'console', 'doctor', 'library', 'cli', 'index.ts'],
+  'front ends': ['report', 'agent', 'queue', 'jobs', 'console', 'setup', 'doctor', 'library', 'cli', 'index.ts'],
 };
 const PURE = ['text', 'memory', 'verify', 'state', 'passes', 'staleness'];
 /** Any layer may import these. */

@@ -51,7 +51,7 @@ export function withCommonFlags(command: CliCommand): CliCommand {
   return command
     .option('--json', 'print the result as JSON')
     .option('--state <dir>', 'where memdream keeps its state', path)
-    .option('--config <file>', 'the config (default: $MEMDREAM_CONFIG, else ./memdream.yaml)', path);
+    .option('--config <file>', "the config (default: $MEMDREAM_CONFIG, ./memdream.yaml, else setup's)", path);
 }
 
 export function layoutOption(): Option {

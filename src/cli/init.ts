@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { loadConfig } from '../config/config.ts';
 import { discover } from '../config/discover.ts';
-import { configPath } from '../config/locate.ts';
+import { nearConfigPath } from '../config/locate.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { configText } from '../config/template.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
@@ -16,7 +16,7 @@ const NAMES_SHOWN = 10;
 
 export default async function initCommand(flags: { json?: boolean; config?: string }): Promise<ExitCode> {
   const [cwd, env] = [process.cwd(), process.env];
-  const { path } = configPath(flags.config, cwd, env);
+  const path = nearConfigPath(flags.config, cwd, env);
   const places = { home: homeOf(env), config: configFolder(env, cwd) };
   create(path, configText(discover(cwd, places), realIfExists(dirname(path))));
 

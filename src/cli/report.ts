@@ -1,5 +1,5 @@
 import { staleness } from '../actions/staleness.ts';
-import { hasConfig } from '../config/locate.ts';
+import { meansFleet } from '../config/locate.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
 import { fleetReport } from '../fleet/summaries.ts';
@@ -28,7 +28,7 @@ export default async function reportCommand(target: string | undefined, flags: R
   if (flags.all && target !== undefined)
     throw new MemdreamError(`--all reports on every configured namespace. Leave out either --all or ${target}.`);
   const isForOne = target !== undefined || flags.transcripts || flags.repo;
-  const isFleet = flags.all || (!isForOne && hasConfig(flags.config, process.cwd(), process.env));
+  const isFleet = flags.all || (!isForOne && meansFleet(flags.config, process.cwd(), process.env));
   return isFleet ? reportOnFleet(flags) : reportOnNamespace(target, flags);
 }
 

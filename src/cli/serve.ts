@@ -1,4 +1,4 @@
-import { hasConfig } from '../config/locate.ts';
+import { meansFleet } from '../config/locate.ts';
 import { tokenFrom } from '../console/guard.ts';
 import { fleetScope, namespaceScope, type Scope } from '../console/scope.ts';
 import { listen } from '../console/server.ts';
@@ -21,7 +21,7 @@ export default async function serveCommand(target: string | undefined, flags: Se
 }
 
 function scopeOf(target: string | undefined, flags: ServeFlags): Scope {
-  if (target === undefined && hasConfig(flags.config, process.cwd(), process.env)) {
+  if (target === undefined && meansFleet(flags.config, process.cwd(), process.env)) {
     if (flags.transcripts)
       throw new MemdreamError('--transcripts is for one memory. Name it, or leave the option out.');
     return fleetScope(openFleet(flags));

@@ -7,7 +7,7 @@ import { lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { repoBy } from '../config/repo.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
 import { Fleet } from '../namespace/fleet.ts';
-import { isNamedMemory } from '../namespace/folder.ts';
+import { isFitFolder, isNamedMemory } from '../namespace/folder.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';
 import { type FleetFlags, findTarget, folderTarget, type Target, type TargetFlags } from './folder-target.ts';
 import { inform, warn } from './output.ts';
@@ -25,7 +25,8 @@ export function openFleet(flags: FleetFlags): Fleet {
 export function openTarget(target: string | undefined, flags: TargetFlags): Target {
   const [cwd, env] = [process.cwd(), process.env];
   const fleet = hasConfig(flags.config, cwd, env) ? openFleet({ ...flags, repo: undefined }) : undefined;
-  const named = fleet && byName(fleet.config, target);
+  const { isChosen, isFallback } = configPath(flags.config, cwd, env);
+  const named = fleet && byName(fleet.config, target, isFallback);
   const { found, view } = findTarget(target, flags, named?.memory);
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
   if (!fleet || !own) return folderTarget({ found, view }, flags.state);
@@ -33,8 +34,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   // A config in the current folder may come from a cloned repository. Unless the user clearly chose it, its `via`
   // command does not run, it sends no code, and it cannot change the transcripts or the cap of a memory outside its
   // folder.
-  const isMeant =
-    configPath(flags.config, cwd, env).isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
+  const isMeant = isChosen || (named && !(isNamedMemory(own.name) && existsSync(own.name)));
   const isBeside = (path: string): boolean => isWithin(realIfExists(path), realIfExists(dirname(fleet.config.path)));
   if (!isMeant && !isBeside(own.memory)) {
     inform(
@@ -67,7 +67,9 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   return { opened, view };
 }
 
-function byName(config: Config, target: string | undefined): ConfiguredNamespace | undefined {
+/** The user's config is found from everywhere, so its names must not hide a folder of notes that lies here. */
+function byName(config: Config, target: string | undefined, isFallback: boolean): ConfiguredNamespace | undefined {
   if (target === undefined || !isFitName(target)) return undefined;
-  return existsSync(target) ? lookUp(config, { name: target }) : namespaceNamed(config, target);
+  if (!existsSync(target)) return namespaceNamed(config, target);
+  return isFallback && isFitFolder(realIfExists(target), config.places) ? undefined : lookUp(config, { name: target });
 }

@@ -23,6 +23,8 @@ export interface Config {
   /** The cap in USD for all namespaces together. */
   nightBudget: number;
   batches: boolean;
+  /** Whether the hooks and the timer of `setup` may spend a key that they find in their environment. */
+  apiKeyFromEnv: boolean;
   /** When `port` is set, the worker serves its health and metrics. */
   worker: { concurrency: number; host: string; port?: number };
   /** The settings of a namespace that overrides none. */
@@ -42,7 +44,7 @@ export interface ConfiguredNamespace extends Namespace {
 
 export const DEFAULTS = { cron: '0 3 * * *', ...DEFAULT_BUDGETS } as const;
 
-/** Reads `typed`, else $MEMDREAM_CONFIG, else memdream.yaml in `cwd`. */
+/** Reads `typed`, else $MEMDREAM_CONFIG, else memdream.yaml in `cwd`, else the user's own config. */
 export function loadConfig(
   typed: string | undefined,
   cwd: string = process.cwd(),
@@ -51,7 +53,7 @@ export function loadConfig(
   const { path } = configPath(typed, cwd, env);
   if (!existsSync(path)) {
     throw new MemdreamError(
-      `There is no config at ${path}. Write one with memdream init, or name one with --config FILE.`,
+      `There is no config at ${path}. Write one with memdream setup or memdream init, or name one with --config FILE.`,
     );
   }
   const { content, refusal } = readConfigFile(path);
@@ -105,6 +107,7 @@ export function loadConfig(
     schedule: { cron, tz, quietForMs: quietFor },
     nightBudget: content.budget?.night ?? DEFAULTS.nightBudget,
     batches: content.batches,
+    apiKeyFromEnv: content.apiKeyFromEnv,
     worker: content.worker,
     defaults: shared,
     entries,
@@ -119,6 +122,11 @@ export function withStateRoot(config: Config, stateRoot: string): Config {
     entry.memoryStore ? { ...entry, memory: mirrorOf(entry.memoryStore, stateRoot) } : entry,
   );
   return { ...config, entries };
+}
+
+/** Whether the user has agreed to pay for dreams that nobody watches. A key in the environment is no such agreement. */
+export function isModelChosen(config: Config, { via }: Pick<Settings, 'via'>): boolean {
+  return Boolean(via) || config.apiKeyFromEnv;
 }
 
 export function withoutRepos(config: Config): Config {

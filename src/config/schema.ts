@@ -134,6 +134,7 @@ export const configSchema = section({
   schedule: section({ cron: cron.optional(), tz: timeZone.optional(), quietFor: duration.optional() }).default({}),
   state: path.optional(),
   batches: flag.default(true),
+  apiKeyFromEnv: flag.default(false),
   worker: section({
     concurrency: matching(/^[1-9]\d{0,2}$/, 'a whole number from 1 to 999')
       .transform(Number)

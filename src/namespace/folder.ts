@@ -23,6 +23,10 @@ export function fitFolder(real: string, places: { home: string; config: string }
   return real;
 }
 
+export function isFitFolder(real: string, places: { home: string; config: string }): boolean {
+  return whyUnfit(real, places) === undefined;
+}
+
 export function isNamedMemory(path: string): boolean {
   return MEMORY_NAME.test(basename(path));
 }
