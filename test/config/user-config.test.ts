@@ -17,7 +17,7 @@ function homeWithConfig(text = 'claudeCode: true\n') {
     const memory = join(home, '.claude/projects', cwd.replace(/[^A-Za-z\d]/g, '-'), 'memory');
     mkdirSync(cwd);
     writeFiles(memory, NOTES);
-    return { cwd, memory };
+    return cwd;
   };
   return { home, env, project };
 }
@@ -38,18 +38,18 @@ test('it comes after the flag, the variable and the current folder, and is trust
 
 test('a folder of notes wins over a project of the same name', async () => {
   const { env, project } = homeWithConfig();
-  const { memory } = project('notes');
+  project('notes');
   const cwd = tempDir();
-  expect((await memdream(['check', 'notes', '--json'], { cwd, env })).json().memory).toBe(memory);
-  writeFiles(join(cwd, 'notes'), NOTES);
-  expect((await memdream(['check', 'notes', '--json'], { cwd, env })).json().memory).toBe(join(cwd, 'notes'));
+  expect((await memdream(['check', 'notes', '--json'], { cwd, env })).json().notes).toBe(1);
+  writeFiles(join(cwd, 'notes'), { ...NOTES, 'b.md': 'Another.\n' });
+  expect((await memdream(['check', 'notes', '--json'], { cwd, env })).json().notes).toBe(2);
 });
 
 test('with no target, report is still about the current project', async () => {
   const { env, project } = homeWithConfig();
-  const { cwd, memory } = project('shop');
+  const cwd = project('shop');
   project('blog');
-  expect((await memdream(['report', '--json'], { cwd, env })).json().memory).toBe(memory);
+  expect((await memdream(['report', '--json'], { cwd, env })).json().notes).toHaveLength(1);
   expect((await memdream(['report', '--all', '--json'], { cwd, env })).json().namespaces).toHaveLength(2);
 });
 
