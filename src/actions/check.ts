@@ -9,6 +9,8 @@ import { type ListedFinding, type RepoCheck, toListed, toRepoCheck } from './fin
 export interface CheckResult {
   notes: number;
   findings: ListedFinding[];
+  /** How many findings were left out, because the project has accepted them. */
+  accepted?: number;
   /** Whether a dream without a model would repair some of the findings. */
   repairable: boolean;
   /** Set if the notes were checked against a repository. */
@@ -41,5 +43,16 @@ export async function check(opened: OpenNamespace): Promise<CheckResult> {
     repairable,
     ...(repo && { repo: toRepoCheck(repo) }),
     ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+export function withoutAccepted(result: CheckResult, isAccepted: (finding: ListedFinding) => boolean): CheckResult {
+  const findings = result.findings.filter((finding) => !isAccepted(finding));
+  const accepted = result.findings.length - findings.length;
+  return {
+    ...result,
+    findings,
+    repairable: result.repairable && findings.length > 0,
+    ...(accepted > 0 && { accepted }),
   };
 }

@@ -2,7 +2,7 @@ import type { Commit, RepoFacts } from '../evidence/repo/facts.ts';
 import type { Finding } from '../state/finding.ts';
 
 /** A finding as `check` and `report` list it: without its evidence and its fix. */
-export type ListedFinding = { rule: string } & Pick<Finding, 'note' | 'line' | 'message' | 'group'>;
+export type ListedFinding = { rule: string } & Pick<Finding, 'note' | 'line' | 'message' | 'about' | 'group'>;
 
 /** What the notes were checked against. */
 export interface RepoCheck {
@@ -16,8 +16,8 @@ export interface RepoCheck {
   live: number;
 }
 
-export function toListed({ rule, note, line, message, group }: ListedFinding): ListedFinding {
-  return { rule, note, line, message, ...(group && { group }) };
+export function toListed({ rule, note, line, message, about, group }: ListedFinding): ListedFinding {
+  return { rule, note, line, message, ...(about && { about }), ...(group && { group }) };
 }
 
 export function toRepoCheck({ root, head: { hash, time }, isNamed, references }: RepoFacts): RepoCheck {

@@ -1,20 +1,40 @@
-import { type CheckResult, check } from '../actions/check.ts';
+import { AcceptedFindings } from '../actions/accepted.ts';
+import { type CheckResult, check, withoutAccepted } from '../actions/check.ts';
 import { hasConfig } from '../config/locate.ts';
 import { findNamespace } from '../namespace/find.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
+import { type FileOf, githubCommands, sarifLog } from '../report/check-ci.ts';
 import { checkText } from '../report/check-text.ts';
-import { safe } from '../report/terminal.ts';
-import { shellWord } from '../text/wording.ts';
+import { safe, shortPath } from '../report/terminal.ts';
+import { count, shellWord } from '../text/wording.ts';
 import { findTarget, folderTarget, type Target, type TargetFlags } from './folder-target.ts';
-import { type ExitCode, print, warnOf } from './output.ts';
+import { type ExitCode, inform, print, warnOf } from './output.ts';
 
-export default async function checkCommand(target: string | undefined, flags: TargetFlags): Promise<ExitCode> {
+interface CheckFlags extends TargetFlags {
+  format?: 'text' | 'json' | 'github' | 'sarif';
+  accept?: string[];
+}
+
+export default async function checkCommand(target: string | undefined, flags: CheckFlags): Promise<ExitCode> {
   const { opened, view } = await open(target, flags);
-  const result = await check(opened);
-  const repoOption =
-    view.repoOption ?? (target === undefined && result.repairable ? optionFor(opened, result) : undefined);
-  print(flags.json, result, () => checkText(result, { ...view, repoOption }));
-  warnOf(result.warnings);
+  const accepted = new AcceptedFindings(opened.namespace.memory, process.cwd());
+  const all = await check(opened);
+  if (flags.accept) {
+    const added = accepted.accept(all.findings, flags.accept);
+    if (added > 0)
+      inform(`Accepted ${count(added, 'finding')} in ${safe(shortPath(accepted.path))}. Commit that file.`);
+  }
+  const result = withoutAccepted(all, (finding) => accepted.has(finding));
+  const { format = flags.json ? 'json' : 'text' } = flags;
+  const fileOf: FileOf = (finding) => accepted.fileOf(finding);
+  if (format === 'sarif') print(true, sarifLog(result, fileOf), String);
+  else if (format === 'github') print(false, result, () => githubCommands(result, fileOf));
+  else {
+    const repoOption =
+      view.repoOption ?? (target === undefined && result.repairable ? optionFor(opened, result) : undefined);
+    print(format === 'json', result, () => checkText(result, { ...view, repoOption }));
+  }
+  if (format !== 'github') warnOf(result.warnings);
   return result.findings.length > 0 ? 1 : 0;
 }
 

@@ -1,7 +1,16 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { LEVELS } from '../verify/trust.ts';
-import { type CliCommand, dollars, layoutOption, path, repeatable, TARGET_HELP, withCommonFlags } from './define.ts';
+import {
+  type CliCommand,
+  dollars,
+  layoutOption,
+  oneOf,
+  path,
+  repeatable,
+  TARGET_HELP,
+  withCommonFlags,
+} from './define.ts';
 
 const { apply, maxCost, model } = DEFAULT_SETTINGS;
 const NEED_ONE_TARGET = ['transcripts', 'rules', 'saveRequests', 'replies'];
@@ -25,7 +34,14 @@ export function addDreamCommands(program: CliCommand): void {
     .repoFlags()
     .addOption(rulesOption())
     .addOption(layoutOption())
-    .examples(['check', "this project's memory"], ['check ./memory --json', 'findings for a script'])
+    .addOption(oneOf('--format <format>', 'default: text', ['text', 'json', 'github', 'sarif']).conflicts('json'))
+    .option('--accept <place>', 'stop reporting the findings at NOTE, NOTE:LINE or all (repeatable)', repeatable)
+    .examples(
+      ['check', "this project's memory"],
+      ['check ./memory --json', 'findings for a script'],
+      ['check .claude/memory --format github', 'annotations in a pull request'],
+      ['check .claude/memory --accept cache.md:12', 'record a known finding in .memdream-accepted.json'],
+    )
     .lazyAction(() => import('./check.ts'));
 
   withCommonFlags(program.command('run'))

@@ -4,7 +4,7 @@ import { count } from '../text/wording.ts';
 import { byCause, repoRow } from './findings.ts';
 import { paragraphs, safe, type View, withRepo } from './terminal.ts';
 
-export function checkText({ notes, findings, repairable, repo }: CheckResult, view: View): string {
+export function checkText({ notes, findings, accepted, repairable, repo }: CheckResult, view: View): string {
   const { paint } = view;
   const { causes, single } = byCause(findings);
   const files = Array.from(
@@ -23,6 +23,7 @@ export function checkText({ notes, findings, repairable, repo }: CheckResult, vi
     : 'Code cannot repair these by itself.';
   const summary = [
     paint.bold(`${findings.length === 0 ? 'No findings' : count(findings.length, 'finding')} in ${scope}.`),
+    ...(accepted ? [`Left out as accepted: ${count(accepted, 'finding')}.`] : []),
     ...(repo ? [`Repository: ${safe(repoRow(repo))}.`] : []),
     findings.length === 0 ? `To check the facts against the transcripts: ${run}` : next,
   ];

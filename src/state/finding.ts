@@ -12,6 +12,8 @@ export interface Finding {
   note: string;
   line: number;
   message: string;
+  /** The name or link that `check` found wrong, where the message also says things that may change, such as a commit. */
+  about?: string | undefined;
   evidence: Quote[];
   /** For a correction, the time from which the note was wrong. An empty string means that it always was. */
   wrongSince?: string | undefined;

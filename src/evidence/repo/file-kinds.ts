@@ -11,8 +11,12 @@ const LOCK_FILE = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|packages\.lock\
 const CODE_AS_TEXT = /(?:^|\/)(?:CMakeLists|requirements[^/]*|constraints)\.txt$/;
 const TEST = /(?:^|[/._-])(?:tests?|specs?|__tests__|fixtures?|e2e)[/._-]|Tests?\.\w+$/;
 
+/** This file lists names because they are gone. */
+export const ACCEPTED_FILE = '.memdream-accepted.json';
+
 /** Whether a name in this file shows that the project has it. Prose, logs and generated files outlive what they name. */
 export function isCode(path: string): boolean {
+  if (path.endsWith(ACCEPTED_FILE)) return false;
   return CODE_AS_TEXT.test(path) || ![PROSE, RECORDS, MEDIA, PROSE_NAME, LOCK_FILE].some((kind) => kind.test(path));
 }
 

@@ -31,6 +31,7 @@ export function reportLinks(folder: Folder, knowledge: LinkKnowledge): Finding[]
   return repairer.broken.map((broken) => ({
     ...placeOf(broken),
     message: `${written(broken)} ${diagnosis(broken, repairer.repair(broken))}`,
+    about: written(broken),
   }));
 }
 

@@ -21,7 +21,7 @@ function reportDead({ folder, state, repo }: CheckInput): Finding[] {
   if (!repo) return [];
   return folder.files.flatMap((file) => {
     const open = deadReferences(file, repo).filter((reference) => !isSettled(state, file, reference));
-    const findings = open.map((reference) => findingFor(file, reference));
+    const findings = open.map((reference) => ({ ...findingFor(file, reference), about: reference.name }));
     // A link often has the same path as its label and as its address.
     return [...new Map(findings.map((finding) => [`${finding.line} ${finding.message}`, finding])).values()];
   });
