@@ -2,6 +2,7 @@ import { type Inputs, readInputs } from '../dream/inputs.ts';
 import { unscreenedProblems, waitingNotices } from '../dream/notices.ts';
 import { takeSnapshot } from '../dream/snapshot.ts';
 import { standingHeld } from '../dream/standing.ts';
+import { withContext } from '../evidence/context.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
@@ -14,10 +15,10 @@ import { rulesPass } from '../passes/rules/pass.ts';
 import type { Problem } from '../problem.ts';
 import { Assessor, ageInDays, byRisk, isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import type { Move } from '../state/finding.ts';
-import type { Gap } from '../state/leads.ts';
+import { type Gap, inOrder } from '../state/leads.ts';
 import { misledBy } from '../state/ledger.ts';
 import type { Change, DreamRun, HeldChange, Read } from '../state/runs.ts';
-import type { State } from '../state/state.ts';
+import type { Held, State } from '../state/state.ts';
 import { STATUSES, type Status } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
 import { asItStands } from '../store/find-run.ts';
@@ -119,7 +120,7 @@ export async function staleness(
     usageUnknown: assessor.usageUnknown ?? null,
     index: index ? { ...index, ...(onDisk.folder.indexUse ?? measure('')), budget: folder.layout.budget } : null,
     pages,
-    held: state.held.map(({ change }) => ({ ...change, misled: misledBy(state.ledger, change) })),
+    held: state.held.map((held) => shownHeld(held, state)),
     doubts: doubtsAmong([...(index ? [index] : []), ...pages, ...notes], folder, assessor, state.moves),
     corrected: runs.flatMap(({ changes, time }) =>
       changes
@@ -166,6 +167,14 @@ function misledUntil(corrected: string, change: Change, { ledger, moves }: State
   const isNew = ({ session, time = '' }: Read): boolean =>
     time < corrected && !known.some((read) => read.session === session);
   return [...known, ...all.filter(isNew)];
+}
+
+/** An earlier release kept no context with a quote, but it did keep the turns that the judge saw. */
+function shownHeld({ change, proposal }: Held, { ledger }: State): HeldChange {
+  const leads = [...(proposal?.suspects ?? []), ...(proposal?.lessons ?? [])];
+  const turns = inOrder(leads.flatMap((lead) => lead.turns));
+  const evidence = change.evidence.map((quote) => withContext(quote, turns));
+  return { ...change, evidence, misled: misledBy(ledger, change) };
 }
 
 function isCorrectionInForce(change: Change): boolean {

@@ -1,5 +1,6 @@
 import { lineNumber, type Span } from '../text/spans.ts';
 import { type Evidence, sourceOf } from './evidence.ts';
+import { findAll, type Quote } from './quotes.ts';
 
 /** A piece of what surrounds a quote. It is for a person to read: no check uses it, and no request shows it. */
 export interface ContextTurn extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'line' | 'time' | 'call'> {
@@ -44,6 +45,13 @@ export function contextOf(turn: Evidence, span: Span, shown: Evidence[]): Contex
     commit === turn.commit && source === 'prose' && file === '';
   const message = isMessage(turn) ? undefined : shown.find(isMessage);
   return [...(message ? [pieceOf(message, { start: 0, end: CHARS.neighbour })] : []), codeOf(turn, wide)];
+}
+
+/** Gives a quote that was stored without its context what `turns` show of it. */
+export function withContext(quote: Quote, turns: Evidence[]): Quote {
+  const turn = turns.find(({ id }) => id === quote.turn);
+  const [span] = turn && !quote.context ? findAll(turn.text, quote.text) : [];
+  return turn && span ? { ...quote, context: contextOf(turn, span, turns) } : quote;
 }
 
 /** Code is cut between lines, so that they can be numbered. */

@@ -34,6 +34,9 @@ test('its runs, ledger and records open whole', async () => {
   const { notes, held, transcripts } = await staleness(opened({ namespace, store }));
   expect(notes.find(({ path }) => path === 'route-to-town.md')).toMatchObject({ reads: 3, contradictions: 1 });
   expect([held.length, transcripts.waiting]).toEqual([1, 0]);
+  const [{ context, turn }] = held[0].evidence;
+  expect(context.length).toBeGreaterThan(1);
+  expect(context.map((each) => each.turn)).toContain(turn);
   expect(store.lastAttempt().result).toBe('done');
   expect(store.summary.read().notes).toBe(14);
   expect(store.consent.isPaused({})).toBe(false);

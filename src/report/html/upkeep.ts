@@ -1,21 +1,15 @@
 import type { RepoCheck } from '../../actions/findings.ts';
 import type { Staleness, TrendPoint } from '../../actions/staleness.ts';
 import { gaugesOf } from '../../memory/index/budget.ts';
-import type { Attempt } from '../../state/attempt.ts';
 import { count, size, usd } from '../../text/wording.ts';
 import { checkedList } from '../staleness-facts.ts';
 import { number, shortPath } from '../terminal.ts';
 import { columnChart, gauge } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { card, day, facts, link, list, section } from './parts.ts';
+import { card, day, facts, link, section } from './parts.ts';
 import type { Routes } from './routes.ts';
 
 const UNIT_LABELS = { lines: 'Lines', bytes: 'Bytes', characters: 'Characters' };
-
-/** Why the last dream failed, or stopped with work left. */
-export function troubleOf(attempt: Attempt | undefined): string | undefined {
-  return attempt?.result === 'done' ? undefined : (attempt?.error ?? attempt?.halt?.message);
-}
 
 export function upkeepView(report: Staleness, routes?: Routes): Html {
   const { index, transcripts, deadLinks, rules, spend, repo } = report;
@@ -82,11 +76,4 @@ export function trendView({ trend }: Staleness): Content {
       ]}</div>`,
     )
   );
-}
-
-export function deadLinksView({ deadLinks }: Staleness, routes?: Routes): Content {
-  const items = deadLinks.map(
-    ({ note, line, message }) => html`<b>${link(routes?.note(note), `${note}:${line}`)}</b><span>${message}</span>`,
-  );
-  return items.length > 0 && section('Dead links', list(items));
 }
