@@ -39,7 +39,7 @@ const scaled = (size: number): number => Math.max(1, Math.round(size * scale));
 process.on('exit', () => remove(root)).on('SIGINT', () => process.exit(COULD_NOT_RUN));
 
 try {
-  const runner = new Runner(build(join(root, 'build')), join(root, 'home'));
+  const runner = new Runner(await build(join(root, 'build')), join(root, 'home'));
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, seed ${seed}, scale ${scale}`);
   if (keep) console.log(`Kept in ${root}`);
   for (const benchmark of BENCHMARKS.filter(({ name }) => only?.includes(name) ?? true)) {

@@ -37,16 +37,19 @@ function reach(entries, extension) {
 /** Some versions of npm take a UUID for a token, and hide it. */
 const masked = (paths) => paths.map((path) => path.replace(/[\da-f]{8}-[\da-f-]{27}/, '***')).sort();
 
-const code = () => reach([manifest.bin.memdream, manifest.exports['.'].default], '.js');
+const library = () => reach([manifest.exports['.'].default], '.js');
+const BUNDLE = ['memdream.js', 'LICENSES.txt'].map((name) => `dist/command/${name}`);
 
 test('the package has all that the command and the library use, and nothing else', () => {
   const types = reach([manifest.types], '.d.ts');
   const data = ['prompts', 'assets', 'fixtures/sample'].flatMap((dir) =>
     Object.keys(readFiles(shippedFile(dir))).map((path) => `${dir}/${path}`),
   );
-  const isCode = (path) => /^dist\/(?:src|jobs)\/.*\.js$/.test(path);
+  const isCode = (path) => /^dist\/(?:(?:src|jobs)\/.*\.js|command\/.*|src\/cli\/package\.json)$/.test(path);
   const files = packed();
-  expect(files.filter(isCode)).toEqual(expect.arrayContaining(code().files));
+  expect(files.filter(isCode)).toEqual(
+    expect.arrayContaining([...library().files, ...BUNDLE, manifest.bin.memdream, 'dist/src/cli/package.json']),
+  );
   expect(masked(files.filter((path) => !isCode(path)))).toEqual(
     masked([...types.files, ...data, 'LICENSE', 'README.md', 'package.json']),
   );
@@ -54,27 +57,12 @@ test('the package has all that the command and the library use, and nothing else
 });
 
 test('the dependencies are exactly the packages that the code imports', () => {
-  expect(code().packages).toEqual(Object.keys(manifest.dependencies).sort());
+  const { packages } = reach(['src/cli/main.ts', 'src/index.ts'], '.ts');
+  const imported = packages.filter(
+    (name) => !manifest.devDependencies[`@types/${name}`] || manifest.dependencies[name],
+  );
+  expect(imported).toEqual(Object.keys(manifest.dependencies).sort());
 });
-
-test.each(['--version', '--help', 'run --help'])(
-  '%s loads only the libraries that define the commands',
-  async (line) => {
-    const dir = tempDir({
-      'register.mjs': "import { register } from 'node:module'; register('./trace.mjs', import.meta.url);",
-      'trace.mjs': `import { appendFileSync } from 'node:fs';
-      export function load(url, context, next) {
-        appendFileSync(new URL('loaded', import.meta.url), url + '\\n');
-        return next(url, context);
-      }`,
-    });
-    const { code } = await memdream(line.split(' '), { nodeArgs: ['--import', join(dir, 'register.mjs')] });
-    const loaded = readFileSync(join(dir, 'loaded'), 'utf8').match(/(?<=node_modules\/)(?:@[^/]+\/)?[^/]+/g);
-    expect(code).toBe(0);
-    expect(loaded).toContain('commander');
-    expect([...new Set(loaded)].filter((name) => !['commander', 'picocolors'].includes(name))).toEqual([]);
-  },
-);
 
 test('the command reference has a row for each command in --help, and for no other', async () => {
   const { stdout } = await memdream(['--help']);

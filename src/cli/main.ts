@@ -1,10 +1,13 @@
-#!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { errorCode } from '../errors.ts';
 import { runCommand } from './program.ts';
 
+const QUICK_COMMAND_MS = 300;
+
 // With memory to spare, V8 lets the heap grow to four times what is live. Streaming a large log then peaks far too high.
-setFlagsFromString('--heap-growing-percent=50');
+// Once a flag has changed, Node must compile its own modules from source, so a quick command leaves it alone.
+setTimeout(async () => {
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
+}, QUICK_COMMAND_MS).unref();
 
 // A closed pipe, as with `head`, is not a failure.
 for (const stream of [process.stdout, process.stderr]) {
@@ -13,4 +16,10 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-await runCommand(process.argv.slice(2));
+// A command that waits for something that can no longer happen must not exit as if it were done.
+const neverFinished = (): void => {
+  console.error('memdream: The command stopped before it finished. This is a bug in memdream. Please report it.');
+  process.exitCode = 2;
+};
+process.once('beforeExit', neverFinished);
+runCommand(process.argv.slice(2)).then(() => process.off('beforeExit', neverFinished));

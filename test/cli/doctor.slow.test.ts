@@ -1,10 +1,8 @@
 import { chmodSync, chownSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { isRoot } from '../../src/store/disk.ts';
 import { modelsServer } from '../doctor/models-server.ts';
-import { built } from '../support/cli.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
 import { redisServer } from '../support/redis.ts';
 import { tenants } from './tenants.ts';
@@ -30,9 +28,8 @@ test('what this user may not write or read is named', async () => {
   writeFiles(dir, { 'state/.keep': '' });
   const closed = { 'tenants/a/memory': 0o500, 'tenants/a/transcripts/one.jsonl': 0o000, state: 0o500 };
   for (const [path, mode] of Object.entries(closed)) chmodSync(join(dir, path), mode);
-  // Root may do anything, so the command becomes another user once its code is loaded.
-  const code = pathToFileURL(built('src/cli/doctor.js'));
-  const asNobody = `import '${code}'; process.setuid(${NOBODY})`;
+  // Root may do anything, so the command becomes another user as it starts.
+  const asNobody = `process.setuid(${NOBODY})`;
   if (isRoot()) {
     for (const path of ['', ...readdirSync(dir, { recursive: true })]) chownSync(join(dir, path), NOBODY, NOBODY);
   }
