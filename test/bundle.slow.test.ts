@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { built, memdream } from './support/cli.ts';
+import { openClawDatabase, zstd } from './evidence/transcripts/containers.ts';
+import { built, memdream, start } from './support/cli.ts';
 import { tempDir } from './support/files.ts';
 
 /** Runs the built command after `preload`, a CommonJS script. */
@@ -57,4 +58,15 @@ test('every package in the bundle has its licence beside it', () => {
   const licensed = read('LICENSES.txt').match(/(?<=^== )\S+/gm);
   expect(bundled).toContain('commander');
   expect(licensed).toEqual(expect.arrayContaining([...bundled]));
+});
+
+test('the readers of SQLite and Zstandard, which stay outside the bundle, are found', async () => {
+  const dir = tempDir({ 'memory/MEMORY.md': '# Memory\n' });
+  const writer = openClawDatabase(join(dir, 'logs/agents/main/agent/openclaw-agent.sqlite'));
+  writer.begin('a');
+  writer.sayPacked('a', 'The ferry leaves at nine.');
+  writeFileSync(join(dir, 'logs/b.jsonl.zst'), zstd('{"role":"user","content":"The ferry is late."}\n'));
+  const { stdout } = await start(['search', 'memory', 'ferry', '--transcripts', 'logs'], { cwd: dir }).done;
+  expect(stdout).toContain('leaves at nine');
+  expect(stdout).toContain('is late');
 });
