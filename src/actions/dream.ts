@@ -10,6 +10,7 @@ import type { DreamRun } from '../state/runs.ts';
 import { LockedError } from '../store/lock.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
+import { keepBulletin } from './bulletin.ts';
 import { keepSummary } from './summary.ts';
 
 export interface DreamRequest extends Omit<DreamOptions, 'settings' | 'limits'> {
@@ -41,6 +42,7 @@ export async function dream(opened: OpenNamespace, request: DreamRequest): Promi
       // Another dream could not check more, so these leave the run complete.
       outcome.run?.problems.push(...(opened.lastReading?.warnings ?? []));
     }
+    if (outcome.run && !request.dryRun) await keepBulletin(opened);
     if (!isRecorded) return outcome;
     recordResult(store, day, resultOf(opened, outcome, request), outcome.served, Boolean(settings.retention));
     if (outcome.run && !outcome.withdrawn) await keepSummary(opened, outcome.run.id !== null);

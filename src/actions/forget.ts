@@ -27,6 +27,7 @@ import { scrubHeld } from '../state/scrub-held.ts';
 import type { State } from '../state/state.ts';
 import { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
+import { bulletinFile } from '../store/bulletin.ts';
 import { forgetHosted } from '../store/hosted/erase.ts';
 import { Inbox } from '../store/inbox.ts';
 import { readFolder } from '../store/read-folder.ts';
@@ -92,6 +93,7 @@ async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<F
   const { folder, ...receipt } = await store.commitPlanned(async () => {
     const choices = store.consent.choices();
     store.consent.choose({ ...choices, turns: [...new Set([...choices.turns, ...traces.turns])] });
+    bulletinFile(store.place).clear();
     const before = readFolder(store.memory, layout).folder;
     const { files, folder } = excise(before, [path, ...traces.names.slice(1)], history);
     const state = currentState(store, before);

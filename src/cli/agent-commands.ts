@@ -1,7 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { type CliCommand, TARGET_HELP, withCommonFlags } from './define.ts';
+import { type CliCommand, oneOf, TARGET_HELP, withCommonFlags } from './define.ts';
 
 const MAX_HITS = 100;
+const SOURCES = ['setup', 'plugin'];
 
 export function addAgentCommands(program: CliCommand): void {
   program.commandsGroup('For the agent:');
@@ -29,12 +30,16 @@ export function addAgentCommands(program: CliCommand): void {
     .lazyAction(() => import('./mcp.ts'));
 
   withCommonFlags(program.command('hook'))
-    .description("for Claude Code: name doubted notes at a session's start, and dream at its end")
+    .description("for Claude Code: warn the agent of wrong notes, and dream at a session's end")
     .argument('[target]', TARGET_HELP)
     .option('--every <hours>', 'ask for a dream of one memory at most this often', hours, 6)
+    .addOption(
+      oneOf('--from <source>', 'what installed the hook; it then spends only on a model that you chose', SOURCES),
+    )
     .addOption(new Option('--detached').hideHelp())
+    .addOption(new Option('--refresh').hideHelp())
     .helpNote('It reads the event from standard input, and always exits 0. At SessionEnd it can spend.')
-    .examples(['hook', 'as the command for SessionStart and SessionEnd'])
+    .examples(['hook', 'as the command for SessionStart, SessionEnd, and PostToolUse of Read'])
     .lazyAction(() => import('./hook.ts'));
 }
 

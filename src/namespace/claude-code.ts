@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import { spelledAsOnDisk } from '../evidence/transcripts/spelling.ts';
 import { workingDirectoryOf } from '../evidence/transcripts/working-directory.ts';
-import { checkoutOf, mainCheckout } from './git.ts';
-import { entriesOf, expandHome, homeOf, realIfExists, realOfRecorded } from './paths.ts';
+import { LONGEST_NAME, namesOf, projectRoot } from './claude-paths.ts';
+import { entriesOf, realIfExists } from './paths.ts';
+
+export { configFolder, fixedFolderName, projectRoot } from './claude-paths.ts';
 
 /** A folder of `projects/`. Claude Code keeps logs by working directory, but memory by repository. */
 export interface ProjectFolder {
@@ -24,25 +26,7 @@ interface Session {
   root: string;
 }
 
-/** Claude Code cuts a longer folder name here and appends a hash, which differs between its releases. */
-const LONGEST_NAME = 200;
 export const LOG = /\.jsonl(?:\.gz|\.zst)?$/;
-
-export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
-  return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));
-}
-
-/** The one project folder that every session uses, if the environment names one. */
-export function fixedFolderName(env: NodeJS.ProcessEnv): string | undefined {
-  return (env.CLAUDE_CONFIG_DIR && env.CLAUDE_CODE_PROJECT_DIR_NAME) || undefined;
-}
-
-/** The main checkout of the repository, or the folder itself outside git. */
-export function projectRoot(cwd: string): string {
-  const folder = realOfRecorded(cwd);
-  const checkout = checkoutOf(folder);
-  return checkout ? mainCheckout(checkout) : folder;
-}
 
 /** Lists the folders of `projects/`. Their names are ambiguous, so each session's project is read from its log. */
 export function projectFolders(projects: string): ProjectFolder[] {
@@ -121,12 +105,6 @@ export function checkoutNamedBy(own: string): string | undefined {
   };
   const [only, other] = search(parse(own).root);
   return other === undefined ? only : undefined;
-}
-
-/** The names that a path's folder may have. Claude Code composes accents first (NFC), but has not always done so. */
-function namesOf(path: string): string[] {
-  const forms = [path.normalize('NFC'), path, path.normalize('NFD')];
-  return [...new Set(forms.map((form) => form.replace(/[^a-zA-Z0-9]/g, '-')))];
 }
 
 /** The logs of a project, its worktrees and its subfolders. */

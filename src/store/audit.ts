@@ -1,10 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { z } from 'zod';
 import { createOnce } from './disk.ts';
-import { readRecord, toRecord } from './records.ts';
+import { readRecord, schemaOf, toRecord } from './records.ts';
 
 /** `actor` and `action` are stored unhashed, so they must never contain a user's text. */
 export interface AuditEntry {
@@ -16,8 +14,8 @@ export interface AuditEntry {
   size?: number | undefined;
 }
 
-const identitySchema = z.object({ id: z.string(), key: z.string() });
-type Identity = z.infer<typeof identitySchema>;
+type Identity = { id: string; key: string };
+const identitySchema = schemaOf<Identity>(({ id, key }) => typeof id === 'string' && typeof key === 'string');
 
 /**
  * One append-only log for all namespaces. It names a namespace by a random id and a note by a keyed hash. The id and
@@ -47,6 +45,7 @@ export class AuditLog {
     if (!identity || !existsSync(this.#path)) return [];
     const names = new Map(notes.map((note) => [keyed(identity, note), note]));
     const entries = [];
+    const { createInterface } = await import('node:readline');
     for await (const line of createInterface({ input: createReadStream(this.#path) })) {
       // A full disk may have cut a line short, and the next entry then follows on it.
       const last = line.slice(line.lastIndexOf('{'));

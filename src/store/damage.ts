@@ -6,7 +6,7 @@ import { ignoring, statOf } from './disk.ts';
 export class DamageError extends MemdreamError {}
 
 /** Files that are computed again from other files. A damaged one counts as missing. */
-const CACHES = /^(?:summary|attempt|hook|home|pin|sweep|report|latest)\.json$/;
+const CACHES = /^(?:summary|attempt|bulletin|told|hook|home|pin|sweep|report|latest)\.json$/;
 
 /** A person renames a damaged `state.json` to this, to agree to go on without it. */
 export const ABANDONED_STATE = 'state.json.damaged';

@@ -1,14 +1,13 @@
 import { rmSync } from 'node:fs';
-import type { z } from 'zod';
 import { removeDrafts, writeWhole } from './disk.ts';
-import { readRecord, toRecord } from './records.ts';
+import { readRecord, type Schema, toRecord } from './records.ts';
 
 /** A state file that is replaced on its own, outside any commit. A file that `read` refuses is never overwritten. */
 export class RecordFile<T extends object> {
   readonly #path: string;
-  readonly #schema: z.ZodType;
+  readonly #schema: Schema;
 
-  constructor(path: string, schema: z.ZodType) {
+  constructor(path: string, schema: Schema) {
     this.#path = path;
     this.#schema = schema;
   }

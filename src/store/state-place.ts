@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
 import { digest } from '../text/digest.ts';
 import { ignoring } from './disk.ts';
 import { move } from './open-elsewhere.ts';
@@ -18,6 +19,10 @@ export interface StateFiles {
 export const CONSENT_COPIES = 'consent';
 export const TOMBSTONES = 'erased';
 const REPO_CACHES = 'repo-cache';
+
+export function defaultStateRoot(): string {
+  return envPaths('memdream', { suffix: '' }).data;
+}
 
 export function keyOfMemory(memory: string): string {
   return digest(memory).slice(0, 16);

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import envPaths from 'env-paths';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { Problem } from '../problem.ts';
 import type { AuditEntry } from './audit.ts';
@@ -13,14 +12,12 @@ import { ifReadable } from './neighbours.ts';
 import type { StorePaths } from './paths.ts';
 import { StoredReplies } from './replies.ts';
 import { STATE_FILE, StateFiles } from './state-files.ts';
-import { StatePlace } from './state-place.ts';
+import { defaultStateRoot, StatePlace } from './state-place.ts';
 
 /** The folder in the state root that contains the mirrors of hosted stores. */
 export const HOSTED_COPIES = 'hosted';
 
-export function defaultStateRoot(): string {
-  return envPaths('memdream', { suffix: '' }).data;
-}
+export { defaultStateRoot };
 
 /** Writes a commit. `raced` names a file that changed meanwhile; nothing was written then. */
 export type Committer = (plan: Commit) => { raced: string } | undefined;

@@ -7,6 +7,7 @@ function hookDreams() {
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => vi.useRealTimers());
   const { store } = tempNamespace();
+  store.create();
   const later = (hours) => vi.setSystemTime(Date.now() + hours * 3_600_000);
   return { store, later, dreams: new HookDreams(store), dream: vi.fn(async () => undefined) };
 }
