@@ -39,7 +39,13 @@ test('check lists findings, exits 1 and writes nothing', async () => {
   const { code, json, stderr } = await run('check memory --json');
   expect({ code, stderr }).toEqual({ code: 1, stderr: '' });
   expect(json().findings).toEqual([
-    { rule: 'broken-link', note: 'staging.md', line: 2, message: expect.stringContaining('[[gone]]') },
+    {
+      rule: 'broken-link',
+      note: 'staging.md',
+      line: 2,
+      about: '[[gone]]',
+      message: expect.stringContaining('[[gone]]'),
+    },
   ]);
   expect(memory()).toEqual(before);
 });
