@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { draftOf } from '../../src/actions/edit.ts';
 import { forget } from '../../src/actions/forget.ts';
 import { pause, resume } from '../../src/actions/pause.ts';
 import { review } from '../../src/actions/review.ts';
@@ -33,6 +34,20 @@ const COMMANDS = {
   offline: (project) => project.dream('offline'),
   accept: (project, n) => decide(project, n, 'accept'),
   reject: (project, n) => decide(project, n, 'reject'),
+  /** Adds a line to the draft of a held change, or of a note. */
+  async edit(project, n) {
+    const { held } = project.open().store.state();
+    const draft = await draftOf(project.open(), (n % 3 && held[n % held.length]?.change.id) || project.note(n).path);
+    const line = project.lastingLine(n);
+    const run = await review(project.open(), { edit: [{ ...draft, text: `${draft.text}${line}\n` }] });
+    expect(project.files()[draft.note]).toContain(line.trim());
+    return { run, chosen: pathsIn(run.changes.slice(0, 1)) };
+  },
+  confirm: async (project, n) => ({ run: await review(project.open(), { stillTrue: [project.note(n).path] }) }),
+  async archive(project, n) {
+    const { path } = project.note(n);
+    return { run: await review(project.open(), { archive: [path] }), chosen: [path] };
+  },
   async undo(project, n) {
     const ids = project.open().store.runIds();
     const run = await undo(project.open(), n % 2 ? undefined : String(ids[n % ids.length]));
@@ -118,7 +133,7 @@ async function runAndCheck(project, command, n) {
   );
   expect(vanished, 'lines that vanished unshown').toEqual([]);
 
-  if (!['accept', 'undo', 'forget'].includes(command)) {
+  if (!['accept', 'edit', 'archive', 'undo', 'forget'].includes(command)) {
     const keys = ({ files }) => [
       ...new Set(
         Object.values(files)
