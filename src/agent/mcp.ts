@@ -21,6 +21,11 @@ const CHARS = { reply: 30_000, page: 16_000, history: 10_000 };
 const annotations = { readOnlyHint: true, openWorldHint: false };
 const paint = paintFor({}, {});
 
+/** Has no tools and no instructions. A server that exited instead would be shown to the user as failed. */
+export function idleServer(): McpServer {
+  return new McpServer({ name: 'memdream', version: VERSION });
+}
+
 /** `open` is called for each request, so that a server which runs for days follows the config and the folders. */
 export function mcpServer(open: () => { opened: OpenNamespace; view: View }): McpServer {
   const server = new McpServer({ name: 'memdream', version: VERSION }, { instructions: INSTRUCTIONS });

@@ -25,7 +25,7 @@ describe("at a session's end", () => {
     writeFiles(project.folder, { 'two.jsonl': session('two', human('Staging is slow', '2026-11-20T12:00:00Z')) });
     await project.afterwards();
     expect(requests).toHaveLength(paid);
-    expect(await project.start()).toMatchObject(SILENT);
+    expect((await project.start()).json().systemMessage).toContain('made 1 change, in "staging.md"');
     await project.afterwards('--every', '0');
     expect(requests.length).toBeGreaterThan(paid);
   });

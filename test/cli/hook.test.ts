@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { pause } from '../../src/actions/pause.ts';
 import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
 import { memdream } from '../support/cli.ts';
-import { tempDir } from '../support/files.ts';
+import { tempDir, writeFiles } from '../support/files.ts';
 import { opened, tempNamespace } from '../support/namespace.ts';
 import { claudeProject, event, SILENT, START } from './claude-project.ts';
 import { STALE, tenants } from './tenants.ts';
@@ -20,6 +20,15 @@ describe("at a session's start", () => {
     expect(hookSpecificOutput.hookEventName).toBe('SessionStart');
     expect(hookSpecificOutput.additionalContext).toMatch(/^.*1 note .*\n- "staging\.md", contradicted: ".*"$/);
     rmSync(join(shop.memory, 'staging.md'));
+    expect(await start(shop)).toMatchObject(SILENT);
+  });
+
+  test('it stops naming a note that was corrected by hand', async () => {
+    const shop = tempNamespace(SHOP, AGENT_SAYS);
+    await shop.dream(UPGRADE);
+    expect((await start(shop)).json().systemMessage).toContain('1 held change for you to decide');
+    writeFiles(shop.memory, { 'staging.md': 'Staging runs Postgres 16.\n' });
+    expect(await start(shop)).toMatchObject(SILENT);
     expect(await start(shop)).toMatchObject(SILENT);
   });
 
