@@ -17,20 +17,31 @@ const NOT_BUNDLED = [
   'bullmq',
   'hono',
   'ioredis',
+  'node-sqlite3-wasm',
   'pino',
   'prom-client',
 ];
 
-/** esbuild leaves out the unused parts of zod, such as its 50 languages, only if it is imported as a namespace. */
-const shakeZod: Plugin = {
-  name: 'shake-zod',
+const rewriteImports: Plugin = {
+  name: 'rewrite-imports',
   setup({ onLoad }) {
     onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
       loader: 'ts',
-      contents: (await readFile(path, 'utf8')).replace("import { z } from 'zod'", "import * as z from 'zod'"),
+      contents: (await readFile(path, 'utf8'))
+        // esbuild leaves out the unused parts of zod, such as its 50 languages, only if it is imported as a namespace.
+        .replace("import { z } from 'zod'", "import * as z from 'zod'")
+        // It follows only the global `require`.
+        .replace('const require = createRequire(import.meta.url);', ''),
     }));
   },
 };
+
+/** Node reads ASCII several times as fast as UTF-8. esbuild escapes strings, but not patterns and comments. */
+function toAscii(code: string): string {
+  return code.replace(/\\[\0-\x7f]|\\?([^\0-\x7f])/g, (match, character?: string) =>
+    character ? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}` : match,
+  );
+}
 
 /**
  * Writes the command into `dist`, as one script and V8's compiled code for it. A module in the script still runs only
@@ -42,7 +53,7 @@ export async function bundleCommand(dist: string): Promise<void> {
     rmSync(dir, { recursive: true, force: true });
     mkdirSync(dir, { recursive: true });
   }
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
     absWorkingDir: shippedFile(),
     entryPoints: ['src/cli/main.ts'],
     outfile: join(bundle, 'memdream.js'),
@@ -51,18 +62,21 @@ export async function bundleCommand(dist: string): Promise<void> {
     target: 'node20.20',
     mainFields: ['module', 'main'],
     external: NOT_BUNDLED,
-    plugins: [shakeZod],
+    plugins: [rewriteImports],
+    // A raw template would keep the escapes that `toAscii` writes, so templates become strings.
     // V8's compiled code can be stored only for a classic script, which has no `import()` and no `import.meta`.
     format: 'cjs',
-    supported: { 'dynamic-import': false },
+    supported: { 'dynamic-import': false, 'template-literal': false },
     define: { 'import.meta.url': '__filename' },
-    logOverride: { 'empty-import-meta': 'error' },
+    logOverride: { 'require-resolve-not-external': 'silent' },
     banner: {
       js: '// The licences of the packages in this file are in LICENSES.txt.\n(function (require, __filename) {',
     },
     footer: { js: '})' },
     metafile: true,
+    write: false,
   });
+  for (const { path, text } of outputFiles) writeFileSync(path, toAscii(text));
   writeFileSync(join(bundle, 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs)));
 
   const main = join(cli, 'main.js');

@@ -9,7 +9,7 @@ const filename = join(__dirname, '..', '..', 'command', 'memdream.js');
 // Compiled code suits only the Node that made it. Any other Node compiles the source, which is slower.
 const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
 module.exports = { script, cache };
 script.runInThisContext()(createRequire(filename), filename);

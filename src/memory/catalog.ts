@@ -103,15 +103,16 @@ export class Catalog {
 
   /** A dream walks all links many times, so each address is looked up once. */
   #resolve(from: string, { form, target }: Address): Resolution {
-    const key = `${form}\0${from}\0${target}`;
-    const resolution = this.#resolved.get(key) ?? this.#lookUp(from, form, target);
+    if (target === '') return { kind: 'found', path: from };
+    const directory = posix.dirname(from);
+    const key = `${form}\0${directory}\0${target}`;
+    const resolution = this.#resolved.get(key) ?? this.#lookUp(directory, form, target);
     this.#resolved.set(key, resolution);
     return resolution;
   }
 
-  #lookUp(from: string, form: Link['form'], target: string): Resolution {
-    if (target === '') return { kind: 'found', path: from };
-    const beside = posix.join(posix.dirname(from), target);
+  #lookUp(directory: string, form: Link['form'], target: string): Resolution {
+    const beside = posix.join(directory, target);
     const rooted = posix.normalize(target.replace(/^\/(?:.*\/)?memor(?:y|ies)\//, '').replace(/^\/+/, ''));
     const exact = [beside, rooted]
       .flatMap((path) => (/\.md$/i.test(path) ? [path] : [`${path}.md`, path]))

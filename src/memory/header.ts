@@ -1,7 +1,9 @@
-import matter from 'gray-matter';
-import { parse } from 'yaml';
+import { createRequire } from 'node:module';
 import type { Span } from '../text/spans.ts';
 import { oneLine } from '../text/wording.ts';
+import { plainFields } from './plain-fields.ts';
+
+const require = createRequire(import.meta.url);
 
 /** A note's frontmatter. It is only ever read or spliced, never serialised again. */
 export interface Header {
@@ -26,9 +28,6 @@ const TIGHT_KEY = /^([\w-]+[ \t]*:)(?=[^\s/])/gm;
 const METADATA = /^metadata[ \t]*:[ \t]*(?:\r?\n(?:[ \t].*)?)+/gim;
 const TIGHT_INNER_KEY = /^([ \t]+[\w-]+:)(?=[^\s/])/gm;
 const NEXT_KEY = /^(?=[^\s#-])/m;
-const YAML_ONLY = {
-  engines: { yaml: (source: string): object => parse(source, { schema: 'failsafe', logLevel: 'error' }) },
-};
 
 export function readHeader(text: string): Header {
   const opening = OPENING.exec(text)?.[0];
@@ -81,10 +80,9 @@ function looseFields(source: string): Header['fields'] {
 
 function strictFields(source: string): Header['fields'] | undefined {
   try {
-    // We supply the delimiter, so gray-matter never sees `---js`, which it would execute.
-    const { data } = matter(`---\n${source}---\n`, YAML_ONLY);
+    const data = plainFields(source) ?? parseYaml(source);
     const entries = [
-      ...Object.entries(typeof data.metadata === 'object' ? data.metadata : {}),
+      ...Object.entries(typeof data.metadata === 'object' ? (data.metadata as object) : {}),
       ...Object.entries(data),
     ];
     return new Map(
@@ -96,6 +94,16 @@ function strictFields(source: string): Header['fields'] | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The parsers are slow to load, and few headers need them. */
+export function parseYaml(source: string): Record<string, unknown> {
+  const matter: typeof import('gray-matter') = require('gray-matter');
+  const { parse }: typeof import('yaml') = require('yaml');
+  const yaml = (text: string): object => parse(text, { schema: 'failsafe', logLevel: 'error' });
+  // We supply the delimiter, so gray-matter never sees `---js`, which it would execute.
+  // It would leave the CR of the last line in that line's value.
+  return matter(`---\n${source.replace(/\r\n$/, '\n')}---\n`, { engines: { yaml } }).data;
 }
 
 export function field(header: Header, key: string): string | undefined {

@@ -1,6 +1,8 @@
 import type { Nodes, Root } from 'mdast';
 import { remark } from 'remark';
+import { once } from '../text/once.ts';
 import type { Span } from '../text/spans.ts';
+import { plainOutline } from './plain-outline.ts';
 
 export interface Heading extends Span {
   depth: number;
@@ -15,10 +17,14 @@ export interface Outline {
 }
 
 /** Links and emphasis are slow to parse, and matter only within headings. */
-const parser = remark()
-  .data('micromarkExtensions', [{ disable: { null: ['attention', 'labelStartLink', 'labelStartImage', 'labelEnd'] } }])
-  .freeze();
-const headingParser = remark().freeze();
+const parser = once(() =>
+  remark()
+    .data('micromarkExtensions', [
+      { disable: { null: ['attention', 'labelStartLink', 'labelStartImage', 'labelEnd'] } },
+    ])
+    .freeze(),
+);
+const headingParser = once(() => remark().freeze());
 const LONGEST_HEADING = 500;
 const LITERAL_HTML = /^\s*<(?:!--|pre|code|script|style)/i;
 /** Text is parsed in pieces, because parse time grows quadratically with a list's length, and faster with depth. */
@@ -28,6 +34,10 @@ const PIECE_START = /\n(?:[-*+]|#{1,6}|\d{1,9}[.)]) \S/g;
 const COMPLEX_CODE = /``|~~~|\\`|<(?:!--|pre|code|script|style)|^(?:[^`\n]*`[^`\n]*`)*[^`\n]*`[^`\n]*$/im;
 
 export function readOutline(text: string, bodyStart: number): Outline {
+  return plainOutline(text.slice(bodyStart), bodyStart) ?? parseOutline(text, bodyStart);
+}
+
+export function parseOutline(text: string, bodyStart: number): Outline {
   const outline: Outline = { literals: [], headings: [] };
   const body = text
     .slice(bodyStart)
@@ -52,7 +62,7 @@ function* parseInPieces(body: string): Generator<{ root: Root; offset: number }>
   for (let offset = 0, length = PIECE_LENGTH; offset < body.length; ) {
     PIECE_START.lastIndex = offset + length;
     const next = PIECE_START.exec(body);
-    const root = parser.parse(body.slice(offset, next ? PIECE_START.lastIndex : undefined));
+    const root = parser().parse(body.slice(offset, next ? PIECE_START.lastIndex : undefined));
     const last = root.children.at(-1)?.type;
     if (next && last !== 'list' && last !== 'heading') {
       length = (next.index - offset) * 2;
@@ -82,7 +92,7 @@ function isLiteral(node: Nodes): boolean {
 }
 
 function headingText(source: string, node: Nodes): string {
-  return plainText(/[*_[]/.test(source) && source.length <= LONGEST_HEADING ? headingParser.parse(source) : node);
+  return plainText(/[*_[]/.test(source) && source.length <= LONGEST_HEADING ? headingParser().parse(source) : node);
 }
 
 function plainText(node: Nodes): string {

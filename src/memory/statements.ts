@@ -1,8 +1,9 @@
+import { once } from '../text/once.ts';
 import { overlap, type Span, splice, textOf } from '../text/spans.ts';
 import { type Block, blocksOf, titleOf } from './blocks.ts';
 import type { Note } from './note.ts';
 
-const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
+const segmenter = once(() => new Intl.Segmenter('en', { granularity: 'sentence' }));
 const MARKER = /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?/;
 const CODE = /```|~~~|^(?: {4}|\t)/;
 const STEP = /^\s*\p{Nd}+[.)、.]/u;
@@ -57,7 +58,7 @@ export function statementsOf(note: Note): Span[] {
 
     const unsplittable = [...note.outline.literals, ...note.linkCandidates].filter((span) => overlap(span, block));
     const breaks = Array.from(
-      sentences.segment(note.text.slice(start, end).replace(/[\r\n]/g, ' ')),
+      segmenter().segment(note.text.slice(start, end).replace(/[\r\n]/g, ' ')),
       (part) => start + part.index,
     ).filter((at) => at === start || !unsplittable.some((span) => span.start < at && at < span.end));
     return breaks.map((at, i) => ({ start: at, end: breaks[i + 1] ?? end }));

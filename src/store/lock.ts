@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { errorCode, MemdreamError } from '../errors.ts';
 import { ignoring, namesIn, statOf } from './disk.ts';
 import { newOwner, stateOf } from './lock-owner.ts';
@@ -57,6 +56,8 @@ async function acquire(
   waitMs: number,
   onCompromised: () => void,
 ): Promise<() => Promise<void>> {
+  // It is slow to load, and a command that only reads takes no lock.
+  const { default: lockfile } = await import('proper-lockfile');
   const options = { lockfilePath: path, realpath: false, stale: STALE_MS, onCompromised, fs: ownedFs(ownerFile) };
   const deadline = performance.now() + waitMs;
   for (let pause = 10; ; pause = Math.min(pause * 2, 250)) {

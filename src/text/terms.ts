@@ -1,3 +1,4 @@
+import { once } from './once.ts';
 import { WordTable } from './word-table.ts';
 import { clip } from './wording.ts';
 
@@ -5,7 +6,7 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const ASCII_WORD = /[a-z\d]+/g;
 const BEYOND_ASCII = /[\x80-\uffff]+/g;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+const segmenter = once(() => new Intl.Segmenter('en', { granularity: 'word' }));
 
 const STOP_WORDS = new Set(
   `a about after all also an and any are as at be been before but by can could did do does for from had has have he her
@@ -28,7 +29,7 @@ function wordsOf(text: string): string[] {
   const beyondAscii = text.match(BEYOND_ASCII)?.join(' ') ?? '';
   const words = text.toLowerCase().match(beyondAscii.search(WORD) === -1 ? ASCII_WORD : WORD) ?? [];
   return UNSPACED_SCRIPT.test(beyondAscii)
-    ? words.flatMap((word) => Array.from(segmenter.segment(word.slice(0, 2000)), (part) => part.segment))
+    ? words.flatMap((word) => Array.from(segmenter().segment(word.slice(0, 2000)), (part) => part.segment))
     : words;
 }
 

@@ -1,5 +1,10 @@
+/** Whole numbers are grouped without `Intl`, whose first use takes longer than a hook's own work. */
+export function number(n: number): string {
+  return Number.isSafeInteger(n) ? String(n).replace(/\B(?=(?:\d{3})+$)/g, ',') : n.toLocaleString('en-US');
+}
+
 export function count(n: number, noun: string, plural = `${noun}s`): string {
-  return `${n.toLocaleString('en-US')} ${n === 1 ? noun : plural}`;
+  return `${number(n)} ${n === 1 ? noun : plural}`;
 }
 
 export function usd(amount: number): string {

@@ -1,3 +1,4 @@
+import { once } from './once.ts';
 import { terms } from './terms.ts';
 
 /** In these scripts, two characters say as much as a long word does in an alphabet. */
@@ -7,10 +8,10 @@ const ABJAD = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const SHORTEST_STEM = 4;
 const LONGEST_STEM = 6;
-const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+const segmenter = once(() => new Intl.Segmenter('en', { granularity: 'word' }));
 
 export function countWords(text: string): number {
-  return Array.from(segmenter.segment(text)).filter((part) => part.isWordLike).length;
+  return Array.from(segmenter().segment(text)).filter((part) => part.isWordLike).length;
 }
 
 /** The numbers of a text, and its terms of at least this many letters. Short words are mostly grammar. */

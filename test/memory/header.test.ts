@@ -78,3 +78,7 @@ test.each([
 ])('in the style of %s, %j is written %s', (raw, value, written) => {
   expect(encodeLike(raw, value)).toBe(written);
 });
+
+test('a list on the last line of a CRLF header is still a list', () => {
+  expect(readHeader('---\r\ntype: user\r\naliases: [a, b]\r\n---\r\n').fields.get('aliases')).toEqual(['a', 'b']);
+});

@@ -12,7 +12,9 @@ test.each([
 
 test('a vocabulary finds exactly the terms that a text shares with it', () => {
   const word = fc.constantFrom(
-    ...'this thi does doe gas gass ga Hosts host hostss its it café cafés → 東京 😀 𝐀 a𝐀 host→gas gas😀doe \ud83d K2 k2'.split(' '),
+    ...'this thi does doe gas gass ga Hosts host hostss its it café cafés → 東京 😀 𝐀 a𝐀 host→gas gas😀doe \ud83d K2 k2'.split(
+      ' ',
+    ),
   );
   const text = fc.array(word, { maxLength: 6 }).map((words) => words.join(' '));
   fc.assert(

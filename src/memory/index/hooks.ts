@@ -1,7 +1,8 @@
+import { once } from '../../text/once.ts';
 import { scanLinks } from '../links.ts';
 
 const CLAUSE_END = /[.;:,!?](?= )| [—–(]|[\u3001\u3002\uff0c\uff1b\uff1a\uff01\uff1f\uff08]|——/gu;
-const WORDS = new Intl.Segmenter('und', { granularity: 'word' });
+const segmenter = once(() => new Intl.Segmenter('und', { granularity: 'word' }));
 const DANGLING = /[\s\p{Pd}\p{Ps}\p{Pi},;:.+=/&→\u3001\u3002\uff0c\uff1b\uff1a]+$/u;
 
 /** Makes text safe to copy into the index: links become their labels, and unclosed markup is disarmed. */
@@ -19,7 +20,7 @@ export function cutTo(text: string, length: number): string {
   const start = text.slice(0, length + 2);
   const clauses = Array.from(start.matchAll(CLAUSE_END), ({ index }) => index);
   const spaces = Array.from(start.matchAll(/ /g), ({ index }) => index);
-  const words = Array.from(WORDS.segment(start), ({ index }) => index);
+  const words = Array.from(segmenter().segment(start), ({ index }) => index);
   const isInRange = (end: number): boolean => end >= length / 2 && end <= length;
   const isClean = (end: number): boolean =>
     isInRange(end) && !/[(\uff08][^)\uff09]*$/.test(text.slice(0, end)) && !inCode(end);
