@@ -8,7 +8,7 @@ const KEPT_MS = 3_600_000;
 
 /**
  * Claude Code runs the plugin's hook and the one in the settings side by side. Whichever creates a job's file first does
- * the job. A file is named by a digest and holds only its owner, so it says nothing about a memory.
+ * the job. A file is named by a digest and holds a digest of its owner, so it says nothing about a memory.
  */
 export class Claims {
   readonly #folder: string;
@@ -20,14 +20,15 @@ export class Claims {
   /** Whether the caller should do the job. With an `owner`, it may do it again, as when a session is resumed twice. */
   take(job: string[], owner?: string): boolean {
     const path = join(this.#folder, digest(job.join('\n')).slice(0, 32));
+    const mark = owner === undefined ? '' : digest(owner);
     try {
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      writeFileSync(path, owner ?? '', { flag: 'wx' });
+      writeFileSync(path, mark, { flag: 'wx' });
       return true;
     } catch (error) {
       // Where no claim can be written, a warning that is said twice is better than none.
       if (errorCode(error) !== 'EEXIST' || !statOf(path)) return owner !== undefined;
-      return readFileSync(path, 'utf8') === owner;
+      return owner !== undefined && readFileSync(path, 'utf8') === mark;
     }
   }
 

@@ -86,11 +86,11 @@ describe('when the agent opens a note', () => {
     async (line) => {
       const user = await afterMove();
       const stored = () => JSON.stringify(readFiles(user.stateRoot));
-      expect(stored()).toContain('build.sh');
+      expect(stored()).toContain('moved to');
       expect((await user.run(line.replace('MEMORY', user.memory))).code).toBe(0);
-      expect(stored()).not.toMatch(/build\.(?:sh|md)/);
+      expect(stored()).not.toMatch(/build\.md|moved to/);
       expect([await user.start(), await user.read('build.md')]).toEqual([QUIET, QUIET]);
-      expect(stored()).not.toMatch(/build\.(?:sh|md)/);
+      expect(stored()).not.toMatch(/build\.md|moved to/);
       expect(user.store.isErased()).toBe(line.startsWith('erase'));
     },
   );
