@@ -16,6 +16,20 @@ const { apply, maxCost, model } = DEFAULT_SETTINGS;
 const NEED_ONE_TARGET = ['transcripts', 'rules', 'saveRequests', 'replies'];
 const NEED_A_MODEL = ['saveRequests', 'replies', 'estimate', 'full', 'via'];
 
+const NOT_DAILY = [
+  ...NEED_ONE_TARGET,
+  ...NEED_A_MODEL,
+  'dryRun',
+  'offline',
+  'config',
+  'state',
+  'maxCost',
+  'apply',
+  'model',
+  'repo',
+  'json',
+];
+
 const rulesOption = (): Option =>
   new Option('--rules <path>', 'a rule file or folder, in place of those found (repeatable)').argParser(
     (value, earlier: string[] | undefined) => repeatable(path(value), earlier),
@@ -59,13 +73,19 @@ export function addDreamCommands(program: CliCommand): void {
     .option('--max-cost <usd>', `never spend more than this on a namespace (default: ${maxCost})`, dollars)
     .option('--model <name>', `the Claude model to ask (default: ${model})`)
     .addOption(
-      new Option('--via <command>', 'get each reply from this shell command, not the API')
+      new Option('--via <command>', 'get each reply from this shell command, or from claude-login, not the API')
         .argParser(shellLine)
         .conflicts('saveRequests'),
     )
     .addOption(new Option('--estimate', 'print what it would cost, and stop').conflicts('saveRequests'))
     .option('--save-requests <file>', 'write the requests that lack a reply as Message Batches JSONL, and call nothing')
     .option('--replies <file>', 'read replies from Message Batches results (repeatable)', repeatable)
+    .addOption(
+      new Option('--from <source>', "what setup's timer adds to --all")
+        .choices(['setup'])
+        .conflicts(NOT_DAILY)
+        .hideHelp(),
+    )
     .helpNote('Claude is called only when ANTHROPIC_API_KEY is set or --via names a command. Flags beat the config.')
     .examples(
       ['run --estimate', 'what it would cost'],
@@ -99,7 +119,7 @@ export function addDreamCommands(program: CliCommand): void {
 }
 
 /** An unset shell variable gives an empty command, which must not fall back on a key that costs money. */
-function shellLine(value: string): string {
+export function shellLine(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('Name a command, or leave the option out.');
   return value;
 }

@@ -15,6 +15,7 @@ import { openTarget } from './target.ts';
 
 interface RunFlags extends NightFlags {
   all?: boolean;
+  from?: 'setup';
   saveRequests?: string;
   replies?: string[];
 }
@@ -22,6 +23,8 @@ interface RunFlags extends NightFlags {
 export default async function runCommand(target: string | undefined, flags: RunFlags): Promise<ExitCode> {
   if (flags.all && target !== undefined)
     throw new MemdreamError(`--all dreams every configured namespace. Leave out either --all or ${target}.`);
+  if (flags.from && !flags.all) throw new MemdreamError('--from setup is for the daily dream. Add --all.');
+  if (flags.from) return (await import('./run-daily.ts')).runDaily();
   if (flags.all) return runAll(flags);
 
   const { opened, view } = openTarget(target, flags);

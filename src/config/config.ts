@@ -56,7 +56,12 @@ export function loadConfig(
       `There is no config at ${path}. Write one with memdream setup or memdream init, or name one with --config FILE.`,
     );
   }
-  const { content, refusal } = readConfigFile(path);
+  return configAt(path, cwd, env);
+}
+
+/** With `text`, it gives the config that the file would be if that were saved in it. */
+export function configAt(path: string, cwd: string, env: NodeJS.ProcessEnv, text?: string): Config {
+  const { content, refusal } = readConfigFile(path, text);
   const home = homeOf(env);
   const folder = realIfExists(dirname(path));
   const absolute = (written: string): string => resolve(folder, expandHome(written, home));

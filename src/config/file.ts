@@ -18,10 +18,11 @@ const PASTED_SPACES = /(?<=^|:)[ \u00a0]+/gm;
 const YAML_HINT = 'Indent with spaces, and put quotes around a cron line and around anything with {id}.';
 
 /** Parses and validates the file. `refusal` builds an error, with line numbers, for faults that are found later. */
-export function readConfigFile(path: string): { content: ConfigFile; refusal: (faults: Fault[]) => MemdreamError } {
-  const text = textOf(path)
-    .replace(/\r\n?/g, '\n')
-    .replace(PASTED_SPACES, (spaces) => ' '.repeat(spaces.length));
+export function readConfigFile(
+  path: string,
+  written: string = textOf(path),
+): { content: ConfigFile; refusal: (faults: Fault[]) => MemdreamError } {
+  const text = written.replace(/\r\n?/g, '\n').replace(PASTED_SPACES, (spaces) => ' '.repeat(spaces.length));
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
     schema: 'failsafe',

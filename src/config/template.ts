@@ -50,7 +50,7 @@ apply: ${apply}
 # effort: ${effort} # ${EFFORTS.join(', ')}
 # ttl: 180d # report a note as expired when nothing has verified or rewritten it for this long
 # batches: true # nightly dreams use the Message Batches API, at half price
-# via: ./ask-claude.sh # get replies from a command, with no API key
+# via: claude-login # use your Claude Code login, with no API key; or name a command
 # state: ./state # where runs, replies and undo copies are kept
 # worker: { concurrency: 4, port: 9464 } # with a port, it serves /health and /metrics
 `;

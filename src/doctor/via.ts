@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { viaCommand } from '../model/access.ts';
 import { expandHome, homeOf } from '../namespace/paths.ts';
 import { ignoring } from '../store/disk.ts';
 import type { Diagnoses } from './diagnoses.ts';
@@ -20,7 +21,8 @@ interface Reading {
 }
 
 /** The command is never run, as that could cost money, nor shown, as it could hold a secret. */
-export function checkVia(found: Diagnoses, line: string, env: NodeJS.ProcessEnv): void {
+export function checkVia(found: Diagnoses, via: string, env: NodeJS.ProcessEnv): void {
+  const { line } = viaCommand(via, env);
   const { fault, program, isInstalled } = (process.platform === 'win32' ? readAsCmd : readAsSh)(line, env);
   if (fault) {
     found.add('model', 'wrong', fault);

@@ -19,6 +19,24 @@ interface Via {
   via?: string | undefined;
 }
 
+/** The `via` that stands for Claude Code's own command, with the flags that a dream needs. */
+export const CLAUDE_LOGIN = 'claude-login';
+
+const CLAUDE_LOGIN_LINE = [
+  'claude -p --safe-mode --tools "" --strict-mcp-config --no-session-persistence',
+  '--output-format json --model "$MEMDREAM_MODEL" --effort "$MEMDREAM_EFFORT"',
+  '--system-prompt "Follow the instructions in the message."',
+].join(' ');
+
+/**
+ * The shell line and the environment that a `via` stands for. With a key, Claude Code would bill that in place of the
+ * login. With CLAUDECODE, which a hook inherits, it would take the dream for a session inside a session.
+ */
+export function viaCommand(via: string, env: NodeJS.ProcessEnv): { line: string; env: NodeJS.ProcessEnv } {
+  if (via.trim().toLowerCase() !== CLAUDE_LOGIN) return { line: via, env };
+  return { line: CLAUDE_LOGIN_LINE, env: { ...env, ANTHROPIC_API_KEY: undefined, CLAUDECODE: undefined } };
+}
+
 export interface ApiAccess {
   apiKey: string;
   baseUrl?: string | undefined;
@@ -52,7 +70,8 @@ export async function modelAccessFor(
   const { env, signal, batch, onBatchError } = options;
   if (via) {
     const { viaTransport } = await import('./via.ts');
-    return { kind: 'live', transport: viaTransport(via, { signal, env }) };
+    const command = viaCommand(via, env);
+    return { kind: 'live', transport: viaTransport(command.line, { signal, env: command.env }) };
   }
   const access = apiAccessIn(env);
   if (!access.apiKey) return { kind: 'none' };
