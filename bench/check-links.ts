@@ -41,7 +41,7 @@ export const checkLinks: Benchmark = {
         met: found.length === dead.length && broken.length === dead.length,
       },
       ...peer('foam', (ratio) => atLeast("Speed against foam's", 1 / ratio, 1.5)),
-      ...peer('lychee', (ratio) => atMost("Time against lychee's", ratio, 12)),
+      ...peer('lychee', (ratio) => atMost("Time against lychee's", ratio, 6)),
     ];
   },
 };

@@ -14,10 +14,23 @@ import { nights } from './nights.ts';
 import { readLogs } from './read-logs.ts';
 import { build } from './rig/build.ts';
 import { Runner } from './rig/runner.ts';
+import { startUp } from './start-up.ts';
 import { sweep } from './sweep.ts';
 import { workers } from './workers.ts';
 
-const BENCHMARKS = [readLogs, bigDream, checkLinks, deadLinks, checkRepo, manyNotes, sweep, workers, nights, fleetPage];
+const BENCHMARKS = [
+  startUp,
+  readLogs,
+  bigDream,
+  checkLinks,
+  deadLinks,
+  checkRepo,
+  manyNotes,
+  sweep,
+  workers,
+  nights,
+  fleetPage,
+];
 const [MISSED, COULD_NOT_RUN] = [1, 2];
 
 const { only, scale, seed, keep, logs, ...peers } = program

@@ -33,9 +33,9 @@ test.each(['--version', '--help', 'run --help'])(
   },
 );
 
-test('V8 accepts the compiled code that the build stored', async () => {
+test.each(['check', 'hook'])('V8 accepts the compiled code that the build stored for %s', async (command) => {
   const preload = "process.on('exit', () => console.error(process.mainModule.exports.script.cachedDataRejected));";
-  expect((await runAfter(preload, '--version')).stderr).toBe('false\n');
+  expect((await runAfter(preload, `${command} --help`)).stderr).toBe('false\n');
 });
 
 test('a Node for which no compiled code was stored gives the same result', async () => {

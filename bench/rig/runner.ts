@@ -16,7 +16,10 @@ export interface Measure {
 }
 
 interface RunOptions {
+  cwd?: string;
   env?: Record<string, string>;
+  /** Standard input. */
+  input?: string;
   /** The exit codes that count as success. */
   codes?: number[];
   onLine?: (line: string) => void;
@@ -50,14 +53,17 @@ export class Runner {
     return { ...measure, ...JSON.parse(measure.stdout) };
   }
 
-  async run(command: string[], { env, codes = [0], onLine }: RunOptions = {}): Promise<Measure> {
+  async run(
+    command: string[],
+    { cwd = this.#home, env, input, codes = [0], onLine }: RunOptions = {},
+  ): Promise<Measure> {
     const usage = join(this.#home, `usage-${this.#runs++}`);
     const start = performance.now();
     const child = spawn('time', ['-q', '-f', '%U %S %M', '-o', usage, ...command], {
-      cwd: this.#home,
+      cwd,
       env: this.#env(env),
-      stdio: ['ignore', 'pipe', 'pipe'],
     });
+    child.stdin.end(input);
     const chunks: Buffer[] = [];
     child.stdout.on('data', (chunk) => chunks.push(chunk));
     if (onLine) createInterface(child.stdout).on('line', onLine);
@@ -100,6 +106,6 @@ function typical(measures: Measure[]): Measure {
 }
 
 export function measured(label: string, { seconds, cpuSeconds, megabytes }: Measure, remark?: string): Line {
-  const figures = `${seconds.toFixed(2)} s, ${cpuSeconds.toFixed(2)} s of CPU, ${megabytes.toFixed(0)} MB`;
+  const figures = `${seconds.toFixed(seconds < 1 ? 3 : 2)} s, ${cpuSeconds.toFixed(2)} s of CPU, ${megabytes.toFixed(0)} MB`;
   return { label, text: remark ? `${figures}; ${remark}` : figures };
 }

@@ -7,7 +7,9 @@ const { Script } = require('node:vm');
 
 const filename = join(__dirname, '..', '..', 'command', 'memdream.js');
 // Compiled code suits only the Node that made it. Any other Node compiles the source, which is slower.
-const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
+// A hook has a cache of its own, because it loads sooner without the code of the other commands.
+const name = process.argv[2] === 'hook' ? 'hook' : 'check';
+const cache = join(filename, '..', `${name}-${process.version}-${process.platform}-${process.arch}.cache`);
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
