@@ -1,8 +1,8 @@
+import { redactByLine } from '../dream/real-lines.ts';
 import { type Edit, replacements } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { entriesByNote, entryLine } from '../memory/index/entries.ts';
 import type { Note } from '../memory/note.ts';
-import { redact } from '../model/redact.ts';
 import { EDIT } from '../passes/kind.ts';
 import type { Fixable } from '../state/finding.ts';
 import { personsQuote } from '../state/persons-word.ts';
@@ -130,7 +130,9 @@ async function newWords(
   { path, text, header }: Note,
 ): Promise<{ line: number; words: string }> {
   const listing = (folder: Folder): string => (entriesByNote(folder).get(path) ?? []).map(entryLine).join('\n');
-  const texts = await redact([text, listing(after), before.get(path)?.text ?? '', listing(before)]);
+  const texts = await Promise.all(
+    [text, listing(after), before.get(path)?.text ?? '', listing(before)].map(redactByLine),
+  );
   const [lines = [], listed = [], ...old] = texts.map((each) => each.split('\n').map(oneLine));
   const known = new Set(['', ...old.flat()]);
   const added = lines.flatMap((words, i) => (known.has(words) ? [] : { words, line: i + 1 }));

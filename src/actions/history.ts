@@ -1,7 +1,7 @@
+import { redactByLine } from '../dream/real-lines.ts';
 import { MemdreamError } from '../errors.ts';
 import { normaliseName } from '../memory/catalog.ts';
 import { stem } from '../memory/note.ts';
-import { redact } from '../model/redact.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { follow } from '../state/ledger.ts';
@@ -44,8 +44,7 @@ export async function pastRun({ store }: OpenNamespace, id: string): Promise<Ret
 /** Returns a note's current text, redacted, or null if the note no longer exists. */
 export async function textOfNote(opened: OpenNamespace, path: string): Promise<string | null> {
   const note = opened.readFolder().folder.get(path);
-  const [text = null] = await redact(note ? [note.text] : []);
-  return text;
+  return note ? redactByLine(note.text) : null;
 }
 
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */

@@ -16,16 +16,19 @@ import { type ListedFinding, toListed } from './findings.ts';
 /** A report quotes only redacted text. These passes measure or compare the exact text, and quote none unredacted. */
 const NEED_EXACT_TEXT = [indexPass, mergePass, rulesPass];
 
-/** What `check` finds, by pass. */
+/** What `check` finds, by pass. `realLine` renumbers the lines of a redacted note. */
 export async function findingsByPass(
   { folder, state, snapshot }: Inputs,
   exact: { folder: Folder; rules: Rules },
+  realLine: (path: string, line: number) => number,
 ): Promise<Map<Pass, ListedFinding[]>> {
   const redacted = { folder, rules: snapshot.rules };
   const found = new Map<Pass, ListedFinding[]>();
   for (const pass of allPasses()) {
     const texts = NEED_EXACT_TEXT.includes(pass) ? exact : redacted;
-    found.set(pass, ((await pass.check?.({ ...texts, state, repo: snapshot.repo?.facts })) ?? []).map(toListed));
+    const findings = ((await pass.check?.({ ...texts, state, repo: snapshot.repo?.facts })) ?? []).map(toListed);
+    if (texts === redacted) for (const finding of findings) finding.line = realLine(finding.note, finding.line);
+    found.set(pass, findings);
   }
   return found;
 }

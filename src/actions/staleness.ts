@@ -1,10 +1,12 @@
 import { type Inputs, readInputs } from '../dream/inputs.ts';
 import { unscreenedProblems, waitingNotices } from '../dream/notices.ts';
+import { renumberingIn } from '../dream/real-lines.ts';
 import { takeSnapshot } from '../dream/snapshot.ts';
 import { standingHeld } from '../dream/standing.ts';
 import { withContext } from '../evidence/context.ts';
 import { type Coverage, coverageOf } from '../evidence/transcripts/cursor.ts';
 import { type IndexBudget, type IndexSize, type IndexUse, measure } from '../memory/index/budget.ts';
+import type { Note } from '../memory/note.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { readRules } from '../namespace/read-rules.ts';
 import { isCorrection } from '../passes/correct/kind.ts';
@@ -52,7 +54,7 @@ export interface Staleness {
   findings: ListedFinding[];
   /** Null unless the notes were checked against a repository. */
   repo: RepoCheck | null;
-  deadLinks: { note: string; line: number; message: string }[];
+  deadLinks: Pick<ListedFinding, 'note' | 'line' | 'message' | 'about'>[];
   /** Notes that conflict with or repeat a rule, and faults of the rule files. */
   rules: { rule: string; note: string; line: number; message: string }[];
   transcripts: Coverage & {
@@ -100,13 +102,20 @@ export async function staleness(
   const { state, folder, unread } = inputs;
   const { facts: repo, warnings = [] } = inputs.snapshot.repo ?? {};
   const onDisk = readFolder(store.memory, folder.layout);
-  const found = await findingsByPass(inputs, { folder: onDisk.folder, rules: readRules(namespace, onDisk.folder) });
+  const realLine = await renumberingIn(onDisk.folder, inputs.snapshot.notes);
+  const exact = { folder: onDisk.folder, rules: readRules(namespace, onDisk.folder) };
+  const found = await findingsByPass(inputs, exact, realLine);
   state.held = await standingHeld(onDisk.folder, state, (path) => inputs.edited.has(path), repo);
   const assessor = new Assessor(state, now, ttlDays, repo);
   const dead = found.get(repoPass) ?? [];
   doubtUnrepaired(inputs, dead, assessor);
-  const [index, ...pages] = folder.index ? folder.indexFiles.map((file) => assessor.assess(file)) : [];
-  const notes = folder.notes.map((note) => withLiveReferences(assessor.assess(note), note, inputs)).sort(byRisk);
+  const assess = (file: Note): NoteStatus => {
+    const status = assessor.assess(file);
+    for (const write of status.introduced) write.lines = write.lines.map((line) => realLine(file.path, line));
+    return status;
+  };
+  const [index, ...pages] = folder.index ? folder.indexFiles.map(assess) : [];
+  const notes = folder.notes.map((note) => withLiveReferences(assess(note), note, inputs)).sort(byRisk);
   const recentIds = store.runIds().slice(0, RECENT_RUNS);
   const runs = recentIds.flatMap((id) => store.run(id) ?? []).map((run) => asItStands(store, run));
   const dreams = runs.filter((run) => run.kind === 'dream').reverse();
@@ -130,7 +139,7 @@ export async function staleness(
     renamed: state.moves.filter(({ from, to }) => storedMoves.get(from) !== to),
     findings: [...new Set([...dead, ...[...found.values()].flat()])],
     repo: repo ? toRepoCheck(repo) : null,
-    deadLinks: (found.get(linksPass) ?? []).map(({ note, line, message }) => ({ note, line, message })),
+    deadLinks: (found.get(linksPass) ?? []).map(({ note, line, message, about }) => ({ note, line, message, about })),
     rules: found.get(rulesPass) ?? [],
     transcripts: {
       ...coverageOf(unread.transcripts, unread.cursors),

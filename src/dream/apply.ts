@@ -8,6 +8,7 @@ import { digest, shortDigest } from '../text/digest.ts';
 import { requeue } from './held.ts';
 import { droppedNotices } from './notices.ts';
 import { withPartIds } from './parts.ts';
+import { renumberingIn } from './real-lines.ts';
 import { describe } from './record.ts';
 import { repairFolder } from './repairs.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -41,7 +42,13 @@ export async function applyProposals(
   );
   const open = context.proposals.filter((proposal) => !overtaken.includes(proposal));
   const current = open.filter((proposal) => proposal.notes.every(isAsRead));
-  const { plan, outcomes } = tryTogether(folder, context, current);
+  // The passes counted lines in the redacted notes. A carried proposal was renumbered when it was first held.
+  const realLine = await renumberingIn(folder, snapshot.notes);
+  const renumbered = current.map(({ finding, ...proposal }) => ({
+    ...proposal,
+    finding: proposal.carried ? finding : { ...finding, line: realLine(finding.note, finding.line) },
+  }));
+  const { plan, outcomes } = tryTogether(folder, context, renumbered);
 
   for (const proposal of open.filter((each) => !current.includes(each))) requeue(state, proposal);
   for (const { proposal, result } of outcomes) {

@@ -3,10 +3,12 @@ import type { FileChange } from '../memory/folder.ts';
 import { redact } from '../model/redact.ts';
 import type { FileDiff } from '../state/runs.ts';
 import { difference, lineNumber, linesAround } from '../text/spans.ts';
+import { type Renumber, renumbering } from './real-lines.ts';
 
 /** The part of a file that a change touches, with a line on either side. */
 export interface ChangedLines extends FileChange {
   line: number;
+  renumber?: Renumber;
 }
 
 /** Past this many changed lines, finding the shortest diff takes seconds and helps nobody. */
@@ -20,9 +22,11 @@ export async function redactedExcerpts(changes: FileChange[][]): Promise<Changed
     const text = texts.next().value;
     return original === undefined ? undefined : text;
   };
-  return excerpts.map((files) =>
-    files.map((file) => ({ ...file, before: next(file.before), after: next(file.after) })),
-  );
+  const redacted = async (file: ChangedLines): Promise<ChangedLines> => {
+    const [before, after] = [next(file.before), next(file.after)];
+    return { ...file, before, after, renumber: await renumbering(file.before ?? '', before ?? '') };
+  };
+  return Promise.all(excerpts.map((files) => Promise.all(files.map(redacted))));
 }
 
 function toExcerpt(file: FileChange): ChangedLines {
@@ -41,7 +45,7 @@ function toExcerpt(file: FileChange): ChangedLines {
   };
 }
 
-export function toDiff({ path, line, before, after }: ChangedLines): FileDiff {
+export function toDiff({ path, line, before, after, renumber = (same) => same }: ChangedLines): FileDiff {
   const [old, now] = [before, after].map((text = '') =>
     text.replace(/^\ufeff|\r(?=\n)/g, '').replace(/(?<=[^\n])$/, '\n'),
   ) as [string, string];
@@ -58,6 +62,6 @@ export function toDiff({ path, line, before, after }: ChangedLines): FileDiff {
   return {
     path,
     kind: before === undefined ? 'created' : after === undefined ? 'deleted' : 'changed',
-    hunks: hunks.map(({ oldStart, lines }) => ({ line: line + Math.max(1, oldStart) - 1, lines })),
+    hunks: hunks.map(({ oldStart, lines }) => ({ line: line + renumber(Math.max(1, oldStart)) - 1, lines })),
   };
 }
