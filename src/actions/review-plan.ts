@@ -1,4 +1,4 @@
-import { isSame, requeue } from '../dream/held.ts';
+import { isSame, requeueAfterEdit } from '../dream/held.ts';
 import { givenUpNotice, waitingNotice } from '../dream/notices.ts';
 import { hasPart, heldWithParts } from '../dream/parts.ts';
 import { enterChanges, type PlannedRun, stored } from '../dream/record.ts';
@@ -126,7 +126,8 @@ function applyAccepted(plan: Plan, state: State, accepted: Held[], divided: Divi
   const rank = ({ change }: Held): number => (kindOf(change).rebuild ? 1 : 0);
   for (const held of accepted.toSorted((a, b) => rank(a) - rank(b))) {
     const step = stepOf(plan.folder, held, isEdited);
-    if (held.proposal && (!step || plan.offer(step.finding) !== 'applied')) requeue(state, held.proposal);
+    if (held.proposal && (!step || plan.offer(step.finding) !== 'applied'))
+      requeueAfterEdit(state, held.proposal, plan.original);
   }
   for (const { held, accepted: parts } of divided) {
     const finding = kindOf(held.change).fromParts?.({ plan, state }, (part) => hasPart(parts, part));

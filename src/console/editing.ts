@@ -1,14 +1,11 @@
 import { type Context, Hono } from 'hono';
 import { type Draft, draftOf } from '../actions/edit.ts';
-import { AlreadyDone } from '../actions/refusals.ts';
 import { review } from '../actions/review.ts';
 import { type Waiting, waitingIn } from '../actions/waiting.ts';
-import { MemdreamError } from '../errors.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { documentOf } from '../report/html/document.ts';
 import { type Editing, editorView } from '../report/html/editor.ts';
 import { Routes } from '../report/html/routes.ts';
-import type { ManualRun } from '../state/runs.ts';
 import { failureOf, outcomeOf } from './outcomes.ts';
 import type { Scope } from './scope.ts';
 import { trailTo } from './trail.ts';
@@ -45,7 +42,7 @@ export function editing(scope: Scope, visits: Visits): Hono {
     .post(PATH, async (c) => {
       const opened = scope.open(c.req.param('name'));
       const typed = typedIn(c.req.param('id'), await fieldsOf(c));
-      const outcome = await visits.once(c, () => outcomeOf(opened, save(opened, typed)));
+      const outcome = await visits.once(c, () => outcomeOf(opened, review(opened, { edit: [typed] })));
       if (outcome.result !== 'failed') return visits.goBack(c, originOf(c, opened), [outcome]);
 
       // Whatever else fails now, what was typed must be shown again. If its change no longer waits, it can go to the note.
@@ -56,15 +53,6 @@ export function editing(scope: Scope, visits: Visits): Hono {
       const present = now?.version === typed.version ? undefined : now;
       return c.html(page(c, opened, { draft, item, refusal: outcome.message, present }), 409);
     });
-}
-
-/** An earlier edit of the same change counts as this one only if it left the very text that was typed now. */
-function save(opened: OpenNamespace, typed: Draft): Promise<ManualRun> {
-  const wordsOf = ({ text, indexLines }: Draft): string => [text, ...indexLines].map((each) => each.trim()).join('\n');
-  return review(opened, { edit: [typed] }).catch(async (error) => {
-    if (!(error instanceof AlreadyDone) || wordsOf(await draftOf(opened, typed.note)) === wordsOf(typed)) throw error;
-    throw new MemdreamError(`Another edit of ${typed.note} has been saved since you began.`);
-  });
 }
 
 function typedIn(id: string, fields: URLSearchParams): Draft {

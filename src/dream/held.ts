@@ -15,7 +15,7 @@ export function restoreHeld(context: PassContext, edited: Set<string>): void {
     // The edits may still apply, but a correction depends on its whole lines, and a merge on the whole of both notes.
     const isOutdated = proposal.notes.some((path) => edited.has(path)) && !keepsItsLines(plan.folder, proposal);
     const finding = isOutdated ? undefined : currentForm(plan.folder, proposal);
-    if (!finding) requeue(state, proposal);
+    if (!finding) requeueAfterEdit(state, proposal, plan.folder);
     else {
       const checked = kindOf(finding).rebuild ? holdIfTooMuch(plan.folder, finding) : finding;
       context.propose(checked, { ...proposal, carried: true });
@@ -42,6 +42,30 @@ export function isSame({ change, keys }: Held, { rule, fix }: Fixable): boolean 
 /** Gives a proposal whose text has changed back to the pass that made it. */
 export function requeue(state: State, proposal: Proposal): void {
   kindOf(proposal.finding).requeue?.(state, proposal);
+}
+
+/** The same, for a held proposal that an edit by hand has made unusable. That edit may have been the correction. */
+export function requeueAfterEdit(state: State, proposal: Proposal, folder: Folder): void {
+  const overtaken = isCorrectedByHand(folder, proposal) || undefined;
+  requeue(state, { ...proposal, suspects: proposal.suspects.map((suspect) => ({ ...suspect, overtaken })) });
+}
+
+/**
+ * Whether each wrong phrase is gone, or the line that had it now has the right one. The old words may still be there,
+ * as in "Postgres 17, which replaced Postgres 15".
+ */
+export function isCorrectedByHand(folder: Folder, proposal: Proposal): boolean {
+  const { note, fix } = proposal.finding;
+  if (!fix.claims || keepsItsLines(folder, proposal)) return false;
+  const own = fix.edits.filter(({ path }) => path === note);
+  return (own.length > 0 ? own : fix.edits).every((edit) => {
+    if (edit.op !== 'replace') return false;
+    const lines = folder.get(edit.path)?.text.split('\n') ?? [];
+    const [old = '', now = ''] = [edit.old, edit.new].map((words) => words.trim().split(/\r?\n/)[0]);
+    // The right words may be a part of the wrong ones, as "obtained" is of "not obtained".
+    const hasRightWords = (line: string): boolean => !old.includes(now) && line.includes(now);
+    return old ? lines.filter((line) => line.includes(old)).every(hasRightWords) : lines.some(hasRightWords);
+  });
 }
 
 /** While a change was held, the index may have moved its lines to one of its pages. */

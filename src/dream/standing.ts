@@ -7,7 +7,7 @@ import type { Held, State } from '../state/state.ts';
 import { shortDigest } from '../text/digest.ts';
 import { REDACTED } from '../text/redaction-mark.ts';
 import { difference, lineNumber } from '../text/spans.ts';
-import { currentForm, isSame, keepsItsLines } from './held.ts';
+import { currentForm, isCorrectedByHand, isSame } from './held.ts';
 import { heldWithParts } from './parts.ts';
 import { describe } from './record.ts';
 import { repairFolder } from './repairs.ts';
@@ -47,7 +47,7 @@ export async function standingHeld(
   for (const held of state.held.filter((each) => !asStored.includes(each) && !each.change.parts)) {
     if (!held.proposal) repairs ??= repairsFor(folder, state, repo);
     const step = held.proposal ? stepOf(folder, held, isEdited) : repairs?.find(({ finding }) => isSame(held, finding));
-    if (step && !wasMadeByHand(folder, held, step)) steps.set(held, step);
+    if (step && !(held.proposal && isCorrectedByHand(folder, held.proposal))) steps.set(held, step);
   }
   const described = (await describe([...steps.values()])).values();
   const standing: (Held | undefined)[] = [];
@@ -69,12 +69,6 @@ function repairsFor(folder: Folder, state: State, repo: RepoFacts | undefined): 
   const plan = new Plan(folder, { hold: () => 'it is only shown', isRejected: (key) => state.refused.includes(key) });
   repairFolder({ plan, state, repo });
   return [...plan.held.values()];
-}
-
-/** The old words may still be there, as in "Postgres 17, which replaced Postgres 15". */
-function wasMadeByHand(folder: Folder, { proposal }: Held, { edits }: Step): boolean {
-  if (!proposal?.finding.fix.claims || keepsItsLines(folder, proposal)) return false;
-  return edits.every((edit) => edit.op === 'replace' && edit.new && folder.get(edit.path)?.text.includes(edit.new));
 }
 
 /** A correction's line moves when lines are added above it. */

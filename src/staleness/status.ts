@@ -106,7 +106,9 @@ export class Assessor {
   /** Why a note may be wrong, apart from the reasons that a person has answered. */
   doubtsOn(note: Note, code: CodeStatus = this.#codeStatus(note)): string[] {
     const record = this.#state.ledger[note.path];
-    const suspects = this.#state.suspects.filter(({ subject }) => subjectPath(subject) === note.path);
+    const suspects = this.#state.suspects.filter(
+      ({ subject, overtaken }) => !overtaken && subjectPath(subject) === note.path,
+    );
     const doubts = [
       ...(record?.doubt ? [record.doubt] : []),
       ...(code.doubts ?? []).map((reason) => ({ reason })),

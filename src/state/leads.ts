@@ -14,6 +14,8 @@ export interface Lead {
 /** Turns that seem to contradict a subject. A suspect stays queued until it has been judged. */
 export interface Suspect extends Lead {
   subject: string;
+  /** Someone has rewritten the words that these turns contradict, so the note is not in doubt while they wait. */
+  overtaken?: true | undefined;
 }
 
 /** Turns that seem worth remembering. A lesson is written if a human asked for it, or once it recurs. */

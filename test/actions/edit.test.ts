@@ -6,7 +6,7 @@ import { AlreadyDone, EditRefused } from '../../src/actions/refusals.ts';
 import { correction, MERGE, TWINS, UPGRADE, WE_UPGRADED } from '../dream/shop.ts';
 import { human } from '../support/logs.ts';
 import { indexed, OFFLINE, opened } from '../support/namespace.ts';
-import { dreamed, NOTES, replacing, STAGING, withHeld } from './deciding.ts';
+import { dreamed, NOTES, replacing, STAGING, withDoubt, withHeld } from './deciding.ts';
 
 const TO_16 = replacing('Postgres 17', 'Postgres 16');
 const mapValues = (files, change) =>
@@ -185,4 +185,17 @@ describe('secrets', () => {
     await expect(shop.edit(replacing(old, replacement))).rejects.toThrow(message);
     expect(shop.notes()).toEqual(notes);
   });
+});
+
+test.each([
+  ['a held change', withHeld],
+  ['a doubt', withDoubt],
+])('a second edit of %s is done already only if its text is the same', async (_, start) => {
+  const shop = await start();
+  const draft = await shop.draft();
+  const save = (text) => shop.decide({ edit: [{ ...draft, text }] });
+  await save('Staging runs Postgres 18.\nIt is new.\n');
+  await expect(save('Staging runs Postgres 18.\r\nIt is new.')).rejects.toBeInstanceOf(AlreadyDone);
+  await expect(save('Staging runs Postgres 19.\n')).rejects.toMatchObject({ fault: 'changed' });
+  expect(shop.notes()['staging.md']).toContain('Postgres 18');
 });

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { forget } from '../../src/actions/forget.ts';
 import { AlreadyDone } from '../../src/actions/refusals.ts';
 import { expectAtRest, MERGE, TWINS, UPGRADE } from '../dream/shop.ts';
-import { human } from '../support/logs.ts';
-import { indexed, opened } from '../support/namespace.ts';
+import { agent, human } from '../support/logs.ts';
+import { indexed, OFFLINE, opened } from '../support/namespace.ts';
 import { dreamed, NOTES, STAGING, withHeld } from './deciding.ts';
 
 const QUOTE = 'Remember that invoices are rounded half up';
@@ -116,4 +116,26 @@ test('of two repairs in one line, the second is shown with the first applied', a
   expect(change.diffs[0].hunks[0].lines.at(-1)).toBe('+See [[staging]] and [[staging]].');
   shop.write({ 'tags.md': 'See [[staging]].\n' });
   expect(await shop.queue()).toEqual([]);
+});
+
+test.each([
+  ['Staging runs Postgres 17.', 'unverified'],
+  ['Staging runs MySQL 8.', 'unverified'],
+  ['The database there is Postgres 15.', 'doubtful'],
+])('after an edit by hand to "%s", a dream with no model leaves the note %s', async (line, status) => {
+  const shop = await withHeld();
+  shop.write({ 'staging.md': STAGING.replace('Staging runs Postgres 15.', line) });
+  await shop.dream({}, OFFLINE);
+  expect((await shop.status()).status).toBe(status);
+  expect((await shop.dream({})).prompts).toContain('judge');
+  expect(shop.store.state().suspects).toEqual([]);
+});
+
+test('a change whose new words are a part of the old ones is not taken for done when its line is edited', async () => {
+  const edits = [{ old: 'not reset', new: 'reset' }];
+  const notes = { ...NOTES, 'staging.md': 'Staging is not reset on Sundays. It has one disk.\n' };
+  const script = { corrections: [{ note: 'staging.md', quote: 'Staging is now reset on Sundays', edits }] };
+  const shop = await dreamed(notes, { one: [agent('Staging is now reset on Sundays.')] }, script);
+  shop.write({ 'staging.md': notes['staging.md'].replace('one disk', 'two disks') });
+  expect((await shop.status()).status).toBe('contradicted');
 });
