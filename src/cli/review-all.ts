@@ -1,7 +1,7 @@
 import { type Staleness, staleness } from '../actions/staleness.ts';
 import { waitingIn } from '../actions/waiting.ts';
-import { listNamespaces } from '../config/namespaces.ts';
 import { withoutText } from '../errors.ts';
+import { listFleet } from '../fleet/listing.ts';
 import { waitingText } from '../report/held-text.ts';
 import { safe } from '../report/terminal.ts';
 import { type ExitCode, print, progress, warn } from './output.ts';
@@ -10,7 +10,7 @@ import { openFleet, type TargetFlags, viewOf } from './target.ts';
 /** Goes through all that waits in the fleet, one namespace after another. One that fails does not stop the rest. */
 export async function reviewAll(flags: TargetFlags, isInteractive: boolean): Promise<ExitCode> {
   const fleet = openFleet(flags);
-  const { namespaces, failed } = listNamespaces(fleet.config);
+  const { namespaces, failed } = listFleet(fleet);
   const found: ({ name: string } & Pick<Staleness, 'held' | 'doubts'>)[] = [];
   const heading = (name: string): string => `${viewOf(name, flags).paint.bold(`== ${safe(name)}`)}\n\n`;
   let hasProblems = false;

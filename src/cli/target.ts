@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Config, type ConfiguredNamespace, loadConfig, withoutRepos } from '../config/config.ts';
+import { type ConfiguredNamespace, loadConfig, withoutRepos } from '../config/config.ts';
 import { isFitName } from '../config/entries.ts';
 import { configPath, hasConfig } from '../config/locate.ts';
-import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { lookUp } from '../config/namespaces.ts';
 import { repoBy } from '../config/repo.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
+import { namespaceCalled } from '../fleet/listing.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { isFitFolder, isNamedMemory } from '../namespace/folder.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';
@@ -26,7 +27,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const [cwd, env] = [process.cwd(), process.env];
   const fleet = hasConfig(flags.config, cwd, env) ? openFleet({ ...flags, repo: undefined }) : undefined;
   const { isChosen, isFallback } = configPath(flags.config, cwd, env);
-  const named = fleet && byName(fleet.config, target, isFallback);
+  const named = fleet && byName(fleet, target, isFallback);
   const { found, view } = findTarget(target, flags, named?.memory);
   const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
   if (!fleet || !own) return folderTarget({ found, view }, flags.state);
@@ -68,8 +69,9 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
 }
 
 /** The user's config is found from everywhere, so its names must not hide a folder of notes that lies here. */
-function byName(config: Config, target: string | undefined, isFallback: boolean): ConfiguredNamespace | undefined {
+function byName(fleet: Fleet, target: string | undefined, isFallback: boolean): ConfiguredNamespace | undefined {
   if (target === undefined || !isFitName(target)) return undefined;
-  if (!existsSync(target)) return namespaceNamed(config, target);
+  if (!existsSync(target)) return namespaceCalled(fleet, target);
+  const { config } = fleet;
   return isFallback && isFitFolder(realIfExists(target), config.places) ? undefined : lookUp(config, { name: target });
 }

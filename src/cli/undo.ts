@@ -1,6 +1,6 @@
 import { undo } from '../actions/undo.ts';
-import { listNamespaces } from '../config/namespaces.ts';
 import { MemdreamError } from '../errors.ts';
+import { listFleet } from '../fleet/listing.ts';
 import { undoNight } from '../fleet/undo-night.ts';
 import { undoneNightText } from '../report/night-text.ts';
 import { runText } from '../report/run-text.ts';
@@ -25,7 +25,7 @@ export default async function undoCommand(
 
 async function undoWholeNight(night: string, flags: TargetFlags): Promise<ExitCode> {
   const fleet = openFleet(flags);
-  const result = await undoNight(fleet, listNamespaces(fleet.config), night);
+  const result = await undoNight(fleet, listFleet(fleet), night);
   print(flags.json, result, () => undoneNightText(result));
   return result.failed.length > 0 || result.undone.some(({ run }) => run.problems.length > 0) ? 1 : 0;
 }

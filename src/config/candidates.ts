@@ -183,16 +183,19 @@ function unsharedRepo(repo: RepoPlace | undefined, { entries }: Config, entry: E
 }
 
 /** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
+export function projectName(folder: string, home: string): string {
+  return folder.replace(new RegExp(`^(?:${home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`), '') || 'home';
+}
+
 export function claudeCodeCandidates(places: Config['places']): Omit<Candidate, 'settings'>[] {
   const projects = join(places.config, 'projects');
-  const home = new RegExp(`^(?:${places.home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`);
   const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
   let folders: ProjectFolder[] | undefined;
   const all = (): ProjectFolder[] => {
     folders ??= projectFolders(projects);
     return folders;
   };
-  return [...groupBy(owners, ({ name }) => name.replace(home, '') || 'home')].flatMap(([short, twins]) =>
+  return [...groupBy(owners, ({ name }) => projectName(name, places.home))].flatMap(([short, twins]) =>
     twins.map(({ name }) => {
       const own = join(projects, name);
       return {

@@ -1,11 +1,16 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type ProjectFolder, projectFolders, workingFolders } from '../namespace/claude-code.ts';
 import { foldersDownTo, inMainCheckout } from '../namespace/git.ts';
 import { abbreviateHome, isWithin, realIfExists } from '../namespace/paths.ts';
-import { type SubagentMemory, sourcesOfSubagent, subagentMemoriesIn } from '../namespace/subagents.ts';
+import {
+  type SubagentMemory,
+  sourcesOfSubagent,
+  subagentMemoriesIn,
+  subagentMemoryAt,
+} from '../namespace/subagents.ts';
 import { digest } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
-import { type Candidate, claudeCodeCandidates } from './candidates.ts';
+import { type Candidate, claudeCodeCandidates, projectName } from './candidates.ts';
 import type { Config } from './config.ts';
 import { repoBy } from './repo.ts';
 
@@ -18,6 +23,14 @@ export function claudeCodeMemories(places: Config['places'], listed: { memory: s
   const isFree = ({ memory }: Found): boolean =>
     !taken.some((other) => isWithin(memory, other.memory) || isWithin(other.memory, memory));
   return [...projects, ...subagentCandidates(places).filter(isFree)];
+}
+
+/** The name that `claudeCode` gives to a memory at this path, which need not exist. Undefined for any other path. */
+export function claudeCodeNameOf(memory: string, { config, home }: Config['places']): string | undefined {
+  const project = basename(dirname(memory));
+  if (memory === join(realIfExists(join(config, 'projects')), project, 'memory')) return projectName(project, home);
+  const subagent = subagentMemoryAt(memory, config);
+  return subagent && nameOf(subagent, home);
 }
 
 /** A worktree holds a copy of its project's subagent memories, so only the main checkout is searched. */

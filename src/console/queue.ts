@@ -1,6 +1,6 @@
 import type { Staleness } from '../actions/staleness.ts';
 import { waitingIn } from '../actions/waiting.ts';
-import type { FleetRow } from '../fleet/summaries.ts';
+import { type FleetRow, uncountedIn } from '../fleet/summaries.ts';
 import { redact } from '../model/redact.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { titleOf } from '../report/change-text.ts';
@@ -39,7 +39,7 @@ export async function fleetQueue(scope: Scope, query: Query): Promise<Queue> {
     .filter(({ name }) => !q || matches(name, q))
     .sort((a, b) => compareText(a.name, b.name));
   const unread = rows.flatMap(({ name, summary, error }) => (error && !summary ? { namespace: name, error } : []));
-  const uncounted = rows.filter(({ summary, error }) => !summary && !error).length;
+  const uncounted = uncountedIn(rows).length;
   // A name holds the place of an item whose namespace has not been opened.
   let places = rows.flatMap((row): (string | QueueItem)[] =>
     Array.from({ length: countIn(row, kind) }, () => row.name),

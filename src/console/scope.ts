@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import type { Staleness } from '../actions/staleness.ts';
 import { refreshSummary } from '../actions/summary.ts';
-import { lookUp } from '../config/namespaces.ts';
+import { lookUpPresent } from '../fleet/listing.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import { isNamedMemory } from '../namespace/folder.ts';
 import { OpenNamespace } from '../namespace/open.ts';
@@ -21,7 +21,7 @@ export function fleetScope(fleet: Fleet, redisUrl?: string): Scope & { summaries
   return {
     summaries,
     redisUrl,
-    open: (name) => summaries.open(lookUp(fleet.config, { name }) ?? noSuch(name)),
+    open: (name) => summaries.open(lookUpPresent(fleet, name) ?? noSuch(name)),
     report: (opened) => summaries.refresh(opened),
   };
 }

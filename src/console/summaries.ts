@@ -8,19 +8,18 @@ import type { Fleet } from '../namespace/fleet.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import { ageInDays } from '../staleness/status.ts';
 import type { Summary } from '../state/summary.ts';
-import { namesIn } from '../store/disk.ts';
-import { Soundness } from '../store/soundness.ts';
+import { type Glance, Glances } from '../store/glance.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;
 /** What one view of the fleet can afford. The background rounds see to the rest. */
-const A_VIEW = { retries: 10, runs: 10_000 };
+const A_VIEW = { retries: 10, runs: 1000 };
 
 /** Refreshes a fleet's stored summaries in the background, so that the fleet's page only has to read them. */
 export class Summaries {
   readonly #fleet: Fleet;
   /** The last error of each namespace, by name. Otherwise a damaged one would show its last good summary. */
   readonly #failures = new Map<string, unknown>();
-  readonly #soundness = new Soundness();
+  readonly #glances = new Glances();
 
   constructor(fleet: Fleet) {
     this.#fleet = fleet;
@@ -29,13 +28,13 @@ export class Summaries {
   /** Builds the report from stored summaries. It opens notes only to see whether a failed namespace has been repaired. */
   report(): Promise<FleetReport> {
     let retries = 0;
-    const summaryOf = async (opened: OpenNamespace, stored: Summary | undefined): Promise<Summary | undefined> => {
+    const summaryOf = async (opened: OpenNamespace, stored: Glance): Promise<Summary | undefined> => {
       const { namespace } = opened;
-      if (!this.#failures.has(namespace.name)) return stored;
+      if (!this.#failures.has(namespace.name)) return stored.summary;
       if (++retries > A_VIEW.retries) throw this.#failures.get(namespace.name);
       return (await this.refresh(opened)).summary;
     };
-    return fleetReport(this.#fleet, { summaryOf, soundness: this.#soundness, mostRuns: A_VIEW.runs });
+    return fleetReport(this.#fleet, { summaryOf, glances: this.#glances, mostRuns: A_VIEW.runs });
   }
 
   /** If an action cannot bring the namespace's summary up to date, its row shows why. */
@@ -79,10 +78,8 @@ export class Summaries {
 
   #isOld(namespace: ConfiguredNamespace): boolean {
     try {
-      const store = this.#fleet.store(namespace);
-      const summary = store.summary.read();
-      this.#soundness.check(store, namesIn(store.dir), summary?.time);
-      return !summary || this.#failures.has(namespace.name) || ageInDays(summary.time, new Date()) >= 1;
+      const { summary, isOutdated } = this.#glances.at(this.#fleet.store(namespace));
+      return !summary || isOutdated || this.#failures.has(namespace.name) || ageInDays(summary.time, new Date()) >= 1;
     } catch {
       return true;
     }

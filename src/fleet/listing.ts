@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { type Entry, isFitName, isPattern } from '../config/entries.ts';
-import { type Listing, listNamespaces } from '../config/namespaces.ts';
+import { type Listing, listNamespaces, lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { fill, idIn, PathPattern } from '../config/pattern.ts';
+import { claudeCodeNameOf } from '../config/subagents.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import { OpenNamespace } from '../namespace/open.ts';
@@ -15,9 +16,13 @@ import { holdsHistory, keyOfMemory } from '../store/state-place.ts';
 import { Store } from '../store/store.ts';
 import { shellWord } from '../text/wording.ts';
 
-/** A tenant that has a state, and no memory folder. */
-export interface MissingTenant {
+interface Owner {
   name: string;
+  memory: string;
+}
+
+/** A tenant or a memory of Claude Code's that has a state, and no folder. */
+interface MissingNamespace extends Owner {
   error: string;
 }
 
@@ -28,15 +33,15 @@ const STATE_DIR = /^(?:(.*)-)?([\da-f]{16})$/;
 export function listFleet(fleet: Fleet): Listing {
   const { namespaces, failed } = listNamespaces(fleet.config);
   const { missing } = findMissing(fleet, { namespaces, failed });
-  return { namespaces, failed: [...failed, ...missing] };
+  return { namespaces, failed: [...failed, ...missing.map(({ name, error }) => ({ name, error }))] };
 }
 
 /** `renamed` has the namespaces that took over a missing tenant's state, which is still under its old name. */
 export function findMissing(
   fleet: Fleet,
   { namespaces, failed }: Listing,
-): { missing: MissingTenant[]; renamed: Set<string> } {
-  const found = { missing: [] as MissingTenant[], renamed: new Set<string>() };
+): { missing: MissingNamespace[]; renamed: Set<string> } {
+  const found = { missing: [] as MissingNamespace[], renamed: new Set<string>() };
   const inUse = new Set(namespaces.map(({ memory }) => keyOfMemory(memory)));
   const strays = stateDirsOf(fleet).filter((name) => !inUse.has(name.slice(-KEY_LENGTH)));
   if (strays.length === 0) return found;
@@ -50,27 +55,54 @@ export function findMissing(
   for (const stray of strays) {
     const dir = join(fleet.stateRoot, stray);
     const home = ifReadable(() => homeFile(dir).read());
-    for (const { entry, pattern } of patterns) {
+    const tenants = patterns.flatMap(({ entry, pattern }) => {
       const id = tenantOf(pattern, stray, home?.memory);
-      const name = id === undefined ? undefined : fill(entry.name, id);
-      if (id === undefined || name === undefined || listed.has(name)) continue;
+      if (id === undefined) return [];
       // A renamed tenant leaves behind a state that has only caches, and nothing is lost with that.
-      if (!holdsHistory(dir) && !existsSync(pattern.rootOf(id))) continue;
-      // Following a move reads notes, so it is tried only for the namespace that has the same folder.
-      byFolderId ??= new Map(namespaces.flatMap((each) => folderIdsOf(each.memory).map((key) => [key, each])));
-      const likely = home?.folderIds.flatMap((key) => byFolderId?.get(key) ?? []) ?? [];
-      const heir = heirOf(fleet, dir, likely);
-      if (heir) found.renamed.add(heir.name);
-      else found.missing.push({ name, error: missingText(name, pattern.pathOf(id)) });
-    }
+      const matters = holdsHistory(dir) || existsSync(pattern.rootOf(id));
+      return matters ? { name: fill(entry.name, id), memory: pattern.pathOf(id) } : [];
+    });
+    const owner = [...tenants, ...claudeCodeOwner(fleet, dir, home?.memory)].find(({ name }) => !listed.has(name));
+    if (!owner) continue;
+    // Following a move reads notes, so it is tried only for the namespace that has the same folder.
+    byFolderId ??= new Map(namespaces.flatMap((each) => folderIdsOf(each.memory).map((key) => [key, each])));
+    const likely = home?.folderIds.flatMap((key) => byFolderId?.get(key) ?? []) ?? [];
+    const heir = heirOf(fleet, dir, likely);
+    if (heir) found.renamed.add(heir.name);
+    else found.missing.push({ ...owner, error: missingText(owner.name, owner.memory) });
   }
   return found;
+}
+
+/** The state of a deleted memory still has its text, which whoever deleted it should be told. */
+function claudeCodeOwner({ config }: Fleet, dir: string, memory: string | undefined): Owner[] {
+  if (!config.claudeCode || memory === undefined || existsSync(memory) || !holdsHistory(dir)) return [];
+  const name = dir.endsWith(keyOfMemory(memory)) ? claudeCodeNameOf(memory, config.places) : undefined;
+  return name === undefined ? [] : [{ name, memory }];
+}
+
+/** Looks a name up. If only its state is left, the error says so. */
+export function lookUpPresent(fleet: Fleet, name: string): ConfiguredNamespace | undefined {
+  const namespace = lookUp(fleet.config, { name });
+  const missing = namespace ? undefined : missingNamed(fleet, name);
+  if (missing) throw new MemdreamError(`The namespace ${name} cannot be opened. ${missing.error}`);
+  return namespace;
+}
+
+export function namespaceCalled(fleet: Fleet, name: string): ConfiguredNamespace {
+  return lookUpPresent(fleet, name) ?? namespaceNamed(fleet.config, name);
+}
+
+function missingNamed(fleet: Fleet, name: string): MissingNamespace | undefined {
+  return findMissing(fleet, listNamespaces(fleet.config)).missing.find((each) => each.name === name);
 }
 
 /** Opens a configured name whose folder is gone, so that its state can be erased. Undefined if it has none. */
 export function openMissing(fleet: Fleet, name: string): OpenNamespace | undefined {
   const places = isFitName(name) ? fleet.config.entries.flatMap((entry) => placeOf(entry, name) ?? []) : [];
   if (places.some(({ memory }) => existsSync(memory))) return undefined;
+  const deleted = fleet.config.claudeCode && isFitName(name) && missingNamed(fleet, name);
+  if (deleted) places.push({ memory: deleted.memory, transcripts: [] });
   for (const place of places) {
     const store = new Store(place.memory, fleet.stateRoot);
     if (!existsSync(store.dir) && !store.consent.tombstone()) continue;

@@ -7,10 +7,8 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { STATUSES } from '../state/statuses.ts';
 import type { Summary } from '../state/summary.ts';
-import { namesIn } from '../store/disk.ts';
-import { Inbox } from '../store/inbox.ts';
+import { type Glance, Glances } from '../store/glance.ts';
 import { ifReadable } from '../store/neighbours.ts';
-import { Soundness } from '../store/soundness.ts';
 import { findMissing } from './listing.ts';
 import { type Mark, marksOf, sortedByNeed } from './marks.ts';
 import { type Notice, noticesOf } from './notices.ts';
@@ -47,18 +45,15 @@ export interface FleetReport {
 
 export interface ReportOptions {
   /** Gives a namespace's summary in place of the stored one. Without it, no note or transcript is opened. */
-  summaryOf?: (
-    opened: OpenNamespace,
-    stored: Summary | undefined,
-  ) => Promise<Summary | undefined> | Summary | undefined;
+  summaryOf?: (opened: OpenNamespace, stored: Glance) => Promise<Summary | undefined> | Summary | undefined;
   /** Looks for the former state of every namespace that has none, which reads some of its notes. */
   followsMoves?: boolean;
   /** What the caller has found to be wrong, by namespace. */
   failures?: Map<string, string>;
   /** What Redis says: how many workers run, and since when each queued dream has waited. */
   queue?: { workers?: number; queuedAt?: Map<string, number> } | undefined;
-  /** Give the same one again, and it parses no record twice. */
-  soundness?: Soundness;
+  /** Give the same one again, and no unchanged record is read twice. */
+  glances?: Glances;
   /** How many runs may be looked at for damage, in the whole fleet. Each namespace's newest ones are. */
   mostRuns?: number;
 }
@@ -67,27 +62,15 @@ const NAMESPACES_BETWEEN_YIELDS = 100;
 
 /** A namespace that cannot be read gets a row with its error, and does not fail the report. */
 export async function fleetReport(fleet: Fleet, options: ReportOptions = {}): Promise<FleetReport> {
-  const {
-    summaryOf,
-    followsMoves = false,
-    failures,
-    queue,
-    soundness = new Soundness(),
-    mostRuns = Infinity,
-  } = options;
+  const { summaryOf, followsMoves = false, failures, queue, glances = new Glances(), mostRuns = Infinity } = options;
   const listing = listNamespaces(fleet.config);
   const { missing, renamed } = findMissing(fleet, listing);
   const newestRuns = Math.ceil(mostRuns / listing.namespaces.length);
   const rowOf = async (opened: OpenNamespace): Promise<FleetRow> => {
-    const { store } = opened;
     const { name } = opened.namespace;
-    // One listing is cheaper than looking for each record that is seldom there.
-    const names = namesIn(store.dir);
-    const stored = store.summary.read();
-    soundness.check(store, names, stored?.time, newestRuns);
-    const summary = summaryOf ? await summaryOf(opened, stored) : stored;
-    const attempt = names.includes('attempt.json') ? store.lastAttempt() : undefined;
-    const tickets = names.includes('inbox') ? new Inbox(store.dir).tickets() : [];
+    const stored = glances.at(opened.store, newestRuns);
+    const { attempt, tickets } = stored;
+    const summary = summaryOf ? await summaryOf(opened, stored) : stored.summary;
     const paused = opened.isPaused() || undefined;
     const failure = failures?.get(name);
     const trouble = paused ? undefined : troubleOf(name, attempt, tickets, queue?.queuedAt?.get(name));
@@ -115,6 +98,11 @@ export async function fleetReport(fleet: Fleet, options: ReportOptions = {}): Pr
     totals: totalsOf(rows),
     nights: Object.entries(days).map(([day, { spent }]) => ({ day, cost: spent })),
   };
+}
+
+/** The namespaces that have no summary yet, and so lack the marks that come from one. */
+export function uncountedIn(rows: FleetRow[]): string[] {
+  return rows.filter(({ summary, error }) => !summary && !error).map(({ name }) => name);
 }
 
 /** A report that an earlier version stored has no marks and no notices. */

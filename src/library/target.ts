@@ -2,10 +2,10 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { type Config, type ConfiguredNamespace, loadConfig } from '../config/config.ts';
 import { isFitName, isPattern } from '../config/entries.ts';
-import { lookUp, namespaceNamed } from '../config/namespaces.ts';
+import { lookUp } from '../config/namespaces.ts';
 import { idIn, PathPattern } from '../config/pattern.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { openMissing } from '../fleet/listing.ts';
+import { namespaceCalled, openMissing } from '../fleet/listing.ts';
 import { findNamespace } from '../namespace/find.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import type { Namespace } from '../namespace/namespace.ts';
@@ -57,9 +57,9 @@ function folder(target: string, sources: Sources): Namespace {
 }
 
 /** Finds a namespace by name or memory folder. The target may be untrusted, so it must be in the config. */
-export function namespaceIn({ config }: Fleet, target: string): ConfiguredNamespace {
+export function namespaceIn(fleet: Fleet, target: string): ConfiguredNamespace {
   const isPath = target.includes('/') && existsSync(target);
-  return (isPath && lookUp(config, { memory: realIfExists(target) })) || namespaceNamed(config, target);
+  return (isPath && lookUp(fleet.config, { memory: realIfExists(target) })) || namespaceCalled(fleet, target);
 }
 
 function inFolder(target: string, state: string | undefined, sources: Sources = {}): OpenNamespace {

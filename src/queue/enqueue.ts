@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { namespaceNamed } from '../config/namespaces.ts';
 import { whyWithdrawn } from '../dream/withdrawal.ts';
+import { namespaceCalled } from '../fleet/listing.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import { WithdrawnError } from '../store/consent.ts';
 import { FleetFiles } from '../store/fleet-files.ts';
@@ -31,7 +31,7 @@ const POLL_MS = 100;
 /** Asks the workers to dream a namespace now, ahead of the nightly work. */
 export async function enqueue(fleet: Fleet, name: string, options: EnqueueOptions = {}): Promise<Enqueued> {
   const { wait, onProgress, redisUrl = process.env.REDIS_URL } = options;
-  const namespace = namespaceNamed(fleet.config, name);
+  const namespace = namespaceCalled(fleet, name);
   const files = new FleetFiles(fleet);
   const opened = fleet.open(namespace);
   const { store } = opened;

@@ -1,8 +1,9 @@
+import { staleness } from '../actions/staleness.ts';
 import { listNamespaces } from '../config/namespaces.ts';
 import { withoutText } from '../errors.ts';
 import { dueNamespaces } from '../fleet/due.ts';
 import { countMarks } from '../fleet/marks.ts';
-import { type FleetReport, fleetReport, type ReportOptions } from '../fleet/summaries.ts';
+import { type FleetReport, fleetReport, type ReportOptions, uncountedIn } from '../fleet/summaries.ts';
 import { tickAfter } from '../fleet/ticks.ts';
 import { WORST_FIRST } from '../fleet/troubles.ts';
 import type { Fleet } from '../namespace/fleet.ts';
@@ -25,14 +26,17 @@ interface InRedis {
   queuedAt: Map<string, number>;
 }
 
-/** Writes no file, so read access to the state is enough. Without Redis, the queue and the workers are unknown. */
+/** How many missing or outdated summaries `status` makes up for. It names the namespaces that are left without one. */
+const MOST_RECOUNTS = 100;
+
+/** Writes no state, so read access to the state is enough. Without Redis, the queue and the workers are unknown. */
 export async function statusOf(fleet: Fleet, redisUrl: string | undefined): Promise<FleetStatus> {
   const files = new FleetFiles(fleet);
   const { known, faults } = await askRedis(fleet, files, redisUrl).catch((error) => ({
     known: undefined,
     faults: [`The queue is unknown. ${withoutText(error)}`],
   }));
-  const { report, namespaces } = await survey(fleet, known);
+  const { report, namespaces } = await survey(fleet, known, MOST_RECOUNTS);
   const noticed = (level: string): string[] =>
     report.notices.filter((notice) => notice.level === level).map(({ message }) => message);
   const attention = [...noticed('error'), ...faults];
@@ -61,12 +65,19 @@ export async function statusOf(fleet: Fleet, redisUrl: string | undefined): Prom
 export async function survey(
   fleet: Fleet,
   queue: ReportOptions['queue'],
+  mostRecounts = 0,
 ): Promise<{ report: FleetReport; namespaces: FleetHealth['namespaces'] }> {
   // Assume no model: whether there is one depends on the workers' environment, not on this process's.
   const { due, failed } = await dueNamespaces(fleet, listNamespaces(fleet.config).namespaces, () => false);
   const failures = new Map(failed.map(({ name, error }) => [name, error]));
-  const report = await fleetReport(fleet, { queue, failures });
+  let recounts = 0;
+  const summaryOf: ReportOptions['summaryOf'] = async (opened, { summary, isOutdated }) =>
+    isOutdated && !failures.has(opened.namespace.name) && recounts++ < mostRecounts
+      ? (await staleness(opened)).summary
+      : summary;
+  const report = await fleetReport(fleet, { queue, failures, summaryOf });
   const rows = report.namespaces;
+  const uncountedNames = uncountedIn(rows);
   const troubles = rows.flatMap(({ trouble }) => trouble ?? []);
   return {
     report,
@@ -74,7 +85,8 @@ export async function survey(
       total: rows.length,
       due: due.length,
       troubles: WORST_FIRST.flatMap((state) => troubles.filter((trouble) => trouble.state === state)),
-      uncounted: rows.filter(({ summary, error }) => !summary && !error).length,
+      uncounted: uncountedNames.length,
+      uncountedNames,
       marks: countMarks(rows),
     },
   };

@@ -22,15 +22,22 @@ export interface FleetHealth {
   /** The fleet's daily budget, and its use today and on the last night if that was another day. No day if that is unknown. */
   spend: { budget: number; days: (Balance & { day: string })[] };
   /** The `uncounted` have no summary yet, so they lack the marks that come from one. */
-  namespaces: { total: number; due: number; troubles: Trouble[]; uncounted: number; marks: Record<Mark, number> };
+  namespaces: {
+    total: number;
+    due: number;
+    troubles: Trouble[];
+    uncounted: number;
+    uncountedNames: string[];
+    marks: Record<Mark, number>;
+  };
 }
 
 const MAX_TROUBLES = 30;
+const MAX_UNCOUNTED = 5;
 
 export function statusText(status: FleetHealth, paint: Paint): string {
   const { workers, schedule, lastSweep, queue, spend, namespaces } = status;
   const marks = marksText(namespaces.marks);
-  const uncounted = namespaces.uncounted > 0 ? ` and ${namespaces.uncounted} not counted yet` : '';
   const spent = spend.days.map(
     ({ day, spent, held }) =>
       `${day}: ${usd(spent)} of ${usd(spend.budget)}${held > 0 ? `, and ${usd(held)} held for requests under way` : ''}`,
@@ -48,8 +55,9 @@ export function statusText(status: FleetHealth, paint: Paint): string {
     ['Queue', queue ? queueText(queue) : 'unknown'],
     ['Spend', spent[0] ?? 'unknown'],
     ['', spent[1] ?? ''],
-    ['Namespaces', `${namespaces.total}, of which ${namespaces.due} with new work${uncounted}`],
+    ['Namespaces', `${namespaces.total}, of which ${namespaces.due} with new work`],
     ['Marked', marks],
+    ['Uncounted', uncountedText(namespaces.uncountedNames)],
   ];
   const troubles = namespaces.troubles.slice(0, MAX_TROUBLES).map(({ name, state, reason }) => {
     const colour = state === 'behind' ? paint.yellow : paint.red;
@@ -63,12 +71,17 @@ export function statusText(status: FleetHealth, paint: Paint): string {
     status.warnings.map((text) => paint.yellow(safe(text))),
     status.ok
       ? [
-          marks
-            ? 'Nothing has failed. For what is marked: memdream report --all'
+          marks || namespaces.uncounted > 0
+            ? `Nothing has failed. For what is ${marks ? 'marked' : 'not counted yet'}: memdream report --all`
             : paint.green('Nothing needs attention.'),
         ]
       : [],
   );
+}
+
+function uncountedText(names: string[]): string {
+  const more = names.length - MAX_UNCOUNTED;
+  return names.slice(0, MAX_UNCOUNTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 function queueText({ active, waiting, delayed, backOffMs }: NonNullable<FleetHealth['queue']>): string {

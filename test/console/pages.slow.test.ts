@@ -53,7 +53,7 @@ test("a namespace's notes can be filtered and paged", async () => {
   expect(namesIn(await page('/namespaces/shop?page=2'))).toEqual(['n59.md', 'Run 1']);
 });
 
-test('a summary is refreshed in the background only when it is missing or a day old', async () => {
+test('a summary is refreshed in the background only when it is missing, outdated or a day old', async () => {
   const { scope, store } = await tempConsole();
   const summary = store.summary.read();
   const heldAfter = async (change) => {
@@ -61,10 +61,16 @@ test('a summary is refreshed in the background only when it is missing or a day 
     await scope.summaries.refreshOld();
     return store.summary.read().held;
   };
-  const aged = (hours) => () =>
-    store.summary.write({ ...summary, held: 7, time: new Date(Date.now() - hours * 3_600_000).toISOString() });
+  const aged = (hours) => () => {
+    store.summary.write({ ...summary, held: 7, time: new Date().toISOString() });
+    vi.setSystemTime(Date.now() + hours * 3_600_000);
+  };
+  onTestFinished(() => vi.useRealTimers());
   expect(await heldAfter(aged(23))).toBe(7);
   expect(await heldAfter(aged(25))).toBe(1);
+  vi.useRealTimers();
+  const olderThanTheState = new Date(Date.now() - 3_600_000).toISOString();
+  expect(await heldAfter(() => store.summary.write({ ...summary, held: 7, time: olderThanTheState }))).toBe(1);
   expect(await heldAfter(() => store.summary.clear())).toBe(1);
   expect(await heldAfter(() => writeFiles(store.dir, { 'summary.json': '{' }))).toBe(1);
 });

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { lastTrouble } from '../../src/console/lookups.ts';
 import { countMarks } from '../../src/fleet/marks.ts';
 import { erase } from '../../src/index.ts';
-import { troubleOf } from '../../src/report/html/upkeep.ts';
 import { readFiles } from '../support/files.ts';
+import { tempFleet } from '../support/fleet.ts';
 import { API_KEY } from '../support/model-server.ts';
 import { dreamedFleet, heldLesson } from '../support/troubled-fleet.ts';
 
@@ -91,6 +92,11 @@ test.each(['tenants/b/memory', 'tenants/b'])('with %s moved away, b fails until 
   const moveBack = site.move(path);
   expect(await agreed(site)).toMatchObject({ rows: ['b failed', 'a'], reasons: [like(/is gone.*memdream erase b$/)] });
   expect(await site.run('run --all')).toMatchObject({ code: 1, stdout: like(/is gone/) });
+  for (const command of ['report b', 'review b', 'log b', 'enqueue b', 'review --all', 'undo --night 2020-01-01']) {
+    const { stdout, stderr } = await site.run(command);
+    expect(stdout + stderr, command).toMatch(/is gone.*memdream erase b/);
+  }
+  expect(await site.page('/namespaces/b')).toMatch(/is gone.*memdream erase b/);
   moveBack();
   expect(await agreed(site)).toEqual(HEALTHY);
 
@@ -174,7 +180,7 @@ test.each(['damaged', 'lost'])('a dream that failed on a %s state is only behind
   expect((await agreed(site)).rows).toEqual(['b failed', 'a']);
   restore();
   expect((await agreed(site)).rows).toEqual(['b behind', 'a']);
-  expect(troubleOf(site.store('b').lastAttempt())).toBeUndefined();
+  expect(lastTrouble(site.scope.open('b'))).toBeUndefined();
   await site.run('run --all');
   expect(await agreed(site)).toEqual(HEALTHY);
 });
@@ -197,7 +203,7 @@ test('a cache of any wrong shape is passed over, and a summary is counted again'
     for (const change of changes) {
       site.damage(join(site.store('b').dir, file), edited(change));
       expect(await agreed(site)).toEqual(HEALTHY);
-      expect((await site.status()).namespaces.uncounted).toBe(Number(file === 'summary.json'));
+      expect((await site.status()).namespaces.uncounted).toBe(0);
       await site.scope.summaries.refreshOld();
       expect((await site.scope.summaries.report()).totals.notes).toBe(2);
       await site.run('run b');
@@ -237,4 +243,34 @@ test('a held lesson, a log near deletion and a pause are marked, and sorted by n
   expect((await agreed(site)).rows).toEqual(['d expiring', 'c held', 'b paused', 'a']);
   expect((await site.run('status')).stdout).toContain('1 with logs near deletion, 1 with held changes, 1 paused');
   expect((await site.run('report --all')).stdout).toMatch(/d +1 unread log.*\n +c +1 held.*\n +b +paused\n/);
+});
+
+test.each(['outdated', 'missing', 'damaged'])('status counts a namespace whose summary is %s', async (fate) => {
+  const site = await dreamedFleet(['a', 'b'], { answer: heldLesson });
+  const path = join(site.store('b').dir, 'summary.json');
+  const restore = site.damage(path);
+  await site.teach('b');
+  restore();
+  if (fate === 'missing') rmSync(path);
+  if (fate === 'damaged') site.damage(path);
+  const before = readFiles(site.fleet.stateRoot);
+  expect((await site.status()).namespaces).toMatchObject({ uncounted: 0, marks: { held: 1 } });
+  expect(readFiles(site.fleet.stateRoot)).toEqual(before);
+  await site.scope.summaries.refreshOld();
+  expect((await agreed(site)).rows).toEqual(['b held', 'a']);
+});
+
+test('status names the namespaces that it did not get to count', async () => {
+  const site = await tempFleet(Array.from({ length: 102 }, (_, i) => `t${100 + i}`));
+  expect((await site.run('status')).stdout).toMatch(/Uncounted +t200, t201\n/);
+});
+
+test('a record that the page has cached is read again once it changes', async () => {
+  const site = await dreamedFleet(['a', 'b']);
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 10_000);
+  await site.scope.summaries.report();
+  later.mockRestore();
+  site.damage(join(site.store('a').dir, 'allowance.json'));
+  await site.run('pause b');
+  expect((await agreed(site)).rows).toEqual(['a failed', 'b paused']);
 });

@@ -1,6 +1,6 @@
 import { countMarks, MARKS, type Mark } from '../../fleet/marks.ts';
 import type { Notice } from '../../fleet/notices.ts';
-import type { FleetReport, FleetRow } from '../../fleet/summaries.ts';
+import { type FleetReport, type FleetRow, uncountedIn } from '../../fleet/summaries.ts';
 import type { Trouble } from '../../fleet/troubles.ts';
 import { gaugesOf, type IndexUse } from '../../memory/index/budget.ts';
 import { STATUSES, type Status } from '../../state/statuses.ts';
@@ -32,7 +32,7 @@ export function fleetView(report: FleetReport, query?: Query): Html {
   const { time, notices, namespaces, totals, nights } = report;
   const page = query && fleetPage(report, query);
   const rows = page?.items ?? namespaces;
-  const uncounted = namespaces.filter(({ summary, error }) => !summary && !error).length;
+  const uncounted = uncountedIn(namespaces).length;
   const spend = nights.slice(-NIGHTS_SHOWN).map(({ day: label, cost: value }) => ({ label, value }));
   return html`${heading('Fleet', [
     `${count(namespaces.length, 'namespace')} · ${count(totals.notes, 'note')} · ${minute(time)}`,
