@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { OpenNamespace } from '../namespace/open.ts';
-import { isInQuestion } from '../staleness/status.ts';
+import { isInQuestion, type NoteStatus } from '../staleness/status.ts';
 import {
   BULLETIN_FILE,
   type Bulletin,
@@ -31,15 +31,22 @@ export async function bulletinOf(opened: OpenNamespace, { readsRepo = true } = {
   const hashes = new Map(opened.readFolder().folder.files.map(({ path, text }) => [path, shortDigest(text)]));
   const sources = { transcripts: [], unnamed: undefined, repo: readsRepo ? namespace.repo : undefined };
   const report = await staleness(new OpenNamespace({ ...namespace, ...sources }, store, settings, fleet, false));
+  const { ledger, suspects } = store.state();
+  // A suspicion waits for a model even if the note has been corrected by hand, and without a model it waits for ever.
+  const isOvertaken = ({ path, reason }: NoteStatus): boolean =>
+    ledger[path]?.hash !== hashes.get(path) && suspects.some(({ why }) => reason.endsWith(why));
   const warnings = [...report.notes, ...(report.index ? [report.index] : []), ...report.pages]
-    .filter(isInQuestion)
+    .filter((note) => isInQuestion(note) && !isOvertaken(note))
     .map(({ path, status, reason }) => ({
       path,
       hash: hashes.get(path) ?? '',
       status,
       reason: clip(oneLine(reason), LONGEST_REASON),
     }));
-  const waiting = waitingIn(report).map(({ id, kind, note }) => ({ id, kind, note }));
+  const warned = new Set(warnings.map(({ path }) => path));
+  const waiting = waitingIn(report).flatMap(({ id, kind, note }) =>
+    kind === 'change' || warned.has(note) ? { id, kind, note } : [],
+  );
   return { basis, readAt, isPaused, warnings, dreams: recentDreams(store), waiting };
 }
 

@@ -1,8 +1,10 @@
 import { existsSync, renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { memdream } from '../support/cli.ts';
 import { readFiles, tempDir, writeFiles } from '../support/files.ts';
 import { modelServer } from '../support/model-server.ts';
+import { START } from './claude-project.ts';
 import { BUILD, usersProject } from './installed-hook.ts';
 import { upgrade } from './project.ts';
 import { CORRECTED, STALE } from './tenants.ts';
@@ -69,6 +71,22 @@ describe('when the agent opens a note', () => {
     expect((await user.read('make.md')).forAgent).toContain('"make.md" is doubtful');
     expect((await user.run('review --still-true make')).code).toBe(0);
     expect(await user.read('make.md')).toEqual(QUIET);
+  });
+
+  test('the warnings, and what the person has heard, follow a project that is renamed', async () => {
+    const user = await afterMove();
+    await user.run('run --offline');
+    user.repo.move('scripts/build.sh', 'bin/build.sh');
+    await user.start();
+    await user.start();
+    const [from, cwd] = [user.repo.dir, join(tempDir(), 'shop')];
+    const folder = join(user.memory, '..', '..', cwd.replace(/[^A-Za-z\d]/g, '-'));
+    renameSync(from, cwd);
+    renameSync(dirname(user.memory), folder);
+    const { json } = await memdream(['hook'], { cwd, env: { ...user.env, CLAUDE_PROJECT_DIR: cwd }, input: START });
+    expect(json()).toEqual({
+      hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: expect.stringContaining('bin/build.sh') },
+    });
   });
 
   test('a pause silences every hook until the resume', async () => {

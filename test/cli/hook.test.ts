@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { pause } from '../../src/actions/pause.ts';
-import { AGENT_SAYS, SHOP, UPGRADE } from '../dream/shop.ts';
+import { AGENT_SAYS, except, SHOP, UPGRADE } from '../dream/shop.ts';
 import { memdream } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/files.ts';
 import { opened, tempNamespace } from '../support/namespace.ts';
@@ -23,10 +23,13 @@ describe("at a session's start", () => {
     expect(await start(shop)).toMatchObject(SILENT);
   });
 
-  test('it stops naming a note that was corrected by hand', async () => {
+  test.each([
+    ['1 held change', UPGRADE],
+    ['1 doubtful note', except('judge', () => ({ unusable: true }))],
+  ])('it stops naming a note that was corrected by hand, with %s', async (waiting, model) => {
     const shop = tempNamespace(SHOP, AGENT_SAYS);
-    await shop.dream(UPGRADE);
-    expect((await start(shop)).json().systemMessage).toContain('1 held change for you to decide');
+    await shop.dream(model);
+    expect((await start(shop)).json().systemMessage).toContain(`${waiting} for you to decide`);
     writeFiles(shop.memory, { 'staging.md': 'Staging runs Postgres 16.\n' });
     expect(await start(shop)).toMatchObject(SILENT);
     expect(await start(shop)).toMatchObject(SILENT);
