@@ -65,7 +65,7 @@ export interface Staleness {
     expiring: { file: string; daysLeft: number }[];
   };
   problems: Problem[];
-  /** What could not be checked against the repository. */
+  /** What could not be checked against the repository, and the speech that the unread logs would lose. */
   warnings: Problem[];
   /** The model's cost, in USD. */
   spend: { total: number; last30Days: number };
@@ -149,7 +149,7 @@ export async function staleness(
       expiring: expiringLogs(inputs, now),
     },
     problems: [...onDisk.problems, ...inputs.problems, ...waitingNotices(state), ...unscreenedProblems(state, folder)],
-    warnings,
+    warnings: [...warnings, ...inputs.warnings],
     spend: { total: costOf(payments), last30Days: costOf(payments.filter(({ time }) => ageInDays(time, now) < 30)) },
     trend: dreams.map(toTrendPoint),
   };

@@ -1,3 +1,5 @@
+import type { Cursors } from '../evidence/transcripts/cursor.ts';
+import { isCutShort } from '../evidence/transcripts/dialogue.ts';
 import { Echoes } from '../evidence/transcripts/echoes.ts';
 import { KeptScans } from '../evidence/transcripts/kept-scans.ts';
 import { followLogs, openUnread, rewound } from '../evidence/transcripts/listing.ts';
@@ -64,6 +66,7 @@ export async function readInputs(
   const reads: (Read & { note: string })[] = [];
   const renames: Move[] = [];
   const written = new Set<string>();
+  const ends: Cursors = {};
   const badLines = new Map<string, Window['badLines'][number] & { lines: number }>();
 
   for await (const window of windowsOf(unread, ({ speaker }) => Number(speaker === 'agent'), { isSkim })) {
@@ -77,6 +80,7 @@ export async function readInputs(
       else if (access.kind === 'rename') renames.push({ from: access.note, to: access.to });
       else reads.push({ note: access.note, id: access.id, session: access.session, time: access.time });
     }
+    Object.assign(ends, window.cursors);
     state.watched = widened(state.watched, window);
     for (const bad of window.badLines) {
       const first = badLines.get(bad.file) ?? { ...bad, lines: 0 };
@@ -112,6 +116,7 @@ export async function readInputs(
     line,
     message: `Skipped ${count(lines, 'line')}, from this one on (${reason}). The rest was read. If they matter, repair them and run with --full.`,
   }));
+  const ofLogs = [...warnings, ...cutShort(unread, ends), ...opened.warnings];
   return {
     snapshot,
     folder,
@@ -119,8 +124,18 @@ export async function readInputs(
     state,
     edited,
     problems: [...snapshot.problems, ...problems],
-    warnings: [...warnings, ...opened.warnings, ...givenUp.map(givenUpNotice), ...dropped],
+    // A report stores nothing, so it drops no held change.
+    warnings: isSkim ? ofLogs : [...ofLogs, ...givenUp.map(givenUpNotice), ...dropped],
   };
+}
+
+/** A log's last line is often half written, but an export that breaks off would wait for ever. */
+function cutShort({ transcripts }: UnreadTranscripts, ends: Cursors): Problem[] {
+  const message =
+    'It ends in the middle of a record, so the rest was not read. Unless it is still being written, export or copy it again.';
+  return transcripts
+    .filter((transcript) => isCutShort(transcript, ends[transcript.path]?.offset ?? transcript.size))
+    .map(({ path }) => ({ rule: 'bad-log-line', file: path, message }));
 }
 
 /** A harness may recite a note as it was, so the text that a write replaced counts too. */

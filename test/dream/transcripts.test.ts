@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { staleness } from '../../src/actions/staleness.ts';
 import { writeFiles } from '../support/files.ts';
 import { human, midTurn, session, tool } from '../support/logs.ts';
-import { indexed, tempNamespace } from '../support/namespace.ts';
+import { indexed, opened, tempNamespace } from '../support/namespace.ts';
 import { chatter, correction, expectAtRest, HUMAN_SAYS, SHOP, UPGRADE, UPGRADED, WE_UPGRADED } from './shop.ts';
 
 const screened = (run) => run.requests.flatMap(({ prompt, text }) => (prompt === 'screen' ? text : [])).join('\n');
@@ -65,4 +66,32 @@ test('50 notes with no transcripts get an index, and are counted as not checked'
   const { after } = await shop.dream({}, { modelAccess: { kind: 'none' } });
   expect(after).toMatchObject({ notes: 50, unchecked: 50 });
   expect(shop.notes()['MEMORY.md'].match(/\(shelf-\d+\.md\)/g)).toHaveLength(50);
+});
+
+test.each([
+  ['an array', (messages) => messages],
+  ['one line', (messages) => ({ messages })],
+])('a JSON document (%s) that breaks off is named by a dream and a report, until it is whole', async (_, wrap) => {
+  const shop = tempNamespace(SHOP);
+  const whole = JSON.stringify(wrap(['Hi', 'Staging is on 17'].map((content) => ({ role: 'user', content }))));
+  const warning = {
+    file: expect.stringMatching(/chat\.json$/),
+    message: expect.stringContaining('ends in the middle'),
+  };
+  writeFiles(shop.logs, { 'chat.json': whole.slice(0, -8), 'settings.json': '{"theme": ' });
+  expect((await shop.dream()).problems).toMatchObject([warning]);
+  expect((await staleness(opened(shop))).warnings).toMatchObject([warning]);
+  writeFiles(shop.logs, { 'chat.json': whole });
+  expect((await shop.dream()).problems).toEqual([]);
+});
+
+test('a report names the bad lines and the logs without dialogue that a dream then names', async () => {
+  const shop = tempNamespace(SHOP);
+  writeFiles(shop.logs, {
+    'torn.jsonl': `${session('a', chatter('a'))}{"type":"user","mess\n${session('b', chatter('b'))}`,
+    'mute.jsonl': '{"role":"assistant","content":{"words":"Hi"}}\n',
+  });
+  const { warnings } = await staleness(opened(shop));
+  expect(warnings).toMatchObject([{ rule: 'bad-log-line', line: 11 }, { rule: 'no-dialogue' }]);
+  expect((await shop.dream()).problems).toEqual(warnings);
 });

@@ -1,6 +1,6 @@
 // Tells a side file, which is passed over, from a log whose speech could not be read, which is reported.
 import { readRange } from './bytes.ts';
-import { isText } from './file-names.ts';
+import { isJsonDocument, isText } from './file-names.ts';
 import { plainText } from './formats/content.ts';
 import { asObject, UNKNOWN_ROLE } from './formats/format.ts';
 import { messageReader, START, type Transcript } from './transcript.ts';
@@ -17,6 +17,10 @@ const SIGNS_OF_DIALOGUE = [
   [/"(?:chat_)?messages"\s*:\s*\[\s*\{/i, TEXT],
   [/^(?:user|human): /im],
 ];
+/** A line that opens with a role's name, in whatever markup. Text in which both recur is a dialogue. */
+const ROLE_LINES = [`${HUMAN}|you|me`, `${AGENT}|claude|chatgpt|codex|copilot|cursor`].map(
+  (names) => new RegExp(`^[^\\p{L}\\r\\n-]{0,30}(?:${names})(?: said)?[*_ ]*(?:[:(\\[]|$)`, 'gimu'),
+);
 
 /** Judges a file in no known format by its beginning. */
 export function looksLikeDialogue(path: string): boolean {
@@ -24,7 +28,9 @@ export function looksLikeDialogue(path: string): boolean {
   // UTF-16 has a zero byte beside each ASCII letter.
   const head = raw.replaceAll('\0', '');
   if (!isText(path)) return holdsMessage(head) || (head !== raw && /\.jsonl$/i.test(path));
-  const labels = head.replace(/^```[\s\S]*?^```/gm, '').match(/^(?:\[[^\]\n]{1,40}\] )?\p{L}{1,20}: /gmu) ?? [];
+  const prose = head.replace(/^```[\s\S]*?^```/gm, '');
+  if (ROLE_LINES.every((pattern) => (prose.match(pattern)?.length ?? 0) >= 2)) return true;
+  const labels = prose.match(/^(?:\[[^\]\n]{1,40}\] )?\p{L}{1,20}: /gmu) ?? [];
   const names = labels.map((label) => label.replace(/^\[.*\] /, ''));
   return head !== raw || new Set(names.filter((name, i) => names.indexOf(name) < i)).size >= 2;
 }
@@ -46,6 +52,14 @@ export function unheardIn(transcript: Transcript): { held: number; lost: string[
     if (reason !== UNKNOWN_ROLE && text === '') unheard.lost.push(reason);
   }
   return unheard;
+}
+
+/** Whether a JSON document of dialogue breaks off after `offset`, where its last whole record ends. */
+export function isCutShort({ path, size }: Transcript, offset: number): boolean {
+  if (offset >= size || !isJsonDocument(path)) return false;
+  return (
+    /\S/.test(readRange(path, offset, Math.min(size, offset + BYTES_TO_JUDGE)).toString()) && looksLikeDialogue(path)
+  );
 }
 
 function holdsMessage(json: string): boolean {

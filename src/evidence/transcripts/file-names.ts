@@ -17,6 +17,10 @@ export function mayHoldLogs(folder: string, name: string, isFolder: boolean): bo
   return isText(name) && !DOCUMENT.test(name) && !IN_A_MEMORY.test(folder);
 }
 
+export function isJsonDocument(path: string): boolean {
+  return /\.json$/i.test(unpackedPath(path));
+}
+
 export function isText(path: string): boolean {
   return TEXT_LOG.test(path);
 }

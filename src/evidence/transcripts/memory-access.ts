@@ -30,6 +30,10 @@ const IN_CLAUDE_FOLDER = /(?:^|\/)\.claude[^/]*\/agent-memory(?:-local)?(?:\/|$)
 const ELSEWHERE = '';
 const EDITOR_COMMAND = /^(?:view|create|str_replace|insert|delete|rename)$/;
 const REDIRECTION = />\s*("[^"]*"|'[^']*'|[^\s&>]+)/g;
+/** Matches `bash -lc '…'` and its like, whose quoted word is a command of its own. */
+const INNER_SHELL =
+  /\b(?:(?:ba|da|z)?sh|pwsh|powershell)(?:\.exe)?(?: +-\w+){0,3} +-(?:\w{0,3}c|command) +(["'])(.*?)\1/gis;
+const PRINTS_A_FILE = /^(?:cat|head|tail|less|more|bat|nl|type|get-content)$/i;
 const SHELL_WORD = /"([^"]*)"|'([^']*)'|([^\s;|&<>()]+)/g;
 
 /**
@@ -64,14 +68,6 @@ export function memoryActions(tool: string, input: JsonObject, folder: string): 
   return reads ? [{ kind: 'read', note }] : writes;
 }
 
-/**
- * A pattern that the raw JSON of every call with `memoryActions` matches. Of the folder's path it has only the last
- * ASCII word, since a log can escape or decompose the rest.
- */
-export function memoryHint(folder: string): RegExp {
-  return new RegExp(/memor/i.test(folder) ? 'memor' : `memor|${folder.normalize().match(/\w+/g)?.at(-1) ?? ''}`, 'i');
-}
-
 function shellActions(command: string, folder: string): NoteAction[] | undefined {
   const actions: NoteAction[] = [];
   let touches = false;
@@ -81,7 +77,7 @@ function shellActions(command: string, folder: string): NoteAction[] | undefined
       const isRelative = entered !== undefined && /^[^/].*\.md$/.test(word) && !/memor[^/]*\//i.test(word);
       return noteAt(isRelative ? `${entered}/${word.replace(/^\.\//, '')}` : word, folder) ?? [];
     });
-  for (const step of command.split(/&&|\|\||[;|\n]/)) {
+  for (const step of command.replace(INNER_SHELL, ';$2;').split(/&&|\|\||[;|\n]/)) {
     const words = wordsOf(step.replace(REDIRECTION, ' ').replace(/^(\s*cd (?:\.\/)?memor\w+)\s*$/, '$1/'));
     const paths = pathsIn(words);
     const outputs = pathsIn(wordsOf(step.match(REDIRECTION)?.join(' ') ?? ''));
@@ -91,7 +87,7 @@ function shellActions(command: string, folder: string): NoteAction[] | undefined
     touches ||= paths.length + outputs.length > 0;
     if (program === 'cd') entered = words.findLast((word) => noteAt(word, folder) !== undefined)?.replace(/[/\\]$/, '');
     else if (program === 'mv' && note && to && paths.length === 2) actions.push({ kind: 'rename', note, to });
-    else if (/^(?:cat|head|tail|less|bat|nl)$/.test(program) || (program === 'sed' && words[1] === '-n'))
+    else if (PRINTS_A_FILE.test(program) || (program === 'sed' && words[1] === '-n'))
       actions.push(...notes.map((path): NoteAction => ({ kind: 'read', note: path })));
     const written = program === 'tee' ? notes : outputs.filter(isOneNote);
     actions.push(...written.map((path): NoteAction => ({ kind: 'write', note: path, text: command, replaced: '' })));

@@ -18,12 +18,8 @@ export interface LogRecord {
   end: Position;
 }
 
-/** Says whether a line, which ends at this offset, is worth parsing. A reader may parse the others all the same. */
-export type LineFilter = (line: Buffer, end: number) => boolean;
-
 export const NOT_JSON = 'lines that are not JSON';
 export const TOO_LONG = 'lines over 64 MB';
-const PASSED_OVER = { value: undefined, skip: 'lines that were not needed' };
 const LONGEST_RECORD = 64 * 2 ** 20;
 const NEWLINE = 0x0a;
 
@@ -57,11 +53,11 @@ export function parsedLine(bytes: Buffer): Pick<LogRecord, 'value' | 'skip'> {
 }
 
 /** The lines of a JSONL file. A last line that is half written is left for the next reading. */
-export function jsonLines(path: string, from: Position, size: number, isWanted?: LineFilter): Generator<LogRecord> {
-  return jsonLinesIn(chunksOf(path, from.offset, size), from, isWanted);
+export function jsonLines(path: string, from: Position, size: number): Generator<LogRecord> {
+  return jsonLinesIn(chunksOf(path, from.offset, size), from);
 }
 
-export function* jsonLinesIn(chunks: Iterable<Buffer>, from: Position, isWanted?: LineFilter): Generator<LogRecord> {
+export function* jsonLinesIn(chunks: Iterable<Buffer>, from: Position): Generator<LogRecord> {
   const pending = new RecordBuffer();
   let { offset, lines } = from;
   for (const chunk of chunks) {
@@ -73,8 +69,7 @@ export function* jsonLinesIn(chunks: Iterable<Buffer>, from: Position, isWanted?
       start = end;
       offset += bytes;
       lines++;
-      const { value, skip } =
-        pending.bytes > 0 ? pending.take() : isWanted?.(piece, offset) === false ? PASSED_OVER : parsedLine(piece);
+      const { value, skip } = pending.bytes > 0 ? pending.take() : parsedLine(piece);
       yield { value, skip, line: lines, ordinal: lines, bytes, end: { offset, lines } };
     }
     if (start < chunk.length) pending.add(chunk.subarray(start));

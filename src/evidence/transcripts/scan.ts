@@ -3,8 +3,8 @@ import { unpackedPath } from './archive.ts';
 import { type Call, describeCall } from './calls.ts';
 import { sessionOfFile } from './file-names.ts';
 import type { Part } from './formats/format.ts';
-import { memoryActions, memoryHint, type NoteAction } from './memory-access.ts';
-import type { LineFilter, Position } from './records.ts';
+import { memoryActions, type NoteAction } from './memory-access.ts';
+import type { Position } from './records.ts';
 import { parseTime } from './time.ts';
 import { messageReader, type Transcript } from './transcript.ts';
 
@@ -39,12 +39,12 @@ interface DescribedCall extends Call {
 
 /** A pasted log can be megabytes long. Longer speech is split into turns that each fit in a window. */
 const LONGEST_SPEECH = 20_000;
-/** A skim reads this much of each end of a log in full, which shows the period that the log covers. */
-const SKIMMED_END = 2 ** 16;
+const UP_TO_THE_HOUR = '2026-11-10T12'.length;
 
 /**
- * Parses a log from a position to its end. Between its ends, a skim gives only the calls that touch the memory, and
- * does not parse a line that cannot hold one.
+ * Parses a log from a position to its end. A skim gives only the calls that touch the memory and, to show the period
+ * that the log covers, the first part of each hour and the very last. It still parses every line, since nothing else
+ * tells a sound line from one whose speech is lost.
  */
 export function* scan(
   transcript: Transcript,
@@ -52,37 +52,42 @@ export function* scan(
   memoryFolder: string,
   isSkim = false,
 ): Generator<ScannedRecord> {
-  const { path, size, format } = transcript;
+  const { path } = transcript;
   const [fileSession, log] = [sessionOfFile(path), transcript.origin ?? unpackedPath(path)];
   const messagesIn = messageReader(transcript, from);
-  const isInMiddle = (start: number, end: number): boolean =>
-    isSkim && start > from.offset + SKIMMED_END && end < size - SKIMMED_END;
-  const hint = memoryHint(memoryFolder);
-  const mayMatter: LineFilter = (text, end) =>
-    !isInMiddle(end - text.length, end) || hint.test(text.toString('latin1'));
-  // A stateful format must be given every record.
-  const isStateful = typeof format === 'object' && 'follow' in format;
-  for (const record of transcript.records(from, isSkim && !isStateful ? mayMatter : undefined)) {
+  let hour: string | undefined;
+  let passedOver: (() => Item) | undefined;
+  let scanned: ScannedRecord | undefined;
+  for (const record of transcript.records(from)) {
     const { line, bytes, ordinal, end } = record;
     const messages = messagesIn(record);
     const skip = typeof messages === 'string' ? messages : undefined;
-    const scanned: ScannedRecord = { line, bytes, end, skip, items: [], unknown: undefined };
-    const isSkimmed = isInMiddle(end.offset - bytes, end.offset);
+    const items: Item[] = [];
+    let unknown: number[] | undefined;
     if (typeof messages !== 'string') {
       messages.forEach(({ parts, uuid, session = fileSession, timestamp, unknownBytes }, m) => {
-        if (unknownBytes) scanned.unknown = [...(scanned.unknown ?? []), unknownBytes];
+        if (unknownBytes) unknown = [...(unknown ?? []), unknownBytes];
+        const time = parseTime(timestamp);
         (parts.some(isLongSpeech) ? parts.flatMap(splitLongSpeech) : parts).forEach((part, i) => {
           const actions = part.kind === 'call' ? memoryActions(part.tool, part.input, memoryFolder) : undefined;
-          if (isSkimmed && !actions) return;
-          const time = parseTime(timestamp);
-          const place = uuid ? undefined : `${ordinal}:${m}:${time}:${i}`;
-          const [id, contentKey] = keysOf(uuid === undefined ? `${log}:${place}` : `${uuid}:${i}`, part, time);
-          scanned.items.push({ part: described(part, actions), id, contentKey, session, time, place });
+          const item = (): Item => {
+            const place = uuid ? undefined : `${ordinal}:${m}:${time}:${i}`;
+            const [id, contentKey] = keysOf(uuid === undefined ? `${log}:${place}` : `${uuid}:${i}`, part, time);
+            return { part: described(part, actions), id, contentKey, session, time, place };
+          };
+          if (!isSkim || actions) items.push(item());
+          else if (time && hour && time.startsWith(hour)) passedOver = item;
+          else if (time) {
+            hour = time.slice(0, UP_TO_THE_HOUR);
+            items.push(item());
+          }
         });
       });
     }
+    scanned = { line, bytes, end, skip, items, unknown };
     yield scanned;
   }
+  if (scanned && passedOver) yield { line: scanned.line, bytes: 0, end: scanned.end, items: [passedOver()] };
 }
 
 function described(part: Part, actions: NoteAction[] | undefined): Item['part'] {

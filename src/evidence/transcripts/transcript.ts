@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
-import { unpackedPath } from './archive.ts';
 import { isPlainFile, readRange } from './bytes.ts';
 import { COLD_ARCHIVE_START, coldArchiveLines } from './cold-archive.ts';
-import { isText } from './file-names.ts';
-import { asObject, type Format, type JsonObject, type Message, type Read } from './formats/format.ts';
+import { isJsonDocument, isText } from './file-names.ts';
+import { asObject, type Format, type JsonObject, type Message, type Read, UNKNOWN_ROLE } from './formats/format.ts';
 import { FORMATS } from './formats/known.ts';
 import { jsonArray } from './json-array.ts';
-import { jsonLines, type LineFilter, type LogRecord, type Position } from './records.ts';
+import { jsonLines, type LogRecord, type Position } from './records.ts';
 import { parseTime } from './time.ts';
 
 /** A log file, with the size that it had when the dream took its snapshot. */
@@ -29,7 +28,7 @@ export interface Transcript extends LogFile {
   unclearTime?: unknown;
   /** Set if a message was met while the format was being detected. */
   hasMessages?: boolean;
-  records(from: Position, isWanted?: LineFilter): Generator<LogRecord>;
+  records(from: Position): Generator<LogRecord>;
   /** Set if each record is a line that can be read alone, without the bytes before it. */
   isSeekable?: boolean;
 }
@@ -42,6 +41,8 @@ const COPIES = Object.entries({ custom_id: 'saved requests and replies', traceSc
 const JSON_START = /^\s*(?:\[\s*)?\{/;
 const DOCUMENT_START = /^\s*(?:\[\s*(?:[{\]]|$)|\{(?:[^\n]*[[{])?[ \t]*\r?\n)/;
 const OBJECT_GOES_ON = /^\s*\{[^\n]*,[ \t]*\r?\n/;
+/** A first line that is torn just after a bracket looks like the start of a document, but a record follows it. */
+const TORN_START = /^\s*\{(?![^\n]*"messages"\s*:\s*\[[ \t\r]*\n)[^\n]*\n\{"/;
 const EMPTY = /^\s*(?:\[\s*\]|\{\s*"messages"\s*:\s*\[\s*\]\s*\})?\s*$/;
 const HALF_WRITTEN = /^\s*[[{](?![\s\S]*\r[^\n])/;
 
@@ -51,11 +52,12 @@ export function openTranscript(file: LogFile): Transcript | undefined {
   const candidates = FORMATS.filter(
     (known) => Boolean(known.records) === (isText(file.path) && !JSON_START.test(head)),
   );
-  const isDocument =
-    DOCUMENT_START.test(head) || (/\.json$/i.test(unpackedPath(file.path)) && OBJECT_GOES_ON.test(head));
+  const isDocument = isJsonDocument(file.path)
+    ? DOCUMENT_START.test(head) || OBJECT_GOES_ON.test(head)
+    : DOCUMENT_START.test(head) && !TORN_START.test(head);
   const lines = COLD_ARCHIVE_START.test(head) ? coldArchiveLines : jsonLines;
-  const split: typeof jsonLines = candidates[0]?.records ?? (isDocument ? jsonArray : lines);
-  const records: Transcript['records'] = (from, isWanted) => split(file.path, from, file.size, isWanted);
+  const split = candidates[0]?.records ?? (isDocument ? jsonArray : lines);
+  const records = (from: Position): Generator<LogRecord> => split(file.path, from, file.size);
   if (basename(file.path).startsWith('agent-acompact-')) return { ...file, records, format: 'compaction summaries' };
 
   let format: Format | string | undefined;
@@ -102,7 +104,10 @@ export function messageReader(
     if (end.offset > from.offset) break;
     read(asObject(value) ?? {}, []);
   }
-  return ({ value, skip, end }) => skip ?? read(asObject(value) ?? {}, after(records, end));
+  // No format has a list for a record, so the messages in one would be lost.
+  return ({ value, skip, end }) =>
+    skip ??
+    (Array.isArray(value) && value.length > 0 ? UNKNOWN_ROLE : read(asObject(value) ?? {}, after(records, end)));
 }
 
 function readOf(format: Format): Read {

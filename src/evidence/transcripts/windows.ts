@@ -40,7 +40,7 @@ export interface UnreadTranscripts {
 
 /** What is wanted of the windows, if not everything. */
 interface Wanted {
-  /** Only the accesses and the cursors' times. Such turns and bad lines must not be used, nor such cursors stored. */
+  /** Only the accesses, the bad lines and the cursors' times. Such turns must not be used, nor such cursors stored. */
   isSkim?: boolean;
   /** Only the tool results that a dream keeps in memory, so that no log is read again. */
   isRecent?: boolean;

@@ -68,15 +68,19 @@ test('documents among the transcripts are neither dialogue nor a problem', async
   expect(await read(dir)).toMatchObject({ said: [], problems: [], coverage: { read: 0 } });
 });
 
-test.each(['Ann: Hi\nBob: Ho\nAnn: So\nBob: No\n', Buffer.from(DIALOGUE, 'utf16le')])(
-  'a dialogue that cannot be read is named, with the known formats (%#)',
-  async (text) => {
-    expect(await readLog(text, 'a.txt')).toMatchObject({
-      said: [],
-      problems: [{ rule: 'unknown-format', message: expect.stringMatching(/Claude Code, .*Codex.*speaker labels/) }],
-    });
-  },
-);
+test.each([
+  'Ann: Hi\nBob: Ho\nAnn: So\nBob: No\n',
+  Buffer.from(DIALOGUE, 'utf16le'),
+  '## User\rHi\r## Assistant\rHo\r'.repeat(2),
+  '### 🧑 User\nHi\n### 🤖 Assistant\nHo\n'.repeat(2),
+  '_**User**_\nHi\n_**Agent (fast)**_\nHo\n'.repeat(2),
+  `Saved on Monday.\nIt is about staging.\n${'**You:** Hi\n**Claude:** Ho\n'.repeat(2)}`,
+])('a dialogue that cannot be read is named, with the known formats (%#)', async (text) => {
+  expect(await readLog(text, 'a.txt')).toMatchObject({
+    said: [],
+    problems: [{ rule: 'unknown-format', message: expect.stringMatching(/Claude Code, .*Codex.*speaker labels/) }],
+  });
+});
 
 test('prose that is named as a transcript is an unknown format', () => {
   const { files } = listTranscripts([join(tempDir({ 'a.txt': 'Use pnpm\n' }), 'a.txt')], '');

@@ -42,6 +42,10 @@ test.each([
   [`cat ${LOGGED}/*.md`, []],
   [`echo New >> ${LOGGED}/a.md`, [write('a.md', expect.stringContaining('New'), '')]],
   ['echo New | tee -a /srv/vault/a.md', [write('a.md', expect.stringContaining('New'), '')]],
+  [`bash -lc 'cat memory/a.md'`, [read('a.md')]],
+  [`/bin/sh -e -c "cd ${LOGGED} && mv a.md b.md"`, [RENAME]],
+  ['pwsh -NoProfile -Command "Get-Content memory\\a.md"', [read('a.md')]],
+  [`sh -c 'grep memory src/a.ts'`, undefined],
   ['grep -i memory docs/design.md', undefined],
 ])('the command %s', (command, actions) => {
   expect(memoryActions('Bash', { command }, '/srv/vault')).toEqual(actions);

@@ -68,6 +68,8 @@ test.each([
   ['missing', ''],
   ['torn at its start', 'sion","id":"s","cwd":"/app"}\n'],
   ['torn at its end', '{"type":"session","id":"s","cw\n'],
+  ['torn after its first brace', '{\n'],
+  ['torn after a later bracket', '{"type":"session","tools":[\n'],
   ['torn after a comma', '{"type":"session",\n'],
 ])('a log whose first line is %s is read', async (_, first) => {
   const rest = log(user('Hi'), { role: 'assistant', content: 'Ho' }).replace(/.*\n/, '');

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { listTranscripts, openUnread } from '../../../src/evidence/transcripts/listing.ts';
 import { windowsOf } from '../../../src/evidence/transcripts/windows.ts';
-import { countingParses } from '../../support/bytes-read.ts';
 import { tempDir } from '../../support/files.ts';
 import { human, session, tool } from '../../support/logs.ts';
 
@@ -19,9 +18,10 @@ function escaped(log) {
 
 async function factsIn(dir, folder, isSkim) {
   const { unread } = openUnread(listTranscripts([dir], folder).files, {}, folder);
-  const facts = { accesses: [], times: [] };
-  for await (const { accesses, cursors } of windowsOf(unread, () => 1, { isSkim })) {
+  const facts = { accesses: [], badLines: [], times: [] };
+  for await (const { accesses, badLines, cursors } of windowsOf(unread, () => 1, { isSkim })) {
     facts.accesses.push(...accesses);
+    facts.badLines.push(...badLines);
     facts.times = Object.values(cursors).flatMap(({ firstTime, lastTime }) => [firstTime, lastTime]);
   }
   return facts;
@@ -49,9 +49,23 @@ test.each([
   }
 });
 
-test('a skim parses little of a log that does not name the memory', async () => {
-  const log = session('a', Array(10).fill(CHATTER));
-  const { characters } = await countingParses(() => factsIn(tempDir({ 'a.jsonl': log }), '/srv/memory', true));
-  expect(characters).toBeGreaterThan(0);
-  expect(characters).toBeLessThan(log.length / 5);
+test.each([
+  ['torn', '{"type":"user","message":{"role":"user","content":"Staging is on\n'],
+  ['torn, with the next record after it', `{"type":"user","mess${session('b', human('Hi'))}`],
+  ['of an unknown type', session('b', { ...human('Hi'), type: 'guest' })],
+  ['without its words', session('b', { type: 'user', message: { role: 'user', words: 'Hi' } })],
+])('a skim names a line that is %s, far from both ends of its log', async (_, line) => {
+  const dir = tempDir({ 'a.jsonl': session('a', CHATTER) + line + session('c', CHATTER) });
+  const skimmed = await factsIn(dir, '/srv/memory', true);
+  expect(skimmed.badLines).toMatchObject([{ line: 301 }]);
+  expect(skimmed).toEqual(await factsIn(dir, '/srv/memory', false));
+});
+
+test('a skim finds the period of a log that has no dialogue near its ends', async () => {
+  const filler = Array(3).fill({ type: 'progress', data: 'x'.repeat(50_000) });
+  const dir = tempDir({ 'a.jsonl': session('a', filler, CHATTER, filler) });
+  expect((await factsIn(dir, '/srv/memory', true)).times).toEqual([
+    '2026-11-10T12:03:00.000Z',
+    '2026-11-10T17:02:00.000Z',
+  ]);
 });
