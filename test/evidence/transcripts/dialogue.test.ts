@@ -103,6 +103,20 @@ test.each([
     { type: 'message', message: HO },
     { type: 'message', message: { role: 'user', words: 'Hi' } },
   ],
+  [HO, { role: 'user', content: [{ type: 'text', text: { value: 'Hi' } }] }],
+  [HO, { role: 'user', content: 17 }],
+  [HO, [HI]],
+  [{ type: 'user', sessionId: 's', message: HO }, HI],
+  [{ type: 'message', message: HO }, HI],
+  [event('user_message', 'Ho'), HI],
+  [
+    { type: 'message', message: HO },
+    { type: 'message', message: { role: 'user', content: [{ type: 'text', words: 'Hi' }] } },
+  ],
+  [
+    event('user_message', 'Ho'),
+    { type: 'event_msg', payload: { type: 'item_completed', item: { type: 'UserMessage', content: { words: 'Hi' } } } },
+  ],
   [event('user_message', 'Ho'), event('user_message.', 'Hi')],
   [event('user_message', 'Ho'), { type: 'event_msg', payload: { type: 'user_message', words: 'Hi' } }],
   [event('user_message', 'Ho'), { ...event('user_message', 'Hi'), type: 'event' }],
@@ -123,7 +137,9 @@ test('a person’s words in an unknown kind of block of an export are named', as
     a: node(null, { content_type: 'text', parts: ['Ho'] }),
     b: node('a', { content_type: 'dictation', text: 'Hi' }),
   };
-  for (const conversation of [{ chat_messages: claude }, { mapping, current_node: 'b' }])
+  const renamed = { ...mapping, b: node('a', { content_type: 'text', words: ['Hi'] }) };
+  const chatGpt = [mapping, renamed].map((each) => ({ mapping: each, current_node: 'b' }));
+  for (const conversation of [{ chat_messages: claude }, ...chatGpt])
     expect(await readLog(jsonl([conversation]))).toMatchObject({ said: ['human: Ho'], badLines: [{ line: 1 }] });
 });
 

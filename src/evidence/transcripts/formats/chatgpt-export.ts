@@ -1,5 +1,5 @@
 import { branchTo } from './branch.ts';
-import { plainText, roleOf, speech } from './content.ts';
+import { hasOnlyHiddenWords, plainText, roleOf, speech } from './content.ts';
 import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { typed } from './typed.ts';
@@ -52,7 +52,8 @@ function partsOf(message: JsonObject, previous: JsonObject | undefined): Part[] 
   }
   const [type, isHuman] = [roleOf(content.content_type) ?? '', role === 'user' || role === 'human'];
   if (!SPOKEN.test(type)) return isHuman && text.trim() !== '' && !type.endsWith('_context') ? undefined : [];
-  if (isHuman) return typed(text);
+  // The parts of a multimodal message can be pictures, which have no `type`.
+  if (isHuman) return type === 'text' && hasOnlyHiddenWords(content.parts ?? content.text) ? undefined : typed(text);
   if (role === 'assistant') return speech('agent', text);
   return NO_DIALOGUE.test(role ?? '') ? [] : undefined;
 }

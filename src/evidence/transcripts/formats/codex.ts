@@ -1,6 +1,14 @@
 import { parseTime } from '../time.ts';
 import { codexToolParts } from './codex-tools.ts';
-import { plainText, recordsOfType, roleOf, speech, withPlainType, wrapsMessage } from './content.ts';
+import {
+  hasOnlyHiddenWords,
+  plainText,
+  recordsOfType,
+  roleOf,
+  speech,
+  withPlainType,
+  wrapsMessage,
+} from './content.ts';
 import { asObject, asString, type Format, type JsonObject, type Message, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, typed } from './typed.ts';
 
@@ -13,6 +21,7 @@ interface Thread {
 }
 
 const RECORD_TYPE = /^(?:session_meta|event_msg|response_item|turn_context)$/;
+const PROMPT_TYPES = new Set<unknown>(['user_message', 'usermessage']);
 const CODEX: Harness = {
   tags: /^(?:user_(?:instructions|action|shell_command)|turn_aborted|subagent_notification|skill|hook_prompt|heartbeat|\w+_context)$/,
   prompts: /^# (?:AGENTS\.md instructions|Context from my IDE)/m,
@@ -110,18 +119,22 @@ class Rollout {
 }
 
 function spoken(event: JsonObject): Part[] | undefined {
-  const item = event.type === 'item_completed' ? withPlainType(asObject(event.item) ?? {}) : event;
-  if ((item.message ?? item.content) === undefined) return undefined;
-  const text = plainText(item.message ?? item.content);
-  if (item.type === 'agent_message' || item.type === 'agentmessage') return speech('agent', text);
-  if (item.type !== 'user_message' && item.type !== 'usermessage') return undefined;
-  return typed(text.replace(PREAMBLE, ''), CODEX);
+  const { type, message, content } = itemOf(event);
+  const words = message ?? content;
+  if (words === undefined) return undefined;
+  if (type === 'agent_message' || type === 'agentmessage') return speech('agent', plainText(words));
+  if (!PROMPT_TYPES.has(type) || hasOnlyHiddenWords(words)) return undefined;
+  return typed(plainText(words).replace(PREAMBLE, ''), CODEX);
+}
+
+function itemOf(event: JsonObject): JsonObject {
+  return event.type === 'item_completed' ? withPlainType(asObject(event.item) ?? {}) : event;
 }
 
 /** Whether a record that gave no parts has speech under a type that is not known. */
 function hidesSpeech(record: JsonObject, payload: JsonObject): boolean {
   if (!RECORD_TYPE.test(asString(record.type) ?? '')) return wrapsMessage(record) || spoken(payload) !== undefined;
-  if (payload.type === 'user_message') return true;
+  if (PROMPT_TYPES.has(itemOf(payload).type)) return true;
   return typeof payload.message === 'string' && /user|human|^agent.?message\W/.test(asString(payload.type) ?? '');
 }
 

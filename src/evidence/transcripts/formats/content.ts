@@ -38,16 +38,21 @@ export function recordsOfType(type: unknown): string {
 }
 
 /** Whether a record has a message in it, whatever its type says. */
-export function wrapsMessage({ message, payload }: JsonObject): boolean {
+export function wrapsMessage({ message, payload, role }: JsonObject): boolean {
   const inner = asObject(message ?? payload) ?? {};
-  return 'role' in inner || (message !== undefined && 'content' in inner);
+  return role !== undefined || 'role' in inner || (message !== undefined && 'content' in inner);
 }
 
-/** Whether a message's content is missing, or has words in a block of a type that is not known. */
+/** Whether a message's content is missing, or may have words in a block or a field that is not known. */
 export function hidesWords(content: unknown): boolean {
   const isUnread = ({ type, text }: JsonObject): boolean =>
-    type === undefined || (type !== 'text' && Boolean(asString(text)?.trim()));
-  return content === undefined || blocksOf(content).some(isUnread);
+    type === undefined || (type === 'text' ? typeof text !== 'string' : Boolean(asString(text)?.trim()));
+  return typeof content !== 'string' && (!content || typeof content !== 'object' || blocksOf(content).some(isUnread));
+}
+
+/** The same, for a format that reads the `text` of every block, whatever its type. */
+export function hasOnlyHiddenWords(content: unknown): boolean {
+  return plainText(content) === '' && hidesWords(content);
 }
 
 export function objectFrom(value: unknown): JsonObject | undefined {

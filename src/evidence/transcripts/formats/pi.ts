@@ -1,5 +1,5 @@
 import type { Call } from '../calls.ts';
-import { blocksOf, plainText, recordsOfType, roleOf, speech, wrapsMessage } from './content.ts';
+import { blocksOf, hasOnlyHiddenWords, plainText, recordsOfType, roleOf, speech, wrapsMessage } from './content.ts';
 import { asObject, asString, type Format, type JsonObject, objectsIn, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, typed } from './typed.ts';
 
@@ -48,7 +48,7 @@ export const pi: Format = {
 function partsOf(message: JsonObject): Part[] | undefined {
   switch (roleOf(message.role)) {
     case 'user': {
-      if (message.content === undefined) return undefined;
+      if (hasOnlyHiddenWords(message.content)) return undefined;
       const sender = asObject(message.provenance)?.kind ?? 'external_user';
       return sender === 'external_user' ? typed(plainText(message.content), OPENCLAW) : [];
     }
