@@ -112,6 +112,10 @@ export class Catalog {
   }
 
   #lookUp(directory: string, form: Link['form'], target: string): Resolution {
+    // Most links name a note in the same directory, and resolving a path is slow.
+    const sibling = `${directory === '.' ? '' : `${directory}/`}${target}${/\.md$/i.test(target) ? '' : '.md'}`;
+    if (!/[/.]$/.test(target) && this.#paths.has(sibling)) return { kind: 'found', path: sibling };
+
     const beside = posix.join(directory, target);
     const rooted = posix.normalize(target.replace(/^\/(?:.*\/)?memor(?:y|ies)\//, '').replace(/^\/+/, ''));
     const exact = [beside, rooted]
@@ -182,9 +186,11 @@ export class Catalog {
     const table = (namesOf: NamesOf, key: (name: string) => string): NameTable => {
       const paths: NameTable = new Map();
       for (const note of notes) {
-        for (const name of new Set(namesOf(note).flatMap((each) => (each ? key(each) : [])))) {
+        for (const written of namesOf(note)) {
+          if (!written) continue;
+          const name = key(written);
           const group = paths.get(name) ?? [];
-          group.push(note.path);
+          if (group.at(-1) !== note.path) group.push(note.path);
           paths.set(name, group);
         }
       }

@@ -28,6 +28,7 @@ export function isFault({ from, resolution }: BrokenLink): boolean {
 
 /** A folder gets a new catalog with every change, so the answer for one catalog stays true. */
 const unresolved = new WeakMap<Catalog, BrokenLink[]>();
+const unreached = new WeakMap<Catalog, Note[]>();
 
 export function unresolvedLinks(folder: Folder): readonly BrokenLink[] {
   const links = unresolved.get(folder.catalog) ?? findUnresolved(folder);
@@ -69,6 +70,12 @@ export function inboundLinks(folder: Folder, paths: string[]): Map<string, Place
 
 /** Finds files that no chain of links or mentions leads to from the index. Hubs are ignored, so members keep their entries. */
 export function unreachable(folder: Folder): Note[] {
+  const notes = unreached.get(folder.catalog) ?? findUnreached(folder);
+  unreached.set(folder.catalog, notes);
+  return [...notes];
+}
+
+function findUnreached(folder: Folder): Note[] {
   const reached = new Set(folder.index ? [folder.index] : []);
   for (const from of reached) {
     if (from.role === 'hub' || from.role === 'append-only') continue;

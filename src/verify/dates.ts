@@ -1,4 +1,5 @@
 import { DAY_MS } from '../text/durations.ts';
+import { once } from '../text/once.ts';
 import type { Fact } from './facts.ts';
 
 const LOCALES = ['en', 'fr', 'de', 'es'];
@@ -12,18 +13,20 @@ function names(options: Intl.DateTimeFormatOptions, dates: number[]): [string, n
 
 const EACH_MONTH = Array.from({ length: 12 }, (_, i) => Date.UTC(2000, i));
 const SUNDAY_TO_SATURDAY = Array.from({ length: 7 }, (_, i) => Date.UTC(2000, 0, 2 + i));
-const MONTHS = new Map([...names({ month: 'long' }, EACH_MONTH), ...names({ month: 'short' }, EACH_MONTH)]);
-const WEEKDAYS = new Map(names({ weekday: 'long' }, SUNDAY_TO_SATURDAY));
-const MONTH = `(?<name>${[...MONTHS.keys()].sort((a, b) => b.length - a.length).join('|')})\\.?`;
+const months = once(() => new Map([...names({ month: 'long' }, EACH_MONTH), ...names({ month: 'short' }, EACH_MONTH)]));
+const weekdays = once(() => new Map(names({ weekday: 'long' }, SUNDAY_TO_SATURDAY)));
 const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th|er|\\.)?';
-const SPELLINGS = [
-  '(?<year>\\d{4})-(?<month>\\d\\d)(?:-(?<day>\\d\\d)(?:T(?=\\d)[\\d:.]+Z?)?)?',
-  '(?<day>\\d\\d?)[/.](?<month>\\d\\d?)[/.](?<year>\\d{4})',
-  '(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})',
-  `${DAY} (?:of |de )?${MONTH}(?:,? (?<year>\\d{4}))?`,
-  `${MONTH} ${DAY}(?:,? (?<year>\\d{4}))?`,
-  `(?<!(?<![\\d.])\\d\\d?(?:st|nd|rd|th|er|\\.)? (?:of |de )?)${MONTH} (?<year>\\d{4})`,
-].map((source) => new RegExp(`(?<![\\p{L}\\d-])${source}(?![\\p{L}\\d-])`, 'giu'));
+const spellings = once(() => {
+  const month = `(?<name>${[...months().keys()].sort((a, b) => b.length - a.length).join('|')})\\.?`;
+  return [
+    '(?<year>\\d{4})-(?<month>\\d\\d)(?:-(?<day>\\d\\d)(?:T(?=\\d)[\\d:.]+Z?)?)?',
+    '(?<day>\\d\\d?)[/.](?<month>\\d\\d?)[/.](?<year>\\d{4})',
+    '(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})',
+    `${DAY} (?:of |de )?${month}(?:,? (?<year>\\d{4}))?`,
+    `${month} ${DAY}(?:,? (?<year>\\d{4}))?`,
+    `(?<!(?<![\\d.])\\d\\d?(?:st|nd|rd|th|er|\\.)? (?:of |de )?)${month} (?<year>\\d{4})`,
+  ].map((source) => new RegExp(`(?<![\\p{L}\\d-])${source}(?![\\p{L}\\d-])`, 'giu'));
+});
 
 /** Words that name an exact day, with its offset in days from when they were said. */
 const NAMED_DAYS: [RegExp, number][] = [
@@ -61,7 +64,7 @@ interface WrittenDate {
 export function withoutDerivedDates(text: string, sources: Source[]): string {
   const isDerived = (date: WrittenDate): boolean =>
     sources.some((source) => isGiven(date, source) || isComputed(date, source));
-  return SPELLINGS.reduce(
+  return spellings().reduce(
     (rest, spelling) => rest.replace(spelling, (written, ...args) => (isDerived(toDate(args.at(-1))) ? ' ' : written)),
     text,
   );
@@ -75,7 +78,7 @@ export function fullDatesIn(text: string): Fact[] {
 }
 
 function datesIn(text: string): { written: string; date: WrittenDate }[] {
-  return SPELLINGS.flatMap((spelling) =>
+  return spellings().flatMap((spelling) =>
     Array.from(text.matchAll(spelling), (match) => ({ written: match[0], date: toDate(match.groups ?? {}) })),
   );
 }
@@ -83,7 +86,7 @@ function datesIn(text: string): { written: string; date: WrittenDate }[] {
 function toDate({ year, month, name, day }: Record<string, string | undefined>): WrittenDate {
   return {
     year: year ? Number(year) : undefined,
-    month: name ? (MONTHS.get(name.toLowerCase()) ?? 0) : Number(month) - 1,
+    month: name ? (months().get(name.toLowerCase()) ?? 0) : Number(month) - 1,
     day: day ? Number(day) : undefined,
   };
 }
@@ -104,12 +107,12 @@ function isComputed({ year, month, day }: WrittenDate, { text, time, quote = tex
   const days = Math.round((date.getTime() - said.getTime()) / DAY_MS);
   const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
   const reach = Math.max(0, ...PERIODS.map(([period, most]) => (period.test(text) ? most : 0)));
-  if (!day) return Math.abs(days) <= (words.some((word) => MONTHS.get(word) === month) ? 400 : reach + 17);
+  if (!day) return Math.abs(days) <= (words.some((word) => months().get(word) === month) ? 400 : reach + 17);
 
   const named = (source: string): number[] => NAMED_DAYS.flatMap(([name, away]) => (name.test(source) ? away : []));
   if (named(text).includes(days)) return true;
   // "We migrated yesterday" did not happen on the day that it was said.
   if (days === 0) return named(quote).length === 0;
-  const isNamedWeekday = words.some((word) => WEEKDAYS.get(word) === date.getUTCDay());
+  const isNamedWeekday = words.some((word) => weekdays().get(word) === date.getUTCDay());
   return Math.abs(days) <= (isNamedWeekday ? Math.max(reach, 14) : reach);
 }

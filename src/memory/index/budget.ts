@@ -49,7 +49,12 @@ export function isOver(use: IndexUse): boolean {
 }
 
 export function fits(text: string, budget: IndexBudget): boolean {
-  return !isOver(usageOf(text, budget));
+  const { lines, bytes } = measure(text);
+  return (
+    lines <= (budget.lines ?? lines) &&
+    bytes <= (budget.bytes ?? bytes) &&
+    text.length <= (budget.characters ?? text.length)
+  );
 }
 
 /** An index shrinks to 80% of the budget, less the space in `kept`, so that future entries load too. */

@@ -12,6 +12,8 @@ export const indexPass: Pass = {
   *repair(context) {
     const { plan, state } = context;
     yield* addEntries(plan.folder, backgroundOf(context));
-    yield* fitIndex(plan.folder, shortDigest(plan.original.index?.text ?? ''), (entry) => isFinished(state, entry));
+    const anyFinished = Object.values(state.ledger).some(({ entries }) => entries?.finished);
+    const key = shortDigest(plan.original.index?.text ?? '');
+    yield* fitIndex(plan.folder, key, (entry) => anyFinished && isFinished(state, entry));
   },
 };
