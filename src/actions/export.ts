@@ -5,10 +5,11 @@ import type { OpenNamespace } from '../namespace/open.ts';
 import { heldElsewhere, type OutsideCopy } from '../privacy/elsewhere.ts';
 import type { Problem } from '../problem.ts';
 import type { Lead } from '../state/leads.ts';
-import type { Change, HeldChange, Remark } from '../state/runs.ts';
+import { type Change, type HeldChange, type Remark, rejectionsOf } from '../state/runs.ts';
 import { archivedNotes } from '../store/archive.ts';
 import type { AuditEntry } from '../store/audit.ts';
 import { filesUnder, ignoring, readPlainFile, statOf } from '../store/disk.ts';
+import { unsavedEdits } from '../store/edit-files.ts';
 import { standingRuns } from '../store/find-run.ts';
 
 interface File {
@@ -29,6 +30,10 @@ export interface Export {
   /** Every stored change, oldest first. */
   history: (Change & { time: string })[];
   held: HeldChange[];
+  /** The changes that a person rejected, oldest first. */
+  rejected: (HeldChange & { time: string })[];
+  /** What was typed into an editor for `review`, and not saved. */
+  unsaved: File[];
   confirmations: (Quote & { note: string })[];
   waiting: Pick<Lead, 'why' | 'turns'>[];
   remarks: Remark[];
@@ -65,6 +70,8 @@ export async function exportMemory(opened: OpenNamespace): Promise<Export> {
     archive: archivedNotes(store).map(({ path, text }) => ({ path, text })),
     history,
     held: [...state.held, ...(state.missing?.held ?? [])].map(({ change }) => change),
+    rejected: runs.flatMap((run) => rejectionsOf(run).map((change) => ({ ...change, time: run.time }))),
+    unsaved: unsavedEdits(store),
     confirmations: Object.entries({ ...state.missing?.ledger, ...state.ledger }).flatMap(([note, { verified }]) =>
       verified ? { note, ...verified } : [],
     ),

@@ -28,6 +28,7 @@ import type { State } from '../state/state.ts';
 import { Traces } from '../state/traces.ts';
 import { archivedNotes } from '../store/archive.ts';
 import { bulletinFile } from '../store/bulletin.ts';
+import { removeUnsavedEdits } from '../store/edit-files.ts';
 import { forgetHosted } from '../store/hosted/erase.ts';
 import { Inbox } from '../store/inbox.ts';
 import { readFolder } from '../store/read-folder.ts';
@@ -111,6 +112,7 @@ async function removeTraces(opened: OpenNamespace, path: string): Promise<Omit<F
   });
   if (receipt.recordings.length > 0) await keepCursors(store, receipt.recordings);
 
+  removeUnsavedEdits(store, traces);
   const remaining = findSurvivors(store, folder, traces);
   const scrubbed = receipt.recordings.map((name) => realIfExists(join(store.dir, name)));
   const logs = [...traced.keys()].filter((log) => !scrubbed.includes(log));

@@ -1,19 +1,20 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { draftOf } from '../actions/edit.ts';
 import { EditRefused } from '../actions/refusals.ts';
 import { review } from '../actions/review.ts';
 import { errorMessage, MemdreamError } from '../errors.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
 import type { ManualRun } from '../state/runs.ts';
+import { newEditFile } from '../store/edit-files.ts';
 import { shellWord } from '../text/wording.ts';
 import { fromEditFile, toEditFile } from './edit-file.ts';
 
 export const UNCHANGED =
   'The text was not changed, so nothing was saved. An editor that opens a window must wait, as in EDITOR="code --wait".';
 
+const GONE = 'The file that you were editing was removed, as by a `forget` or an `erase`. Nothing was saved.';
 const IS_WINDOWS = process.platform === 'win32';
 
 /**
@@ -27,8 +28,7 @@ export async function editAndSave(
 ): Promise<ManualRun | undefined> {
   const editor = editorCommand();
   let draft = await draftOf(opened, id);
-  const folder = mkdtempSync(join(tmpdir(), 'memdream-edit-'));
-  const file = join(folder, posix.basename(draft.note).replace(/[^\p{L}\p{N}.-]/gu, '_'));
+  const file = newEditFile(opened.store, draft.note);
   const blank = toEditFile(draft);
   let untouched = blank;
   writeFileSync(file, blank);
@@ -36,6 +36,8 @@ export async function editAndSave(
   try {
     for (;;) {
       const failure = runEditor(editor, file);
+      hasTyping = existsSync(file);
+      if (!hasTyping) throw new MemdreamError(GONE);
       const typed = readFileSync(file, 'utf8');
       hasTyping = typed !== blank;
       if (failure) throw new MemdreamError(`${failure} Nothing was saved.`);
@@ -58,7 +60,7 @@ export async function editAndSave(
     if (!hasTyping) throw error;
     throw new MemdreamError(`${errorMessage(error)}\nWhat you typed is kept in ${file}.`, { cause: error });
   } finally {
-    if (!hasTyping) rmSync(folder, { recursive: true, force: true });
+    if (!hasTyping) rmSync(dirname(file), { recursive: true, force: true });
   }
 }
 

@@ -14,6 +14,8 @@ export function exportMarkdown(held: Export): string {
     ['Archived notes', held.archive.map(file)],
     ['Changes made', held.history.map((change) => changeBlock(change, change.time))],
     ['Changes that wait for review', held.held.map((change) => changeBlock(change, change.reason))],
+    ['Changes that were rejected', held.rejected.map((change) => changeBlock(change, change.time))],
+    ['Edits that were not saved', held.unsaved.map(file)],
     ['What was last taken as confirming a note', held.confirmations.map((each) => block([each.note, quoted(each)]))],
     ['Passages that wait to be looked at', held.waiting.map(({ why, turns }) => block([why, ...turns.map(quoted)]))],
     ['Remarks on the notes', held.remarks.map(({ note, reason }) => fenced(`${note}: ${reason}`))],
@@ -32,10 +34,14 @@ function changeBlock({ id, note, message, evidence, diffs }: Change, detail: str
     `${path} (${kind})`,
     ...hunks.flatMap(({ lines }) => lines),
   ]);
-  return block([`${id} ${note} (${detail})`, message, ...evidence.map(quoted), ...changed]);
+  const quotes = evidence.flatMap((quote) => [
+    quoted(quote),
+    ...(quote.context ?? []).map((turn) => `  ${quoted(turn)}`),
+  ]);
+  return block([`${id} ${note} (${detail})`, message, ...quotes, ...changed]);
 }
 
-function quoted({ time = 'undated', file, line, text, ...origin }: Omit<Quote, 'turn'>): string {
+function quoted({ time = 'undated', file, line, text, ...origin }: Omit<Quote, 'turn' | 'session'>): string {
   return `“${oneLine(text)}” (${sourceOf(origin)}, ${time}, ${file}:${line})`;
 }
 

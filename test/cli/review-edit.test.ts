@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -60,14 +60,23 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
-test('a refused edit is kept in a file', async () => {
+test('a refused edit is kept in a file, which an export has, until its note is forgotten', async () => {
   const shop = await withHeld();
   const EDITOR = editor("(text) => text.replace('17', '16').replace(/<!-- memdream: the line.*/, '')");
   const { stderr } = await run(shop, ['review', '--edit', shop.id], { EDITOR });
   const [, file] = /is gone\. Put it back.*\nWhat you typed is kept in (.*)\.\n/.exec(stderr);
-  onTestFinished(() => rmSync(dirname(file), { recursive: true }));
   expect(readFileSync(file, 'utf8')).toContain('Postgres 16');
   expect(shop.notes()).toEqual(NOTES);
+  expect(file).toContain(shop.store.dir);
+  expect((await run(shop, ['export'])).stdout).toContain('Postgres 16');
+  await run(shop, ['forget', 'staging']);
+  expect(existsSync(dirname(file))).toBe(false);
+});
+
+test('a rejected change is exported with its quote and the turns around it', async () => {
+  const shop = await withHeld();
+  await shop.decide({ reject: [shop.id] });
+  expect((await run(shop, ['export'])).stdout).toMatch(/were rejected.*We upgraded.*What is new\?.*## Edits/s);
 });
 
 test('after a refusal the editor opens on what was typed, also if the note has changed meanwhile', async () => {
