@@ -3,7 +3,7 @@ import { givenUpNotice, waitingNotice } from '../dream/notices.ts';
 import { hasPart, heldWithParts } from '../dream/parts.ts';
 import { enterChanges, type PlannedRun, stored } from '../dream/record.ts';
 import { followChanges, repairFolder } from '../dream/repairs.ts';
-import { editedIn, stepOf } from '../dream/standing.ts';
+import { editedIn, standingHeld, stepOf } from '../dream/standing.ts';
 import { MemdreamError } from '../errors.ts';
 import type { Folder } from '../memory/folder.ts';
 import { redactData } from '../model/redact.ts';
@@ -37,6 +37,8 @@ export async function planReview(
   const accepted = wanted.filter((held) => state.held.includes(held));
   const divided = state.held.flatMap((held) => (held.change.parts ? divide(held, decisions) : []));
   const own = new OwnChanges(state, time);
+  const repairs = accepted.filter(({ proposal }) => !proposal);
+  const standing = await standingHeld(folder, { ...state, held: repairs }, editedIn(folder, state));
   const plan = new Plan(folder, policyOf(state, accepted, own));
 
   // An edit goes first, because it was made on the text as it is.
@@ -78,7 +80,12 @@ export async function planReview(
     state.held = state.held.flatMap((each) => (each === held ? (rest ?? []) : each));
   }
   const appliedParts = plan.applied.flatMap(({ finding }) => finding.parts ?? []);
-  const failed = accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding)));
+  // A repair that was needed before the other changes, and is not found after them, has been made by them.
+  const isMoot = ({ change }: Held): boolean =>
+    plan.applied.length > 0 &&
+    standing.some((held) => held.change.id === change.id) &&
+    ![...plan.held.values()].some(({ finding }) => finding.rule === change.rule);
+  const failed = accepted.filter((held) => !plan.applied.some(({ finding }) => isSame(held, finding)) && !isMoot(held));
   const failedParts = divided.flatMap((each) => each.accepted.filter((part) => !hasPart(appliedParts, part)));
   const parked = wanted.filter((held) => !accepted.includes(held));
   const notDone = [...[...failed, ...parked].map(({ change }) => change), ...failedParts].map(({ id }) => id);

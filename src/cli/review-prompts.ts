@@ -60,7 +60,9 @@ export async function askAbout(queue: Waiting[], view: View, terminal: CommonOpt
     else if (answer === 'edit') answers.toEdit = id;
     else if (answer !== 'skip') answers.decisions[answer].push(id);
   }
-  outro(`${count(Object.values(answers.decisions).flat().length, 'decision')}.`, terminal);
+  const decided = Object.values(answers.decisions).flat().length;
+  const tally = (decided > 0 || !answers.toEdit) && `${count(decided, 'decision')}.`;
+  outro(joined([tally, answers.toEdit !== undefined && 'Opening your editor.'], ' '), terminal);
   return answers;
 }
 

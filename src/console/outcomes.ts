@@ -27,7 +27,7 @@ export const DECISIONS = {
 export type Decision = keyof typeof DECISIONS;
 
 const NAMED_NOTES = 3;
-const NO_LONGER_WAITS = /^No (?:change|doubt) ([\da-f]{7})\S* [^:]*:/;
+const NO_LONGER_WAITS = /^No (?:change|doubt) ([\da-f]{7})\S* [^:]*:([^.]*\.).*/;
 /** An id that follows an option is part of a command. */
 const HELD_ID = /(?:The held change |(?<!--\w+ )\b)([\da-f]{7})(?:\.\d+)?\b(?!\.md)/g;
 
@@ -115,7 +115,10 @@ function notesOf(changes: Change[]): string {
 function withNotesNamed(store: Store, message: string): string {
   const noteOf = (id: string): string | undefined => ifReadable(() => noteBehind(store, id));
   return message
-    .replace(NO_LONGER_WAITS, (_, id: string) => `This no longer waits${noteOf(id) ? ` on ${noteOf(id)}` : ''}:`)
+    .replace(
+      NO_LONGER_WAITS,
+      (_, id: string, why: string) => `This no longer waits${noteOf(id) ? ` on ${noteOf(id)}` : ''}:${why}`,
+    )
     .replace(HELD_ID, (whole, id: string, at: number) => {
       const note = noteOf(id);
       return note === undefined ? whole : `${at === 0 ? 'The' : 'the'} change to ${note}`;

@@ -98,7 +98,9 @@ function fleetFacts({ namespaces, totals, nights }: FleetReport): Fact[] {
 }
 
 function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): NextStep[] {
-  const holding = namespaces.filter(({ summary }) => summary?.held);
+  const waiting = namespaces.filter(({ summary }) => summary?.held || summary?.statuses.doubtful);
+  const [held, doubts] = [totals.held, totals.statuses.doubtful];
+  const toDecide = joined([held > 0 && count(held, 'held change'), doubts > 0 && count(doubts, 'doubt')], ' and ');
   const missing = namespaces.filter((row) => row.missing);
   const failed = namespaces.find((row) => row.error && !row.missing);
   const [riskiest] = namespaces
@@ -115,9 +117,9 @@ function fleetSteps({ namespaces, totals }: FleetReport, targetOf: TargetOf): Ne
       `Put back ${count(missing.length, 'missing folder')}, or erase the state`,
       `memdream erase ${targetOf(missing[0].name)}`,
     ],
-    holding[0] && [
-      `Decide on ${count(totals.held, 'held change')} in ${count(holding.length, 'namespace')}`,
-      `memdream review ${targetOf(holding[0].name)}`,
+    waiting[0] && [
+      `Decide on ${toDecide} in ${count(waiting.length, 'namespace')}`,
+      `memdream review ${targetOf(waiting.length > 1 ? '--all' : waiting[0].name)}`,
     ],
     totals.waitingBytes > 0 && ['Check the notes against the unread transcripts', `memdream run ${targetOf('--all')}`],
     finding[0] && [

@@ -139,3 +139,12 @@ test('a change whose new words are a part of the old ones is not taken for done 
   shop.write({ 'staging.md': notes['staging.md'].replace('one disk', 'two disks') });
   expect((await shop.status()).status).toBe('contradicted');
 });
+
+test('an accepted repair that another one makes needless is no failure', async () => {
+  const notes = { ...NOTES, 'MEMORY.md': '- [Staging](stagin.md)\n- [Tags](tags.md)\n' };
+  const shop = await dreamed(notes, {}, {}, { apply: 'none' });
+  const accept = (await shop.queue()).map(({ id }) => id);
+  expect(accept).toHaveLength(2);
+  expect(await shop.decide({ accept })).toMatchObject({ changes: [{ rule: 'broken-link' }], problems: [] });
+  expect(await shop.queue()).toEqual([]);
+});

@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { loadConfig } from '../../src/config/config.ts';
+import { Fleet } from '../../src/namespace/fleet.ts';
 import { follow, isInView, SCREENS, useTabs } from '../support/browser.ts';
 import { memdream } from '../support/cli.ts';
 import { busyConsole, dreamed, serve } from '../support/console.ts';
-import { writeFiles } from '../support/files.ts';
+import { tempDir, writeFiles } from '../support/files.ts';
 import { gated, tempFleet } from '../support/fleet.ts';
 import { human, session, tool } from '../support/logs.ts';
+import { tempRepo } from '../support/repo.ts';
 
 const openTab = useTabs();
 
@@ -19,6 +22,30 @@ describe.each(SCREENS)('%s', (_, screen) => {
     await tab.getByText('The turns around it').click();
     expect(await earlier.isVisible()).toBe(true);
     expect(await tab.locator('.context mark').innerText()).toContain('I moved service 10 to port 9010');
+  });
+
+  test('a quote from the repository opens to the commit and the code', async () => {
+    const config = 'state: ./state\nnamespaces:\n  shop: { memory: ./memory, repo: ./code }\n';
+    const note = 'Uploads are retried 3 times: see `RETRY_LIMIT` in `src/retry.ts`.\n';
+    const dir = tempDir({ 'memdream.yaml': config, 'memory/retries.md': note, 'code/README.md': '' });
+    const repo = tempRepo(join(dir, 'code'));
+    const retry = (limit) => ({
+      'src/retry.ts': `// <b>Uploads</b> ${'-'.repeat(200)}\nconst RETRY_LIMIT = ${limit};\n`,
+    });
+    repo.commit('Start', retry(3));
+    const { hash } = repo.commit('Retry more', retry(5));
+    const fleet = new Fleet(loadConfig(undefined, dir));
+    const edits = [{ old: '3 times', new: '5 times' }];
+    await dreamed(fleet, 'shop', { corrections: [{ note: 'retries.md', quote: 'RETRY_LIMIT = 5', edits }] });
+
+    const tab = await openTab((await serve(fleet, undefined)).linkTo('/namespaces/shop/runs/1'), screen);
+    const quote = tab.locator('figure.quote').first();
+    expect(await quote.locator('figcaption').innerText()).toContain(`commit ${hash.slice(0, 7)}`);
+    expect(await quote.locator('mark').isVisible()).toBe(false);
+    await quote.getByText('The commit and the code').click();
+    expect(await quote.locator('.quoted').innerText()).toMatch(/src\/retry.ts, from line 1.*<b>Uploads<\/b>/s);
+    expect(await quote.locator('mark').innerText()).toBe('RETRY_LIMIT = 5');
+    expect(await tab.evaluate('document.documentElement.scrollWidth')).toBe(screen.width);
   });
 
   test('dead links are listed by target, and a place opens its note at that line', async () => {

@@ -127,3 +127,14 @@ describe('the waiting state of format 1', () => {
     await server.expectCollected();
   });
 });
+
+test('the changes that a release held can be rejected, taken back, accepted and held again', async () => {
+  const { command, heldIds, notes } = waitingState();
+  const [before, held] = [notes(), await heldIds()];
+  for (const decision of ['--reject-all', '--accept-all']) {
+    expect((await command('review', [decision])).problems).toEqual([]);
+    expect(await heldIds()).toEqual({});
+    expect((await command('undo')).problems).toEqual([]);
+    expect([notes(), await heldIds()]).toEqual([before, held]);
+  }
+});
