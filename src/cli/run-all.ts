@@ -2,6 +2,7 @@ import { dreamAll } from '../fleet/dream-all.ts';
 import { estimateAll } from '../fleet/estimate-all.ts';
 import { listFleet } from '../fleet/listing.ts';
 import { type Overrides, withOverrides } from '../namespace/settings.ts';
+import { modelStep } from '../report/model-step.ts';
 import { nightEstimateText, nightText, nightWarnings } from '../report/night-text.ts';
 import { onInterrupt } from './interrupt.ts';
 import { type ExitCode, print, progress, warn } from './output.ts';
@@ -33,6 +34,6 @@ export async function runAll(flags: NightFlags): Promise<ExitCode> {
   const options = { env: process.env, signal: onInterrupt(), full, dryRun, offline, onProgress: progress };
   const night = await dreamAll(fleet, listing, options);
   print(json, night, () => nightText(night, viewOf(`--night ${night.night}`, flags)));
-  for (const warning of nightWarnings(night)) warn(warning);
+  for (const warning of nightWarnings(night, modelStep(fleet.config.path, process.env))) warn(warning);
   return night.complete ? 0 : 1;
 }

@@ -31,19 +31,18 @@ export async function askChoices(offer: Offer, terminal: CommonOptions = {}): Pr
   };
   const askModel = async (): Promise<ModelChoice> => {
     explain(
-      'To correct what the notes say, a model must read them beside your session transcripts. Both are sent to it, with secrets redacted.',
+      'In a dream, a model reads the notes beside your session transcripts, and corrects what is no longer true. Both are sent to it, with secrets redacted.',
       offer.cost,
     );
     const isOwn = typeof current.model === 'object' && current.model.via !== CLAUDE_LOGIN;
     const options = [
-      { value: 'login', label: 'My Claude Code login', hint: "runs claude -p, within your plan's limits" },
+      { value: 'login', label: "My Claude Code login, which counts towards my plan's limits" },
       {
         value: 'key',
-        label: 'My ANTHROPIC_API_KEY',
-        hint: offer.hasKey ? 'billed to it; it is not stored' : 'it is not set here',
+        label: `The key in ANTHROPIC_API_KEY, which is ${offer.hasKey ? 'billed, and not stored' : 'not set here'}`,
       },
       ...(isOwn ? [{ value: 'own', label: 'The via command in my config' }] : []),
-      { value: 'none', label: 'None', hint: 'free checks and repairs only; nothing is sent' },
+      { value: 'none', label: 'None: free checks and repairs only, and nothing is sent' },
     ];
     const initialValue = typeof current.model === 'string' ? current.model : isOwn ? 'own' : 'login';
     const answer = answered(await select({ ...terminal, message: 'Which model should dream?', options, initialValue }));

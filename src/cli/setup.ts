@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { type Config, isModelChosen } from '../config/config.ts';
 import { configPath } from '../config/locate.ts';
 import { isOff } from '../config/schema.ts';
+import { Diagnoses } from '../doctor/diagnoses.ts';
+import { checkVia } from '../doctor/via.ts';
 import { MemdreamError } from '../errors.ts';
 import { apiAccessIn, CLAUDE_LOGIN } from '../model/access.ts';
 import { costText, outlookSentences, stepLines, surveyLines, wrapped } from '../report/setup-text.ts';
@@ -50,9 +52,10 @@ export default async function setupCommand(flags: SetupFlags): Promise<ExitCode>
   }
   const given = choicesIn(flags);
   const paint = paintFor(stdout, env);
+  const width = stdout.isTTY ? Math.min(stdout.columns || 80, 100) - 2 : 118;
   const before = configAfter(places, {});
   const memories = await survey(before, progress);
-  if (!json) print(false, undefined, () => `${paragraphs(surveyLines(memories, paint))}${asks ? '' : '\n'}`);
+  if (!json) print(false, undefined, () => `${paragraphs(surveyLines(memories, paint, width))}${asks ? '' : '\n'}`);
 
   const choices = asks ? await ask(places, before, given) : { hooks: true, schedule: true, ...given };
   if (!choices) return 1;
@@ -74,7 +77,6 @@ export default async function setupCommand(flags: SetupFlags): Promise<ExitCode>
   const ok = steps.every(({ problem }) => !problem);
   const found = memories.map(({ findings, ...rest }) => ({ ...rest, findings: findings.length }));
   const result = { ok, dryRun, config: places.config, memories: found, steps, nextDream: next ?? null, next: outlook };
-  const width = stdout.isTTY ? Math.min(stdout.columns, 100) - 2 : 118;
   print(json, result, () =>
     paragraphs(
       stepLines(steps, dryRun, paint),
@@ -91,6 +93,7 @@ export default async function setupCommand(flags: SetupFlags): Promise<ExitCode>
           ],
     ),
   );
+  warnOfMissingProgram(config);
   warnOfOtherConfig(places);
   return ok ? 0 : 1;
 }
@@ -167,6 +170,12 @@ function hasKey(): boolean {
 /** The writes take a moment, and a first Ctrl-C must not leave half of them made. */
 function finishDespiteInterrupt(): void {
   onInterrupt({ quiet: true });
+}
+
+function warnOfMissingProgram({ defaults, claudeCode: { via } = defaults }: Config): void {
+  const found = new Diagnoses();
+  if (via) checkVia(found, via, process.env);
+  for (const { result, message } of found.checkup().checks) if (result === 'wrong') warn(message);
 }
 
 function warnOfOtherConfig({ config, env }: Places): void {

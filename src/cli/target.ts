@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type ConfiguredNamespace, loadConfig, withoutRepos } from '../config/config.ts';
+import { type Config, type ConfiguredNamespace, loadConfig, withoutRepos } from '../config/config.ts';
 import { isFitName } from '../config/entries.ts';
-import { configPath, hasConfig } from '../config/locate.ts';
+import { configPath, hasConfig, userConfigPath } from '../config/locate.ts';
 import { lookUp } from '../config/namespaces.ts';
 import { repoBy } from '../config/repo.ts';
 import { MemdreamError, withoutText } from '../errors.ts';
 import { namespaceCalled } from '../fleet/listing.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { isFitFolder, isNamedMemory } from '../namespace/folder.ts';
+import type { Namespace } from '../namespace/namespace.ts';
 import { isWithin, realIfExists } from '../namespace/paths.ts';
+import { safe, shortPath } from '../report/terminal.ts';
 import { type FleetFlags, findTarget, folderTarget, type Target, type TargetFlags } from './folder-target.ts';
 import { inform, warn } from './output.ts';
 
@@ -29,7 +31,8 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   const { isChosen, isFallback } = configPath(flags.config, cwd, env);
   const named = fleet && byName(fleet, target, isFallback);
   const { found, view } = findTarget(target, flags, named?.memory);
-  const own = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
+  const listed = named ?? (fleet && lookUp(fleet.config, { memory: found.memory }));
+  const own = listed ?? (fleet && target === undefined ? asProject(fleet.config, found) : undefined);
   if (!fleet || !own) return folderTarget({ found, view }, flags.state);
 
   // A config in the current folder may come from a cloned repository. Unless the user clearly chose it, its `via`
@@ -68,10 +71,18 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   return { opened, view };
 }
 
+/** No listing finds a memory that `autoMemoryDirectory` has moved, but the user's config is meant for every project. */
+function asProject({ path, claudeCode: settings }: Config, found: Namespace): ConfiguredNamespace | undefined {
+  if (!settings || path !== userConfigPath(process.env)) return undefined;
+  return { ...found, layout: settings.layout, settings };
+}
+
 /** The user's config is found from everywhere, so its names must not hide a folder of notes that lies here. */
 function byName(fleet: Fleet, target: string | undefined, isFallback: boolean): ConfiguredNamespace | undefined {
   if (target === undefined || !isFitName(target)) return undefined;
   if (!existsSync(target)) return namespaceCalled(fleet, target);
-  const { config } = fleet;
-  return isFallback && isFitFolder(realIfExists(target), config.places) ? undefined : lookUp(config, { name: target });
+  const named = lookUp(fleet.config, { name: target });
+  if (!named || !isFallback || !isFitFolder(realIfExists(target), fleet.config.places)) return named;
+  inform(`${safe(target)} is taken as the folder here. The memory of that name is ${safe(shortPath(named.memory))}.`);
+  return undefined;
 }

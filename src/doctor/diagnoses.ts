@@ -21,6 +21,10 @@ export class Diagnoses {
     if (this.#group(topic, 'wrong').total === 0) this.add(topic, 'ok', message);
   }
 
+  has(topic: Topic, result: Diagnosis['result']): boolean {
+    return this.#group(topic, result).total > 0;
+  }
+
   /** Runs `work`, and turns an expected error into a diagnosis, so that the other checks go on. */
   attempt<T>(topic: Topic, work: () => T, namespace?: string, result: Diagnosis['result'] = 'wrong'): T | undefined {
     try {

@@ -8,7 +8,7 @@ const NO_LIST =
 /** Asks for the list of models, which is free. */
 export async function checkKey(found: Diagnoses, models: Set<string>, env: NodeJS.ProcessEnv): Promise<void> {
   if (!hasModel({}, env)) {
-    const message = 'With no key, dreams make only structural repairs. Set ANTHROPIC_API_KEY, or "via" in the config.';
+    const message = 'With no key, dreams make only structural repairs. Set ANTHROPIC_API_KEY, or "via: claude-login".';
     return found.add('model', 'warning', message);
   }
   const { createClient, toHalt } = await import('../model/api.ts');

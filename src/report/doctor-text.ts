@@ -1,5 +1,5 @@
 import { count } from '../text/wording.ts';
-import { type Paint, paragraphs, safe } from './terminal.ts';
+import { columns, type Paint, paragraphs, safe } from './terminal.ts';
 
 export const TOPICS = [
   'node',
@@ -10,6 +10,7 @@ export const TOPICS = [
   'state',
   'disk',
   'model',
+  'setup',
   'redis',
 ] as const;
 
@@ -21,7 +22,14 @@ export interface Diagnosis {
   message: string;
 }
 
-export interface Checkup {
+/** What memdream can and cannot do here. `next` is set if it lacks a memory, a model or transcripts. */
+export interface Abilities {
+  can: string[];
+  cannot: string[];
+  next?: string;
+}
+
+export interface Checkup extends Partial<Abilities> {
   ok: boolean;
   /** `wrong` and `warnings` also count the checks that are not listed. */
   wrong: number;
@@ -29,12 +37,21 @@ export interface Checkup {
   checks: Diagnosis[];
 }
 
-export function doctorText({ checks, wrong, warnings }: Checkup, paint: Paint): string {
+export function doctorText(checkup: Checkup, paint: Paint): string {
+  const { checks, wrong, warnings, can = [], cannot = [], next } = checkup;
   const colours = { ok: paint.green, skipped: paint.dim, warning: paint.yellow, wrong: paint.red };
   const lines = checks.map(({ topic, result, namespace, message }) => {
     const text = `${namespace === undefined ? '' : `${safe(namespace)}: `}${safe(message)}`;
     return `${colours[result](result.padEnd(7))}  ${topic.padEnd(11)}  ${text}`;
   });
+  if (wrong === 0 && next) {
+    const rows = (label: string, texts: string[]): [string, string][] =>
+      texts.map((text, i) => [i === 0 ? label : '', text]);
+    return paragraphs(
+      lines,
+      columns([...rows('Here it can', can), ...rows('It cannot', cannot), ['Next step', next]], paint.bold),
+    );
+  }
   const verdict = wrong > 0 ? `${count(wrong, 'thing is', 'things are')} wrong` : 'Nothing is wrong';
   return paragraphs(lines, [paint.bold(`${verdict}${warnings > 0 ? `, with ${count(warnings, 'warning')}` : ''}.`)]);
 }

@@ -14,11 +14,14 @@ const MAX_ESTIMATES = 10;
 
 /** A line for each namespace that changed or needs attention, and a total. */
 export function nightText(night: Night, { target }: View): string {
-  const { dreamed, failed, passedOver, notReached, dryRun } = night;
+  const { dreamed, failed, passedOver, withoutModel, notReached, dryRun } = night;
+  const tried = new Set(dreamed.map(({ name }) => name));
+  const waiting = withoutModel.filter((name) => !tried.has(name)).length;
   const changes = sum(dreamed, ({ run }) => run.changes.length);
   const tally = joined([
     `${count(dreamed.length, 'namespace')} dreamed`,
-    passedOver > 0 && `${passedOver} with nothing new`,
+    passedOver > waiting && `${passedOver - waiting} with nothing new`,
+    waiting > 0 && `${waiting} waiting for a model`,
     failed.length > 0 && `${failed.length} failed`,
     notReached.length > 0 && `${notReached.length} not reached`,
   ]);
@@ -31,8 +34,8 @@ export function nightText(night: Night, { target }: View): string {
 }
 
 /** Warnings that apply to many namespaces, so that each is printed once. */
-export function nightWarnings({ stopped, withoutModel }: Night): string[] {
-  const unread = `No model was asked for ${count(withoutModel.length, 'namespace')} (${names(withoutModel)}). Set ANTHROPIC_API_KEY or --via, or add --offline.`;
+export function nightWarnings({ stopped, withoutModel }: Night, modelStep: string): string[] {
+  const unread = `No model was asked for ${count(withoutModel.length, 'namespace')} (${names(withoutModel)}). Without one, memdream repairs links and the index, which is all that --offline asks for, but cannot correct or merge notes. ${modelStep}`;
   return [...stopped.map(({ message }) => message), ...(withoutModel.length > 0 ? [unread] : [])];
 }
 

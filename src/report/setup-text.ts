@@ -5,10 +5,11 @@ import type { Change } from '../setup/change.ts';
 import type { Standing } from '../setup/claude-code.ts';
 import type { Step } from '../setup/plan.ts';
 import type { Surveyed } from '../setup/survey.ts';
+import { groupBy } from '../text/lists.ts';
 import { clip, count, shellWord, usd } from '../text/wording.ts';
 import { columns, joined, type Paint, safe, shortPath } from './terminal.ts';
 
-const MAX = { memories: 8, findings: 3, characters: 110 };
+const MAX = { memories: 8, findings: 3 };
 const DONE = { create: 'Created', change: 'Changed', delete: 'Deleted', run: 'Ran' };
 const PARTS = {
   config: 'the config',
@@ -18,7 +19,7 @@ const PARTS = {
   timer: 'the timer',
 };
 
-export function surveyLines(memories: Surveyed[], paint: Paint): string[] {
+export function surveyLines(memories: Surveyed[], paint: Paint, width: number): string[] {
   if (memories.length === 0) return ['Claude Code has no memory here yet. Each one that it starts will be picked up.'];
   const rows = memories
     .slice(0, MAX.memories)
@@ -27,11 +28,12 @@ export function surveyLines(memories: Surveyed[], paint: Paint): string[] {
       error ?? `${count(notes, 'note')}, ${findings.length === 0 ? 'no findings' : count(findings.length, 'finding')}`,
     ]);
   const [worst] = memories;
-  const examples = (worst?.findings ?? [])
+  const examples = Array.from(groupBy(worst?.findings ?? [], ({ rule }) => rule).values(), (alike) => alike.slice(0, 1))
+    .flat()
     .slice(0, MAX.findings)
-    .map(({ note, line, message }) => `  ${safe(clip(`${note}:${line}  ${message}`, MAX.characters))}`);
+    .map(({ note, line, message }) => `  ${safe(clip(`${note}:${line}  ${message}`, width))}`);
   return [
-    paint.bold(`Found ${count(memories.length, 'memory', 'memories')}`),
+    paint.bold(`Found ${count(memories.length, 'memory folder')}`),
     ...columns(rows).map((row) => `  ${row}`),
     ...(memories.length > rows.length ? [`  and ${memories.length - rows.length} more`] : []),
     ...(worst && examples.length > 0
@@ -39,7 +41,7 @@ export function surveyLines(memories: Surveyed[], paint: Paint): string[] {
           '',
           `In ${safe(worst.name)}, for example:`,
           ...examples,
-          `To see them all: memdream check ${safe(shellWord(shortPath(worst.memory ?? worst.name)).replace(/^'~\//, "~/'"))}`,
+          `To see them all: memdream check ${safe(shellWord(worst.target))}`,
         ]
       : []),
   ];
@@ -60,6 +62,9 @@ export function stepLines(steps: Step[], dryRun: boolean, paint: Paint): string[
     const copy = backup ? paint.dim(` (backup: ${safe(shortPath(backup))})`) : '';
     return [
       `${dryRun ? `Would ${action}` : DONE[action]} ${safe(shortPath(target))}${copy}`,
+      ...(part === 'launcher' && action !== 'delete'
+        ? [paint.dim('    the script by which the hooks, the server and the timer start memdream')]
+        : []),
       ...(isShown ? lines.map((line) => paint.dim(`    ${safe(line)}`)) : []),
     ];
   };
@@ -93,8 +98,8 @@ export function outlookSentences({ config, cost, standing, hasHooks, hasKey, nex
     !config.claudeCode &&
       `${shortPath(config.path)} turns claudeCode off, so only the namespaces that it lists are dreamed.`,
     cost
-      ? `Dreams ask ${model} through ${payer}. It is sent your notes and transcripts${repo ? ', and excerpts of the code that the notes cite' : ' but no code from your repositories'}, with secrets redacted. ${costText(cost, config)}`
-      : 'No model is chosen, so nothing is sent or spent. memdream finds dead references and repairs links and the index, but it cannot correct a fact. To choose a model, run memdream setup again.',
+      ? `Dreams ask ${model} through ${payer}. It is sent your notes and transcripts, with secrets redacted${repo ? ', and excerpts of the code that the notes cite' : '. Nothing is sent from your repositories'}. ${costText(cost, config)}`
+      : 'No model is chosen, so nothing is sent or spent by itself, even if a key is set. memdream finds dead references and repairs links and the index, but it cannot correct a fact. To choose a model, run memdream setup again.',
     cost &&
       !via &&
       joined(
@@ -113,7 +118,8 @@ export function outlookSentences({ config, cost, standing, hasHooks, hasKey, nex
       'That hook still spends a key that it finds in its environment.',
     isHooked &&
       `From your next Claude Code session, the agent is warned when it opens a note that is known to be wrong, and you hear what the last dream changed.${cost ? ' A dream starts when a session ends, at most every 6 hours.' : ''}`,
-    when && `The next daily dream is on ${when}, or within an hour after the machine wakes.`,
+    when &&
+      `The next daily dream is on ${when}, or within an hour after the machine wakes. "memdream log" shows what a dream changed, and "memdream undo" takes it back.`,
     cost && !when && !isHooked && 'Nothing dreams by itself.',
   ];
   return sentences.filter((sentence) => typeof sentence === 'string');

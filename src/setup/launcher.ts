@@ -14,9 +14,10 @@ export function launchWords({ launcher, platform }: Places): string[] {
 
 /**
  * The script that finds Node and memdream. The hooks and the timer share it, so if an upgrade breaks the timer, which
- * nobody watches, it also breaks the hook at a session's start, which tells the user.
+ * nobody watches, it also breaks the hook at a session's start, which tells the user. For a user without that
+ * hook, the timer shows one desktop notification.
  */
-export function launcherText({ env, settings }: Places): string {
+export function launcherText({ env, settings, toldMoved }: Places): string {
   const defaults = (values: NodeJS.ProcessEnv): string[] =>
     Object.entries(values).flatMap(([name, value]) =>
       value ? `[ -n "$${name}" ] || export ${name}=${shellWord(value)}` : [],
@@ -37,6 +38,11 @@ export function launcherText({ env, settings }: Places): string {
     '[ -x "$node" ] || node=$(PATH=$folders; command -v node)',
     '[ -n "$node" ] && [ -f "$main" ] && exec "$node" "$main" "$@"',
     `moved=${shellWord(MOVED)}`,
+    `told=${shellWord(toldMoved)}`,
+    'if [ "$1" = run ] && [ ! -e "$told" ]; then',
+    '  : > "$told"',
+    '  { osascript -e "display notification \\"$moved\\"" || notify-send "$moved"; } > /dev/null 2>&1',
+    'fi',
     '[ "$1" = hook ] || { echo "$moved" >&2; exit 2; }',
     'while read -r line || [ -n "$line" ]; do',
     `  case $line in *'"SessionStart"'*) echo "{\\"systemMessage\\": \\"$moved\\"}" ;; esac`,

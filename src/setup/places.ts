@@ -17,6 +17,8 @@ export interface Places {
   lastDaily: string;
   /** Where launchd writes the daily dream's errors. */
   dailyLog: string;
+  /** Exists once the launcher has announced that it cannot start memdream. */
+  toldMoved: string;
   /** Claude Code's user settings, which hold the hooks. */
   settings: string;
   /** Claude Code's own record, which holds the user's MCP servers. */
@@ -35,6 +37,7 @@ export function placesIn(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = pro
     receipt: own('setup.json'),
     lastDaily: own('daily.json'),
     dailyLog: own('daily.log'),
+    toldMoved: own('daily.moved'),
     settings: join(claude, 'settings.json'),
     servers: join(env.CLAUDE_CONFIG_DIR ? claude : home, '.claude.json'),
   };

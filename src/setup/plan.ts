@@ -58,7 +58,7 @@ export async function applySetup(places: Places, { steps, receipt }: SetupPlan):
   if (steps.some(({ changes }) => changes.length > 0)) {
     receipt.since = new Date().toISOString();
     // The cause of a failed daily dream may just have been mended, so the next one is due at once.
-    remove(places.lastDaily);
+    for (const path of [places.lastDaily, places.toldMoved]) remove(path);
   }
   // The receipt is written first, so that `--remove` also knows of a run that was killed midway.
   const text = `${JSON.stringify(receipt, null, 2)}\n`;
@@ -92,7 +92,7 @@ export async function applyRemoval(places: Places, { steps }: SetupPlan): Promis
     await applyStep(each);
   }
   if (hasFailed()) return;
-  for (const path of [places.lastDaily, places.dailyLog, places.receipt]) remove(path);
+  for (const path of [places.lastDaily, places.dailyLog, places.toldMoved, places.receipt]) remove(path);
   ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR'], () => rmdirSync(dirname(places.config)));
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { check } from '../actions/check.ts';
 import type { ListedFinding } from '../actions/findings.ts';
 import type { Config } from '../config/config.ts';
@@ -9,7 +10,8 @@ import { Fleet } from '../namespace/fleet.ts';
 
 export interface Surveyed {
   name: string;
-  memory?: string;
+  /** What to type after a command to reach it from the current folder. */
+  target: string;
   notes: number;
   findings: ListedFinding[];
   /** Why the memory could not be checked. */
@@ -20,15 +22,16 @@ export interface Surveyed {
 export async function survey(config: Config, onProgress: Progress): Promise<Surveyed[]> {
   const fleet = new Fleet(config);
   const { namespaces, failed } = listNamespaces(config);
-  const surveyed: Surveyed[] = failed.map((each) => ({ ...each, notes: 0, findings: [] }));
+  const surveyed: Surveyed[] = failed.map((each) => ({ ...each, target: each.name, notes: 0, findings: [] }));
   for (const namespace of namespaces) {
     const { name, memory } = namespace;
+    const target = existsSync(name) ? memory : name;
     onProgress(`Checking ${name}`);
     try {
       const { notes, findings } = await check(fleet.open(namespace));
-      surveyed.push({ name, memory, notes, findings });
+      surveyed.push({ name, target, notes, findings });
     } catch (error) {
-      surveyed.push({ name, memory, notes: 0, findings: [], error: withoutText(error) });
+      surveyed.push({ name, target, notes: 0, findings: [], error: withoutText(error) });
     }
   }
   return surveyed.sort((a, b) => b.findings.length - a.findings.length);
