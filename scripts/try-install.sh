@@ -18,8 +18,15 @@ finish() {
 trap finish EXIT
 export npm_config_audit=false npm_config_fund=false npm_config_prefer_offline=true
 
-# Runs a command with no access to the user's API key, memory or state.
-isolated() { env -i PATH="$PATH" HOME="$PWD/home" TMPDIR="$PWD" "$@"; }
+# `setup` asks these what is installed already. The stand-ins answer that nothing is.
+mkdir "$work/stand-ins"
+for name in claude crontab launchctl systemctl; do
+  printf '#!/bin/sh\necho "no crontab for you" >&2\nexit 1\n' >"$work/stand-ins/$name"
+  chmod +x "$work/stand-ins/$name"
+done
+
+# Runs a command with no access to the user's API key, memory, state or timers.
+isolated() { env -i PATH="$work/stand-ins:$PATH" HOME="$PWD/home" TMPDIR="$PWD" "$@"; }
 
 try_command() {
   mkdir home memory
@@ -27,10 +34,18 @@ try_command() {
   echo 'Staging runs Postgres 15.' >memory/staging.md
   isolated "$1" demo >demo.txt
   grep 'Always save the game in slot 3' demo.txt
+  { isolated "$1" check memory || [ $? -eq 1 ]; } >check.txt
+  grep 'staging.md' check.txt
   isolated "$1" run memory --offline
   grep 'staging.md' memory/MEMORY.md
+  isolated "$1" check memory
   isolated "$1" report memory --format html >report.html
   grep '<style' report.html
+  echo '{"hook_event_name":"SessionStart"}' | isolated "$1" hook memory >hook.json
+  grep 'made 1 change' hook.json
+  isolated "$1" setup --dry-run >setup.txt
+  grep 'SessionEnd' setup.txt
+  [ ! -e home/.claude/settings.json ]
 }
 
 try_library() {
@@ -54,6 +69,7 @@ npm ci --ignore-scripts
 npm pack --pack-destination "$work"
 tarball=$(echo "$work"/*.tgz)
 url=git+file://$work/clone
+documented=$(grep -m 1 '^npm pack git+URL' docs/install.md)
 
 for node in "${nodes[@]}"; do
   (
@@ -68,8 +84,9 @@ for node in "${nodes[@]}"; do
       echo "ok  Node $(node -v)  npm install ${source/$work/…}" >&3
     done
     cd "$(mktemp -d "$work/global.XXXXXX")"
-    npm install --global --prefix "$PWD/prefix" "$tarball"
+    npm_config_prefix=$PWD/prefix sh -c "${documented/git+URL/$url}"
     try_command prefix/bin/memdream
-    echo "ok  Node $(node -v)  npm install --global ${tarball/$work/…}" >&3
+    ls prefix/lib/node_modules/memdream/dist/command/hook-"$(node -v)"-*.cache
+    echo "ok  Node $(node -v)  $documented" >&3
   )
 done
