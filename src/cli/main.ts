@@ -1,13 +1,15 @@
 import { errorCode } from '../errors.ts';
 import { runCommand } from './program.ts';
 
-const QUICK_COMMAND_MS = 300;
+const args = process.argv.slice(2);
 
-// With memory to spare, V8 lets the heap grow to four times what is live. Streaming a large log then peaks far too high.
-// Once a flag has changed, Node must compile its own modules from source, so a quick command leaves it alone.
-setTimeout(async () => {
+/** With memory to spare, V8 lets the heap grow to four times what is live. Streaming a large log then peaks too high. */
+async function limitHeapGrowth(): Promise<void> {
   (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
-}, QUICK_COMMAND_MS).unref();
+}
+// Once a flag has changed, Node must compile its own modules from source. So the quick commands set it only if they last.
+if (args[0] === 'check' || args[0] === 'hook') setTimeout(limitHeapGrowth, 300).unref();
+else limitHeapGrowth();
 
 // A closed pipe, as with `head`, is not a failure.
 for (const stream of [process.stdout, process.stderr]) {
@@ -22,4 +24,4 @@ const neverFinished = (): void => {
   process.exitCode = 2;
 };
 process.once('beforeExit', neverFinished);
-runCommand(process.argv.slice(2)).then(() => process.off('beforeExit', neverFinished));
+runCommand(args).then(() => process.off('beforeExit', neverFinished));
