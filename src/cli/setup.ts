@@ -8,6 +8,7 @@ import { MemdreamError } from '../errors.ts';
 import { apiAccessIn, CLAUDE_LOGIN } from '../model/access.ts';
 import { costText, outlookSentences, stepLines, surveyLines, wrapped } from '../report/setup-text.ts';
 import { paintFor, paragraphs, safe, shortPath } from '../report/terminal.ts';
+import { BACKUP_SUFFIX } from '../setup/change.ts';
 import { lastDailyFile, nextDaily } from '../setup/daily.ts';
 import { type Places, placesIn } from '../setup/places.ts';
 import {
@@ -106,7 +107,7 @@ async function removeSetup(places: Places, { dryRun = false, json }: SetupFlags)
   }
   const ok = plan.steps.every(({ problem }) => !problem);
   const done = ok
-    ? 'Your notes, their history and your own settings are as they were.'
+    ? `Your notes, their history and your own settings stay, and so does any backup (*${BACKUP_SUFFIX}).`
     : 'Mend what is marked "Not done", and run memdream setup --remove again.';
   print(json, { ok, dryRun, steps: plan.steps }, () =>
     paragraphs(stepLines(plan.steps, dryRun, paintFor(process.stdout, process.env)), [

@@ -91,6 +91,8 @@ function planJson(
   change: (json: JsonText, lines: string[]) => void,
 ): Change[] {
   const edit: Edit = (text) => {
+    // A file with nothing of ours to take out need not even parse.
+    if (!isWanted && !/memdream|--from/.test(text ?? '')) return { text, lines: [] };
     const json = parsed(file, text);
     const present = containers.filter((path) => json.get(path) !== undefined);
     const unfit = present.find((path) => !(path.length === 1 ? asObject : Array.isArray)(json.get(path)));

@@ -36,18 +36,11 @@ export function planSetup(places: Places, choices: Choices): SetupPlan {
   const standing = readableStanding(places);
   const isWanted = choices.hooks && !standing?.hasPlugin;
   const hasLauncher = places.platform !== 'win32' && (isWanted || choices.schedule || existsSync(places.launcher));
-  const unlessUnread = (plan: () => Change[]) => (): Change[] => (standing || choices.hooks ? plan() : []);
   const steps: Step[] = [
     { part: 'config', changes: planConfig(places, choices, receipt) },
     { part: 'launcher', changes: hasLauncher ? ownFile(places.launcher, launcherText(places), 0o755) : [] },
-    step(
-      'hooks',
-      unlessUnread(() => planHooks(places, places.settings, isWanted, receipt)),
-    ),
-    step(
-      'server',
-      unlessUnread(() => planServer(places, places.servers, isWanted, receipt)),
-    ),
+    step('hooks', () => planHooks(places, places.settings, isWanted, receipt)),
+    step('server', () => planServer(places, places.servers, isWanted, receipt)),
     step('timer', () => planTimer(places, choices.schedule, receipt)),
   ];
   return { steps, receipt, standing };

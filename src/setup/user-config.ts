@@ -1,5 +1,6 @@
-import { isMap, isNode, parseDocument, stringify } from 'yaml';
+import { type Document, isMap, isNode, parseDocument, stringify } from 'yaml';
 import { type Config, configAt } from '../config/config.ts';
+import { readConfigFile } from '../config/file.ts';
 import { MemdreamError } from '../errors.ts';
 import { DEFAULT_BUDGETS, DEFAULT_SETTINGS } from '../namespace/settings.ts';
 import { type Change, type Edit, textOf, usersFile } from './change.ts';
@@ -83,10 +84,12 @@ class ConfigText {
   constructor(path: string, text: string) {
     this.#path = path;
     this.text = text;
+    // The reader names the line of the fault.
+    if (this.#document().errors.length > 0) readConfigFile(path, text);
   }
 
   value(key: string): unknown {
-    return parseDocument(this.text).get(key);
+    return this.#document().get(key);
   }
 
   hasNamespaces(): boolean {
@@ -102,29 +105,34 @@ class ConfigText {
 
   put(key: string, line: string | undefined): void {
     const [{ text }, span] = [this, this.#span(key)];
-    const newline = text.includes('\r\n') ? '\r\n' : '\n';
+    const newline = /\r\n?/.exec(text)?.[0] ?? '\n';
     if (span) {
       const [above, below] = [text.slice(0, span.start), text.slice(span.end)];
       if (line !== undefined) this.text = above + line + below;
-      else this.text = below ? above + below.replace(/^\r?\n/, '') : above.replace(/\r?\n$/, '');
-    } else if (line !== undefined) this.text += /[^\n]$/.test(text) ? newline + line : line + newline;
+      else this.text = below ? above + below.replace(/^\r?\n?/, '') : above.replace(/\r?\n?$/, '');
+    } else if (line !== undefined) this.text += /[^\r\n]$/.test(text) ? newline + line : line + newline;
     if (span) this.lines.push(`- ${key}`);
     if (line !== undefined) this.lines.push(`+ ${line}`);
-    if (parseDocument(this.text).errors.length > 0) throw this.#refusal();
+    if (this.#document().errors.length > 0) throw this.#refusal();
+  }
+
+  /** Lone CRs and no-break spaces are read as the config's reader reads them, and no offset moves. */
+  #document(): Document.Parsed {
+    return parseDocument(this.text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' '));
   }
 
   #span(key: string): { start: number; end: number } | undefined {
-    const { contents, errors } = parseDocument(this.text);
+    const { contents, errors } = this.#document();
     if (errors.length > 0 || (isMap(contents) && contents.flow)) throw this.#refusal();
     const pair = isMap(contents) ? contents.items.find((each) => String(each.key) === key) : undefined;
     if (!pair || !isNode(pair.key)) return undefined;
     const last = this.text.slice(0, (pair.value ?? pair.key).range[1]).trimEnd().length;
-    return { start: pair.key.range[0], end: last + this.text.slice(last).search(/\r?\n|$/) };
+    return { start: pair.key.range[0], end: last + this.text.slice(last).search(/[\r\n]|$/) };
   }
 
   #refusal(): MemdreamError {
     return new MemdreamError(
-      `${this.#path} was left as it is, because it is not valid YAML with each key at the start of a line. Repair it; memdream doctor names any fault.`,
+      `${this.#path} was left as it is, because setup can edit only one YAML document with each key at the start of a line. Write it in that form.`,
     );
   }
 }

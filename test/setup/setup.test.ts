@@ -175,6 +175,7 @@ describe("the user's settings", () => {
     expect(stdout).toContain(cause);
     expect(stdout).not.toContain('From your next Claude Code session');
     expect([read(m.places.settings), m.crontab()]).toEqual([text, expect.stringContaining('--from setup')]);
+    expect((await m.remove()).code).toBe(0);
   });
 
   test('that broke later keep the launcher in place until --remove can finish', async () => {
@@ -230,6 +231,8 @@ describe("the user's config", () => {
   test.each([
     ['LF', OWN_CONFIG],
     ['CRLF and a BOM', `\ufeff${OWN_CONFIG.replaceAll('\n', '\r\n')}`],
+    ['CR', OWN_CONFIG.replaceAll('\n', '\r')],
+    ['a no-break space', OWN_CONFIG.replace('via: ', 'via:\u00a0')],
     ['no last newline', OWN_CONFIG.trimEnd()],
   ])('with %s keeps its comments and layout, and is as it was after --remove', async (_, text) => {
     const m = machine({ files: { 'notes/a.md': 'A fact.\n' } });
@@ -251,7 +254,7 @@ describe("the user's config", () => {
   });
 
   test.each([
-    ['via: "open\n', 'not valid YAML'],
+    ['via: "open\n', 'Not valid YAML'],
     ['claudeCode: true\nbudgte: 1\n', 'memdream.yaml:2: budgte is not a known key'],
   ])('that is invalid stops setup before any change', async (text, cause) => {
     const m = machine();
