@@ -68,7 +68,7 @@ export async function estimateFrom(
     cost,
     thinkingCost: cost - costOf(way, false),
     batchCost: settings.via ? cost : costOf('batch'),
-    leastCap: known.reduce((most, { worstCase }) => Math.max(most, tariff(worstCase)), 0),
+    leastCap: known.reduce((most, { reserved }) => Math.max(most, tariff(reserved)), 0),
     maxCost: settings.maxCost,
     ...(known.some(({ prompt }) => prompt === 'code') && { sendsCode: true }),
   };

@@ -1,5 +1,5 @@
 import { type Answer, type Model, ReplayingModel, type ReplyStore } from '../model/model.ts';
-import { type RequestSize, sizeOf, type Tokens, worstCase } from '../model/prices.ts';
+import { type RequestSize, reservedFor, sizeOf, type Tokens } from '../model/prices.ts';
 import { type ModelChoice, type Question, type Request, toRequest } from '../model/request.ts';
 import { Collector } from '../model/source.ts';
 
@@ -9,7 +9,7 @@ export interface KnownRequest extends RequestSize {
   /** The bytes and lines of the part that is neither the prompt nor shared with other requests. */
   inputBytes: number;
   inputLines: number;
-  worstCase: Tokens;
+  reserved: Tokens;
 }
 
 interface Schema {
@@ -56,7 +56,7 @@ export class Rehearsal implements Model {
       ...sizeOf(request),
       inputBytes: Buffer.byteLength(input),
       inputLines: input.split('\n').length,
-      worstCase: worstCase(request),
+      reserved: reservedFor(request),
     });
     if (prompt !== 'screen') return;
     // A window is screened beside each briefing in turn, and counts once.

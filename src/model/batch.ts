@@ -1,5 +1,5 @@
 import type { Cap } from './budget.ts';
-import { type Tariff, worstCase } from './prices.ts';
+import { reservedFor, type Tariff } from './prices.ts';
 import type { Reply } from './reply.ts';
 import type { Request } from './request.ts';
 import type { ReplySource } from './source.ts';
@@ -67,7 +67,7 @@ export class BatchGatherer implements ReplySource {
   async #take(request: Request): Promise<void> {
     const isFull = this.requests.size === FULL_BATCH.requests || this.#chars > FULL_BATCH.chars;
     if (isFull || this.requests.has(request.id) || this.#capped.has(request.params.system)) return;
-    const cost = this.#tariff(worstCase(request));
+    const cost = this.#tariff(reservedFor(request));
     const reservation = await this.#cap(cost);
     if ('kind' in reservation) {
       this.halt ??= reservation;

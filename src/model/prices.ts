@@ -38,6 +38,7 @@ const CACHE_READ_FACTOR = 0.1;
 const BYTES_PER_TOKEN = 2.5;
 /** The API caches no prefix with fewer tokens than this. */
 const SHORTEST_CACHED = 1024;
+const SIBLING_OUTPUT = 1000;
 const LEAST_THINKING = 200;
 const THINKING_FACTORS: Record<ModelChoice['effort'], number> = { low: 0.5, medium: 1, high: 2, xhigh: 4, max: 4 };
 
@@ -102,4 +103,21 @@ export function likelyThinking(replyTokens: number, effort: ModelChoice['effort'
 /** An upper bound for cost caps: no token is shorter than a byte, and no reply is longer than `max_tokens`. */
 export function worstCase(request: Request): Tokens {
   return { ...NO_TOKENS, cacheWrite: requestBytes(request), output: request.params.max_tokens };
+}
+
+/**
+ * What a cap must have room for before a request is sent: the worst case of the largest among it and its siblings, and
+ * the likely cost of the others. Otherwise it could be paid for each night, while its siblings never are.
+ */
+export function reservedFor(request: Request): Tokens {
+  const worst = worstCase(request);
+  if (!request.siblingBytes?.length) return worst;
+  const unshared = worst.cacheWrite - Buffer.byteLength(cachedPrefix(request));
+  const sizes = [worst.cacheWrite, ...request.siblingBytes.map((bytes) => bytes + unshared)];
+  const [largest = 0, ...others] = sizes.sort((a, b) => b - a);
+  return {
+    ...worst,
+    cacheWrite: others.reduce((sum, bytes) => sum + tokensIn(bytes), largest),
+    output: worst.output + others.length * SIBLING_OUTPUT,
+  };
 }

@@ -20,12 +20,16 @@ export interface Question<T> {
   reply: z.ZodType<T>;
   /** The output limit at medium effort, including thinking. */
   maxTokens: number;
+  /** The shared parts of the like questions that follow, without whose replies this one's is of no use. */
+  siblings?: string[];
 }
 
 export interface Request {
   /** The SHA-256 of the params, which depend on no clock, path or budget. */
   id: string;
   params: MessageCreateParamsNonStreaming;
+  /** The bytes of the shared part of each of its question's `siblings`. */
+  siblingBytes?: number[] | undefined;
 }
 
 const MAX_TOKENS_FACTOR: Partial<Record<ModelChoice['effort'], number>> = { high: 2, xhigh: 4, max: 4 };
@@ -50,7 +54,8 @@ export function toRequest(question: Question<unknown>, { model, effort }: ModelC
     messages: [{ role: 'user', content }],
     output_config: { effort, format: { type: 'json_schema', schema: plainSchema(question.reply) } },
   };
-  return { id: digest(JSON.stringify(params)), params };
+  const siblingBytes = question.siblings?.map((shared) => Buffer.byteLength(shared));
+  return { id: digest(JSON.stringify(params)), params, siblingBytes };
 }
 
 /** The shared part of a request, or '' when it has none. */

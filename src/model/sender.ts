@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Cap, Reservation } from './budget.ts';
-import { NO_TOKENS, type Tariff, type Tokens, worstCase } from './prices.ts';
+import { NO_TOKENS, reservedFor, type Tariff, type Tokens } from './prices.ts';
 import type { Reply } from './reply.ts';
 import { cachedPrefix, type Request } from './request.ts';
 import type { ReplySource } from './source.ts';
@@ -47,7 +47,7 @@ export class Sender implements ReplySource {
     while (!this.halt || (this.halt.kind === 'cost-cap' && !this.#capped.has(request.params.system))) {
       if (this.#inFlight.size < CONCURRENCY) {
         const nothingToWaitFor = this.#inFlight.size === 0;
-        const reservation = await this.#cap(this.#tariff(worstCase(request)));
+        const reservation = await this.#cap(this.#tariff(reservedFor(request)));
         if (!('kind' in reservation)) return reservation;
         if (nothingToWaitFor) {
           this.halt ??= reservation;

@@ -127,6 +127,7 @@ export class Screen {
     const answer = await this.#model.ask({
       prompt: 'screen',
       shared: briefing.shared,
+      siblings: this.#briefings.slice(this.#briefings.indexOf(briefing) + 1).map(({ shared }) => shared),
       input,
       reply,
       maxTokens: 12_000,
