@@ -34,7 +34,10 @@ export function nightText(night: Night, { target }: View): string {
 }
 
 /** Warnings that apply to many namespaces, so that each is printed once. */
-export function nightWarnings({ stopped, withoutModel }: Night, modelStep: string): string[] {
+export function nightWarnings({ stopped, dreamed, ...night }: Night, modelStep: string): string[] {
+  // A dream with no transcripts to read counts as complete, though it too had questions for a model.
+  const unasked = dreamed.filter(({ run }) => run.halt?.kind === 'no-model').map(({ name }) => name);
+  const withoutModel = [...new Set([...night.withoutModel, ...unasked])];
   const unread = `No model was asked for ${count(withoutModel.length, 'namespace')} (${names(withoutModel)}). Without one, memdream repairs links and the index, which is all that --offline asks for, but cannot correct or merge notes. ${modelStep}`;
   return [...stopped.map(({ message }) => message), ...(withoutModel.length > 0 ? [unread] : [])];
 }

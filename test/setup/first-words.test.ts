@@ -1,6 +1,7 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { shippedFile } from '../../src/package.ts';
 import { project } from '../cli/project.ts';
 import { tenants } from '../cli/tenants.ts';
 import { machine } from './machine.ts';
@@ -30,4 +31,12 @@ test('run --all does not call unread transcripts nothing new', async () => {
   const { code, stdout, stderr } = await run(['run', '--all']);
   expect([code, stdout]).toEqual([1, expect.stringContaining(': 0 namespaces dreamed, 1 waiting for a model. ')]);
   expect(stderr).toMatch(/repairs links and the index.*cannot correct.*: memdream setup\n$/);
+});
+
+test('with no transcripts either, the first run --all names the next step too', async () => {
+  const { run, setup, shop } = machine();
+  rmSync(join(shop.folder, 'one.jsonl'));
+  cpSync(shippedFile('fixtures/sample/memory'), join(shop.folder, 'memory'), { recursive: true });
+  await setup();
+  expect((await run(['run', '--all'])).stderr).toMatch(/No model was asked for 1 namespace.*: memdream setup\n$/);
 });
