@@ -1,5 +1,6 @@
 import { MemdreamError } from '../errors.ts';
 import type { OpenNamespace } from '../namespace/open.ts';
+import { kindOf } from '../passes/all.ts';
 import type { NoteStatus } from '../staleness/status.ts';
 import { follow } from '../state/ledger.ts';
 import type { ManualRun, Verdict } from '../state/runs.ts';
@@ -41,11 +42,37 @@ export async function notesNamed(
       const message = `No doubt ${id} waits, and no such change can be edited: it was decided, or the note has changed. \`memdream review\` lists what waits.`;
       throw noLongerWaits(opened.store, id, verdict, message);
     }
-    const path = byId?.note ?? pathNamed(id, known, now);
+    const path = byId?.note ?? presentPath(opened.store, id, verdict, known, now);
     const { id: own = digest(path).slice(0, 7), reasons = [] } = doubts.find(({ note }) => note === path) ?? {};
     named.set(id, { id: own, path, status: statuses.get(path) as NoteStatus, reasons });
   }
   return named;
+}
+
+/** Resolves a typed name. If only an archived note has it, the error says so. */
+function presentPath(
+  store: Store,
+  typed: string,
+  verdict: Verdict,
+  known: string[],
+  now: (path: string) => string,
+): string {
+  try {
+    return pathNamed(typed, known, now);
+  } catch (error) {
+    const archivings = [...standingRuns(store)].flatMap((run) =>
+      run.changes
+        .filter((change) => kindOf(change).archivesNote && !change.undoneBy)
+        .map((change) => ({ run, change })),
+    );
+    const path = pathNamed(typed, [...known, ...archivings.map(({ change }) => change.note)], now);
+    const { run, change } = archivings.find((each) => each.change.note === path) ?? {};
+    if (!run?.id || !change) throw error;
+    const message = `${path} is in the archive. To bring it back, undo ${change.restoredBy ?? change.id}.`;
+    throw verdict === 'archive' && run.kind === 'review'
+      ? new AlreadyDone(message, run.id)
+      : new MemdreamError(message);
+  }
 }
 
 /** The error for a decision on something that does not wait. It is an `AlreadyDone` if that very decision stands. */

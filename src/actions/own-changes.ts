@@ -41,17 +41,18 @@ export class OwnChanges {
 
   confirm(plan: Plan, { id, path, status, reasons }: NamedNote): void {
     const note = noteAt(plan, path);
-    if (status.status === 'contradicted')
-      throw new MemdreamError(`A correction to ${path} is held. Decide on that first: \`memdream review\` shows it.`);
+    assertNoCorrection(status);
     if (isPastItsDate(note))
       throw new MemdreamError(`${path} cannot be confirmed while its "expires:" is past or unclear. Edit the note.`);
     this.#apply(plan, confirmation(note, reasons, this.#time), { id, reasons });
   }
 
-  archive(plan: Plan, { id, path, reasons }: NamedNote): void {
+  archive(plan: Plan, { id, path, status, reasons }: NamedNote): void {
     const note = noteAt(plan, path);
     if (note.role !== 'note')
       throw new MemdreamError(`${path} is part of the index, so it cannot be archived. Edit it.`);
+    // A dream drops the held changes of an archived note, so an undo would bring it back wrong and unmarked.
+    assertNoCorrection(status);
     this.#apply(plan, archiving(plan.folder, note, reasons), { id, reasons });
   }
 
@@ -81,6 +82,11 @@ export class OwnChanges {
       ...ended,
     };
   }
+}
+
+function assertNoCorrection({ path, status }: NamedNote['status']): void {
+  if (status === 'contradicted')
+    throw new MemdreamError(`A correction to ${path} is held. Decide on that first: \`memdream review\` shows it.`);
 }
 
 function noteAt({ folder }: Plan, path: string): Note {

@@ -27,7 +27,9 @@ export async function act(opened: OpenNamespace, verb: Verb, id: string): Promis
   const byId: Partial<Record<Verb, string | false>> = {
     accept: `Accepted ${id}, which changed ${files}.`,
     reject: `Rejected ${id}. It is not proposed again.`,
-    undo: run.changes.length > 0 && `Took back ${count(run.changes.length, 'change')} in ${files}.`,
+    undo:
+      run.changes.some(({ diffs }) => diffs.length > 0) &&
+      `Took back ${count(run.changes.length, 'change')} in ${files}.`,
   };
   return resultOf(run, byId[verb] || undefined);
 }

@@ -129,3 +129,17 @@ test('forget leaves nothing of a settled doubt', async () => {
   await forget(opened(shop), 'staging.md');
   expect(JSON.stringify(shop.stateFiles())).not.toMatch(/may be old|staging\.md/);
 });
+
+test('a note that was archived by name is archived already, and cannot be confirmed', async () => {
+  const shop = await withDoubt();
+  await shop.decide({ archive: ['tags.md'] });
+  await expect(shop.decide({ archive: ['Tags'] })).rejects.toBeInstanceOf(AlreadyDone);
+  await expect(shop.decide({ stillTrue: ['tags'] })).rejects.toThrow(
+    'tags.md is in the archive. To bring it back, undo 2.1',
+  );
+});
+
+test('a note is not archived over a held correction, which an undo could not bring back', async () => {
+  const shop = await withHeld();
+  await expect(shop.decide({ archive: ['staging'] })).rejects.toThrow('Decide on that first');
+});
