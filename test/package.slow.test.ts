@@ -71,3 +71,10 @@ test('the command reference has a row for each command in --help, and for no oth
   expect(commands).toContain('run');
   expect(rows.sort()).toEqual(commands.sort());
 });
+
+test("the README's first output is what check prints on the sample", async () => {
+  const readme = readFileSync(shippedFile('README.md'), 'utf8');
+  const [, command, shown] = /```\n\$ memdream (check .*)\n([^`]*)```/.exec(readme);
+  const { stdout } = await memdream(command.split(' '), { cwd: shippedFile() });
+  expect(stdout.split('\n')).toEqual(expect.arrayContaining(shown.split('\n').filter((line) => line !== '…')));
+});

@@ -27,9 +27,7 @@ export async function atStart(input: HookInput, call: HookCall): Promise<Said> {
   const trouble = bulletin.isPaused ? undefined : await new HookDreams({ dir }).takeTrouble();
   const lines = takeNews({ ...bulletin, waiting }, dir, (name) => call.command(name));
   if (trouble) {
-    lines.push(
-      `memdream did not finish dreaming after an earlier session. ${safe(trouble)} To dream by hand: ${call.command('run')}`,
-    );
+    lines.push(`memdream did not finish its last dream. ${safe(trouble)} To dream by hand: ${call.command('run')}`);
   }
   const forAgent = startWarning(warnings, found);
   await call.keepFresh(found, [...edited]);

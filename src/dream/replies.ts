@@ -11,7 +11,8 @@ import type { Spending } from '../store/spending.ts';
 import type { Store } from '../store/store.ts';
 import { capFor, type Limits } from './caps.ts';
 
-const NO_MODEL = 'No model was asked. Set ANTHROPIC_API_KEY or name a command with --via, and run again.';
+const NO_MODEL =
+  'No model was asked. Set ANTHROPIC_API_KEY, or add --via claude-login to use your Claude Code login, and run again.';
 
 export function noSpend(): Spend {
   return { requests: 0, replayed: 0, tokens: NO_TOKENS, cost: 0 };

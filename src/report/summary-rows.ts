@@ -71,7 +71,7 @@ function howToCheck(
   }
   if (read + waiting === 0 && (notes > 0 || index))
     return `give --transcripts PATH${halt ? ' and set ANTHROPIC_API_KEY' : ''}`;
-  if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --via or --save-requests';
+  if (halt) return 'set ANTHROPIC_API_KEY and run again, or use --via claude-login or --save-requests';
   if (unchecked > 0 && waiting === 0) return 'run with --full';
   const isUnchecked = unchecked > 0 || (notes === 0 && read === 0);
   return isUnchecked && waiting > 0 ? 'set ANTHROPIC_API_KEY and run without --offline' : undefined;
