@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { CommandResult } from './command.ts';
 import { refusalIn } from './refusal.ts';
 import type { Halt } from './transport.ts';
@@ -39,9 +40,12 @@ const TOO_OLD =
   /does not support this model|version \S+ or newer is required|version_too_old|Claude Code \S+ needs an update/i;
 const BUSY = /(?:usage|rate)[ _]limit|hit your (?:\w+ )?limit|(?:hour|weekly) limit reached|overloaded/i;
 
-/** Only the start of an error counts, since the rest may repeat a prompt that holds the same words. */
-export function stopReasonIn(error: string): string | undefined {
-  return STOP_REASONS.find(([pattern]) => pattern.test(error.trim()))?.[1];
+/** A line counts only if the prompt does not have it, since a command may repeat a prompt that holds the same words. */
+export function stopReasonIn(output: string, prompt: string): string | undefined {
+  const lines = stripVTControlCharacters(output)
+    .split('\n')
+    .map((line) => line.trim());
+  return STOP_REASONS.find(([pattern]) => lines.some((line) => pattern.test(line) && !prompt.includes(line)))?.[1];
 }
 
 /** Halts are logged and the command's output may repeat the prompt, so the output is matched but never quoted. */

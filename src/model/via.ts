@@ -17,7 +17,7 @@ export interface ViaOptions {
 /** What `claude -p --output-format json` prints. */
 const envelopeSchema = z.object({
   type: z.literal('result'),
-  is_error: z.boolean().optional(),
+  is_error: z.boolean().nullish(),
   subtype: z.string().nullish(),
   stop_reason: z.string().nullish(),
   result: z.string().nullish(),
@@ -80,7 +80,7 @@ function deliver(result: CommandResult, prompt: string): Delivery {
     (envelope?.subtype === 'error_max_structured_output_retries'
       ? failureFor('schema_enforcement_failed')
       : undefined) ??
-    (hasFailed ? failureFor(stopReasonIn(text) ?? stopReasonIn(result.stderr)) : undefined);
+    (hasFailed ? failureFor(stopReasonIn(`${result.stderr}\n${text}`, prompt)) : undefined);
   if (failure) return { reply: { tokens, failure } };
   if (hasFailed) {
     const said = `${result.stderr}\n${envelope?.result || result.stdout}`.replaceAll(prompt.trim(), '');

@@ -32,6 +32,8 @@ test.each([
   [failing(`Loading\n${REFUSAL}\n[wrapper] done\n`), 'declined'],
   [failing('API Error: This message was flagged (https://www.anthropic.com/legal/aup).'), 'declined'],
   [failing('API Error: Claude Code is unable to respond to this request, which appears to violate…'), 'declined'],
+  [failing('An update is ready.\n\u001b[31mAPI Error: Claude Code is unable to respond to this request'), 'declined'],
+  [failing(envelope({ stop_reason: 'refusal', is_error: null }), 0), 'declined'],
   [failing(envelope({ stop_reason: 'stop_sequence', result: 'Prompt is too long' })), 'context window'],
   [failing(envelope({ stop_reason: 'max_tokens', is_error: false, result: '{}' }), 0), 'cut off'],
   [failing(envelope({ subtype: 'error_max_structured_output_retries' })), 'schema'],
