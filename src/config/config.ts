@@ -9,6 +9,7 @@ import { expandHome, homeOf, realIfExists } from '../namespace/paths.ts';
 import { DEFAULT_BUDGETS, DEFAULT_SETTINGS, type Settings } from '../namespace/settings.ts';
 import { mirrorOf } from '../store/hosted/place.ts';
 import { defaultStateRoot } from '../store/store.ts';
+import { once } from '../text/once.ts';
 import { type Entry, entryFaults, isPattern } from './entries.ts';
 import { type Fault, readConfigFile } from './file.ts';
 import { layoutFault, layoutFrom } from './layout.ts';
@@ -105,11 +106,19 @@ export function configAt(path: string, cwd: string, env: NodeJS.ProcessEnv, text
   }
   if (faults.length > 0) throw refusal(faults);
 
-  const { cron = DEFAULTS.cron, tz = machineTimeZone(), quietFor = 0 } = content.schedule;
+  const { cron = DEFAULTS.cron, tz, quietFor = 0 } = content.schedule;
+  // Asking for the machine's time zone loads Intl, which a quick command cannot afford.
+  const timeZone = once(() => tz ?? machineTimeZone());
   return {
     path,
     stateRoot,
-    schedule: { cron, tz, quietForMs: quietFor },
+    schedule: {
+      cron,
+      get tz() {
+        return timeZone();
+      },
+      quietForMs: quietFor,
+    },
     nightBudget: content.budget?.night ?? DEFAULTS.nightBudget,
     batches: content.batches,
     apiKeyFromEnv: content.apiKeyFromEnv,

@@ -5,6 +5,7 @@ import { PRESET_NAMES } from '../memory/layout.ts';
 import { isRulePath } from '../memory/note.ts';
 import { EFFORTS } from '../model/request.ts';
 import { DAY_MS } from '../text/durations.ts';
+import { number } from '../text/wording.ts';
 import { LEVELS } from '../verify/trust.ts';
 import { parseTtl, TTL_FORM } from './ttl.ts';
 
@@ -57,7 +58,7 @@ const cron = text('a cron line').refine(isCron, `must be ${CRON_FORM}`);
 const timeZone = text('a time zone').refine(isTimeZone, 'must be a time zone, such as Europe/Paris or UTC');
 
 const between = (least: number, most: number) => {
-  const what = `a whole number from ${least.toLocaleString('en-US')} to ${most.toLocaleString('en-US')}`;
+  const what = `a whole number from ${number(least)} to ${number(most)}`;
   return matching(/^\d+(?:[,_]\d{3})*$/, what)
     .transform((digits) => Number(digits.replace(/\D/g, '')))
     .refine((n) => n >= least && n <= most, `must be ${what}`);
