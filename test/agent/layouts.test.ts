@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { doubtsOf } from '../../src/agent/hook-start.ts';
+import { bulletinOf } from '../../src/actions/bulletin.ts';
 import { search } from '../../src/agent/search.ts';
 import { readIndex } from '../../src/index.ts';
 import { PRESETS } from '../../src/memory/layout.ts';
@@ -57,7 +57,7 @@ test('search reads the folder by the layout that was chosen', async () => {
 test('the hook does not warn of a file that is no longer part of the memory', async () => {
   const shop = tempNamespace(SHOP, AGENT_SAYS);
   await shop.dream(UPGRADE);
-  expect(doubtsOf(opened(shop))).toContain('staging.md');
+  expect((await bulletinOf(opened(shop))).warnings).toMatchObject([{ path: 'staging.md' }]);
   shop.write(WORKSPACE);
-  expect(doubtsOf(opened(shop))).toBeUndefined();
+  expect((await bulletinOf(opened(shop))).warnings).toEqual([]);
 });
