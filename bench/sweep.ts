@@ -5,6 +5,7 @@ import type { Fleet } from '../src/namespace/fleet.ts';
 import { count } from '../src/text/wording.ts';
 import { atMost, type Benchmark } from './benchmark.ts';
 import { Prose } from './inputs/prose.ts';
+import { writeDreamed } from './inputs/summaries.ts';
 import { writeTenants } from './inputs/tenants.ts';
 import { withModel } from './rig/model.ts';
 import { withRedis } from './rig/redis.ts';
@@ -49,6 +50,7 @@ function markDreamed(fleet: Fleet): void {
     const store = fleet.store(namespace);
     const { fingerprint } = fingerprintOf(fleet.open(namespace));
     store.create();
+    writeDreamed(store, time);
     store.noteAttempt({ time, day, result: 'done', problems: 0, fingerprint, doneAt: time, servedAt: time });
   }
 }

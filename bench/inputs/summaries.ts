@@ -52,8 +52,8 @@ export function writeSummaries(fleet: Fleet, seed: number): void {
   }
 }
 
-/** The page looks at each of these files for damage. */
-function writeDreamed({ dir }: Store, time: string): void {
+/** Writes the files that dreams leave. The fleet page looks at each for damage, and without them a folder may have moved. */
+export function writeDreamed({ dir }: Store, time: string): void {
   const day = time.slice(0, 10);
   const runs = [1, 2, 3].map((id) => [runFile(id), { id, kind: 'review', time, changes: [], problems: [] }] as const);
   const records = {
