@@ -44,7 +44,9 @@ export function replace(target: string, expected: string, incoming: string, outg
     putBack(target, outgoing, written);
     return false;
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' && !statOf(target)) return false;
+    // Linux cannot link a file that the agent is replacing at that instant, although the name never goes.
+    const wasLinking = (error as NodeJS.ErrnoException).syscall === 'link';
+    if (errorCode(error) === 'ENOENT' && (wasLinking || !statOf(target))) return false;
     throw error;
   }
 }

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { commit } from '../../src/store/commit.ts';
-import { watchingWrites } from '../support/faults.ts';
+import { failWrite, watchingWrites } from '../support/faults.ts';
 import { readFiles } from '../support/files.ts';
 import { indexed, OFFLINE, tempNamespace } from '../support/namespace.ts';
 import { AFTER, BEFORE, PLAN, storeBefore } from '../support/store-paths.ts';
@@ -69,6 +69,16 @@ test('a process that saves by rename loses a save only between two system calls'
   const { lost, doubled } = await tally('rename');
   expect(doubled).toBe(0);
   expect(lost).toBeLessThanOrEqual(2 + DREAMS / 100);
+});
+
+test('a note that is replaced while it is being linked counts as a race, and nothing changes', () => {
+  const paths = storeBefore();
+  const { result } = watchingWrites(
+    (name, args) => name === 'linkSync' && args[0].endsWith('deploy.md') && failWrite('link', args, 'ENOENT'),
+    () => commit(paths, PLAN),
+  );
+  expect(result).toEqual({ raced: 'deploy.md' });
+  expect(readFiles(paths.memory)).toEqual(BEFORE.notes);
 });
 
 test.each(['deploy.md', 'old/copy.md'])(
