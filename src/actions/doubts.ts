@@ -7,6 +7,7 @@ import type { Link } from '../memory/links.ts';
 import type { Note } from '../memory/note.ts';
 import { ARCHIVE } from '../passes/archive/pass.ts';
 import { CONFIRMATION } from '../passes/kind.ts';
+import { repairLinks } from '../passes/links/findings.ts';
 import { isPastItsDate } from '../staleness/expiry.ts';
 import type { Assessor, NoteStatus } from '../staleness/status.ts';
 import type { Fixable, Move } from '../state/finding.ts';
@@ -78,7 +79,9 @@ export function confirmation({ path }: Note, reasons: string[], time: string): F
 }
 
 /** Moves a note to the archive. Its index entries go, and other links to it become plain text, except in pinned notes. */
-export function archiving(folder: Folder, { path, text }: Note, reasons: string[]): Fixable {
+export function archiving(original: Folder, { path, text }: Note, reasons: string[], moves: Move[]): Fixable {
+  const folder = original.copy();
+  const relinking = relinkTo(folder, path, moves);
   const entries = (entriesByNote(folder).get(path) ?? []).filter(({ plain }) => plain);
   const unlisting = removeEntries(folder, entries);
   const unlisted = folder.copy();
@@ -92,9 +95,17 @@ export function archiving(folder: Folder, { path, text }: Note, reasons: string[
     const splices = group.map(({ link }) => asPlainText(from, link));
     return replacements(from.path, from.text, splices);
   });
-  const edits: Edit[] = [...unlisting, ...unlinking, { op: 'delete', path, text }];
+  const edits: Edit[] = [...relinking, ...unlisting, ...unlinking, { op: 'delete', path, text }];
   const message = withDoubt('A person moved it to the archive.', reasons);
   return { rule: ARCHIVE.rule, note: path, line: 1, message, evidence: [], fix: { edits, level: 'stated', keys: [] } };
+}
+
+/** Points the links that still use a former name at the note, so that they go with it. Returns the edits that it made. */
+function relinkTo(folder: Folder, path: string, moves: Move[]): Edit[] {
+  const isEditable = (edit: Edit): boolean => edit.path !== path && !folder.get(edit.path)?.pinned;
+  return repairLinks(folder, { moves, linkVerdicts: [] }, true)
+    .filter(({ fix }) => fix.level === 'structure' && fix.keys.every((key) => key.endsWith(`:${path}`)))
+    .flatMap(({ fix }) => folder.apply(fix.edits.filter(isEditable))?.edits ?? []);
 }
 
 function asPlainText({ text }: Note, link: Link): Splice {

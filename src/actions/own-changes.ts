@@ -53,7 +53,7 @@ export class OwnChanges {
       throw new MemdreamError(`${path} is part of the index, so it cannot be archived. Edit it.`);
     // A dream drops the held changes of an archived note, so an undo would bring it back wrong and unmarked.
     assertNoCorrection(status);
-    this.#apply(plan, archiving(plan.folder, note, reasons), { id, reasons });
+    this.#apply(plan, archiving(plan.folder, note, reasons, this.#state.moves), { id, reasons });
   }
 
   #apply(plan: Plan, finding: Fixable, { id, reasons }: Omit<OwnChange, 'record'>): void {

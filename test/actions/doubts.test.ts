@@ -72,6 +72,16 @@ test('archiving keeps the text, and leaves no link to the note', async () => {
   expect(shop.notes()).toEqual(notes);
 });
 
+test('archiving a note that was just renamed also takes out the links to its old name', async () => {
+  const shop = await withDoubt({ ...NOTES, 'tags.md': 'Try a tag on [[staging]] first.\n' });
+  renameSync(join(shop.memory, 'staging.md'), join(shop.memory, 'sandbox.md'));
+  const before = shop.notes();
+  await shop.decide({ archive: ['sandbox'] });
+  expect(shop.notes()).toEqual({ 'MEMORY.md': '- [Tags](tags.md)\n', 'tags.md': 'Try a tag on sandbox first.\n' });
+  await shop.undo('2');
+  expect(shop.notes()).toEqual(before);
+});
+
 test('archiving repairs nothing else', async () => {
   const shop = await withDoubt();
   shop.write({ 'unlisted.md': 'See [[tagz]].\n' });

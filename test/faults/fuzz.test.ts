@@ -119,7 +119,10 @@ describe('notes', () => {
     [noteText, fc.nat(), fc.nat(20), soup(MARKDOWN), soup(MARKDOWN)],
     (text, n, length, words, above) => {
       const start = n % (text.length + 1);
-      for (const edit of replacements('', text, [{ start, end: Math.min(text.length, start + length), text: words }])) {
+      const end = Math.min(text.length, start + length);
+      // A line end is found again as one, so no span starts or ends inside it.
+      if ([start, end].some((offset) => offset > 0 && text.startsWith('\r\n', offset - 1))) return;
+      for (const edit of replacements('', text, [{ start, end, text: words }])) {
         const moved = above + text;
         const result = applyEdit(moved, edit);
         if (!result) continue;
