@@ -30,6 +30,7 @@ export class Project {
   #name = 'project';
   #serial = 1000;
   #facts = [];
+  #renamedFrom = new Map();
   #script = { corrections: [], lessons: [], duplicates: [] };
 
   constructor() {
@@ -85,7 +86,14 @@ export class Project {
 
   rename(from, to) {
     mkdirSync(dirname(join(this.memory, to)), { recursive: true });
-    if (!existsSync(join(this.memory, to))) renameSync(join(this.memory, from), join(this.memory, to));
+    if (existsSync(join(this.memory, to))) return;
+    renameSync(join(this.memory, from), join(this.memory, to));
+    this.#renamedFrom.set(to, from);
+  }
+
+  /** A note's path, and those that it had before. */
+  namesOf(path) {
+    return path ? [path, ...this.namesOf(this.#renamedFrom.get(path))] : [];
   }
 
   move() {

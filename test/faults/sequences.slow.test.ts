@@ -58,7 +58,7 @@ const COMMANDS = {
     const receipt = await forget(project.open(), path);
     const left = Object.values(project.files()).join('\n');
     project.withheld.push(...(text.match(/safe\d+/g) ?? []).filter((word) => !left.includes(word)));
-    return { receipt, forgotten: { path, text }, chosen: [path, ...receipt.changed] };
+    return { receipt, forgotten: { paths: project.namesOf(path), text }, chosen: [path, ...receipt.changed] };
   },
   pause: (project) => pause(project.open()),
   resume: (project) => resume(project.open()),
@@ -151,7 +151,8 @@ async function runAndCheck(project, command, n) {
   const known = [...after.held, ...changes, ...runs.flatMap((each) => each.dismissed ?? [])];
   const told = JSON.stringify([runs.map(({ problems }) => problems), outcome?.receipt]);
   const isOfForgotten = (change) =>
-    forgotten && (change.note === forgotten.path || namesIn(change).some((name) => forgotten.text.includes(name)));
+    forgotten &&
+    (forgotten.paths.includes(change.note) || namesIn(change).some((name) => forgotten.text.includes(name)));
   const lost = before.held.filter(
     (change) =>
       !known.some((other) => isSameChange(change, other)) && !told.includes(change.id) && !isOfForgotten(change),
