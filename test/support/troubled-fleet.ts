@@ -1,9 +1,6 @@
 import { readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { fleetScope } from '../../src/console/scope.ts';
-import { listen } from '../../src/console/server.ts';
-import { TOKEN } from './console.ts';
+import { serve } from './console.ts';
 import { DAY_MS, tempFleet } from './fleet.ts';
 import { human, session } from './logs.ts';
 import { API_KEY } from './model-server.ts';
@@ -20,15 +17,7 @@ export const heldLesson = scripted({
 export async function dreamedFleet(ids, options = {}) {
   const site = await tempFleet(ids, options);
   await site.run('run --all');
-  const scope = fleetScope(site.fleet, site.redis.url);
-  const stop = new AbortController();
-  const { url, link, ended } = await listen(scope, { port: 0, token: TOKEN, signal: stop.signal });
-  onTestFinished(() => {
-    stop.abort();
-    return ended;
-  });
-  await scope.summaries.refreshOld();
-  const cookie = (await fetch(link, { redirect: 'manual' })).headers.get('set-cookie').split(';')[0];
+  const { url, link, scope, page } = await serve(site.fleet, site.redis.url);
   const say = (id) =>
     site.write({ [`tenants/${id}/chats/two.jsonl`]: session('two', human('Staging has moved to another rack.')) });
 
@@ -38,7 +27,7 @@ export async function dreamedFleet(ids, options = {}) {
     link,
     scope,
     say,
-    page: async (path = '/') => (await fetch(url + path, { headers: { cookie } })).text(),
+    page: async (path = '/') => (await page(path)).text,
     /** Has a worker with a wrong key dream this tenant, which stops the fleet. */
     async refuse(id) {
       say(id);
