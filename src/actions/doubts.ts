@@ -1,4 +1,4 @@
-import { type Edit, replacements } from '../memory/edits.ts';
+import type { Edit } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { entriesByNote } from '../memory/index/entries.ts';
 import { removeEntries } from '../memory/index/remove.ts';
@@ -7,13 +7,12 @@ import type { Link } from '../memory/links.ts';
 import type { Note } from '../memory/note.ts';
 import { ARCHIVE } from '../passes/archive/pass.ts';
 import { CONFIRMATION } from '../passes/kind.ts';
-import { repairLinks } from '../passes/links/findings.ts';
+import { repairLinks, spliceLinks } from '../passes/links/findings.ts';
 import { isPastItsDate } from '../staleness/expiry.ts';
 import type { Assessor, NoteStatus } from '../staleness/status.ts';
 import type { Fixable, Move } from '../state/finding.ts';
 import { personsQuote } from '../state/persons-word.ts';
 import { digest } from '../text/digest.ts';
-import { groupBy } from '../text/lists.ts';
 import { linesAround, type Splice } from '../text/spans.ts';
 
 /** A note that may be wrong, with no correction to offer. It can always be edited. */
@@ -84,17 +83,12 @@ export function archiving(original: Folder, { path, text }: Note, reasons: strin
   const relinking = relinkTo(folder, path, moves);
   const entries = (entriesByNote(folder).get(path) ?? []).filter(({ plain }) => plain);
   const unlisting = removeEntries(folder, entries);
-  const unlisted = folder.copy();
-  unlisted.apply(unlisting);
+  folder.apply(unlisting);
   // A hub is derived from its notes, and drops the line by itself.
-  const links = (inboundLinks(unlisted, [path]).get(path) ?? []).filter(
+  const links = (inboundLinks(folder, [path]).get(path) ?? []).filter(
     ({ from }) => from.path !== path && !from.pinned && from.role !== 'hub',
   );
-  const unlinking = [...groupBy(links, ({ from }) => from.path).values()].flatMap((group) => {
-    const { from } = group[0] as (typeof group)[number];
-    const splices = group.map(({ link }) => asPlainText(from, link));
-    return replacements(from.path, from.text, splices);
-  });
+  const unlinking = spliceLinks(links, ({ from, link }) => asPlainText(from, link));
   const edits: Edit[] = [...relinking, ...unlisting, ...unlinking, { op: 'delete', path, text }];
   const message = withDoubt('A person moved it to the archive.', reasons);
   return { rule: ARCHIVE.rule, note: path, line: 1, message, evidence: [], fix: { edits, level: 'stated', keys: [] } };
