@@ -15,7 +15,7 @@ import { ifReadable } from '../store/neighbours.ts';
 import type { Store } from '../store/store.ts';
 import { shortDigest } from '../text/digest.ts';
 import { clip, oneLine } from '../text/wording.ts';
-import { staleness } from './staleness.ts';
+import { everyStatus, staleness } from './staleness.ts';
 import { waitingIn } from './waiting.ts';
 
 const RECENT_RUNS = 20;
@@ -35,7 +35,7 @@ export async function bulletinOf(opened: OpenNamespace, { readsRepo = true } = {
   // A suspicion waits for a model even if the note has been corrected by hand, and without a model it waits for ever.
   const isOvertaken = ({ path, reason }: NoteStatus): boolean =>
     ledger[path]?.hash !== hashes.get(path) && suspects.some(({ why }) => reason.endsWith(why));
-  const warnings = [...report.notes, ...(report.index ? [report.index] : []), ...report.pages]
+  const warnings = everyStatus(report)
     .filter((note) => isInQuestion(note) && !isOvertaken(note))
     .map(({ path, status, reason }) => ({
       path,

@@ -9,7 +9,7 @@ import type { Store } from '../store/store.ts';
 import { digest } from '../text/digest.ts';
 import { pathNamed } from './history.ts';
 import { AlreadyDone } from './refusals.ts';
-import { staleness } from './staleness.ts';
+import { everyStatus, staleness } from './staleness.ts';
 
 /** A note that a person decides on, with the doubts that the decision answers. */
 export interface NamedNote {
@@ -31,8 +31,9 @@ export async function notesNamed(
   const named = new Map<string, NamedNote>();
   const wanted = Object.entries(names).flatMap(([verdict, ids]) => ids.map((id) => [id, verdict as Verdict] as const));
   if (wanted.length === 0) return named;
-  const { notes, index, pages, doubts, renamed } = await staleness(opened);
-  const statuses = new Map([...notes, ...(index ? [index] : []), ...pages].map((status) => [status.path, status]));
+  const report = await staleness(opened);
+  const { doubts, renamed } = report;
+  const statuses = new Map(everyStatus(report).map((status) => [status.path, status]));
   const moves = [...renamed, ...opened.store.state().moves];
   const now = (path: string): string => follow(moves, path, (next) => statuses.has(next)) ?? path;
   const known = [...statuses.keys(), ...moves.map(({ from }) => from).filter((from) => statuses.has(now(from)))];

@@ -8,7 +8,7 @@ import { follow } from '../state/ledger.ts';
 import { type Change, type HeldChange, type Run, rejectionsOf } from '../state/runs.ts';
 import { asItStands, findRun, standingRuns } from '../store/find-run.ts';
 import type { Store } from '../store/store.ts';
-import type { Staleness } from './staleness.ts';
+import { everyStatus, type Staleness } from './staleness.ts';
 
 /** All that is known of one note. */
 export interface History {
@@ -50,7 +50,7 @@ export async function textOfNote(opened: OpenNamespace, path: string): Promise<s
 /** `typed` is a path or a name, in any letter case. An old name leads to the note that has its text now. */
 export function historyOf(report: Staleness, store: Store, typed: string): History {
   const moves = [...report.renamed, ...store.state().moves];
-  const files = [...report.notes, ...(report.index ? [report.index] : []), ...report.pages];
+  const files = everyStatus(report);
   const present = new Map(files.map((note) => [note.path, note]));
   const now = (path: string): string => follow(moves, path, (next) => present.has(next)) ?? path;
   const corrected = new Map(report.corrected.map((change) => [change.id, change]));

@@ -235,3 +235,8 @@ function summarise(report: Omit<Staleness, 'summary'>, indexUse: IndexUse | unde
     lastDream: report.trend.at(-1)?.time,
   };
 }
+
+/** The status of every file: the notes, then the index and its pages. */
+export function everyStatus({ notes, index, pages }: Staleness): NoteStatus[] {
+  return [...notes, ...(index ? [index] : []), ...pages];
+}

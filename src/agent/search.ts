@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { staleness } from '../actions/staleness.ts';
+import { everyStatus, staleness } from '../actions/staleness.ts';
 import { MemdreamError } from '../errors.ts';
 import { Reader } from '../evidence/transcripts/reader.ts';
 import { START } from '../evidence/transcripts/transcript.ts';
@@ -62,10 +62,11 @@ async function* turnsOf(opened: OpenNamespace): AsyncGenerator<Turn> {
 
 /** The statuses come from the report, so that the two never disagree. */
 async function searchNotes(opened: OpenNamespace, query: Query, limit: number): Promise<NoteMatches> {
-  const { notes, index, pages, transcripts, problems } = await staleness(opened);
+  const report = await staleness(opened);
+  const { transcripts, problems } = report;
   const { folder } = opened.readFolder();
   const shortlist = new Shortlist<{ note: NoteStatus; text: string; title: string }>(query);
-  for (const note of [...notes, ...(index ? [index] : []), ...pages]) {
+  for (const note of everyStatus(report)) {
     const file = folder.get(note.path);
     if (!file) continue;
     // The index has no subject of its own, and its entries only repeat the notes.
