@@ -3,7 +3,7 @@ import type { Notice } from '../../fleet/notices.ts';
 import { type FleetReport, type FleetRow, uncountedIn } from '../../fleet/summaries.ts';
 import type { Trouble } from '../../fleet/troubles.ts';
 import { gaugesOf, type IndexUse } from '../../memory/index/budget.ts';
-import { STATUSES, type Status } from '../../state/statuses.ts';
+import type { Status } from '../../state/statuses.ts';
 import type { Summary } from '../../state/summary.ts';
 import { count, size, usd } from '../../text/wording.ts';
 import { MARK_LABELS } from '../mark-labels.ts';
@@ -11,7 +11,7 @@ import { countOtherFindings } from '../staleness-facts.ts';
 import { minute, number } from '../terminal.ts';
 import { columnChart, statusBar, statusOverview } from './charts.ts';
 import { type Content, type Html, html } from './markup.ts';
-import { matches, type Page, pageOf, pager, type Query } from './paging.ts';
+import { matches, type Page, pageOf, pager, type Query, searchForm } from './paging.ts';
 import { badge, card, day, empty, facts, heading, link, section, table, tiles } from './parts.ts';
 import { Routes } from './routes.ts';
 
@@ -84,12 +84,9 @@ function filtered({ q, status, mark }: Query): string {
   return `?${new URLSearchParams(fields)}#namespaces`;
 }
 
-function filterForm({ q, status, mark }: Query): Html {
-  return html`<form class="search" role="search" action="#namespaces">
-<input type="search" name="q" value="${q}" placeholder="Search namespaces" aria-label="Search namespaces">
-<select name="status" aria-label="Status"><option value="">Any status</option>${STATUSES.map(
-    (each) => html`<option ${each === status && 'selected'}>${each}</option>`,
-  )}</select>${mark ? html`<input type="hidden" name="mark" value="${mark}">` : undefined}<button>Filter</button></form>`;
+function filterForm(query: Query): Html {
+  const { mark } = query;
+  return searchForm(query, 'namespaces', mark ? html`<input type="hidden" name="mark" value="${mark}">` : undefined);
 }
 
 /** Links to each mark that some namespace has, and shows the chosen one even if none has. */

@@ -50,10 +50,11 @@ export function pager({ page, pages, total }: Page<unknown>, query: Query, ancho
   );
 }
 
-export function searchForm({ q, status }: Query, anchor: string): Html {
+/** `hidden` holds the fields that a search carries along. */
+export function searchForm({ q, status }: Query, anchor: string, hidden?: Html): Html {
   return html`<form class="search" role="search" action="#${anchor}">
 <input type="search" name="q" value="${q}" placeholder="Search ${anchor}" aria-label="Search ${anchor}">
 <select name="status" aria-label="Status"><option value="">Any status</option>${STATUSES.map(
     (each) => html`<option ${each === status && 'selected'}>${each}</option>`,
-  )}</select><button>Filter</button></form>`;
+  )}</select>${hidden}<button>Filter</button></form>`;
 }
