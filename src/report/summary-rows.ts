@@ -1,7 +1,7 @@
 import { gaugesOf, type IndexUse, isOver } from '../memory/index/budget.ts';
 import { DEFAULT_LAYOUT } from '../memory/layout.ts';
 import { promptTokens } from '../model/prices.ts';
-import { type DreamRun, type Run, type RunTotals, rejectionsOf, type Spend } from '../state/runs.ts';
+import { type DreamRun, hasSomethingToUndo, type Run, type RunTotals, type Spend } from '../state/runs.ts';
 import { count, shellWord, size, usd } from '../text/wording.ts';
 import { checkedText } from './findings.ts';
 import { joined, number, safe, shortPath, type View, withRepo } from './terminal.ts';
@@ -11,9 +11,7 @@ type OptionalRow = [label: string, text: string | false | undefined];
 
 /** Where a run left the namespace, and what to type next. */
 export function summaryRows(run: Run, view: View): Row[] {
-  const canUndo =
-    run.id !== null &&
-    [...run.changes, ...rejectionsOf(run)].some((change) => change.undoneBy === undefined && !change.restoredBy);
+  const canUndo = run.id !== null && hasSomethingToUndo(run);
   const rows: OptionalRow[] = [
     ...(run.kind === 'dream' ? dreamRows(run, view) : []),
     [run.kind === 'undo' ? 'Redo' : 'Undo', canUndo && `memdream undo ${view.target} ${run.id}`],

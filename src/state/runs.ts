@@ -35,6 +35,11 @@ export function rejectionsOf(run: Run): HeldChange[] {
   return run.kind === 'review' ? (run.dismissed ?? []) : [];
 }
 
+/** Whether a change or a rejection of this run still stands. */
+export function hasSomethingToUndo(run: Run): boolean {
+  return [...run.changes, ...rejectionsOf(run)].some((change) => change.undoneBy === undefined && !change.restoredBy);
+}
+
 /** What a person can decide. */
 export type Verdict = 'accept' | 'reject' | 'edit' | 'stillTrue' | 'archive';
 

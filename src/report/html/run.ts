@@ -1,5 +1,12 @@
 import type { Waiting } from '../../actions/waiting.ts';
-import type { DreamRun, HeldChange, Remark, Run } from '../../state/runs.ts';
+import {
+  type DreamRun,
+  type HeldChange,
+  hasSomethingToUndo,
+  type Remark,
+  type Run,
+  rejectionsOf,
+} from '../../state/runs.ts';
 import { count, usd } from '../../text/wording.ts';
 import { joined, minute, number } from '../terminal.ts';
 import { appliedView, pastView, rejectedView } from './change.ts';
@@ -12,8 +19,7 @@ import { waitingView } from './waiting.ts';
 /** `waiting` is what waits in the namespace now. A change that is still held is shown against the present text. */
 export function runView(run: Run, waiting: Waiting[], routes: Routes, query: Query): Html {
   const { id, kind, time, changes, problems } = run;
-  const rejected = run.kind === 'dream' ? [] : (run.dismissed ?? []);
-  const canUndo = [...changes, ...rejected].some((change) => change.undoneBy === undefined && !change.restoredBy);
+  const rejected = rejectionsOf(run);
   const proposed = heldBy(run).map((change) => {
     const now = waiting.find(({ id }) => id === change.id);
     return now ? waitingView(now, routes) : pastView(change, 'Decided or superseded since.', routes);
@@ -22,7 +28,7 @@ export function runView(run: Run, waiting: Waiting[], routes: Routes, query: Que
   return html`${heading(
     `Run ${id}`,
     `${kind} · ${minute(time)}`,
-    canUndo && button(routes.action('undo', id ?? 0), 'Undo this run'),
+    hasSomethingToUndo(run) && button(routes.action('undo', id ?? 0), 'Undo this run'),
   )}
 ${run.kind === 'dream' && dreamView(run, routes)}
 ${problems.length > 0 && section('Problems', list(problems.map(problemItem)))}
@@ -77,7 +83,7 @@ export function runsView(page: Page<Run>, routes: Routes, query: Query): Html {
 
 function resultOf(run: Run): string {
   const undone = run.changes.filter((change) => change.undoneBy !== undefined).length;
-  const [held, rejected] = [heldBy(run).length, run.kind === 'dream' ? 0 : (run.dismissed?.length ?? 0)];
+  const [held, rejected] = [heldBy(run).length, rejectionsOf(run).length];
   return joined([
     count(run.changes.length, 'change'),
     undone > 0 && `${undone} undone`,
