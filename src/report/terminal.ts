@@ -49,11 +49,7 @@ export function shortPath(path: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
 
-export function number(n: number): string {
-  return n.toLocaleString('en-US');
-}
-
-export { minute } from '../text/wording.ts';
+export { minute, number } from '../text/wording.ts';
 
 export function paragraphs(...blocks: string[][]): string {
   return blocks
