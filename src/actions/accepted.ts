@@ -41,9 +41,9 @@ export class AcceptedFindings {
     const own = this.#entryFor(finding);
     return this.#entries.some(
       ({ file, rule, about = own.about }) =>
-        fromRoot(this.root, file.replaceAll('\\', '/')) === own.file &&
         rule.toLowerCase() === own.rule &&
-        about === own.about,
+        about === own.about &&
+        fromRoot(this.root, file.replaceAll('\\', '/')) === own.file,
     );
   }
 
