@@ -13,6 +13,8 @@ export const common = {
   maxWorkers: 3,
   testTimeout: 240_000,
   hookTimeout: 120_000,
+  // The default of one second is too short for a busy machine. A poll that succeeds does not wait for this.
+  expect: { poll: { timeout: 60_000 } },
 };
 
 export default defineConfig({

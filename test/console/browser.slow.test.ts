@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { staleness } from '../../src/actions/staleness.ts';
 import { SAMPLE_REPLIES } from '../../src/dream/sample.ts';
 import { fleetReportHtml, namespaceReportHtml } from '../../src/report/html/report.ts';
-import { launchChromium } from '../support/browser.ts';
+import { follow, launchChromium } from '../support/browser.ts';
 import { memdream, start } from '../support/cli.ts';
 import { tempConsole } from '../support/console.ts';
 import { readFiles, writeFiles } from '../support/files.ts';
@@ -37,24 +37,21 @@ test("with no JavaScript, a person accepts the sample's held change by keyboard,
   const { tab, complaints } = await newTab({ javaScriptEnabled: false });
   await tab.goto(link);
   expect(tab.url()).not.toContain('token');
-  await tab
-    .getByRole('article')
-    .filter({ hasText: 'ferry-pass.md' })
-    .getByRole('button', { name: 'Accept' })
-    .press('Enter');
+  const accept = tab.getByRole('article').filter({ hasText: 'ferry-pass.md' }).getByRole('button', { name: 'Accept' });
+  await follow(accept, () => accept.press('Enter'));
   expect(await tab.getByRole('status').innerText()).toContain('changed 2 files');
   expect(readFileSync(join(cwd, 'memory/ferry-pass.md'), 'utf8')).toContain('The ferry pass is obtained.');
 
-  await tab.getByRole('link', { name: 'See run 2' }).click();
-  await tab.getByRole('button', { name: 'Undo this run' }).click();
+  await follow(tab.getByRole('link', { name: 'See run 2' }));
+  await follow(tab.getByRole('button', { name: 'Undo this run' }));
   expect(await tab.getByRole('status').innerText()).toContain('Took back 1 change');
   expect(readFiles(join(cwd, 'memory'))).toEqual(dreamed);
 
-  await tab.getByRole('navigation').getByRole('link').first().click();
+  await follow(tab.getByRole('navigation').getByRole('link').first());
   await tab.getByText('To dream it again, run').waitFor();
   expect(await tab.getByRole('button', { name: 'Re-dream' }).count()).toBe(0);
-  await tab.getByRole('link', { name: 'route-to-town.md' }).click();
-  await tab.waitForURL(/note\?/);
+  await follow(tab.getByRole('link', { name: 'route-to-town.md' }));
+  expect(tab.url()).toContain('/note?');
   expect(await tab.locator('#who-was-misled li').count()).toBe(3);
   expect(complaints).toEqual([]);
   serve.child.kill('SIGINT');
@@ -82,7 +79,7 @@ test('odd names and text stay text on every page, every link leads somewhere, an
   await tab.goto([...addresses].find((address) => address.includes('path=q%2Ba')));
   expect(await tab.locator('h1').innerText()).toBe(note);
   expect(await tab.locator('.text').innerText()).toContain('</script>\\u202e\\u001b[2J');
-  await tab.getByRole('button', { name: 'Accept' }).click();
+  await follow(tab.getByRole('button', { name: 'Accept' }));
   await tab.getByRole('status').waitFor();
   expect(text()).toContain('Postgres 17');
   expect(complaints).toEqual([]);

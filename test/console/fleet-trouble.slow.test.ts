@@ -1,20 +1,14 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../support/browser.ts';
+import { describe, expect, test } from 'vitest';
+import { follow, useTabs } from '../support/browser.ts';
 import { dreamedFleet, heldLesson } from '../support/troubled-fleet.ts';
 
-let browser = null;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
+const openTab = useTabs();
 
 describe.each([1280, 375])('the fleet page, %i pixels wide and without JavaScript', (width) => {
   async function visit(ids, options = {}) {
     const site = await dreamedFleet(ids, options);
-    const tab = await browser.newPage({ viewport: { width, height: 700 }, javaScriptEnabled: false });
-    onTestFinished(() => tab.close());
-    await tab.goto(site.link);
+    const tab = await openTab(site.link, { width, height: 700 });
     const rows = async () => {
       expect(await tab.evaluate('document.documentElement.scrollWidth')).toBe(width);
       const cells = (n) => tab.locator(`tbody td:nth-child(${n})`).allInnerTexts();
@@ -33,7 +27,7 @@ describe.each([1280, 375])('the fleet page, %i pixels wide and without JavaScrip
     expect(await reloaded()).toEqual(failed('refused the key'));
     expect(await tab.getByRole('alert').innerText()).toContain('The fleet has been stopped');
     expect((await tab.getByRole('alert').boundingBox()).y).toBeLessThan(200);
-    await tab.getByRole('link', { name: 'Failed namespaces: 1' }).click();
+    await follow(tab.getByRole('link', { name: 'Failed namespaces: 1' }));
     expect(await rows()).toEqual(failed('refused the key').slice(0, 1));
   });
 
@@ -49,13 +43,13 @@ describe.each([1280, 375])('the fleet page, %i pixels wide and without JavaScrip
   });
 
   test('a truncated state fails before anyone opens it, and clears when it is restored', async () => {
-    const { site, tab, reloaded } = await visit(['a', 'z']);
+    const { site, tab, rows, reloaded } = await visit(['a', 'z']);
     const restore = site.damage(join(site.store('z').dir, 'state.json'));
     expect(await reloaded()).toEqual(failed('state.json is damaged'));
-    await tab.getByRole('link', { name: 'z', exact: true }).click();
+    await follow(tab.getByRole('link', { name: 'z', exact: true }));
     restore();
-    await tab.goBack();
-    expect(await reloaded()).toEqual(HEALTHY);
+    await tab.goto(site.url);
+    expect(await rows()).toEqual(HEALTHY);
   });
 
   test('a damaged summary or allowance costs at most its row', async () => {
@@ -76,20 +70,21 @@ describe.each([1280, 375])('the fleet page, %i pixels wide and without JavaScrip
     const all = ['d: 1 log near deletion', 'c: 1 held', 'b: paused', 'a: Nothing'];
     expect(await reloaded()).toEqual(all);
     for (const [i, name] of ['1 with logs near deletion', '1 with held changes', '1 paused'].entries()) {
-      await tab.getByRole('link', { name }).click();
+      await follow(tab.getByRole('link', { name }));
       expect(await rows()).toEqual([all[i]]);
     }
-    await tab.getByRole('button', { name: 'Filter' }).click();
+    await follow(tab.getByRole('button', { name: 'Filter' }));
     expect(await rows()).toEqual(['b: paused']);
-    await tab.getByRole('link', { name: 'All', exact: true }).click();
+    await follow(tab.getByRole('link', { name: 'All', exact: true }));
     expect(await rows()).toEqual(all);
 
-    await tab.locator('.tiles div', { hasText: 'Notes in question' }).click({ position: { x: 20, y: 20 } });
+    const tile = tab.locator('.tiles div', { hasText: 'Notes in question' });
+    await follow(tile, () => tile.click({ position: { x: 20, y: 20 } }));
     expect(tab.url()).toContain('mark=questioned');
     expect(await rows()).toEqual([]);
 
     site.damage(join(site.store('a').dir, 'state.json'));
-    await tab.getByRole('link', { name: 'Waiting for you: 1' }).click();
+    await follow(tab.getByRole('link', { name: 'Waiting for you: 1' }));
     expect(await tab.getByRole('article').allInnerTexts()).toEqual([expect.stringContaining('ledger lock')]);
   });
 });

@@ -45,11 +45,17 @@ export function useTabs() {
   };
 }
 
-/** Clicks a link or a button, waits for the page that it leads to, and checks that the page fits the screen's width. */
-export async function follow(locator) {
+/**
+ * Clicks a link or a button, waits for the page that it leads to, and checks that the page fits the screen's width.
+ * Use it for every click that leaves a page. A bare click returns while Chromium is still swapping the pages, and what
+ * the test does next may then fail, or see half a page.
+ */
+export async function follow(locator, activate = () => locator.click()) {
   const tab = locator.page();
+  // The page that is left may have reloaded itself, and its own load must not be taken for the next page's.
+  await tab.waitForLoadState();
   await tab.evaluate('document.getAnimations().forEach((each) => each.finish())');
-  await Promise.all([tab.waitForEvent('load'), locator.click()]);
+  await Promise.all([tab.waitForEvent('load'), activate()]);
   expect(await tab.evaluate('document.documentElement.scrollWidth')).toBe(tab.viewportSize().width);
 }
 
