@@ -19,9 +19,14 @@ const LOG_IN =
 const CAUSES: [RegExp, Halt['kind'], string][] = [
   [/is not recognized as an internal or external command/i, 'refused', `${NOT_FOUND}. Give its full path.`],
   [
-    /not logged in|run \/login|invalid api key|(?:token|login|session) (?:has (?:been )?)?(?:expired|revoked)|authentication_error|failed to authenticate/i,
+    /not logged in|run \/login|invalid api key|(?:token|login|session) (?:has (?:been )?)?(?:expired|revoked)|authentication_error|failed to authenticate|does not meet scope requirement/i,
     'refused',
     LOG_IN,
+  ],
+  [
+    /organization (?:has disabled Claude|does not have access)/i,
+    'refused',
+    "says that its organization does not allow this login. Ask the organization's administrator, or use ANTHROPIC_API_KEY.",
   ],
   [/credit balance is too low/i, 'refused', 'says that it has no credit. Add some, then run again.'],
   [
@@ -38,7 +43,20 @@ const CAUSES: [RegExp, Halt['kind'], string][] = [
 ];
 const TOO_OLD =
   /does not support this model|version \S+ or newer is required|version_too_old|Claude Code \S+ needs an update/i;
-const BUSY = /(?:usage|rate)[ _]limit|hit your (?:\w+ )?limit|(?:hour|weekly) limit reached|overloaded/i;
+/** Failures that pass by themselves. The first match decides. */
+const PASSING: [RegExp, Halt['kind'], string][] = [
+  [
+    /(?:usage|rate)[ _]limit|hit your (?:\w+ )?limit|(?:hour|weekly) limit reached|out of extra usage|limiting requests|rejected \(429|overloaded/i,
+    'busy',
+    'says that it has reached a usage limit or is overloaded. Run again later.',
+  ],
+  [
+    /unable to connect to API|connection error|request timed out|SSL certificate/i,
+    'unavailable',
+    'says that it could not reach the API. Check the network and any proxy, then run again.',
+  ],
+  [/API Error: 5\d\d/, 'unavailable', 'says that the API had a fault of its own. Run again later.'],
+];
 
 /** A line counts only if the prompt does not have it, since a command may repeat a prompt that holds the same words. */
 export function stopReasonIn(output: string, prompt: string): string | undefined {
@@ -65,8 +83,8 @@ export function whyFailed(status: CommandResult['status'], output: string): Halt
   if (known) return halt(known[1], known[2]);
   const refusal = refusalIn(output);
   if (refusal) return halt('refused', `was refused. ${refusal.cause}. ${refusal.step}`);
-  if (BUSY.test(output))
-    return halt('busy', 'says that it has reached a usage limit or is overloaded. Run again later.');
+  const passing = PASSING.find(([pattern]) => pattern.test(output));
+  if (passing) return halt(passing[1], passing[2]);
   if (status === 0) return broken('reported an error');
   return broken(typeof status === 'number' ? `exited with code ${status}` : `ended with ${status}`);
 }

@@ -93,12 +93,14 @@ function deliver(result: CommandResult, prompt: string): Delivery {
   return { reply: parseReply((fenced ?? text).trim(), tokens) };
 }
 
-/** The envelope is the whole output, the last of a list of messages (`verbose`), or the last line of JSON. */
+/** A command may print warnings around its JSON, and a verbose Claude Code prints other messages around the envelope. */
 function envelopeIn(output: string): z.infer<typeof envelopeSchema> | undefined {
-  const parsed = [output, output.split('\n').findLast((line) => /^[[{]\s*[{"]/.test(line)) ?? '']
+  const isEnvelope = (value: unknown): boolean => envelopeSchema.safeParse(value).success;
+  const indented = /^[[{]\r?\n.*\n[\]}]\r?$/ms.exec(output) ?? [];
+  const values = [output, ...indented, ...output.split('\n').filter((line) => /^[[{]\s*[{"]/.test(line))]
     .map((text) => parseReply(text, NO_TOKENS))
-    .find((each) => 'data' in each);
-  return parsed && envelopeSchema.safeParse([parsed.data].flat().at(-1)).data;
+    .flatMap((each) => ('data' in each ? each.data : []));
+  return envelopeSchema.safeParse(values.findLast(isEnvelope)).data;
 }
 
 function estimated(prompt: string, reply: string): Tokens {

@@ -30,6 +30,9 @@ test.each([
   [failing(`[{"type":"system"},${REFUSAL}]`), 'declined'],
   [failing(`{"type":"system"}\r\n${REFUSAL}\r\n`), 'declined'],
   [failing(`Loading\n${REFUSAL}\n[wrapper] done\n`), 'declined'],
+  [failing(`${REFUSAL}\n{"type":"system","subtype":"hook_response"}\n`), 'declined'],
+  [failing(`[{"type":"system"},${REFUSAL},{"type":"rate_limit_event"}]`), 'declined'],
+  [failing(`Warning: slow start\r\n${JSON.stringify(JSON.parse(REFUSAL), null, 2)}\r\nBye`), 'declined'],
   [failing('API Error: This message was flagged (https://www.anthropic.com/legal/aup).'), 'declined'],
   [failing('API Error: Claude Code is unable to respond to this request, which appears to violate…'), 'declined'],
   [failing('An update is ready.\n\u001b[31mAPI Error: Claude Code is unable to respond to this request'), 'declined'],
@@ -57,6 +60,8 @@ test.each([
   ['Claude Code 2.1.9 does not support this model; version 2.1.280 or newer is required', /2\.1\.280.*claude update/],
   ['Not logged in · Please run /login', /not logged in.*setup-token.*CLAUDE_CODE_OAUTH_TOKEN/],
   ['OAuth token revoked', /not logged in/],
+  ['OAuth token does not meet scope requirement user:profile', /not logged in/],
+  ['Your organization has disabled Claude subscription access', /administrator/],
   ['You cannot use --strict-mcp-config when an enterprise MCP config is present', /managed-mcp\.json/],
   ['API Error: 400 You have reached your specified API usage limits.', /Raise the limit/],
   ['API Error: 429 {"type":"rate_limit_error","error_code":"enforced_spend_limit_reached"}', /monthly spend cap/],
@@ -68,6 +73,22 @@ test.each([
     expect(halt).toEqual({ kind: 'refused', message: expect.stringMatching(message) });
     expect(halt.message).not.toContain('canary');
   }
+});
+
+test.each([
+  ["You're out of extra usage · resets 4pm", 'busy', /usage limit/],
+  ['API Error: Request rejected (429)', 'busy', /usage limit/],
+  ['API Error: 529 Overloaded', 'busy', /overloaded/],
+  ['API Error: Unable to connect to API (ENOTFOUND)', 'unavailable', /Check the network/],
+  ['Request timed out', 'unavailable', /Check the network/],
+  ['API Error: 500 Internal server error', 'unavailable', /fault of its own/],
+])('"%s" is named as a failure that passes', async (result, kind, message) => {
+  expect((await ask(failing(envelope({ result })))).halt).toEqual({ kind, message: expect.stringMatching(message) });
+});
+
+test('a reply is found among the messages that follow it', async () => {
+  const reply = envelope({ is_error: false, result: '{"a":1}' });
+  expect((await ask(failing(`${reply}\n{"type":"rate_limit_event"}\n`, 0))).reply.data).toEqual({ a: 1 });
 });
 
 test('a prompt that the command repeats is not taken for its error', async () => {
