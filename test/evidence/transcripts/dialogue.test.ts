@@ -127,6 +127,26 @@ test.each([
   expect(badLines).toMatchObject([{ line: 2, reason: 'messages of an unknown role or type' }]);
 });
 
+const HALF_KNOWN = [
+  { type: 'text', text: 'Ho' },
+  { type: 'dictation', text: 'Hi' },
+];
+
+test.each([
+  { type: 'user', sessionId: 's', message: { role: 'user', content: HALF_KNOWN } },
+  { role: 'user', content: HALF_KNOWN },
+  { chat_messages: [{ sender: 'human', content: HALF_KNOWN }] },
+])('an unknown block is named, and the text beside it is read (%#)', async (record) => {
+  const { said, badLines } = await readLog(jsonl([record]));
+  expect({ said, badLines }).toMatchObject({ said: ['human: Ho'], badLines: [{ line: 1 }] });
+});
+
+test('a tool result with a copy of its text is no unknown block', async () => {
+  const message = { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', text: 'Ho', content: 'Ho' }] };
+  for (const record of [message, { type: 'user', sessionId: 's', message }])
+    expect(await readLog(jsonl([record]))).toMatchObject({ said: ['tool: Ho'], badLines: [] });
+});
+
 test('a person’s words in an unknown kind of block of an export are named', async () => {
   const claude = [
     { sender: 'human', text: 'Ho' },

@@ -11,6 +11,7 @@ import {
   withPlainType,
   wrapsMessage,
 } from './content.ts';
+import { unknownMessage } from './conversation.ts';
 import { asObject, asString, type Format, type JsonObject, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, joinBlocks, typed } from './typed.ts';
 
@@ -44,8 +45,12 @@ export const claudeCode: Format = {
     const record = withPlainType(written);
     const parts = queued(record, following) ?? partsOf(record);
     if (typeof parts === 'string') return parts;
-    if (parts.length === 0) return record.type === 'assistant' ? 'thinking' : 'injected text';
-    return [{ parts, uuid: asString(record.uuid), session: asString(record.sessionId), timestamp: record.timestamp }];
+    const content = asObject(record.message)?.content;
+    const isLost = record.type === 'user' && byHuman(record) && hidesWords(content);
+    if (parts.length === 0) return isLost ? UNKNOWN_ROLE : record.type === 'assistant' ? 'thinking' : 'injected text';
+    const { uuid, sessionId, timestamp } = record;
+    const message = { parts, uuid: asString(uuid), session: asString(sessionId), timestamp };
+    return isLost ? [message, unknownMessage(record)] : [message];
   },
 };
 
@@ -63,17 +68,15 @@ function partsOf(record: JsonObject): Part[] | string {
     if (record.type === 'assistant') return speech('agent', text);
     return byHuman(record) ? prompt(text) : [];
   });
-  const parts = joinBlocks(blocks);
-  const isLost = parts.length === 0 && record.type === 'user' && byHuman(record) && hidesWords(message?.content);
-  return isLost ? UNKNOWN_ROLE : parts;
+  return joinBlocks(blocks);
 }
 
 /** In a sidechain, the "user" is the parent agent. */
-function byHuman(source: JsonObject): boolean {
+export function byHuman(source: JsonObject): boolean {
   return !source.isSidechain && !source.isMeta && HUMAN_ORIGINS.has(asString(asObject(source.origin)?.kind));
 }
 
-function prompt(raw: string): Part[] {
+export function prompt(raw: string): Part[] {
   const text = raw.includes('<bash-') ? withoutInjections(raw).trim() : '';
   if (!/^<bash-(?:input>|std)/.test(text)) return typed(raw.replace(OUTPUT_PATH, '$1'), CLAUDE_CODE);
   const inside = (name: string): string => text.split(`<${name}>`)[1]?.split(`</${name}>`)[0] ?? '';

@@ -6,6 +6,8 @@ import { conversationOf, NO_DIALOGUE, unknownMessage } from './conversation.ts';
 import { asString, type Format, type JsonObject, objectsIn, type Part } from './format.ts';
 import { joinBlocks, typed } from './typed.ts';
 
+const HUMAN = /^(?:human|user)$/;
+
 /** The `conversations.json` of a claude.ai data export: one record for each conversation. */
 export const claudeExport: Format = {
   name: 'claude.ai export',
@@ -18,6 +20,7 @@ export const claudeExport: Format = {
       const parts = partsOf(message);
       if (!parts) return unknownMessage(message);
       return {
+        ...(losesSpeech(message) && unknownMessage(message)),
         parts,
         uuid: asString(message.uuid),
         session: asString(conversation.uuid),
@@ -45,7 +48,7 @@ function liveBranch({ chat_messages: listed, current_leaf_message_uuid: leaf }: 
 function partsOf({ sender, content, text }: JsonObject): Part[] | undefined {
   const role = roleOf(sender);
   if (NO_DIALOGUE.test(role ?? '')) return [];
-  if (role !== 'human' && role !== 'user' && role !== 'assistant') return undefined;
+  if (!HUMAN.test(role ?? '') && role !== 'assistant') return undefined;
   const blocks = blocksOf(content);
   const parts = (blocks.length > 0 ? blocks : blocksOf(text)).map((block) => {
     if (block.type === 'text')
@@ -53,6 +56,9 @@ function partsOf({ sender, content, text }: JsonObject): Part[] | undefined {
     // A connector can have any name in an export, so every result is treated as fetched content.
     return toolParts(block).map((part): Part => (part.kind === 'call' ? { ...part, source: 'fetched' } : part));
   });
-  const read = joinBlocks(parts);
-  return read.length === 0 && role !== 'assistant' && hidesWords(content ?? text) ? undefined : read;
+  return joinBlocks(parts);
+}
+
+function losesSpeech({ sender, content, text }: JsonObject): boolean {
+  return HUMAN.test(roleOf(sender) ?? '') && hidesWords(content ?? text);
 }

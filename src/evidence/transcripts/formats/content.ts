@@ -45,8 +45,10 @@ export function wrapsMessage({ message, payload, role }: JsonObject): boolean {
 
 /** Whether a message's content is missing, or may have words in a block or a field that is not known. */
 export function hidesWords(content: unknown): boolean {
-  const isUnread = ({ type, text }: JsonObject): boolean =>
-    type === undefined || (type === 'text' ? typeof text !== 'string' : Boolean(asString(text)?.trim()));
+  const isUnread = ({ type, text }: JsonObject): boolean => {
+    if (type === 'text') return typeof text !== 'string';
+    return type === undefined || (Boolean(asString(text)?.trim()) && !asString(type)?.endsWith('tool_result'));
+  };
   return typeof content !== 'string' && (!content || typeof content !== 'object' || blocksOf(content).some(isUnread));
 }
 

@@ -24,7 +24,7 @@ export interface Message {
   uuid?: string | undefined;
   session?: string | undefined;
   timestamp?: unknown;
-  /** The size of a message that has no parts because its role is not known. */
+  /** The size of a message whose role is not known, or that has a person's words in an unknown field or block. */
   unknownBytes?: number;
 }
 

@@ -9,6 +9,7 @@ const PHRASE = /^(?:\P{Ll}\S*|\S+:)\s+\S/u;
 const PLACEHOLDER = /^[\p{L} ]{1,20} #\d|^[\w ,/-]{0,30}\d:\d\d[\w :.+-]{0,20}$/u;
 const MACHINE =
   /^(?:system|auto(?:mated|matic)?|cron|heartbeat|scheduled|scheduler|notice|notification|reminder|(?:web)?hook|subagent)\b/i;
+const COMMENT = /^<!--[\s\S]*?(?:-->|(?![\s\S]))/gm;
 
 /** Finds the notices in square brackets, in order. One that labels a message takes the text after it along. */
 export function noticesIn(text: string): Cut[] {
@@ -27,4 +28,12 @@ export function noticesIn(text: string): Cut[] {
     } else if (isMachine || start <= opening) return [...cuts, kept(text, start, text.length)];
   }
   return cuts;
+}
+
+/** Finds the HTML comments that start a line outside code. Programs hide their prompts in them. */
+export function commentsIn(text: string): Cut[] {
+  if (!text.includes('<!--')) return [];
+  const isCode = codeIn(text);
+  const comments = [...text.matchAll(COMMENT)].filter(({ index }) => !isCode(index));
+  return comments.map(({ 0: found, index }) => kept(text, index, index + found.length));
 }

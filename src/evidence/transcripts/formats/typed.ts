@@ -2,7 +2,7 @@ import { redactorForPiecesOf } from '../../../model/secrets/cut.ts';
 import { shortDigest } from '../../../text/digest.ts';
 import { speech } from './content.ts';
 import type { Part } from './format.ts';
-import { noticesIn } from './notices.ts';
+import { commentsIn, noticesIn } from './notices.ts';
 import { type Cut, wrappersIn } from './wrappers.ts';
 
 /** What one harness is known to write in the user's role. Such text is skipped; unknown wrappers are kept, untrusted. */
@@ -26,7 +26,8 @@ export function typed(raw: string, { tags, unwrap, prompts }: Harness = {}): Par
   const prompt = prompts ? text.search(prompts) : -1;
   if (prompt === 0) return [];
   const before = prompt < 0 ? text : text.slice(0, prompt);
-  const said = without(before, noticesIn(before), outside);
+  const visible = without(before, commentsIn(before), outside);
+  const said = without(visible, noticesIn(visible), outside);
   const rest = [...outside, text.slice(before.length)].join('\n\n').trim();
   if (rest === '') return speech('human', said);
   const redacted = redactorForPiecesOf(raw);
