@@ -194,6 +194,9 @@ test('a write to the memory in an abandoned branch still counts', async () => {
 
 const [A, B, C, OK] = [human('a'), human('b'), human('c'), agent('ok')];
 const BOUNDARY = { type: 'system', subtype: 'compact_boundary' };
+const REMINDER = '<system-reminder>Be brief.</system-reminder>';
+const WRAPPED = (text) => human(`<ide_opened_file>a.ts</ide_opened_file>${text}${REMINDER}`);
+const CAVEAT = { ...human('<local-command-caveat>Caveat</local-command-caveat>'), isMeta: true };
 const piSays = (text, parent) => ['user', text, parent];
 const archived = (log) =>
   jsonl([
@@ -215,6 +218,16 @@ test.each([
   ],
   ['a rewind in JSON with spaces', chained(A, OK, B, after(1, C)).replaceAll('":', '": '), 'ac'],
   ['a rewind after a long line', chained(A, OK, { ...B, pad: 'x'.repeat(300_000) }, after(1, C)), 'ac'],
+  ['a rewind of a prompt between wrappers', chained(A, OK, WRAPPED('b'), OK, after(1, C)), 'ac'],
+  ['a rewind to a prompt between wrappers', chained(A, OK, B, OK, after(1, WRAPPED('c'))), 'ac'],
+  [
+    'a rewind that a local command follows',
+    chained(A, OK, B, OK, after(1, CAVEAT), human('<command-name>/model</command-name>'), C),
+    'ac',
+  ],
+  ['a cleared context', chained(A, OK, after(-1, CAVEAT), human('<command-name>/clear</command-name>'), B), 'ab'],
+  ['a notice in brackets', chained(A, OK, B, after(1, human('[Background job ended with code 1]'))), 'ab'],
+  ['a known prompt of the harness', chained(A, OK, B, after(1, human('Stop hook feedback: go on'))), 'ab'],
   ['a compaction', chained(A, OK, after(-1, BOUNDARY), B), 'ab'],
   ['a sidechain', chained(A, OK, after(-1, { ...C, isSidechain: true }), after(1, B)), 'ab'],
   ['a progress record', chained(A, OK, B, after(1, { type: 'progress' }), C), 'abc'],
@@ -224,6 +237,7 @@ test.each([
   ['a log whose parents are all null', chained([A, OK, B].map((record) => after(-1, record))), 'ab'],
   ['a rollback of two turns', rollout(asks('a'), asks('b'), asks('b'), rolledBack(2), asks('c')), 'ac'],
   ['two rollbacks', rollout(asks('a'), asks('b'), asks('c'), rolledBack(1), rolledBack(1)), 'a'],
+  ['a rollback in capitals', rollout(asks('a'), asks('b'), { ...rolledBack(1), type: 'THREAD_ROLLED_BACK' }), 'a'],
   ['a rollback of no turn', rollout(asks('a'), rolledBack(0)), 'a'],
   ['a rollback of too many', rollout(asks('a'), rolledBack(9), asks('b')), 'b'],
   [
