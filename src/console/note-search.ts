@@ -10,6 +10,7 @@ import type { FoundNote, Hit } from '../report/html/notes.ts';
 import { folded, matches } from '../report/html/paging.ts';
 import { withoutMarkup } from '../report/html/prose.ts';
 import type { NoteStatus } from '../staleness/status.ts';
+import { lineNumber } from '../text/spans.ts';
 import { clip } from '../text/wording.ts';
 
 interface Candidate {
@@ -62,14 +63,11 @@ async function rank(candidates: Candidate[], typed: string): Promise<Map<Candida
   const shortlist = new Shortlist<Candidate>(query);
   for (const candidate of candidates) shortlist.offer(candidate, candidate.text);
   const hits = await shortlist.best(candidates.length, shortlist.bestWeight);
-  // A note's page numbers the lines of the redacted text, in which a secret of many lines takes one.
-  const leads = await redact(hits.map(({ item, at }) => item.text.slice(0, at)));
   return new Map(
-    hits.map(({ item, at, excerpt }, i) => {
-      const line = (leads[i] ?? '').split('\n').length;
+    hits.map(({ item, at, excerpt }) => {
       // The description is shown already, and the rest of the frontmatter is no prose.
       const isInBody = at >= readHeader(item.text).end;
-      return [item, isInBody ? hitIn(withoutMarkup(excerpt), query, line) : undefined];
+      return [item, isInBody ? hitIn(withoutMarkup(excerpt), query, lineNumber(item.text, at)) : undefined];
     }),
   );
 }

@@ -35,6 +35,18 @@ test.each([
   expect(await found(typed)).toEqual(paths);
 });
 
+test('a hit below a secret of several lines has the line that it has in the file', async () => {
+  const key = [
+    '-----BEGIN RSA PRIVATE KEY-----',
+    ...Array(3).fill('MIIEow'.repeat(10)),
+    '-----END RSA PRIVATE KEY-----',
+  ];
+  const folder = new Folder([new Note('a.md', ['# Keys', ...key, 'The printer stands in the hall.'].join('\n'))]);
+  const [{ hit }] = await searchNotes(folder, [{ path: 'a.md', description: '' }], 'printer');
+  expect(hit).toMatchObject({ line: 7, word: 'printer' });
+  expect(hit.before).not.toContain('MIIEow');
+});
+
 test.each([
   ['See [[plan]], [[plan|the plan]] and [it](a/plan.md#june).', 'See plan, the plan and it.'],
   ['A [page](https://example.com/a_(b)) and ![a chart](chart.png).', 'A page and a chart.'],
