@@ -12,7 +12,7 @@ import { type Glance, Glances } from '../store/glance.ts';
 
 const BETWEEN_ROUNDS_MS = 600_000;
 /** What one view of the fleet can afford. The background rounds see to the rest. */
-const A_VIEW = { retries: 10, runs: 1000 };
+const A_VIEW = { refreshes: 10, runs: 1000 };
 
 /** Refreshes a fleet's stored summaries in the background, so that the fleet's page only has to read them. */
 export class Summaries {
@@ -25,14 +25,17 @@ export class Summaries {
     this.#fleet = fleet;
   }
 
-  /** Builds the report from stored summaries. It opens notes only to see whether a failed namespace has been repaired. */
+  /** Builds the report from stored summaries. It opens notes only to retry a failure or to renew an outdated summary. */
   report(): Promise<FleetReport> {
-    let retries = 0;
-    const summaryOf = async (opened: OpenNamespace, stored: Glance): Promise<Summary | undefined> => {
-      const { namespace } = opened;
-      if (!this.#failures.has(namespace.name)) return stored.summary;
-      if (++retries > A_VIEW.retries) throw this.#failures.get(namespace.name);
-      return (await this.refresh(opened)).summary;
+    let refreshes = 0;
+    const summaryOf = async (opened: OpenNamespace, { summary, isOutdated }: Glance): Promise<Summary | undefined> => {
+      const { name } = opened.namespace;
+      const hasFailed = this.#failures.has(name);
+      // The first count may have months of logs to read, so a missing summary waits for the background.
+      const isDue = hasFailed || (summary !== undefined && isOutdated);
+      if (isDue && ++refreshes <= A_VIEW.refreshes) return (await this.refresh(opened)).summary;
+      if (hasFailed) throw this.#failures.get(name);
+      return summary;
     };
     return fleetReport(this.#fleet, { summaryOf, glances: this.#glances, mostRuns: A_VIEW.runs });
   }

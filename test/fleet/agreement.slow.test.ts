@@ -256,7 +256,8 @@ test.each(['outdated', 'missing', 'damaged'])('status counts a namespace whose s
   const before = readFiles(site.fleet.stateRoot);
   expect((await site.status()).namespaces).toMatchObject({ uncounted: 0, marks: { held: 1 } });
   expect(readFiles(site.fleet.stateRoot)).toEqual(before);
-  await site.scope.summaries.refreshOld();
+  // Until a background round has counted it, the page says "Not counted yet". It never shows outdated counts.
+  if (fate !== 'outdated') await site.scope.summaries.refreshOld();
   expect((await agreed(site)).rows).toEqual(['b held', 'a']);
 });
 
