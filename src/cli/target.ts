@@ -71,7 +71,7 @@ export function openTarget(target: string | undefined, flags: TargetFlags): Targ
   return { opened, view };
 }
 
-/** No listing finds a memory that `autoMemoryDirectory` has moved, but the user's config is meant for every project. */
+/** No listing finds the moved memory of a project that has no log yet, but the user's config is meant for every project. */
 function asProject({ path, claudeCode: settings }: Config, found: Namespace): ConfiguredNamespace | undefined {
   if (!settings || path !== userConfigPath(process.env)) return undefined;
   return { ...found, layout: settings.layout, settings };

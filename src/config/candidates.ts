@@ -1,13 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import {
-  type ProjectFolder,
-  projectAt,
-  projectFolders,
-  rootOfFolder,
-  transcriptsOfFolder,
-} from '../namespace/claude-code.ts';
+import { type ProjectFolder, projectAt, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
 import { findNamespace, repoOfProject } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
 import { checkoutOf } from '../namespace/git.ts';
@@ -187,14 +181,12 @@ export function projectName(folder: string, home: string): string {
   return folder.replace(new RegExp(`^(?:${home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`), '') || 'home';
 }
 
-export function claudeCodeCandidates(places: Config['places']): Omit<Candidate, 'settings'>[] {
+export function claudeCodeCandidates(
+  places: Config['places'],
+  all: () => ProjectFolder[],
+): Omit<Candidate, 'settings'>[] {
   const projects = join(places.config, 'projects');
   const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
-  let folders: ProjectFolder[] | undefined;
-  const all = (): ProjectFolder[] => {
-    folders ??= projectFolders(projects);
-    return folders;
-  };
   return [...groupBy(owners, ({ name }) => projectName(name, places.home))].flatMap(([short, twins]) =>
     twins.map(({ name }) => {
       const own = join(projects, name);

@@ -4,9 +4,9 @@ import { isNamedMemory } from '../namespace/folder.ts';
 import { entriesOf, isWithin } from '../namespace/paths.ts';
 import { subagentMemoriesIn, subagentMemoryAt } from '../namespace/subagents.ts';
 import { groupBy } from '../text/lists.ts';
+import { claudeCodeMemories } from './claude-code.ts';
 import type { Config } from './config.ts';
 import { ID } from './pattern.ts';
-import { claudeCodeMemories } from './subagents.ts';
 
 export interface Discovery {
   claudeCodeProjects: number;

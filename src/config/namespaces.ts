@@ -3,12 +3,12 @@ import { errorCode, errorMessage, MemdreamError } from '../errors.ts';
 import { fitFolder, memoryFolder } from '../namespace/folder.ts';
 import { compareText, groupBy } from '../text/lists.ts';
 import { type Candidate, fixedCandidate, hostedCandidate, Tenants } from './candidates.ts';
+import { claudeCodeMemories } from './claude-code.ts';
 import type { Config, ConfiguredNamespace } from './config.ts';
 import { isPattern } from './entries.ts';
 import { nearest } from './nearest.ts';
 import { overlaps, overlapText } from './overlaps.ts';
 import { idIn } from './pattern.ts';
-import { claudeCodeMemories } from './subagents.ts';
 
 export interface Listing {
   namespaces: ConfiguredNamespace[];

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { claudeCodeNameOf } from '../config/claude-code.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import { type Entry, isFitName, isPattern } from '../config/entries.ts';
 import { type Listing, listNamespaces, lookUp, namespaceNamed } from '../config/namespaces.ts';
 import { fill, idIn, PathPattern } from '../config/pattern.ts';
-import { claudeCodeNameOf } from '../config/subagents.ts';
 import { errorCode, MemdreamError } from '../errors.ts';
 import type { Fleet } from '../namespace/fleet.ts';
 import { OpenNamespace } from '../namespace/open.ts';

@@ -2,7 +2,9 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
+import { listNamespaces } from '../../src/config/namespaces.ts';
 import { lastDailyFile, nextDaily } from '../../src/setup/daily.ts';
+import { shellWord } from '../../src/text/wording.ts';
 import { event } from '../cli/claude-project.ts';
 import { upgrade } from '../cli/project.ts';
 import { CORRECTED, STALE } from '../cli/tenants.ts';
@@ -119,9 +121,51 @@ test('doctor notices a server that was overwritten, a launcher that is gone and 
   ]);
 });
 
+const MOVED = { 'notes/MEMORY.md': '- [Staging](staging.md)\n', 'notes/staging.md': STALE };
+const MOVE = JSON.stringify({ autoMemoryDirectory: '~/notes' });
+
 test('the chosen model also serves a project whose memory was moved', async () => {
-  const m = machine({ files: { 'notes/MEMORY.md': '- [Staging](staging.md)\n', 'notes/staging.md': STALE } });
-  writeFiles(m.shop.cwd, { '.claude/settings.json': JSON.stringify({ autoMemoryDirectory: '~/notes' }) });
+  const m = machine({ files: { ...MOVED, 'shop/.claude/settings.json': MOVE } });
   await m.setup('--via', 'exit 7');
   expect((await m.run(['run'], { cwd: m.shop.cwd })).stdout).toContain('exited with code 7');
+});
+
+test.each(['shop/.claude/settings.local.json', '.claude/settings.json'])(
+  'a memory that %s has moved is found and dreamed',
+  async (settings) => {
+    const m = machine({ files: { ...MOVED, [settings]: MOVE } });
+    rmSync(join(m.shop.folder, 'memory'), { recursive: true });
+    const { env } = await modelServer(upgrade);
+    expect((await m.setup('--api-key-from-env', '--json')).json().memories).toMatchObject([{ name: 'notes.moved' }]);
+    expect((await m.run(DAILY, { env })).code).toBe(0);
+    expect(read(join(m.home, 'notes/staging.md'))).toBe(CORRECTED);
+  },
+);
+
+test('a moved memory has the sessions of the projects that use it, and of no other', async () => {
+  const m = machine({ files: MOVED });
+  const [blog, mill, cafe] = ['blog', 'mill', 'cafe'].map(m.addProject);
+  for (const { cwd } of [m.shop, blog]) writeFiles(cwd, { '.claude/settings.local.json': MOVE });
+  writeFiles(mill.cwd, { '.claude/settings.json': '{"cut' });
+  const taken = JSON.stringify({ autoMemoryDirectory: join(mill.folder, 'memory') });
+  writeFiles(cafe.cwd, { '.claude/settings.json': taken });
+  await m.setup();
+  const { namespaces, failed } = listNamespaces(loadConfig(m.places.config, m.home, m.env));
+  expect(failed).toEqual([]);
+  expect(Object.fromEntries(namespaces.map(({ name, transcripts }) => [name, transcripts]))).toEqual({
+    blog: [blog.folder],
+    cafe: [cafe.folder],
+    mill: [mill.folder],
+    'notes.moved': [blog.folder, m.shop.folder],
+    shop: [m.shop.folder],
+  });
+});
+
+test('a pause that the daily dream would not see says how to pause that too', async () => {
+  const m = machine({ files: { 'shop/memdream.yaml': 'claudeCode: true\nstate: ./state\n' } });
+  await m.setup();
+  const { stderr } = await m.run(['pause'], { cwd: m.shop.cwd });
+  expect(stderr).toContain(`memdream pause shop --config ${shellWord(m.places.config)}`);
+  expect((await m.run(['pause', 'shop', '--config', m.places.config])).stderr).toBe('');
+  expect((await m.run(['pause'], { cwd: m.shop.cwd })).stderr).not.toContain('daily dream');
 });

@@ -1,0 +1,78 @@
+import { basename, dirname, join } from 'node:path';
+import { type ProjectFolder, projectFolders, workingFolders } from '../namespace/claude-code.ts';
+import { foldersDownTo, inMainCheckout } from '../namespace/git.ts';
+import { abbreviateHome, isWithin, realIfExists } from '../namespace/paths.ts';
+import {
+  type SubagentMemory,
+  sourcesOfSubagent,
+  subagentMemoriesIn,
+  subagentMemoryAt,
+} from '../namespace/subagents.ts';
+import { digest } from '../text/digest.ts';
+import { groupBy } from '../text/lists.ts';
+import { once } from '../text/once.ts';
+import { type Candidate, claudeCodeCandidates, projectName } from './candidates.ts';
+import type { Config } from './config.ts';
+import { movedMemories } from './moved.ts';
+import { repoBy } from './repo.ts';
+
+type Found = Omit<Candidate, 'settings'>;
+
+/** What `claudeCode` adds: each project's memory, and each moved or subagent's one that is not among the `listed` folders. */
+export function claudeCodeMemories(places: Config['places'], listed: { memory: string }[] = []): Found[] {
+  const logs = join(places.config, 'projects');
+  const [cwds, folders] = [workingFolders(logs), once(() => projectFolders(logs))];
+  const found = claudeCodeCandidates(places, folders);
+  const moved = movedMemories(places, cwds, folders).map((each) => ({
+    ...each,
+    name: `${wordsOf(abbreviateHome(each.memory, places.home))}.moved`,
+  }));
+  for (const more of [subagentCandidates(places, cwds, folders), moved]) {
+    const taken = [...listed, ...found];
+    const isFree = ({ memory }: Found): boolean =>
+      !taken.some((other) => isWithin(memory, other.memory) || isWithin(other.memory, memory));
+    found.push(...withDistinctNames(more).filter(isFree));
+  }
+  return found;
+}
+
+/** The name that `claudeCode` gives to a memory at this path, which need not exist. Undefined for any other path. */
+export function claudeCodeNameOf(memory: string, { config, home }: Config['places']): string | undefined {
+  const project = basename(dirname(memory));
+  if (memory === join(realIfExists(join(config, 'projects')), project, 'memory')) return projectName(project, home);
+  const subagent = subagentMemoryAt(memory, config);
+  return subagent && nameOf(subagent, home);
+}
+
+/** A worktree holds a copy of its project's subagent memories, so only the main checkout is searched. */
+function subagentCandidates(places: Config['places'], cwds: string[], folders: () => ProjectFolder[]): Found[] {
+  const owners = cwds.flatMap(foldersDownTo).map(inMainCheckout);
+  const holders = new Set([places.config, ...owners.map((owner) => join(owner, '.claude'))]);
+  const all = [...holders].flatMap((holder) => subagentMemoriesIn(holder, places.config));
+  const memories = new Map(all.map((each) => [realIfExists(each.memory), each]));
+  return Array.from(memories, ([memory, subagent]): Found => {
+    const sources = once(() => sourcesOfSubagent(subagent, folders(), places));
+    return {
+      name: nameOf(subagent, places.home),
+      memory,
+      transcripts: () => sources().transcripts,
+      rules: () => sources().rules,
+      repo: (setting) => repoBy(setting, () => sources().repo),
+    };
+  });
+}
+
+function withDistinctNames(all: Found[]): Found[] {
+  return [...groupBy(all, ({ name }) => name)].flatMap(([name, twins]) =>
+    twins.length === 1 ? twins : twins.map((each) => ({ ...each, name: `${name}-${digest(each.memory).slice(0, 4)}` })),
+  );
+}
+
+/** The reviewer of ~/work/shop is `work-shop.reviewer`, and the user's own is `home.reviewer`. */
+function nameOf({ agent, project, isLocal }: SubagentMemory, home: string): string {
+  return `${wordsOf(abbreviateHome(project ?? home, home)) || 'home'}.${wordsOf(agent)}${isLocal ? '.local' : ''}`;
+}
+
+function wordsOf(text: string): string {
+  return (text.normalize().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
+}
