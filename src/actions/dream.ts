@@ -64,7 +64,7 @@ export function noteFailure(store: Store, day: string, error: unknown): void {
   recordResult(store, day, { result: 'failed', error: withoutText(error), problems: 0, fingerprint: '' }, false);
 }
 
-type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'fingerprint'>;
+type Result = Pick<Attempt, 'result' | 'halt' | 'error' | 'problems' | 'isAllRead' | 'fingerprint'>;
 
 function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: DreamRequest): Result {
   const { run, halt, transcripts, workLeft } = outcome;
@@ -82,6 +82,7 @@ function resultOf(opened: OpenNamespace, outcome: Outcome, { modelAccess }: Drea
     halt: halt ?? unasked,
     // A complete run's problems are only warnings.
     problems: run.complete ? 0 : run.problems.length,
+    ...(workLeft && run.after.transcripts.waiting + run.after.queued === 0 && { isAllRead: true }),
     fingerprint: isUnchanged ? fingerprint : '',
   };
 }

@@ -31,6 +31,8 @@ export interface Night {
   passedOver: number;
   /** The namespaces that have transcripts to read, but no model to read them. */
   withoutModel: string[];
+  /** Those, and the ones that have only their notes to ask a model about. */
+  unasked: string[];
   /** What stopped the night, each cause once. */
   stopped: Halt[];
   notReached: string[];
@@ -44,7 +46,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
   const { env, signal, full, dryRun = false, offline, onProgress } = options;
   const canAsk = ({ settings }: ConfiguredNamespace): boolean => !offline && hasModel(settings, env);
   const { due, failed, passedOver, refusal, ...plan } = await toDream(fleet, listing, canAsk, full);
-  const withoutModel = offline ? [] : plan.withoutModel;
+  const [withoutModel, unasked] = offline ? [[], []] : [plan.withoutModel, plan.unasked];
   const night = fleet.day();
   const dreamed: Night['dreamed'] = [];
   const notReached: string[] = [];
@@ -63,6 +65,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
       const outcome = await dream(fleet.open(namespace), { modelAccess, night, full, dryRun });
       const { halt } = outcome;
       if (halt && STOPS_OTHERS.includes(halt.kind)) stops.set(settings.via, halt);
+      if (outcome.run?.halt?.kind === 'no-model') unasked.push(name);
       if (halt?.kind === 'no-model' && !outcome.run?.complete) withoutModel.push(name);
       dreamed.push({ name, run: runOf(outcome) });
     } catch (error) {
@@ -74,7 +77,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
   const stopped = [...new Map(Array.from(stops.values(), (halt) => [halt.message, halt])).values()];
   const complete =
     failed.length + withoutModel.length + notReached.length === 0 && dreamed.every(({ run }) => run.complete);
-  return { night, dryRun, complete, dreamed, failed, passedOver, withoutModel, stopped, notReached };
+  return { night, dryRun, complete, dreamed, failed, passedOver, withoutModel, unasked, stopped, notReached };
 }
 
 /**
@@ -86,18 +89,21 @@ export async function toDream(
   { namespaces, failed: unlisted }: Listing,
   canAsk: (namespace: ConfiguredNamespace) => boolean,
   full = false,
-): Promise<Due & Pick<Night, 'withoutModel' | 'passedOver'>> {
+): Promise<Due & Pick<Night, 'withoutModel' | 'unasked' | 'passedOver'>> {
   const { due, failed, refusal } = await dueNamespaces(fleet, namespaces, canAsk);
   const settled = new Set([...due, ...failed].map(({ name }) => name));
-  const withoutModel: string[] = [];
+  const [withoutModel, unasked]: [string[], string[]] = [[], []];
   for (const namespace of namespaces.filter(({ name }) => !settled.has(name))) {
     const opened = fleet.open(namespace);
     if (whyWithdrawn(opened)) continue;
     const last = opened.store.lastAttempt();
     const lacksModel = last?.halt?.kind === 'no-model';
     if (full || (last && last.result !== 'done' && !lacksModel)) due.push(namespace);
-    else if (lacksModel && !canAsk(namespace)) withoutModel.push(namespace.name);
+    else if (lacksModel && !canAsk(namespace)) {
+      unasked.push(namespace.name);
+      if (!last.isAllRead) withoutModel.push(namespace.name);
+    }
   }
   const passedOver = namespaces.length - due.length - failed.length;
-  return { due, failed: [...unlisted, ...failed], withoutModel, passedOver, refusal };
+  return { due, failed: [...unlisted, ...failed], withoutModel, unasked, passedOver, refusal };
 }

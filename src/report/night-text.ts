@@ -14,9 +14,9 @@ const MAX_ESTIMATES = 10;
 
 /** A line for each namespace that changed or needs attention, and a total. */
 export function nightText(night: Night, { target }: View): string {
-  const { dreamed, failed, passedOver, withoutModel, notReached, dryRun } = night;
+  const { dreamed, failed, passedOver, unasked, notReached, dryRun } = night;
   const tried = new Set(dreamed.map(({ name }) => name));
-  const waiting = withoutModel.filter((name) => !tried.has(name)).length;
+  const waiting = unasked.filter((name) => !tried.has(name)).length;
   const changes = sum(dreamed, ({ run }) => run.changes.length);
   const tally = joined([
     `${count(dreamed.length, 'namespace')} dreamed`,
@@ -34,12 +34,9 @@ export function nightText(night: Night, { target }: View): string {
 }
 
 /** Warnings that apply to many namespaces, so that each is printed once. */
-export function nightWarnings({ stopped, dreamed, ...night }: Night, modelStep: string): string[] {
-  // A dream with no transcripts to read counts as complete, though it too had questions for a model.
-  const unasked = dreamed.filter(({ run }) => run.halt?.kind === 'no-model').map(({ name }) => name);
-  const withoutModel = [...new Set([...night.withoutModel, ...unasked])];
-  const unread = `No model was asked for ${count(withoutModel.length, 'namespace')} (${names(withoutModel)}). Without one, memdream repairs links and the index, which is all that --offline asks for, but cannot correct or merge notes. ${modelStep}`;
-  return [...stopped.map(({ message }) => message), ...(withoutModel.length > 0 ? [unread] : [])];
+export function nightWarnings({ stopped, unasked }: Night, modelStep: string): string[] {
+  const unread = `No model was asked for ${count(unasked.length, 'namespace')} (${names(unasked)}). Without one, memdream repairs links and the index, which is all that --offline asks for, but cannot correct or merge notes. ${modelStep}`;
+  return [...stopped.map(({ message }) => message), ...(unasked.length > 0 ? [unread] : [])];
 }
 
 function dreamLine(run: DreamRun, { stopped }: Night): string {

@@ -17,6 +17,8 @@ export interface Attempt {
   error?: string;
   /** How many inputs could not be used, such as unreadable notes. */
   problems: number;
+  /** Set if work is left, but none of it is a transcript or a suspect. */
+  isAllRead?: boolean;
   /** A digest of the files' names, sizes and times after the dream. It is empty if a file changed during the dream. */
   fingerprint: string;
   /** When a dream last left nothing to do. */

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { shippedFile } from '../../src/package.ts';
 import { project } from '../cli/project.ts';
 import { tenants } from '../cli/tenants.ts';
+import { writeFiles } from '../support/files.ts';
+import { human, session } from '../support/logs.ts';
 import { machine } from './machine.ts';
 
 test('with no model and no transcripts, doctor says what works, what does not, and one next step', async () => {
@@ -33,10 +35,16 @@ test('run --all does not call unread transcripts nothing new', async () => {
   expect(stderr).toMatch(/repairs links and the index.*cannot correct.*: memdream setup\n$/);
 });
 
-test('with no transcripts either, the first run --all names the next step too', async () => {
+test('with no transcripts either, run --all names the next step each time, and has left nothing unread', async () => {
   const { run, setup, shop } = machine();
   rmSync(join(shop.folder, 'one.jsonl'));
   cpSync(shippedFile('fixtures/sample/memory'), join(shop.folder, 'memory'), { recursive: true });
   await setup();
-  expect((await run(['run', '--all'])).stderr).toMatch(/No model was asked for 1 namespace.*: memdream setup\n$/);
+  for (const tally of ['1 namespace dreamed', '1 waiting for a model']) {
+    const { code, stdout, stderr } = await run(['run', '--all']);
+    expect([code, stdout]).toEqual([0, expect.stringContaining(tally)]);
+    expect(stderr).toMatch(/No model was asked for 1 namespace.*: memdream setup\n$/);
+  }
+  writeFiles(shop.folder, { 'two.jsonl': session('two', { ...human('Staging has moved.'), cwd: shop.cwd }) });
+  expect([(await run(['run', '--all'])).code, (await run(['run', '--all'])).code]).toEqual([1, 1]);
 });
