@@ -3,7 +3,7 @@ import { dream, runOf } from '../actions/dream.ts';
 import type { ConfiguredNamespace } from '../config/config.ts';
 import type { Listing } from '../config/namespaces.ts';
 import type { Progress } from '../dream/context.ts';
-import { whyWithdrawn } from '../dream/withdrawal.ts';
+import { PAUSED, whyWithdrawn } from '../dream/withdrawal.ts';
 import { withoutText } from '../errors.ts';
 import { hasModel, modelAccessFor } from '../model/access.ts';
 import { type Halt, RefusedError } from '../model/transport.ts';
@@ -27,8 +27,9 @@ export interface Night {
   complete: boolean;
   dreamed: { name: string; run: DreamRun }[];
   failed: Due['failed'];
-  /** The number of namespaces that had nothing new. */
+  /** The number of namespaces that were not due, and how many of those are paused. */
   passedOver: number;
+  paused: number;
   /** The namespaces that have transcripts to read, but no model to read them. */
   withoutModel: string[];
   /** Those, and the ones that have only their notes to ask a model about. */
@@ -45,7 +46,7 @@ const STOPS_OTHERS: Halt['kind'][] = ['refused', 'busy', 'interrupted'];
 export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOptions): Promise<Night> {
   const { env, signal, full, dryRun = false, offline, onProgress } = options;
   const canAsk = ({ settings }: ConfiguredNamespace): boolean => !offline && hasModel(settings, env);
-  const { due, failed, passedOver, refusal, ...plan } = await toDream(fleet, listing, canAsk, full);
+  const { due, failed, passedOver, paused, refusal, ...plan } = await toDream(fleet, listing, canAsk, full);
   const [withoutModel, unasked] = offline ? [[], []] : [plan.withoutModel, plan.unasked];
   const night = fleet.day();
   const dreamed: Night['dreamed'] = [];
@@ -77,7 +78,7 @@ export async function dreamAll(fleet: Fleet, listing: Listing, options: NightOpt
   const stopped = [...new Map(Array.from(stops.values(), (halt) => [halt.message, halt])).values()];
   const complete =
     failed.length + withoutModel.length + notReached.length === 0 && dreamed.every(({ run }) => run.complete);
-  return { night, dryRun, complete, dreamed, failed, passedOver, withoutModel, unasked, stopped, notReached };
+  return { night, dryRun, complete, dreamed, failed, passedOver, paused, withoutModel, unasked, stopped, notReached };
 }
 
 /**
@@ -89,13 +90,16 @@ export async function toDream(
   { namespaces, failed: unlisted }: Listing,
   canAsk: (namespace: ConfiguredNamespace) => boolean,
   full = false,
-): Promise<Due & Pick<Night, 'withoutModel' | 'unasked' | 'passedOver'>> {
+): Promise<Due & Pick<Night, 'withoutModel' | 'unasked' | 'passedOver' | 'paused'>> {
   const { due, failed, refusal } = await dueNamespaces(fleet, namespaces, canAsk);
   const settled = new Set([...due, ...failed].map(({ name }) => name));
   const [withoutModel, unasked]: [string[], string[]] = [[], []];
+  let paused = 0;
   for (const namespace of namespaces.filter(({ name }) => !settled.has(name))) {
     const opened = fleet.open(namespace);
-    if (whyWithdrawn(opened)) continue;
+    const withdrawn = whyWithdrawn(opened);
+    if (withdrawn === PAUSED) paused++;
+    if (withdrawn) continue;
     const last = opened.store.lastAttempt();
     const lacksModel = last?.halt?.kind === 'no-model';
     if (full || (last && last.result !== 'done' && !lacksModel)) due.push(namespace);
@@ -105,5 +109,5 @@ export async function toDream(
     }
   }
   const passedOver = namespaces.length - due.length - failed.length;
-  return { due, failed: [...unlisted, ...failed], withoutModel, unasked, passedOver, refusal };
+  return { due, failed: [...unlisted, ...failed], withoutModel, unasked, passedOver, paused, refusal };
 }

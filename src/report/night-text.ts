@@ -14,13 +14,15 @@ const MAX_ESTIMATES = 10;
 
 /** A line for each namespace that changed or needs attention, and a total. */
 export function nightText(night: Night, { target }: View): string {
-  const { dreamed, failed, passedOver, unasked, notReached, dryRun } = night;
+  const { dreamed, failed, passedOver, paused, unasked, notReached, dryRun } = night;
   const tried = new Set(dreamed.map(({ name }) => name));
   const waiting = unasked.filter((name) => !tried.has(name)).length;
+  const unchanged = passedOver - waiting - paused;
   const changes = sum(dreamed, ({ run }) => run.changes.length);
   const tally = joined([
     `${count(dreamed.length, 'namespace')} dreamed`,
-    passedOver > waiting && `${passedOver - waiting} with nothing new`,
+    unchanged > 0 && `${unchanged} with nothing new`,
+    paused > 0 && `${paused} paused`,
     waiting > 0 && `${waiting} waiting for a model`,
     failed.length > 0 && `${failed.length} failed`,
     notReached.length > 0 && `${notReached.length} not reached`,

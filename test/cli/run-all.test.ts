@@ -71,6 +71,14 @@ test('with no model it says so each time, unless it was told --offline', async (
   expect(staging()).toEqual([CORRECTED]);
 });
 
+test('a paused namespace is counted as paused, not as having nothing new', async () => {
+  const { run } = tenants(['a', 'b']);
+  const served = await modelServer(upgrade);
+  await run('pause b');
+  await run('run --all', served);
+  expect((await run('run --all', served)).stdout).toContain(': 0 namespaces dreamed, 1 with nothing new, 1 paused.');
+});
+
 test('a dry run changes nothing, and the night after it is free', async () => {
   const { run, staging } = tenants(['a']);
   const { env, requests } = await modelServer(upgrade);
