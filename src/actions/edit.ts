@@ -34,9 +34,6 @@ export interface Draft extends Edited {
   note: string;
 }
 
-/** The most that an edit may have, in UTF-8. A larger note could not be read back. */
-export const MAX_EDIT_BYTES = 1_000_000;
-
 /** What an edit starts from: a held change, or a note as it is. */
 export type Base = Held | NamedNote;
 

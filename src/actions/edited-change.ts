@@ -1,4 +1,5 @@
 import { redactByLine } from '../dream/real-lines.ts';
+import { LONGEST_QUOTE } from '../evidence/quotes.ts';
 import { type Edit, replacements } from '../memory/edits.ts';
 import type { Folder } from '../memory/folder.ts';
 import { entriesByNote, entryLine } from '../memory/index/entries.ts';
@@ -7,17 +8,15 @@ import { EDIT } from '../passes/kind.ts';
 import type { Fixable } from '../state/finding.ts';
 import { personsQuote } from '../state/persons-word.ts';
 import type { State } from '../state/state.ts';
-import { brokenLimit } from '../store/note-limits.ts';
+import { brokenLimit, MAX_NOTE_BYTES } from '../store/note-limits.ts';
 import { lineSplices } from '../text/line-splices.ts';
 import { groupBy } from '../text/lists.ts';
 import { lineNumber } from '../text/spans.ts';
 import { clip, count, oneLine } from '../text/wording.ts';
 import type { NamedNote } from './decided.ts';
 import { withDoubt } from './doubts.ts';
-import { type Base, type Edited, MAX_EDIT_BYTES, type Sheet, sheetFor } from './edit.ts';
+import { type Base, type Edited, type Sheet, sheetFor } from './edit.ts';
 import { EditRefused } from './refusals.ts';
-
-const LONGEST_QUOTE = 600;
 
 /** The one change that makes a note read as a person typed it. Throws `EditRefused` if the text cannot be saved. */
 export async function editedChange(
@@ -57,7 +56,7 @@ export async function editedChange(
 
 async function editsFor({ note, fields, shown, marks, version }: Sheet, edited: Edited): Promise<Edit[]> {
   const { indexLines } = edited;
-  if (Buffer.byteLength(edited.text + indexLines.join('')) > MAX_EDIT_BYTES) throw tooLarge();
+  if (Buffer.byteLength(edited.text + indexLines.join('')) > MAX_NOTE_BYTES) throw tooLarge();
   if (edited.version !== version) {
     throw new EditRefused(
       'changed',
@@ -102,7 +101,7 @@ async function editsFor({ note, fields, shown, marks, version }: Sheet, edited: 
 function assertReadable({ note, fields }: Sheet, result: Folder): void {
   for (const { file } of fields) {
     const { text } = result.get(file.path) as Note;
-    if (Buffer.byteLength(text) > MAX_EDIT_BYTES) throw tooLarge();
+    if (Buffer.byteLength(text) > MAX_NOTE_BYTES) throw tooLarge();
     const limit = brokenLimit(text);
     if (limit)
       throw new EditRefused(/limit/.test(limit.message) ? 'too-large' : 'malformed', `${file.path}: ${limit.message}`);

@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { asObject } from '../evidence/transcripts/formats/format.ts';
-import { configFolder, projectRoot } from '../namespace/claude-paths.ts';
-import { homeOf } from '../namespace/paths.ts';
+import { projectRoot, recordFile } from '../namespace/claude-paths.ts';
 
 /** A server with a target serves another memory, and is no duplicate. */
 const SERVES_PROJECT = /memdream.* mcp(?: --no-repo| --[\w-]+[ =]\S+)*$/;
@@ -12,7 +10,7 @@ const SERVES_PROJECT = /memdream.* mcp(?: --no-repo| --[\w-]+[ =]\S+)*$/;
  * server only if its command is the very same, and the one that `setup` writes is not.
  */
 export function hasOwnServer(cwd: string, env: NodeJS.ProcessEnv): boolean {
-  const record = recordIn(env.CLAUDE_CONFIG_DIR ? configFolder(env, cwd) : homeOf(env));
+  const record = recordIn(recordFile(env, cwd));
   const projects = asObject(record?.projects);
   const project = asObject(projects?.[projectRoot(cwd)] ?? projects?.[cwd]);
   const disabled = [project?.disabledMcpServers].flat();
@@ -24,9 +22,9 @@ export function hasOwnServer(cwd: string, env: NodeJS.ProcessEnv): boolean {
   );
 }
 
-function recordIn(folder: string): Record<string, unknown> | undefined {
+function recordIn(file: string): Record<string, unknown> | undefined {
   try {
-    return asObject(JSON.parse(readFileSync(join(folder, '.claude.json'), 'utf8').trim()));
+    return asObject(JSON.parse(readFileSync(file, 'utf8').trim()));
   } catch {
     // Claude Code starts no server from a file that it cannot read either.
     return undefined;

@@ -12,7 +12,7 @@ export interface Quote extends Pick<Evidence, 'speaker' | 'source' | 'file' | 'l
 }
 
 const SHORTEST_QUOTE = 4;
-const LONGEST_QUOTE = 600;
+export const LONGEST_QUOTE = 600;
 
 /** Finds every occurrence of `wanted`, ignoring differences in white space and quotation marks. */
 export function findAll(text: string, wanted: string): Span[] {

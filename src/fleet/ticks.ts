@@ -3,7 +3,7 @@ import type { Fleet } from '../namespace/fleet.ts';
 import type { FleetFiles } from '../store/fleet-files.ts';
 
 /** BullMQ's scheduler asks the same parser, so the two agree. */
-export function tickAfter({ config }: Fleet, time: number): number {
+export function tickAfter({ config }: Pick<Fleet, 'config'>, time: number): number {
   // The parser is slow to load, and a report on one namespace imports this file without needing it.
   const { CronExpressionParser }: typeof import('cron-parser') = createRequire(import.meta.url)('cron-parser');
   const ticks = CronExpressionParser.parse(config.schedule.cron, { currentDate: time, tz: config.schedule.tz });

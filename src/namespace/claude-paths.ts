@@ -1,5 +1,5 @@
 // Where Claude Code keeps things, as far as that can be told without opening a log.
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { checkoutOf, mainCheckout } from './git.ts';
 import { expandHome, homeOf, realIfExists, realOfRecorded } from './paths.ts';
 
@@ -8,6 +8,11 @@ export const LONGEST_NAME = 200;
 
 export function configFolder(env: NodeJS.ProcessEnv, cwd: string): string {
   return realIfExists(resolve(cwd, expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', homeOf(env))));
+}
+
+/** Claude Code's own record, which holds the user's MCP servers. */
+export function recordFile(env: NodeJS.ProcessEnv, cwd: string): string {
+  return join(env.CLAUDE_CONFIG_DIR ? configFolder(env, cwd) : homeOf(env), '.claude.json');
 }
 
 /** The one project folder that every session uses, if the environment names one. */

@@ -1,9 +1,9 @@
-import { CronExpressionParser } from 'cron-parser';
 import { z } from 'zod';
 import { HookDreams } from '../agent/hook-dreams.ts';
 import { type Config, isModelChosen, loadConfig } from '../config/config.ts';
 import { dreamAll, type Night } from '../fleet/dream-all.ts';
 import { listFleet } from '../fleet/listing.ts';
+import { tickAfter } from '../fleet/ticks.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { LockedError, withLock } from '../store/lock.ts';
 import { RecordFile } from '../store/record-file.ts';
@@ -50,7 +50,7 @@ export async function dreamDaily(places: Places, signal: AbortSignal, now: Date 
     const [last, startedAt] = [file.read(), now.getTime()];
     // A start in the future means that the clock was wrong.
     if (last && last.startedAt <= startedAt && startedAt < dueFrom(fleet.config, last)) return [];
-    const tries = last && startedAt < scheduledAfter(fleet.config, last) ? last.tries + 1 : 1;
+    const tries = last && startedAt < tickAfter(fleet, last.startedAt) ? last.tries + 1 : 1;
     file.write({ startedAt, tries, isSettled: false });
     const nights = await dreamAsChosen(fleet, places.env, signal);
     const troubles = nights.flatMap(troublesOf);
@@ -68,11 +68,7 @@ export async function dreamDaily(places: Places, signal: AbortSignal, now: Date 
 }
 
 function dueFrom(config: Config, last: LastDaily | undefined): number {
-  return last && (last.isSettled || last.tries >= MAX_TRIES) ? scheduledAfter(config, last) : 0;
-}
-
-function scheduledAfter({ schedule: { cron, tz } }: Config, { startedAt }: LastDaily): number {
-  return CronExpressionParser.parse(cron, { tz, currentDate: startedAt }).next().getTime();
+  return last && (last.isSettled || last.tries >= MAX_TRIES) ? tickAfter({ config }, last.startedAt) : 0;
 }
 
 /** A namespace for which no model is chosen is dreamed offline, whatever key the environment has. */

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { userConfigPath } from '../config/locate.ts';
-import { configFolder } from '../namespace/claude-code.ts';
+import { configFolder, recordFile } from '../namespace/claude-paths.ts';
 import { homeOf } from '../namespace/paths.ts';
 
 /** The machine that is being set up, and where its files are. */
@@ -39,6 +39,6 @@ export function placesIn(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = pro
     dailyLog: own('daily.log'),
     toldMoved: own('daily.moved'),
     settings: join(claude, 'settings.json'),
-    servers: join(env.CLAUDE_CONFIG_DIR ? claude : home, '.claude.json'),
+    servers: recordFile(env, process.cwd()),
   };
 }

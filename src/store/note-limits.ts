@@ -2,6 +2,8 @@ import { readHeader } from '../memory/header.ts';
 import { lineSpans } from '../text/spans.ts';
 import { tooDeepAt } from './nesting.ts';
 
+/** A larger note is not read, so an edit may not make one. */
+export const MAX_NOTE_BYTES = 1_000_000;
 // Parsing a note that exceeds these limits would block a worker for many seconds.
 const MAX_LINES = 20_000;
 const MAX_LINE_LENGTH = 50_000;

@@ -9,10 +9,9 @@ import { compareText } from '../text/lists.ts';
 import { lineNumber } from '../text/spans.ts';
 import { openPlainFile } from './disk.ts';
 import { findLayout } from './find-layout.ts';
-import { brokenLimit } from './note-limits.ts';
+import { brokenLimit, MAX_NOTE_BYTES } from './note-limits.ts';
 
 const MAX_NOTES = 50_000;
-const MAX_BYTES = 1_000_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 interface Entry {
@@ -111,7 +110,7 @@ function readText(memory: string, path: string): string | Problem {
   try {
     fd = openPlainFile(join(memory, path));
     if (fd === undefined) return unreadable(path, 'It is not a regular file with a UTF-8 name. Rename or move it.');
-    if (fstatSync(fd).size > MAX_BYTES) return unreadable(path, 'It is over the 1 MB limit for a note. Split it.');
+    if (fstatSync(fd).size > MAX_NOTE_BYTES) return unreadable(path, 'It is over the 1 MB limit for a note. Split it.');
     const text = utf8.decode(readFileSync(fd));
     return text.includes('\0') ? unreadable(path, notText) : text;
   } catch (error) {
