@@ -226,6 +226,16 @@ test.each([
     'ac',
   ],
   ['a cleared context', chained(A, OK, after(-1, CAVEAT), human('<command-name>/clear</command-name>'), B), 'ab'],
+  [
+    'a notice that quotes a command',
+    chained(A, OK, B, after(1, human('<task-notification>Ran <command-name>/x</command-name></task-notification>'))),
+    'ab',
+  ],
+  [
+    'a rewind to a paste',
+    chained(A, OK, B, after(1, WRAPPED('<pasted_content id="p">x</pasted_content id="p">'))),
+    'a',
+  ],
   ['a notice in brackets', chained(A, OK, B, after(1, human('[Background job ended with code 1]'))), 'ab'],
   ['a known prompt of the harness', chained(A, OK, B, after(1, human('Stop hook feedback: go on'))), 'ab'],
   ['a compaction', chained(A, OK, after(-1, BOUNDARY), B), 'ab'],

@@ -1,12 +1,12 @@
 import { byHuman, prompt } from './claude-code.ts';
-import { blocksOf, plainText, roleOf } from './content.ts';
+import { blocksOf, plainText, roleOf, withoutInjections } from './content.ts';
 import { type Abandoned, asObject, asString, type JsonObject, type SearchableLog } from './format.ts';
 import { branchesLeft, type Entry, parentIn, shareAParent } from './log-tree.ts';
 
 const RESULT = Buffer.from('"tool_use_id"');
 const USER = Buffer.from('"user"');
 /** What a person starts without typing words of their own: a command or a paste. */
-const ACTION = /<(?:command-name|command-message|bash-input|pasted_content)[ >]/;
+const ACTION = /^\s*<(?:command-name|command-message|bash-input|pasted_content)[ >]/;
 /** Claude Code writes this before the first of a person's local commands, such as `/model`. */
 const CAVEAT = /^\s*(?:<local-command-caveat>|Caveat: The messages below)/;
 
@@ -35,12 +35,12 @@ function entryOf([line, record]: [number, JsonObject]): Entry {
 }
 
 function isPrompt(record: JsonObject): boolean {
+  if (roleOf(record.type) !== 'user' || record.isCompactSummary) return false;
   const content = asObject(record.message)?.content;
-  const isResult = blocksOf(content).some(({ type }) => type === 'tool_result');
-  if (roleOf(record.type) !== 'user' || record.isCompactSummary || isResult) return false;
+  if (blocksOf(content).some(({ type }) => type === 'tool_result')) return false;
   const text = plainText(content);
   // A command with no parent is `/clear`, which starts afresh and takes nothing back.
   if (record.isMeta) return CAVEAT.test(text) && Boolean(record.parentUuid);
-  const isImage = text === '';
-  return byHuman(record) && (isImage || ACTION.test(text) || prompt(text).some(({ kind }) => kind === 'speech'));
+  const isImageOrAction = text === '' || ACTION.test(withoutInjections(text));
+  return byHuman(record) && (isImageOrAction || prompt(text).some(({ kind }) => kind === 'speech'));
 }
