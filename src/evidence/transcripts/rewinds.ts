@@ -23,7 +23,7 @@ export function searchForRewinds(transcript: Transcript): { log: Transcript; aba
   const log = { ...transcript };
   if (held) log.records = (from) => jsonLinesIn([held.subarray(from.offset)], from);
   const abandoned = format.abandoned({
-    linesWith: (text) => linesWith(held ? [held] : linesOf(transcript), text),
+    linesWith: (...texts) => linesWith(held ? [held] : linesOf(transcript), texts),
     records: () => recordsOf(log),
   });
   found.set(transcript, abandoned);
@@ -41,14 +41,16 @@ function* linesOf(transcript: Transcript): Generator<Buffer> {
   else for (const [, record] of recordsOf(transcript)) yield Buffer.from(JSON.stringify(record));
 }
 
-function* linesWith(pieces: Iterable<Buffer>, text: string): Generator<Buffer> {
-  const wanted = Buffer.from(text);
-  for (const lines of pieces) {
-    for (let at = lines.indexOf(wanted); at !== -1; ) {
-      const end = lines.indexOf(NEWLINE, at) + 1 || lines.length;
-      yield lines.subarray(lines.lastIndexOf(NEWLINE, at) + 1, end);
-      at = lines.indexOf(wanted, end);
-    }
+function* linesWith(pieces: Iterable<Buffer>, texts: string[]): Generator<Buffer> {
+  const wanted = texts.map((text) => Buffer.from(text));
+  for (const lines of pieces) for (const bytes of wanted) yield* linesIn(lines, bytes);
+}
+
+function* linesIn(lines: Buffer, wanted: Buffer): Generator<Buffer> {
+  for (let at = lines.indexOf(wanted); at !== -1; ) {
+    const end = lines.indexOf(NEWLINE, at) + 1 || lines.length;
+    yield lines.subarray(lines.lastIndexOf(NEWLINE, at) + 1, end);
+    at = lines.indexOf(wanted, end);
   }
 }
 

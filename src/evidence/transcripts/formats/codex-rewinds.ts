@@ -4,9 +4,9 @@ import { type Abandoned, asObject, type SearchableLog } from './format.ts';
 /** `thread_rolled_back` takes back the last `num_turns` prompts that still stand, with all that followed them. */
 export function codexRewinds(log: SearchableLog): Abandoned {
   const abandoned: Abandoned = new Map();
-  const isMentioned = (text: string): boolean => !log.linesWith(text)[Symbol.iterator]().next().done;
   // The count's name finds an event whose type is in other letter case.
-  if (!['rolled_back"', '"num_turns'].some(isMentioned)) return abandoned;
+  const [mention] = log.linesWith('rolled_back"', '"num_turns');
+  if (!mention) return abandoned;
 
   const prompts: { line: number; type?: string; text: string }[] = [];
   for (const [line, record] of log.records()) {

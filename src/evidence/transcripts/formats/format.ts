@@ -38,8 +38,8 @@ export type Read = (record: JsonObject, following: Iterable<JsonObject>) => Mess
 export type Abandoned = Map<number, number>;
 
 export interface SearchableLog {
-  /** The lines that have these bytes. This is many times faster than parsing them. */
-  linesWith(text: string): Iterable<Buffer>;
+  /** The lines that have a text, once for each text. This reads the log once, and is many times faster than parsing. */
+  linesWith(...texts: string[]): Iterable<Buffer>;
   /** Every record, with its line. */
   records(): Iterable<[number, JsonObject]>;
 }
