@@ -11,7 +11,7 @@ import {
   withPlainType,
   wrapsMessage,
 } from './content.ts';
-import { unknownMessage } from './conversation.ts';
+import { conversationOf, unknownMessage } from './conversation.ts';
 import { asObject, asString, type Format, type JsonObject, type Part, UNKNOWN_ROLE } from './format.ts';
 import { type Harness, joinBlocks, typed } from './typed.ts';
 
@@ -45,12 +45,15 @@ export const claudeCode: Format = {
     const record = withPlainType(written);
     const parts = queued(record, following) ?? partsOf(record);
     if (typeof parts === 'string') return parts;
-    const content = asObject(record.message)?.content;
-    const isLost = record.type === 'user' && byHuman(record) && hidesWords(content);
-    if (parts.length === 0) return isLost ? UNKNOWN_ROLE : record.type === 'assistant' ? 'thinking' : 'injected text';
-    const { uuid, sessionId, timestamp } = record;
-    const message = { parts, uuid: asString(uuid), session: asString(sessionId), timestamp };
-    return isLost ? [message, unknownMessage(record)] : [message];
+    const isLost = record.type === 'user' && byHuman(record) && hidesWords(asObject(record.message)?.content);
+    const message = {
+      ...(isLost && unknownMessage(record)),
+      parts,
+      uuid: asString(record.uuid),
+      session: asString(record.sessionId),
+      timestamp: record.timestamp,
+    };
+    return conversationOf([message], record.type === 'assistant' ? 'thinking' : 'injected text');
   },
 };
 

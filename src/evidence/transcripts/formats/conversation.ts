@@ -8,7 +8,7 @@ export function unknownMessage(message: JsonObject): Message {
   return { parts: [], unknownBytes: Buffer.byteLength(JSON.stringify(message)) };
 }
 
-/** Returns the messages of a record that holds a whole conversation, or the reason to skip it. */
+/** Returns the messages of a record, or the reason to skip it if none of them has a part. */
 export function conversationOf(messages: Message[], ifEmpty = 'empty conversations'): Message[] | string {
   if (messages.some(({ parts }) => parts.length > 0)) return messages;
   return messages.some(({ unknownBytes }) => unknownBytes) ? UNKNOWN_ROLE : ifEmpty;
