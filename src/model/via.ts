@@ -95,12 +95,11 @@ function deliver(result: CommandResult, prompt: string): Delivery {
 
 /** A command may print warnings around its JSON, and a verbose Claude Code prints other messages around the envelope. */
 function envelopeIn(output: string): z.infer<typeof envelopeSchema> | undefined {
-  const isEnvelope = (value: unknown): boolean => envelopeSchema.safeParse(value).success;
   const indented = /^[[{]\r?\n.*\n[\]}]\r?$/ms.exec(output) ?? [];
   const values = [output, ...indented, ...output.split('\n').filter((line) => /^[[{]\s*[{"]/.test(line))]
     .map((text) => parseReply(text, NO_TOKENS))
     .flatMap((each) => ('data' in each ? each.data : []));
-  return envelopeSchema.safeParse(values.findLast(isEnvelope)).data;
+  return values.map((value) => envelopeSchema.safeParse(value).data).findLast(Boolean);
 }
 
 function estimated(prompt: string, reply: string): Tokens {
