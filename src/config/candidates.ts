@@ -1,18 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { errorCode, MemdreamError } from '../errors.ts';
-import { type ProjectFolder, projectAt, rootOfFolder, transcriptsOfFolder } from '../namespace/claude-code.ts';
-import { findNamespace, repoOfProject } from '../namespace/find.ts';
+import { findNamespace } from '../namespace/find.ts';
 import { transcriptsBeside } from '../namespace/folder.ts';
 import { checkoutOf } from '../namespace/git.ts';
 import type { Namespace } from '../namespace/namespace.ts';
-import { entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { isWithin, realIfExists } from '../namespace/paths.ts';
 import { type RepoPlace, repoTracking } from '../namespace/repo.ts';
-import { claudeCodeRules, givenRules, type RuleSource } from '../namespace/rule-sources.ts';
+import { givenRules, type RuleSource } from '../namespace/rule-sources.ts';
 import { subagentMemoryAt } from '../namespace/subagents.ts';
 import { logsBeside } from '../store/hosted/place.ts';
-import { digest } from '../text/digest.ts';
-import { groupBy } from '../text/lists.ts';
 import type { Config, NamespaceSettings } from './config.ts';
 import { isFitName, NAME_RULE } from './entries.ts';
 import { fill, ID, PathPattern } from './pattern.ts';
@@ -174,30 +171,4 @@ function unsharedRepo(repo: RepoPlace | undefined, { entries }: Config, entry: E
   if (!repo?.mustTrack) return repo;
   const others = entries.filter((other) => other !== entry && !other.memoryStore);
   return others.some(({ memory }) => checkoutOf(realIfExists(memory)) === repo.path) ? undefined : repo;
-}
-
-/** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
-export function projectName(folder: string, home: string): string {
-  return folder.replace(new RegExp(`^(?:${home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`), '') || 'home';
-}
-
-export function claudeCodeCandidates(
-  places: Config['places'],
-  all: () => ProjectFolder[],
-): Omit<Candidate, 'settings'>[] {
-  const projects = join(places.config, 'projects');
-  const owners = entriesOf(projects).filter(({ name }) => existsSync(join(projects, name, 'memory')));
-  return [...groupBy(owners, ({ name }) => projectName(name, places.home))].flatMap(([short, twins]) =>
-    twins.map(({ name }) => {
-      const own = join(projects, name);
-      return {
-        name: twins.length === 1 ? short : `${short}-${digest(name).slice(0, 4)}`,
-        memory: realIfExists(join(own, 'memory')),
-        transcripts: () => transcriptsOfFolder(own, all()),
-        rules: () => claudeCodeRules(places.config, projectAt(rootOfFolder(own, all()), all())),
-        repo: (setting: RepoSetting) =>
-          repoBy(setting, () => repoOfProject(own, rootOfFolder(own, all()), places.home)),
-      };
-    }),
-  );
 }

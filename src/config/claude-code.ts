@@ -1,7 +1,17 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { type ProjectFolder, projectFolders, workingFolders } from '../namespace/claude-code.ts';
+import {
+  type ProjectFolder,
+  projectAt,
+  projectFolders,
+  rootOfFolder,
+  transcriptsOfFolder,
+  workingFolders,
+} from '../namespace/claude-code.ts';
+import { repoOfProject } from '../namespace/find.ts';
 import { foldersDownTo, inMainCheckout } from '../namespace/git.ts';
-import { abbreviateHome, isWithin, realIfExists } from '../namespace/paths.ts';
+import { abbreviateHome, entriesOf, isWithin, realIfExists } from '../namespace/paths.ts';
+import { claudeCodeRules } from '../namespace/rule-sources.ts';
 import {
   type SubagentMemory,
   sourcesOfSubagent,
@@ -11,7 +21,7 @@ import {
 import { digest } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
 import { once } from '../text/once.ts';
-import { type Candidate, claudeCodeCandidates, projectName } from './candidates.ts';
+import type { Candidate } from './candidates.ts';
 import type { Config } from './config.ts';
 import { movedMemories } from './moved.ts';
 import { repoBy } from './repo.ts';
@@ -22,7 +32,7 @@ type Found = Omit<Candidate, 'settings'>;
 export function claudeCodeMemories(places: Config['places'], listed: { memory: string }[] = []): Found[] {
   const logs = join(places.config, 'projects');
   const [cwds, folders] = [workingFolders(logs), once(() => projectFolders(logs))];
-  const found = claudeCodeCandidates(places, folders);
+  const found = projectCandidates(places, folders);
   const moved = movedMemories(places, cwds, folders).map((each) => ({
     ...each,
     name: `${wordsOf(abbreviateHome(each.memory, places.home))}.moved`,
@@ -31,7 +41,7 @@ export function claudeCodeMemories(places: Config['places'], listed: { memory: s
     const taken = [...listed, ...found];
     const isFree = ({ memory }: Found): boolean =>
       !taken.some((other) => isWithin(memory, other.memory) || isWithin(other.memory, memory));
-    found.push(...withDistinctNames(more).filter(isFree));
+    found.push(...withDistinctNames(more, ({ memory }) => memory).filter(isFree));
   }
   return found;
 }
@@ -42,6 +52,20 @@ export function claudeCodeNameOf(memory: string, { config, home }: Config['place
   if (memory === join(realIfExists(join(config, 'projects')), project, 'memory')) return projectName(project, home);
   const subagent = subagentMemoryAt(memory, config);
   return subagent && nameOf(subagent, home);
+}
+
+function projectCandidates({ config, home }: Config['places'], folders: () => ProjectFolder[]): Found[] {
+  const projects = join(config, 'projects');
+  const owners = entriesOf(projects)
+    .filter(({ name }) => existsSync(join(projects, name, 'memory')))
+    .map(({ name }) => ({ name: projectName(name, home), own: join(projects, name) }));
+  return withDistinctNames(owners, ({ own }) => basename(own)).map(({ name, own }) => ({
+    name,
+    memory: realIfExists(join(own, 'memory')),
+    transcripts: () => transcriptsOfFolder(own, folders()),
+    rules: () => claudeCodeRules(config, projectAt(rootOfFolder(own, folders()), folders())),
+    repo: (setting) => repoBy(setting, () => repoOfProject(own, rootOfFolder(own, folders()), home)),
+  }));
 }
 
 /** A worktree holds a copy of its project's subagent memories, so only the main checkout is searched. */
@@ -62,10 +86,16 @@ function subagentCandidates(places: Config['places'], cwds: string[], folders: (
   });
 }
 
-function withDistinctNames(all: Found[]): Found[] {
+/** Each of several that have one name gets a suffix from its key. */
+function withDistinctNames<T extends { name: string }>(all: T[], keyOf: (each: T) => string): T[] {
   return [...groupBy(all, ({ name }) => name)].flatMap(([name, twins]) =>
-    twins.length === 1 ? twins : twins.map((each) => ({ ...each, name: `${name}-${digest(each.memory).slice(0, 4)}` })),
+    twins.length === 1 ? twins : twins.map((each) => ({ ...each, name: `${name}-${digest(keyOf(each)).slice(0, 4)}` })),
   );
+}
+
+/** A project is named after its folder in `projects/`, which outlasts its logs: ~/work/shop is `work-shop`. */
+function projectName(folder: string, home: string): string {
+  return folder.replace(new RegExp(`^(?:${home.replace(/[^a-zA-Z0-9]/g, '-')}(?=-|$))?-*`), '') || 'home';
 }
 
 /** The reviewer of ~/work/shop is `work-shop.reviewer`, and the user's own is `home.reviewer`. */
