@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { withoutText } from '../errors.ts';
+import type { Halt } from '../model/transport.ts';
 import { RecordFile } from '../store/record-file.ts';
 import { schemaOf } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
+import { count } from '../text/wording.ts';
 
 interface LastDream {
   askedAt?: number | undefined;
@@ -69,4 +71,9 @@ export class HookDreams {
       return last;
     });
   }
+}
+
+/** What the next session hears of a dream that did not finish. */
+export function whyUnfinished(halt: Halt | undefined, problems: number): string {
+  return halt?.message ?? `It met ${count(problems, 'problem')}, and work is left.`;
 }

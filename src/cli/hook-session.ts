@@ -1,5 +1,5 @@
 // The hook's slow work, which opens the namespace.
-import { HookDreams } from '../agent/hook-dreams.ts';
+import { HookDreams, whyUnfinished } from '../agent/hook-dreams.ts';
 import type { HookPlace } from '../agent/hook-place.ts';
 import { isModelChosen } from '../config/config.ts';
 import { configPath } from '../config/locate.ts';
@@ -11,7 +11,6 @@ import { isWithin } from '../namespace/paths.ts';
 import { type Bulletin, bulletinFile, currentBulletin } from '../store/bulletin.ts';
 import { ifReadable } from '../store/neighbours.ts';
 import { holdsHistory } from '../store/state-place.ts';
-import { count } from '../text/wording.ts';
 import type { HookCall } from './hook-call.ts';
 import { onInterrupt } from './interrupt.ts';
 import { openTarget } from './target.ts';
@@ -88,5 +87,5 @@ async function run(opened: OpenNamespace): Promise<string | undefined> {
   const modelAccess = await modelAccessFor(opened.settings, { env: process.env, signal: onInterrupt() });
   const { halt, run } = await dream(opened, { modelAccess, unattended: true });
   if (run?.complete) return undefined;
-  return halt?.message ?? `It met ${count(run?.problems.length ?? 0, 'problem')}, and work is left.`;
+  return whyUnfinished(halt, run?.problems.length ?? 0);
 }

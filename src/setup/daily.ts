@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HookDreams } from '../agent/hook-dreams.ts';
+import { HookDreams, whyUnfinished } from '../agent/hook-dreams.ts';
 import { type Config, isModelChosen, loadConfig } from '../config/config.ts';
 import { dreamAll, type Night } from '../fleet/dream-all.ts';
 import { listFleet } from '../fleet/listing.ts';
@@ -7,7 +7,6 @@ import { tickAfter } from '../fleet/ticks.ts';
 import { Fleet } from '../namespace/fleet.ts';
 import { LockedError, withLock } from '../store/lock.ts';
 import { RecordFile } from '../store/record-file.ts';
-import { count } from '../text/wording.ts';
 import type { Places } from './places.ts';
 
 const schema = z.object({
@@ -88,7 +87,7 @@ function troublesOf({ dreamed, failed, withoutModel, notReached, stopped }: Nigh
     ...withoutModel.map((name) => ({ name, error: NO_KEY })),
     ...unfinished.map(({ name, run }) => ({
       name,
-      error: run.halt?.message ?? `It met ${count(run.problems.length, 'problem')}, and work is left.`,
+      error: whyUnfinished(run.halt, run.problems.length),
     })),
     ...notReached.map((name) => ({ name, error: stopped[0]?.message ?? 'The daily dream was interrupted.' })),
     ...failed,
